@@ -1,0 +1,24 @@
+PYTHON ?= python3
+BIN := .venv/$(if $(filter Windows_NT,$(OS)),Scripts,bin)
+
+.PHONY: run test lint
+
+run: .venv/product
+	$(BIN)/neatarena watch light-seeking
+
+test: .venv/tools
+	$(BIN)/pytest -q -n auto
+
+lint: .venv/tools
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/pyright --pythonpath $(BIN)/python
+
+.venv/product: pyproject.toml
+	$(PYTHON) -m venv .venv
+	$(BIN)/python -m pip install --quiet --editable .
+	touch $@
+
+.venv/tools: .venv/product
+	$(BIN)/python -m pip install --quiet --editable ".[dev]"
+	touch $@
