@@ -1,0 +1,242 @@
+"""Genomes as users see them: immutable, checked, and ready to run."""
+
+import graphlib
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cached_property
+from typing import NamedTuple, Self, overload
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from .activations import ACTIVATIONS, Activation
+from .compiling import Array
+from .deletion import ACTIVITY
+from .genes import LINK, NODE, Genes, Pool, Shape, count_links, genes_at, pool_of, pool_size
+from .network import Networks, networks_of, new_values, run_rows, run_step
+
+MAX_NODES = 10_000
+MAX_WEIGHT = 1e12
+_MAX_NUMBER = 2**30
+
+
+class Node(NamedTuple):
+    """An output or hidden node. Inputs have the first ids, outputs the next."""
+
+    id: int
+    bias: float
+    activation: Activation
+
+
+class Link(NamedTuple):
+    """A connection between two node ids."""
+
+    source: int
+    target: int
+    weight: float
+    enabled: bool = True
+    innovation: int = 0
+
+
+class Genome:
+    """A network's genes. `Population.ask` gives these, and `Genome.build` makes one by hand."""
+
+    def __init__(self, shape: Shape, genes: Genes) -> None:
+        self.shape = shape
+        self._genes = genes
+
+    @classmethod
+    def build(
+        cls, inputs: int, outputs: int, nodes: Iterable[Node], links: Iterable[Link], recurrent: bool = False
+    ) -> Self:
+        """Raises ValueError if the parts do not form a network."""
+        shape = checked_shape(inputs, outputs, recurrent)
+        nodes = [Node(slot, 0.0, "identity") for slot in range(inputs)] + sorted(nodes)
+        links = sorted(links, key=lambda link: link.innovation)
+        slots = {node.id: slot for slot, node in enumerate(nodes)}
+        for node in nodes:
+            if node.activation not in ACTIVATIONS:
+                raise ValueError(f"node {node.id} has the unknown activation {node.activation!r}")
+        for link in links:
+            if link.source not in slots or link.target not in slots:
+                raise ValueError(f"the link from {link.source} to {link.target} names a node that does not exist")
+        if not all(0 <= number < _MAX_NUMBER for number in [*slots, *(link.innovation for link in links)]):
+            raise ValueError(f"node ids and innovation numbers must be between 0 and {_MAX_NUMBER}")
+        node_rows = [(node.id, ACTIVATIONS.index(node.activation), node.bias) for node in nodes]
+        link_rows = [(k.innovation, slots[k.source], slots[k.target], k.enabled, k.weight) for k in links]
+        return cls(shape, Genes(np.array(node_rows, NODE), np.array(link_rows, LINK))).checked()
+
+    def checked(self) -> Self:
+        """Raise ValueError unless compiled code can safely run these genes."""
+        (inputs, outputs, recurrent), (nodes, links) = self.shape, self._genes
+        ids, rows = nodes["id"].tolist(), links.tolist()
+        if ids[: inputs + outputs] != list(range(inputs + outputs)) or ids != sorted(set(ids)):
+            raise ValueError(f"node ids must be distinct, with outputs from {inputs} to {inputs + outputs - 1}")
+        if len(ids) > MAX_NODES:
+            raise ValueError(f"a genome has at most {MAX_NODES:,} nodes")
+        if not all(0 <= activation < len(ACTIVATIONS) for activation in nodes["activation"].tolist()):
+            raise ValueError("a node has an unknown activation")
+        if not all(abs(number) <= MAX_WEIGHT for number in nodes["bias"].tolist() + links["weight"].tolist()):
+            raise ValueError(f"weights and biases must be numbers within ±{MAX_WEIGHT:g}")
+        if len({(source, target) for _, source, target, _, _ in rows}) < len(rows):
+            raise ValueError("two links join the same pair of nodes")
+        order = graphlib.TopologicalSorter[int]()
+        for _, source, target, enabled, _ in rows:
+            if not (0 <= source < len(ids) and inputs <= target < len(ids) and enabled in (0, 1)):
+                raise ValueError("a link leads into an input or to no node")
+            if enabled and not recurrent:
+                order.add(ids[target], ids[source])
+        try:
+            order.prepare()
+        except graphlib.CycleError as error:
+            raise ValueError(f"nodes {error.args[1]} form a cycle in a feed-forward network") from None
+        return self
+
+    @property
+    def genes(self) -> Genes:
+        """A copy of the arrays behind this genome."""
+        return Genes(self._genes.nodes.copy(), self._genes.links.copy())
+
+    @cached_property
+    def nodes(self) -> tuple[Node, ...]:
+        """The outputs, then the hidden nodes."""
+        rows = self._genes.nodes[self.shape.inputs :].tolist()
+        return tuple(Node(node_id, bias, ACTIVATIONS[activation]) for node_id, activation, bias in rows)
+
+    @cached_property
+    def links(self) -> tuple[Link, ...]:
+        """Disabled ones included."""
+        ids = self._genes.nodes["id"].tolist()
+        return tuple(
+            Link(ids[source], ids[target], weight, bool(enabled), innovation)
+            for innovation, source, target, enabled, weight in self._genes.links.tolist()
+        )
+
+    @property
+    def hidden_count(self) -> int:
+        return len(self._genes.nodes) - self.shape.inputs - self.shape.outputs
+
+    @property
+    def link_count(self) -> int:
+        """Enabled links only."""
+        return int(np.count_nonzero(self._genes.links["enabled"]))
+
+    def network(self) -> "Network":
+        """A new network with no memory of earlier steps."""
+        return Network(networks_of(pool_of([self._genes]), self.shape), self.shape)
+
+    def predict(self, rows: ArrayLike) -> Array:
+        """Outputs (rows, outputs) for inputs (rows, inputs)."""
+        return Genomes.of([self]).predict(rows)[0]
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Genome) and self._key() == other._key()
+
+    def __hash__(self) -> int:
+        return hash(self._key())
+
+    def _key(self) -> tuple[Shape, bytes, bytes]:
+        return self.shape, self._genes.nodes.tobytes(), self._genes.links.tobytes()
+
+    def __repr__(self) -> str:
+        inputs, outputs, _ = self.shape
+        return f"<Genome: {inputs} inputs, {outputs} outputs, {self.hidden_count} hidden, {self.link_count} links>"
+
+
+class Network:
+    """A running genome. A recurrent one remembers its values from call to call."""
+
+    def __init__(self, brains: Networks, shape: Shape) -> None:
+        self._brains = brains
+        self._values = np.zeros(2 * len(brains.neurons))
+        self._inputs, self._outputs = np.zeros(shape.inputs), np.zeros(shape.outputs)
+
+    def __call__(self, inputs: Sequence[float] | Array) -> list[float]:
+        if len(inputs) != len(self._inputs):
+            raise ValueError(f"this network takes {len(self._inputs)} inputs, not {len(inputs)}")
+        self._inputs[:] = inputs
+        run_step(*self._brains, self._values, self._inputs, self._outputs)
+        return self._outputs.tolist()
+
+    def reset(self) -> None:
+        self._values[:] = 0
+
+
+class Genomes(Sequence[Genome]):
+    """Genomes of one shape, stored end to end so that they can be run and measured together."""
+
+    def __init__(self, shape: Shape, pool: Pool) -> None:
+        self.shape = shape
+        self.pool = pool
+
+    @classmethod
+    def of(cls, genomes: Sequence[Genome]) -> Self:
+        if len({genome.shape for genome in genomes}) != 1:
+            raise ValueError("give one or more genomes, all with the same inputs, outputs and recurrence")
+        return cls(genomes[0].shape, pool_of([genome._genes for genome in genomes]))
+
+    def checked(self) -> Self:
+        """Raise ValueError unless compiled code can safely run every genome."""
+        nodes, links, node_starts, link_starts = self.pool
+        for genes, starts in ((nodes, node_starts), (links, link_starts)):
+            tiled = starts[0] == 0 and starts[-1] == len(genes) and (np.diff(starts) >= 0).all()
+            if not tiled or genes.ndim != 1 or starts.shape != (len(self) + 1,):
+                raise ValueError("the genes do not divide into genomes")
+        for genome in self:
+            genome.checked()
+        return self
+
+    def __len__(self) -> int:
+        return pool_size(self.pool)
+
+    @overload
+    def __getitem__(self, index: int) -> Genome: ...
+    @overload
+    def __getitem__(self, index: slice) -> list[Genome]: ...
+    def __getitem__(self, index: int | slice) -> Genome | list[Genome]:
+        chosen = range(len(self))[index]
+        if isinstance(chosen, range):
+            return [self[each] for each in chosen]
+        nodes, links = genes_at(self.pool, chosen)
+        return Genome(self.shape, Genes(nodes.copy(), links.copy()))
+
+    def __iter__(self) -> Iterator[Genome]:
+        return (self[index] for index in range(len(self)))
+
+    @cached_property
+    def hidden_counts(self) -> Array:
+        starts = self.pool.node_starts
+        return starts[1:] - starts[:-1] - (self.shape.inputs + self.shape.outputs)
+
+    @cached_property
+    def link_counts(self) -> Array:
+        return count_links(self.pool)
+
+    def new_activity(self) -> Array:
+        """Empty totals for each node of each genome, for `predict` to fill and `Population.tell` to read."""
+        return np.zeros(len(self.pool.nodes), ACTIVITY)
+
+    def predict(self, rows: ArrayLike, activity: Array | None = None) -> Array:
+        """Outputs (genomes, rows, outputs) for inputs (rows, inputs).
+
+        A recurrent network starts at rest and reads the rows as one sequence.
+        """
+        rows = np.array(rows, np.float64, order="C")
+        if rows.ndim != 2 or rows.shape[1] != self.shape.inputs:
+            raise ValueError(f"inputs must have the shape (rows, {self.shape.inputs}), not {rows.shape}")
+        outputs = np.empty((len(self), len(rows), self.shape.outputs))
+        brains = networks_of(self.pool, self.shape)
+        run_rows(brains, new_values(self.pool), rows, outputs, self.checked_activity(activity))
+        return outputs
+
+    def checked_activity(self, activity: Array | None) -> Array:
+        if activity is None:
+            return np.zeros(0, ACTIVITY)
+        if activity.dtype != ACTIVITY or activity.shape != self.pool.nodes.shape:
+            raise ValueError("activity must come from new_activity() of these very genomes")
+        return activity
+
+
+def checked_shape(inputs: int, outputs: int, recurrent: bool) -> Shape:
+    if inputs < 1 or outputs < 1 or inputs + outputs > MAX_NODES:
+        raise ValueError(f"a network needs at least 1 input and 1 output, and at most {MAX_NODES:,} of both")
+    return Shape(int(inputs), int(outputs), bool(recurrent))

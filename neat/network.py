@@ -1,0 +1,164 @@
+"""Turning genes into networks, and running them."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from .activations import activate
+from .compiling import Array, Records, entry, hot, hot_entry, struct
+from .genes import Genes, Pool, Shape, genes_at, pool_size
+
+NEURON = struct(
+    ("slot", np.uint32),
+    ("activation", np.uint32),
+    ("first", np.uint32),
+    ("end", np.uint32),
+    ("bias", np.float64),
+)
+SYNAPSE = struct(("source", np.uint32), ("link", np.uint32), ("weight", np.float64))
+NETWORK = struct(("first", np.uint32), ("end", np.uint32), ("inputs", np.uint32), ("recurrent", np.bool_))
+
+
+class Networks(NamedTuple):
+    """Each network owns a range of neurons, in firing order, and each neuron a range of synapses."""
+
+    networks: Records
+    neurons: Records
+    synapses: Records
+
+
+@hot
+def think(brains: Networks, index: int, values: Array) -> None:
+    """Fire every neuron of one network once. `values` has one place for each slot, then as many to spare."""
+    network = brains.networks[index]
+    # A recurrent network's new values wait in the spare half until all have been computed.
+    offset = np.uint32(len(values) // 2 if network.recurrent else 0)
+    for position in range(network.first, network.end):
+        neuron = brains.neurons[position]
+        total = neuron.bias
+        for at in range(neuron.first, neuron.end):
+            total += brains.synapses[at].weight * values[brains.synapses[at].source]
+        values[offset + neuron.slot] = activate(neuron.activation, total)
+    if network.recurrent:
+        for position in range(network.first, network.end):
+            slot = brains.neurons[position].slot
+            values[slot] = values[offset + slot]
+
+
+@hot
+def note_activity(activity: Array, first: int, end: int, values: Array) -> None:
+    """Add one step's values to the totals `activity[first:end]`."""
+    for slot in range(end - first):
+        totals = activity[first + slot]
+        totals.count += 1
+        totals.sum += values[slot]
+        totals.squares += values[slot] * values[slot]
+
+
+@entry
+def build_networks(pool: Pool, inputs: Array, recurrent: Array) -> Networks:
+    """`inputs` and `recurrent` have one element for each genome, so unlike brains can meet."""
+    networks = np.zeros(pool_size(pool), NETWORK)
+    brains = Networks(networks, np.zeros(len(pool.nodes), NEURON), np.zeros(len(pool.links), SYNAPSE))
+    scratch = np.zeros(2 * len(pool.nodes), np.int64)
+    for index in range(len(networks)):
+        network = networks[index]
+        network.inputs, network.recurrent = inputs[index], recurrent[index]
+        network.first, network.end = pool.node_starts[index] + inputs[index], pool.node_starts[index + 1]
+        genes = genes_at(pool, index)
+        start, count = 2 * pool.node_starts[index], len(genes.nodes)
+        depths, places = scratch[start : start + count], scratch[start + count : start + 2 * count]
+        if not network.recurrent:
+            _find_depths(genes, depths)
+        _order_neurons(genes, network.inputs, depths, places, brains.neurons[network.first : network.end])
+        _wire(
+            genes,
+            places,
+            brains.neurons[network.first : network.end],
+            brains.synapses,
+            pool.link_starts[index],
+        )
+    return brains
+
+
+@hot
+def _find_depths(genes: Genes, depths: Array) -> None:
+    """The longest path to each node. Sorting by it puts every node after those that feed it."""
+    deepening = True
+    while deepening:
+        deepening = False
+        for link in genes.links:
+            if link.enabled and depths[link.target] <= depths[link.source]:
+                depths[link.target] = depths[link.source] + 1
+                deepening = True
+
+
+@hot
+def _order_neurons(genes: Genes, inputs: int, depths: Array, places: Array, neurons: Records) -> None:
+    placed = depth = 0
+    while placed < len(neurons):
+        for slot in range(inputs, len(depths)):
+            if depths[slot] == depth:
+                neuron, node = neurons[placed], genes.nodes[slot]
+                neuron.slot, neuron.activation, neuron.bias = slot, node.activation, node.bias
+                places[slot] = placed
+                placed += 1
+        depth += 1
+
+
+@hot
+def _wire(genes: Genes, places: Array, neurons: Records, synapses: Records, first: int) -> None:
+    for link in genes.links:
+        neurons[places[link.target]].end += link.enabled
+    for neuron in neurons:
+        count = neuron.end
+        neuron.first = neuron.end = first
+        first += count
+    for index in range(len(genes.links)):
+        link = genes.links[index]
+        if link.enabled:
+            neuron = neurons[places[link.target]]
+            synapse = synapses[neuron.end]
+            synapse.source, synapse.link, synapse.weight = link.source, index, link.weight
+            neuron.end += 1
+
+
+def networks_of(pool: Pool, shape: Shape) -> Networks:
+    size = pool_size(pool)
+    return build_networks(pool, np.full(size, shape.inputs), np.full(size, shape.recurrent))
+
+
+def new_values(pool: Pool) -> Array:
+    """Zeroed values that are large enough for `think` on any genome of the pool."""
+    starts = pool.node_starts
+    return np.zeros(2 * (starts[1:] - starts[:-1]).max(initial=0))
+
+
+@hot_entry
+def run_rows(brains: Networks, values: Array, rows: Array, outputs: Array, activity: Array) -> None:
+    """Fill `outputs` (networks, rows, outputs). A recurrent network reads the rows as one sequence."""
+    for index in range(len(brains.networks)):
+        network = brains.networks[index]
+        for slot in range(len(values)):
+            values[slot] = 0.0
+        for row in range(len(rows)):
+            _step(brains, index, values, rows[row], outputs[index, row])
+            if len(activity):
+                note_activity(activity, network.first - network.inputs, network.end, values)
+
+
+@hot_entry
+def run_step(
+    networks: Records, neurons: Records, synapses: Records, values: Array, inputs: Array, outputs: Array
+) -> None:
+    """One step of a single network. Plain arrays, since calling with a tuple takes twice as long."""
+    _step(Networks(networks, neurons, synapses), 0, values, inputs, outputs)
+
+
+@hot
+def _step(brains: Networks, index: int, values: Array, inputs: Array, outputs: Array) -> None:
+    for slot in range(len(inputs)):
+        values[slot] = inputs[slot]
+    think(brains, index, values)
+    for output in range(len(outputs)):
+        outputs[output] = values[len(inputs) + output]

@@ -1,0 +1,214 @@
+"""The algorithm's one stateful object."""
+
+import json
+from collections.abc import Mapping
+from dataclasses import asdict, dataclass
+from typing import Self
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from .activations import ACTIVATIONS
+from .breeding import Nursery, Parents, breed
+from .compiling import Array, Records, as_record
+from .founding import minimal_genes, renumber, vary
+from .genes import LINK, NODE, Pool, repeated
+from .genome import Genome, Genomes, checked_shape
+from .innovations import innovations_of
+from .schedules import SCHEDULES, Outlook, Phase, scale_rates, stagnation_limit
+from .selection import allot_offspring, review
+from .settings import Settings
+from .species import SPECIES, group_by_links, group_by_representative, species_of, steered
+from .streams import new_stream
+
+MAX_FIRST_LINKS = 50_000_000
+
+
+@dataclass(frozen=True)
+class Generation:
+    """A scored generation, as `Population.tell` returns it."""
+
+    number: int
+    genomes: Genomes
+    fitness: Array
+    species: Records
+    """A record for each: `id`, `size`, `best`, `mean`, `stagnant`, `offspring`, `growing`, `pruning`."""
+    leaders: Array
+    """The position of each species' best genome, the fittest first."""
+
+    @property
+    def best(self) -> Genome:
+        return self.genomes[self.leaders[0]]
+
+    @property
+    def best_fitness(self) -> float:
+        return float(self.fitness[self.leaders[0]])
+
+    @property
+    def pruning_share(self) -> float:
+        """The share of genomes whose species is in a pruning phase."""
+        return float(self.species["size"] @ self.species["pruning"]) / len(self.fitness)
+
+
+class Population:
+    """NEAT behind `ask` and `tell`. Equal settings, seed and fitness give equal genomes.
+
+    `fitness_range` matters only to `pruning.scale_rates`. With `ancestor`, the first generation is that
+    genome and mutations of its weights.
+    """
+
+    def __init__(
+        self,
+        inputs: int,
+        outputs: int,
+        settings: Settings | None = None,
+        *,
+        seed: int = 0,
+        fitness_range: tuple[float, float] = (0.0, 1.0),
+        ancestor: Genome | None = None,
+    ) -> None:
+        settings = settings or Settings()
+        self.shape = checked_shape(inputs, outputs, settings.network.recurrent)
+        if ancestor and ancestor.shape != self.shape:
+            raise ValueError(f"the ancestor has {ancestor.shape}, but the population has {self.shape}")
+        if settings.population * (len(ancestor.links) if ancestor else inputs * outputs) > MAX_FIRST_LINKS:
+            raise ValueError(f"the first generation would have over {MAX_FIRST_LINKS:,} links")
+        if not fitness_range[0] < fitness_range[1]:
+            raise ValueError("fitness_range must be (lowest, highest)")
+        self.seed, self.fitness_range, self.settings = seed, fitness_range, settings
+        self.generation = 0
+        """How many generations have been scored."""
+        self._threshold, self._phase, self._next_species = settings.species.threshold, Phase(), 1
+        self._asked = False
+
+        genes = ancestor.genes if ancestor else minimal_genes(self.shape, settings.network)
+        self._innovations = innovations_of(renumber(genes, self.shape))
+        pool = repeated(genes, settings.population)
+        vary(pool, self.shape, ancestor is None, self._record["mutation"], new_stream(seed, "founders"))
+        self._speciate(pool, pool, np.zeros(0, np.int64), np.zeros(0, SPECIES))
+
+    @property
+    def settings(self) -> Settings:
+        """May be replaced between generations, except for `network.recurrent`."""
+        return self._settings
+
+    @settings.setter
+    def settings(self, settings: Settings) -> None:
+        if settings.network.recurrent != self.shape.recurrent:
+            raise ValueError("network.recurrent cannot change once a population exists")
+        settings = Settings(**{name: getattr(settings, name) for name in Settings.model_fields})
+        if hasattr(self, "_settings") and settings.species.threshold != self._settings.species.threshold:
+            self._threshold = settings.species.threshold
+        self._settings, self._record = settings, as_record(settings)
+        self._activations = np.array([ACTIVATIONS.index(name) for name in settings.network.hidden_activations])
+
+    def ask(self) -> Genomes:
+        """The genomes to score. Asking again before `tell` gives the same ones."""
+        self._asked = True
+        return self._genomes
+
+    def tell(self, fitness: ArrayLike, activity: Array | None = None) -> Generation:
+        """Take one finite fitness for each asked genome, higher being better, and breed the next generation.
+
+        `pruning.choose: saliency` also needs the genomes' `activity`, as `Genomes.predict` measures it.
+        """
+        parents = self._rank(self._checked_fitness(fitness), self._checked_activity(activity))
+        self.generation += 1
+        self._asked = False
+        genomes, species, settings = self._genomes, parents.species, self._settings
+
+        review(species, parents.ranking, parents.fitness, self._record["species"])
+        outlook = Outlook(self.seed, self.generation, genomes.link_counts.sum() / len(genomes), species)
+        SCHEDULES[settings.pruning.strategy](self._phase, outlook, settings.pruning)
+        scale_rates(species, settings.pruning, self.fitness_range)
+        allot_offspring(species, parents.leader, parents.fitness.min(), stagnation_limit(settings), self._record)
+
+        stream = new_stream(self.seed, "breeding", self.generation)
+        nursery = Nursery(self.shape, self._record, self._activations, stream)
+        children, self._innovations = breed(parents, nursery, self._innovations)
+
+        leaders, breeding = parents.ranking[species["first"]], species["offspring"] > 0
+        self._speciate(children, genomes.pool, leaders[breeding], species[breeding])
+        return Generation(
+            self.generation,
+            genomes,
+            parents.fitness,
+            species,
+            self._by_merit(genomes, parents.fitness, leaders),
+        )
+
+    def _checked_fitness(self, fitness: ArrayLike) -> Array:
+        if not self._asked:
+            raise RuntimeError("call ask() before each tell()")
+        scores = np.array(fitness, np.float64)
+        if scores.shape != (len(self._genomes),):
+            raise ValueError(
+                f"generation {self.generation + 1} needs one fitness for each of its {len(self._genomes)} "
+                f"genomes, but got the shape {scores.shape}"
+            )
+        if not np.isfinite(scores).all():
+            genome = int(np.argmin(np.isfinite(scores)))
+            raise ValueError(
+                f"genome {genome} of generation {self.generation + 1} has no finite fitness ({scores[genome]})"
+            )
+        return scores
+
+    def _checked_activity(self, activity: Array | None) -> Array:
+        by_saliency = self._settings.pruning.choose == "saliency"
+        if by_saliency and activity is None:
+            raise ValueError("pruning.choose is saliency, so tell() needs the genomes' activity")
+        return self._genomes.checked_activity(activity if by_saliency else None)
+
+    def _rank(self, fitness: Array, activity: Array) -> Parents:
+        order = self._by_merit(self._genomes, fitness, np.arange(len(fitness)))
+        ranking = order[self._membership[order].argsort(kind="stable")]
+        return Parents(self._genomes.pool, fitness, ranking, self._species, int(self._membership[order[0]]), activity)
+
+    def _by_merit(self, genomes: Genomes, fitness: Array, chosen: Array) -> Array:
+        sizes = genomes.link_counts[chosen] * self._settings.selection.prefer_smaller
+        return chosen[np.lexsort((sizes, -fitness[chosen]))]
+
+    def _speciate(self, pool: Pool, parents: Pool, representatives: Array, old: Records) -> None:
+        settings = self._settings.species
+        group = group_by_links if settings.grouping == "linked" else group_by_representative
+        self._genomes = Genomes(self.shape, pool)
+        self._membership = group(pool, parents, representatives, self._threshold, self._record["species"])
+        self._species = species_of(self._membership, old, self._next_species)
+        self._next_species = max(self._next_species, int(self._species["id"][-1]) + 1)
+        if settings.target:
+            self._threshold = steered(self._threshold, len(self._species), settings.target)
+
+    def state(self) -> dict[str, Array]:
+        """All that changes as the population evolves, as plain arrays for `numpy.savez`."""
+        counters = [self.generation, self._threshold, self._next_species, asdict(self._phase)]
+        return {
+            **self._genomes.pool._asdict(),
+            "membership": self._membership,
+            "species": self._species.copy(),
+            "innovations": self._innovations.changes[: self._innovations.used[0]],
+            "counters": np.array(json.dumps(counters)),
+        }
+
+    def restore(self, state: Mapping[str, Array]) -> Self:
+        """Go on from the `state` of a population that was made with the same arguments."""
+        pool = Pool(
+            np.array(state["nodes"], NODE),
+            np.array(state["links"], LINK),
+            np.array(state["node_starts"], np.int64),
+            np.array(state["link_starts"], np.int64),
+        )
+        genomes = Genomes(self.shape, pool).checked()
+        membership, species = np.array(state["membership"], np.int64), np.array(state["species"], SPECIES)
+        sizes = np.bincount(membership)
+        in_place = np.array_equal(species["size"], sizes) and np.array_equal(species["first"], sizes.cumsum() - sizes)
+        if not (in_place and sizes.all() and len(membership) == len(genomes)):
+            raise ValueError("the species do not match the genomes")
+        self.generation, self._threshold, self._next_species, phase = json.loads(str(state["counters"]))
+        self._genomes, self._membership, self._species, self._phase = (
+            genomes,
+            membership,
+            species,
+            Phase(**phase),
+        )
+        self._innovations, self._asked = innovations_of(state["innovations"]), False
+        return self

@@ -1,0 +1,106 @@
+"""When to prune. A schedule sets each species' direction for the children that it is about to have."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from .compiling import Array, Records
+from .settings import PruningSettings, Settings, Strategy
+from .streams import derive_seed
+
+_SHORTEST_PRUNING = 10
+
+
+@dataclass
+class Phase:
+    """What a schedule remembers between generations."""
+
+    pruning: bool = False
+    since: int = 0
+    """The generation in which the direction last changed."""
+    floor: float | None = None
+    """The fewest mean links of the last pruning phase."""
+    floor_generation: int = 0
+
+
+class Outlook(NamedTuple):
+    """What a schedule may look at."""
+
+    seed: int
+    generation: int
+    """The generation that was just scored, from 1."""
+    mean_links: float
+    species: Records
+
+
+def _none(phase: Phase, outlook: Outlook, settings: PruningSettings) -> None:
+    _direct(outlook.species, pruning=False)
+
+
+def _threshold(phase: Phase, outlook: Outlook, settings: PruningSettings) -> None:
+    _direct(outlook.species, _coin(outlook, settings.warmup, settings.period))
+
+
+def _random(phase: Phase, outlook: Outlook, settings: PruningSettings) -> None:
+    _direct(outlook.species, _coin(outlook, warmup=1, period=1))
+
+
+def _stagprune(phase: Phase, outlook: Outlook, settings: PruningSettings) -> None:
+    stagnant = outlook.species["stagnant"]
+    turning = (stagnant > 0) & (stagnant % settings.patience == 0)
+    _direct(outlook.species, outlook.species["pruning"] ^ turning)
+
+
+def _blended(phase: Phase, outlook: Outlook, settings: PruningSettings) -> None:
+    outlook.species["growing"] = outlook.species["pruning"] = True
+
+
+def _phased(phase: Phase, outlook: Outlook, settings: PruningSettings) -> None:
+    now, links = outlook.generation, outlook.mean_links
+    if phase.floor is None or (phase.pruning and links < phase.floor):
+        phase.floor, phase.floor_generation = links, now
+    elif not phase.pruning and links > phase.floor + settings.margin:
+        phase.pruning, phase.since, phase.floor, phase.floor_generation = True, now, links, now
+    elif phase.pruning and now - phase.since >= _SHORTEST_PRUNING and now - phase.floor_generation >= 3:
+        phase.pruning, phase.since = False, now
+    _direct(outlook.species, phase.pruning)
+
+
+SCHEDULES: dict[Strategy, Callable[[Phase, Outlook, PruningSettings], None]] = {
+    "none": _none,
+    "threshold": _threshold,
+    "random": _random,
+    "stagprune": _stagprune,
+    "blended": _blended,
+    "phased": _phased,
+}
+
+
+def _direct(species: Records, pruning: bool | Array) -> None:
+    species["pruning"] = pruning
+    species["growing"] = ~species["pruning"]
+
+
+def _coin(outlook: Outlook, warmup: int, period: int) -> bool:
+    """One toss for each period after the warm-up."""
+    toss = (outlook.generation - warmup) // period
+    return toss >= 0 and derive_seed(outlook.seed, "direction", toss) % 2 == 1
+
+
+def stagnation_limit(settings: Settings) -> int:
+    """After how many stagnant generations a species is removed."""
+    pruning = settings.pruning
+    return 2 * pruning.patience if pruning.strategy == "stagprune" else settings.species.stagnation
+
+
+def scale_rates(species: Records, settings: PruningSettings, fitness_range: tuple[float, float]) -> None:
+    """Slow structural change where mean fitness is high: each species' own under stagprune, else the whole's."""
+    if not (settings.strategy != "none" if settings.scale_rates is None else settings.scale_rates):
+        species["rate_scale"] = 1.0
+        return
+    by_species = settings.strategy == "stagprune"
+    mean = species["mean"] if by_species else np.average(species["mean"], weights=species["size"])
+    low, high = fitness_range
+    species["rate_scale"] = np.clip(1 - (mean - low) / (high - low), 0.1, 1.0)

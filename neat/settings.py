@@ -1,0 +1,132 @@
+"""Every setting of the algorithm. The descriptions become the comments of a config file."""
+
+from typing import Annotated, Literal
+
+from pydantic import BaseModel, ConfigDict, Field
+
+from .activations import Activation
+
+Rate = Annotated[float, Field(ge=0, le=1)]
+Amount = Annotated[float, Field(ge=0, le=1e6)]
+Positive = Annotated[float, Field(ge=1e-6, le=1e6)]
+Count = Annotated[int, Field(ge=0, le=10**9)]
+PositiveCount = Annotated[int, Field(ge=1, le=10**9)]
+
+Strategy = Literal["none", "threshold", "random", "stagprune", "blended", "phased"]
+
+
+class Section(BaseModel):
+    """A group of settings: immutable, finite, and with no unknown keys."""
+
+    model_config = ConfigDict(
+        frozen=True, extra="forbid", allow_inf_nan=False, use_attribute_docstrings=True, defer_build=True
+    )
+
+
+class NetworkSettings(Section):
+    recurrent: bool = False
+    """Allow loops. Every neuron then reads the values of the step before."""
+    hidden_activations: Annotated[tuple[Activation, ...], Field(min_length=1)] = ("sigmoid",)
+    """A new hidden node gets one of these."""
+    output_activation: Activation = "sigmoid"
+    """The activation of every output."""
+
+
+class MutationSettings(Section):
+    add_node: Rate = 0.03
+    """Chance that a growing child gains a node, and that a pruning one loses one."""
+    add_link: Rate = 0.05
+    """Chance that a growing child gains a link, and that a pruning one loses one."""
+    exclusive: bool = False
+    """A child gets a node, or a link, or weight changes, never two of them."""
+    weights: Rate = 0.8
+    """Chance that a child's weights and biases change at all."""
+    weight_rate: Rate = 1.0
+    """Chance that each of its weights then changes."""
+    weight_sigma: Amount = 0.5
+    """Standard deviation of a change in a weight."""
+    bias_rate: Rate = 1.0
+    """Chance that each of its biases then changes."""
+    bias_sigma: Amount = 0.5
+    """Standard deviation of a change in a bias."""
+    sigma_spread: Annotated[float, Field(ge=1, le=1000)] = 1.0
+    """Each child scales both deviations by a factor between 1/this and this."""
+    replace: Rate = 0.1
+    """Chance that a changing weight is drawn anew instead."""
+    initial_sigma: Amount = 1.0
+    """Standard deviation of a new weight."""
+    limit: Positive = 30.0
+    """Weights and biases stay within plus and minus this."""
+    before_crossover: bool = False
+    """Mutate both parents and then cross them, instead of mutating their child."""
+
+
+class SpeciesSettings(Section):
+    excess: Amount = 1.0
+    """Distance for each excess gene (c1)."""
+    disjoint: Amount = 1.0
+    """Distance for each disjoint gene (c2)."""
+    weight: Amount = 0.4
+    """Distance for each unit of mean weight difference (c3)."""
+    normalise: bool = False
+    """Divide the excess and disjoint counts by the larger genome's gene count."""
+    threshold: Positive = 3.0
+    """Genomes nearer than this are one species."""
+    target: PositiveCount | None = 10
+    """The threshold steers towards this many species; null keeps it fixed."""
+    grouping: Literal["representative", "linked"] = "representative"
+    """Compare a genome with one member of each species, or link all pairs under the threshold."""
+    stagnation: PositiveCount = 15
+    """A species is removed after this many generations without progress."""
+    progress: Literal["best", "mean"] = "best"
+    """The fitness by which a species' progress is judged."""
+    min_gain: Amount = 0.0
+    """Progress is a gain of at least this share of the species' record."""
+
+
+class SelectionSettings(Section):
+    survival: Annotated[float, Field(gt=0, le=1)] = 0.2
+    """The share of each species, its best, that breeds."""
+    elite_size: PositiveCount = 5
+    """A species of at least this size keeps its best genome unchanged."""
+    keep_best: bool = True
+    """Never lose the population's best genome, nor remove its species."""
+    prefer_smaller: bool = True
+    """Of two equally fit genomes, rank the one with fewer links first."""
+    crossover: Rate = 0.75
+    """Chance that a child has two parents."""
+    interspecies: Rate = 0.001
+    """Chance that the second parent is of any species."""
+    inherit: Literal["either", "average"] = "either"
+    """A common gene takes either parent's weight, or their average."""
+    offspring: Literal["relative", "raw", "potential"] = "relative"
+    """Species breed by mean fitness above the worst genome, by raw mean fitness, or by potential."""
+
+
+class PruningSettings(Section):
+    strategy: Strategy = "none"
+    """When genomes prune instead of growing."""
+    warmup: Count = 5
+    """threshold: generations of growth before the first coin is tossed (alpha)."""
+    period: PositiveCount = 5
+    """threshold: generations between tosses (beta)."""
+    patience: PositiveCount = 7
+    """stagprune: a species turns after this many stagnant generations, and goes at twice as many."""
+    margin: Amount = 5.0
+    """phased: pruning starts when mean links pass the last floor by this much."""
+    choose: Literal["random", "magnitude", "saliency"] = "random"
+    """Which node or link goes: any, one with small weights, or one with little measured effect."""
+    delete: Literal["both", "nodes", "links"] = "both"
+    """What may be deleted."""
+    scale_rates: bool | None = False
+    """Slow structural change as mean fitness nears the top of its range; null for all strategies but none."""
+
+
+class Settings(Section):
+    population: Annotated[int, Field(ge=2, le=1_000_000)] = 150
+    """Genomes in each generation."""
+    network: NetworkSettings = Field(default_factory=NetworkSettings)
+    mutation: MutationSettings = Field(default_factory=MutationSettings)
+    species: SpeciesSettings = Field(default_factory=SpeciesSettings)
+    selection: SelectionSettings = Field(default_factory=SelectionSettings)
+    pruning: PruningSettings = Field(default_factory=PruningSettings)
