@@ -1,0 +1,51 @@
+"""Scripted drivers: yardsticks that never affect selection."""
+
+import math
+
+from ..neat.compiling import Array, Record, hot
+from .robot import steer
+from .state import Scene
+
+_BASE, _GAIN = 0.0, 1.0
+
+
+@hot
+def braitenberg(robot: Record, body: Record, readings: Array) -> None:
+    """Each light sensor speeds up the opposite wheel, and a wall warning turns the robot on the spot."""
+    left_light, right_light, wall = readings[0], readings[1], readings[2]
+    if wall:
+        steer(robot, body, 0.0, 1.0)
+    else:
+        left, right = min(_BASE + _GAIN * right_light, 1.0), min(_BASE + _GAIN * left_light, 1.0)
+        steer(robot, body, (left + right) / 2, (right - left) / 2)
+
+
+@hot
+def forager(robot: Record, scene: Scene) -> None:
+    """Head for the nearest light, knowing where it is."""
+    least, x, y = math.inf, 0.0, 0.0
+    for index in range(len(scene.lights)):
+        light = scene.lights[index]
+        squared = (light.x - robot.x) ** 2 + (light.y - robot.y) ** 2
+        if squared < least:
+            least, x, y = squared, light.x, light.y
+    if least < math.inf:
+        _head_for(robot, scene.body, x, y)
+    else:
+        steer(robot, scene.body, 0.0, 0.0)
+
+
+@hot
+def hunter(robot: Record, rival: Record, scene: Scene) -> None:
+    """Forage until ahead in energy, then chase."""
+    if robot.outcome.energy > rival.outcome.energy:
+        _head_for(robot, scene.body, rival.x, rival.y)
+    else:
+        forager(robot, scene)
+
+
+@hot
+def _head_for(robot: Record, body: Record, x: float, y: float) -> None:
+    dx, dy = x - robot.x, y - robot.y
+    bearing = math.atan2(dy * robot.cos - dx * robot.sin, dx * robot.cos + dy * robot.sin)
+    steer(robot, body, math.cos(bearing), 2.0 * bearing)

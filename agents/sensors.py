@@ -1,0 +1,142 @@
+"""Each kind of sensor: its settings, and the function that reads it."""
+
+import math
+from collections.abc import Sequence
+from typing import Annotated, Literal, get_args
+
+import numpy as np
+from pydantic import Field
+
+from ..neat.compiling import Array, Record, Records, hot, struct
+from ..neat.settings import Positive, Rate, Section
+from ..neat.streams import between
+from .geometry import ray_to_disc, ray_to_walls, shaded
+from .state import Scene
+
+
+class RimSensor(Section):
+    angle: Annotated[float, Field(ge=-360, le=360)] = 0.0
+    """Where it sits on the rim and faces, in degrees to the left of straight ahead."""
+
+
+class GlowSensor(RimSensor):
+    """min(1, noise × Σ gain / max(1, (distance / near)²)) over the lights, or the robot, in view."""
+
+    kind: Literal["light", "robot"]
+    view: Annotated[float, Field(gt=0, le=360)] = 180.0
+    """Its field of view in degrees."""
+    gain: Positive = 0.3
+    """The reading for one source that is near."""
+    near: Positive = 1.0
+    """Beyond this distance a source fades with its square."""
+    noise: Rate = 0.05
+    """A reading is off by up to this share."""
+
+
+class RaySensor(RimSensor):
+    """Something solid ahead: a warning reads 1 or 0, a range finder 1 - distance / range."""
+
+    kind: Literal["wall_warning", "range"]
+    range: Positive = 0.5
+    """How far it reaches from the rim."""
+
+
+class EnergySensor(Section):
+    """energy / scale, 1 - energy / scale, or the lead over the other robot / scale; cut off at 0 or ±1."""
+
+    kind: Literal["energy", "low_energy", "energy_lead"]
+    scale: Positive = 10.0
+    """The energy that spans the whole reading."""
+
+
+Sensor = Annotated[GlowSensor | RaySensor | EnergySensor, Field(discriminator="kind")]
+
+SENSOR_MODELS = {
+    kind: model for model in get_args(get_args(Sensor)[0]) for kind in get_args(model.model_fields["kind"].annotation)
+}
+LIGHT, ROBOT, WALL_WARNING, RANGE, ENERGY, LOW_ENERGY, ENERGY_LEAD = range(len(SENSOR_MODELS))
+
+_NUMBERS = ("gain", "near", "noise", "range", "scale")
+SENSOR = struct(("kind", np.int64), *((name, np.float64) for name in ("cos", "sin", "edge", *_NUMBERS)))
+
+
+def sensor_records(sensors: Sequence[Sensor]) -> Array:
+    rows = []
+    for sensor in sensors:
+        angle = math.radians(getattr(sensor, "angle", 0.0))
+        edge = math.sin(math.radians(90 - getattr(sensor, "view", 0.0) / 2))
+        numbers = (getattr(sensor, name, 0.0) for name in _NUMBERS)
+        rows.append(
+            (
+                list(SENSOR_MODELS).index(sensor.kind),
+                math.cos(angle),
+                math.sin(angle),
+                edge * abs(edge),
+                *numbers,
+            )
+        )
+    return np.array(rows, SENSOR)
+
+
+def sensor_name(sensor: Sensor) -> str:
+    """Such as `light +40°`."""
+    angle = getattr(sensor, "angle", 0.0)
+    return sensor.kind.replace("_", " ") + (f" {angle:+g}°" if angle else "")
+
+
+@hot
+def read_sensor(sensor: Record, scene: Scene, seat: int) -> float:
+    if sensor.kind == LIGHT:
+        return _glow(sensor, scene, seat, scene.lights, -1)
+    if sensor.kind == ROBOT:
+        return _glow(sensor, scene, seat, scene.robots, seat)
+    if sensor.kind == WALL_WARNING:
+        return 1.0 if _free_run(sensor, scene, seat) < sensor.range else 0.0
+    if sensor.kind == RANGE:
+        return max(0.0, 1.0 - _free_run(sensor, scene, seat) / sensor.range)
+    energy = scene.robots[seat].outcome.energy
+    if sensor.kind == ENERGY:
+        return min(max(energy / sensor.scale, 0.0), 1.0)
+    if sensor.kind == LOW_ENERGY:
+        return min(max(1.0 - energy / sensor.scale, 0.0), 1.0)
+    rival = scene.robots[len(scene.robots) - 1 - seat]
+    return min(max((energy - rival.outcome.energy) / sensor.scale, -1.0), 1.0)
+
+
+@hot
+def _mount(sensor: Record, robot: Record, radius: float) -> tuple[float, float, float, float]:
+    """A rim sensor's position and direction in the arena."""
+    cos = robot.cos * sensor.cos - robot.sin * sensor.sin
+    sin = robot.sin * sensor.cos + robot.cos * sensor.sin
+    return robot.x + radius * cos, robot.y + radius * sin, cos, sin
+
+
+@hot
+def _glow(sensor: Record, scene: Scene, seat: int, sources: Records, itself: int) -> float:
+    robot = scene.robots[seat]
+    x, y, cos, sin = _mount(sensor, robot, scene.body.radius)
+    near_squared, total = sensor.near * sensor.near, 0.0
+    for index in range(len(sources)):
+        dx, dy = sources[index].x - x, sources[index].y - y
+        squared, ahead = dx * dx + dy * dy, dx * cos + dy * sin
+        # Both sides of "ahead > distance × cos(view / 2)" are squared with their signs kept, to save a root.
+        seen = (ahead * abs(ahead) > sensor.edge * squared) & (index != itself)
+        if len(scene.walls.inner) and seen:
+            seen = not shaded(scene.walls, x, y, dx, dy)
+        total += seen / max(near_squared, squared)
+    noise = between(robot.noise, 1.0 - sensor.noise, 1.0 + sensor.noise)
+    return min(1.0, noise * sensor.gain * near_squared * total)
+
+
+@hot
+def _free_run(sensor: Record, scene: Scene, seat: int) -> float:
+    """The distance to the first solid thing ahead of a sensor, or at least its range."""
+    robot = scene.robots[seat]
+    if robot.clearance >= sensor.range:
+        return sensor.range
+    x, y, cos, sin = _mount(sensor, robot, scene.body.radius)
+    run = ray_to_walls(scene.walls, x, y, cos, sin)
+    if len(scene.robots) == 2:
+        rival = scene.robots[1 - seat]
+        run = min(run, ray_to_disc(rival.x - x, rival.y - y, scene.body.radius, cos, sin))
+    return run

@@ -1,0 +1,115 @@
+"""Many bouts at once, on several threads. A bout's result never depends on its thread or its batch."""
+
+import os
+from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
+from typing import NamedTuple
+
+import numpy as np
+
+from ..agents import Driver
+from ..agents.drivers import Cast, cast_of, driver_count
+from ..agents.state import OUTCOME
+from ..neat.compiling import Array
+from ..neat.deletion import ACTIVITY
+from .layouts import seating
+from .scenario import Scenario
+from .tick import Programme, checked_ticks, play
+from .world import World, stage_of
+
+_TICKS_IN_A_CALL = 20_000_000
+"""Compiled code cannot be interrupted, so a long batch returns to Python this often."""
+
+
+class Results(NamedTuple):
+    """Arrays with a row for each player and a column for each bout."""
+
+    own: Array
+    """The player's `OUTCOME`: `lights`, `ticks`, `energy`, `distance`, `result`, and so on."""
+    rival: Array
+    """The opponent's; alone, the player's again."""
+    paths: Array
+    """(players, bouts, frames, x y heading), NaN after a bout's end."""
+
+
+def available_cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+class Simulator:
+    """Plays bouts of one scenario, reusing a pymunk space for each worker."""
+
+    def __init__(self, scenario: Scenario, workers: int | None = None) -> None:
+        self.scenario = scenario
+        self.steps = 0
+        """The pymunk steps taken so far."""
+        self._stage = stage_of(scenario)
+        self._workers = min(workers or available_cores(), 256)
+        self._threads = ThreadPoolExecutor(self._workers)
+        self._worlds: dict[tuple[int, int], World] = {}
+
+    def play(
+        self,
+        players: Driver,
+        trials: Array,
+        opponents: Sequence[Driver] = (),
+        *,
+        activity: Array | None = None,
+        frames: int = 0,
+    ) -> Results:
+        """Let each player play each trial, alone or against each opponent in turn.
+
+        `players` is one driver, or a `Brain` of many genomes. `trials` may have a row for each opponent.
+        `activity`, from `Genomes.new_activity`, gathers the players' node values.
+        """
+        cast = cast_of([players, *opponents], self.scenario.robot)
+        count, seats = driver_count(players), 2 if opponents else 1
+        rivals = np.arange(count, len(cast.drivers)) if opponents else np.zeros(1, np.int64)
+        rivals, trials = (grid.ravel() for grid in np.broadcast_arrays(rivals[:, None], trials))
+        layouts, seat = seating(trials.astype(np.int64), seats)
+        bouts = np.arange(len(trials))
+
+        drivers = np.empty((count, len(bouts), seats), np.int64)
+        drivers[:, bouts, seats - 1 - seat] = rivals
+        drivers[:, bouts, seat] = np.arange(count)[:, None]
+        outcomes = np.zeros(drivers.shape, OUTCOME)
+        paths = np.full((count, len(bouts), frames, seats, 3), np.nan, np.float32)
+        total = count * len(bouts)
+        programme = Programme(
+            np.tile(layouts, count),
+            drivers.reshape(total, seats),
+            outcomes.reshape(total, seats),
+            paths.reshape(total, frames, seats, 3),
+        )
+        # Totals of floats depend on their order, so a measured player's bouts stay on one thread.
+        rows = np.arange(total).reshape((total, 1) if activity is None else (count, len(bouts)))
+        self._share_out(cast, programme, rows, np.zeros(0, ACTIVITY) if activity is None else activity)
+
+        if seats == 1:
+            return Results(outcomes[:, :, 0], outcomes[:, :, 0], paths[:, :, :, 0])
+        own_paths = np.where(seat[:, None, None] == 0, paths[:, :, :, 0], paths[:, :, :, 1])
+        return Results(outcomes[:, bouts, seat], outcomes[:, bouts, 1 - seat], own_paths)
+
+    def _share_out(self, cast: Cast, programme: Programme, rows: Array, activity: Array) -> None:
+        """Deal the rows like cards, so that long and short bouts even out over the workers."""
+        seats, limit = programme.drivers.shape[1], self.scenario.rules.max_ticks
+
+        def work(worker: int, bouts: Array) -> int:
+            if (worker, seats) not in self._worlds:
+                self._worlds[worker, seats] = World(self.scenario, seats)
+            state, values = self._worlds[worker, seats].state, np.zeros((seats, 2 * cast.slots))
+            return checked_ticks(play(self._stage, cast, state, values, activity, programme, bouts, limit))
+
+        at_once = max(self._workers, _TICKS_IN_A_CALL // (limit * max(rows.shape[1], 1)))
+        for start in range(0, len(rows), at_once):
+            part = rows[start : start + at_once]
+            workers = min(self._workers, len(part))
+            hands = [part[worker::workers].ravel() for worker in range(workers)]
+            others = [self._threads.submit(work, worker, hands[worker]) for worker in range(1, workers)]
+            try:
+                ticks = work(0, hands[0])
+            finally:
+                # Even after an interruption, no world may be reused while a thread is still in it.
+                for other in others:
+                    other.exception()
+            self.steps += (ticks + sum(other.result() for other in others)) * self.scenario.substeps

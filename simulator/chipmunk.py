@@ -1,0 +1,73 @@
+"""All that is private to pymunk: its C functions, and where a body keeps its numbers.
+
+Only functions of pointers and doubles are called, since vectors by value are passed differently on Windows.
+"""
+
+import ctypes
+from typing import Any
+
+import llvmlite.binding
+import numpy as np
+import pymunk
+from numba import types
+from numba.extending import intrinsic
+from pymunk._chipmunk_cffi import ffi, lib
+
+from ..neat.compiling import Record, struct
+
+_SEARCHED_DOUBLES = 22
+
+
+def _external(name: str, *arguments: Any) -> Any:
+    llvmlite.binding.add_symbol(name, address_of(ffi.addressof(lib, name)))
+    return types.ExternalFunction(name, types.void(*arguments))
+
+
+def address_of(handle: Any) -> int:
+    return int(ffi.cast("intptr_t", handle))
+
+
+def addresses(space: pymunk.Space, shape: pymunk.Circle) -> tuple[int, int, int]:
+    """Of the C structs behind a space, a shape's body, and the shape."""
+    assert shape.body is not None
+    return address_of(space._space), address_of(shape.body._body), address_of(shape._shape)
+
+
+step_space = _external("cpSpaceStep", types.intp, types.float64)
+add_shape = _external("cpSpaceAddShape", types.intp, types.intp)
+remove_shape = _external("cpSpaceRemoveShape", types.intp, types.intp)
+set_mass = _external("cpBodySetMass", types.intp, types.float64)
+update_position = _external("cpBodyUpdatePosition", types.intp, types.float64)
+
+
+def _find_body_layout() -> np.dtype[Any]:
+    """Set markers through the public API, and look for them in the struct."""
+    markers = dict(
+        zip(("x", "y", "vx", "vy", "fx", "fy", "angle", "spin", "torque"), np.arange(9) + 11.25, strict=True)
+    )
+    body = pymunk.Body(1, 1)
+    body.position = markers["x"], markers["y"]
+    body.velocity = markers["vx"], markers["vy"]
+    body.force = markers["fx"], markers["fy"]
+    body.angle, body.angular_velocity, body.torque = markers["angle"], markers["spin"], markers["torque"]
+    doubles = list((ctypes.c_double * _SEARCHED_DOUBLES).from_address(address_of(body._body)))
+    if not all(marker in doubles for marker in markers.values()):
+        raise RuntimeError(f"pymunk {pymunk.version} lays out its bodies in an unknown way; install pymunk 7.4")
+    offsets = [8 * doubles.index(marker) for marker in markers.values()]
+    return np.dtype({"names": list(markers), "formats": [np.float64] * len(markers), "offsets": offsets}, align=True)
+
+
+BODY = _find_body_layout()
+HANDLES = struct(("space", np.intp), ("body", np.intp), ("shape", np.intp))
+
+
+def _body_at(context: Any, handles: Any, layout: Any) -> Any:
+    # The layout is an argument so that it is part of the signature by which compiled code is cached.
+    def cast(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        return builder.inttoptr(arguments[0], context.get_value_type(layout.dtype))
+
+    return layout.dtype(types.intp, layout), cast
+
+
+body_at: Record = intrinsic(_body_at)
+"""body_at(address, layout) is the body's own memory as a record; `layout` is any array of `BODY`."""

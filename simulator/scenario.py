@@ -1,0 +1,76 @@
+"""An arena, a robot and rules that are known to work together."""
+
+import itertools
+import math
+from collections.abc import Iterator
+from typing import Self
+
+import numpy as np
+from pydantic import Field, model_validator
+
+from ..agents import Robot
+from ..agents.geometry import Walls, clearance, walls_of
+from ..arenas import Arena, Rules
+from ..neat.settings import Section
+
+MAX_SUBSTEPS = 100
+START_GAP = 0.25
+"""A random start leaves this share of the radius free around the robot."""
+
+_GRID = 24
+
+
+class Scenario(Section):
+    arena: Arena = Field(default_factory=Arena)
+    """A built-in arena's name, a YAML file, or the settings themselves."""
+    robot: Robot = Field(default_factory=Robot)
+    rules: Rules = Field(default_factory=Rules)
+
+    @property
+    def substeps(self) -> int:
+        """Physics steps in a tick: enough that a robot never moves over half its radius in one."""
+        return max(1, math.ceil(2 * self.robot.speed * self.rules.tick / self.robot.radius - 1e-9))
+
+    @property
+    def walls(self) -> Walls:
+        return walls_of(self.arena.size, self.arena.walls, self.arena.wall_thickness)
+
+    @model_validator(mode="after")
+    def _fits_together(self) -> Self:
+        if self.substeps > MAX_SUBSTEPS:
+            raise ValueError(
+                f"robot.speed: the robot would cross {self.substeps // 2} of its radii in one tick, "
+                f"and {MAX_SUBSTEPS // 2} is the most; lower the speed or rules.tick"
+            )
+        walls, radius = self.walls, self.robot.radius
+        walls = walls._replace(inner=walls.inner.view(np.recarray))
+        lights, starts = self.arena.lights, self.arena.starts
+        for index, (x, y, _) in enumerate(starts.poses):
+            if clearance(walls, x, y) < radius - 1e-9:
+                raise ValueError(f"arena.starts.poses.{index}: a robot at ({x:g}, {y:g}) is inside a wall")
+        if len(starts.poses) == 2 and math.dist(starts.poses[0][:2], starts.poses[1][:2]) < 2 * radius:
+            raise ValueError("arena.starts.poses.1: the two robots overlap")
+        for index, (x, y) in enumerate(lights.positions or ()):
+            if clearance(walls, x, y) < 0:
+                raise ValueError(f"arena.lights.positions.{index}: the light at ({x:g}, {y:g}) is inside a wall")
+        if lights.positions is None and lights.count and not _has_room(walls, lights.margin, radius):
+            raise ValueError("arena.lights.margin: the margin and the walls leave no room for the lights")
+        if not starts.poses and not _has_room(walls, starts.margin, radius * (1 + START_GAP)):
+            raise ValueError("arena.starts.margin: the margin and the walls leave no room for a robot to start")
+        return self
+
+
+def _has_room(walls: Walls, margin: float, needed: float) -> bool:
+    """Whether 1% of a grid is free, so that drawing places at random will soon find one."""
+    if 2 * margin > min(walls.width, walls.height):
+        return False
+    free: Iterator[object] = (
+        place
+        for place in itertools.product(_spread(walls.width, margin), _spread(walls.height, margin))
+        if clearance(walls, *place) >= needed
+    )
+    return next(itertools.islice(free, _GRID**2 // 100, None), None) is not None
+
+
+def _spread(length: float, margin: float) -> list[float]:
+    return [margin + (length - 2 * margin) * (step + 0.5) / _GRID for step in range(_GRID)]
