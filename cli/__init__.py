@@ -1,0 +1,1 @@
+"""The `neatarena` command. Each module imports the library only when one of its commands runs."""

@@ -1,0 +1,56 @@
+"""The list of commands, and how their failures end."""
+
+import os
+import sqlite3
+import sys
+from typing import Annotated
+
+import typer
+
+from ..lab.errors import InputError
+from . import champions, contests, running, starting
+
+app = typer.Typer(
+    help="Evolve robot brains with NEAT and neural pruning, and watch them.",
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
+)
+app.command("list")(starting.list_everything)
+for command in (starting.init, running.evolve, running.resume, champions.evaluate, contests.tournament):
+    app.command()(command)
+
+
+@app.callback(invoke_without_command=True)
+def _top(
+    context: typer.Context,
+    version: Annotated[bool, typer.Option("--version", help="Show the version and exit.")] = False,
+) -> None:
+    if version:
+        from importlib.metadata import version as installed
+
+        typer.echo(f"neatarena {installed('neatarena')}")
+        raise typer.Exit
+    if context.invoked_subcommand is None:
+        typer.echo(context.get_help())
+
+
+def main() -> None:
+    # No matrix here is large, and BLAS's idle threads would spin on the cores that the workers need.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    try:
+        app(prog_name="neatarena")
+    except InputError as error:
+        _fail(str(error), 2)
+    except OSError as error:
+        _fail(f"{error.filename}: {error.strerror}" if error.filename else error.strerror or str(error), 1)
+    except sqlite3.OperationalError as error:
+        _fail(f"cannot save the run: {error}; its last checkpoint is whole", 1)
+    except MemoryError:
+        _fail("out of memory; try a smaller population or fewer trials", 1)
+
+
+def _fail(message: str, status: int) -> None:
+    typer.echo(f"error: {message}", err=True)
+    sys.exit(status)

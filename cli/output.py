@@ -1,0 +1,66 @@
+"""How results are printed, and how a first run explains its wait."""
+
+import json
+import os
+import shlex
+import subprocess
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
+from typing import Any
+
+import typer
+
+
+def print_json(figures: Mapping[str, Any]) -> None:
+    typer.echo(json.dumps(figures))
+
+
+def print_table(rows: Mapping[str, str], indent: str = "") -> None:
+    width = max(map(len, rows), default=0)
+    for name, text in rows.items():
+        typer.echo(f"{indent}{typer.style(name.ljust(width), bold=True)}  {text}")
+
+
+def command_line(*words: object) -> str:
+    """A command that can be pasted into this system's shell."""
+    parts = ["neatarena", *map(str, words)]
+    return subprocess.list2cmdline(parts) if os.name == "nt" else shlex.join(parts)
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def brain_size(hidden: int, links: int) -> str:
+    return f"{counted(hidden, 'hidden node')}, {counted(links, 'link')}"
+
+
+@contextmanager
+def compilation_announced() -> Iterator[None]:
+    from numba.core import event
+
+    class Announcer(event.Listener):
+        announced = False
+
+        def on_start(self, event: Any) -> None:
+            if not self.announced:
+                self.announced = True
+                typer.echo("Compiling the engine for this machine. That takes some 20 seconds, only once.", err=True)
+
+        def on_end(self, event: Any) -> None:
+            pass
+
+    with event.install_listener("numba:compile", Announcer()):
+        yield
+
+
+@contextmanager
+def progress_bar(label: str) -> Iterator[Callable[[float], None]]:
+    """Gives a function that takes the share done. The bar shows in a terminal only."""
+    from rich.console import Console
+    from rich.progress import Progress
+
+    console = Console(stderr=True)
+    with Progress(console=console, transient=True, disable=not console.is_terminal) as bar:
+        task = bar.add_task(label, total=1)
+        yield lambda share: bar.update(task, completed=share)

@@ -1,0 +1,90 @@
+"""Commands that evolve."""
+
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from .. import lab
+from .options import Json, Overrides, Seed, TaskName, Workers
+from .output import brain_size, command_line, compilation_announced, counted, print_json, print_table
+
+
+def evolve(
+    task: TaskName,
+    overrides: Overrides = None,
+    seed: Seed = None,
+    generations: Annotated[int | None, typer.Option(min=1, metavar="N", help="Stop after this many.")] = None,
+    workers: Workers = None,
+    out: Annotated[Path | None, typer.Option(metavar="DIR", help="A new folder; by default under runs/.")] = None,
+    as_json: Json = False,
+) -> None:
+    """Evolve a champion, with no window."""
+    _follow(
+        partial(lab.evolve, task, overrides or (), seed=seed, generations=generations, workers=workers, out=out),
+        as_json,
+    )
+
+
+def resume(
+    run: Annotated[Path, typer.Argument(metavar="RUN", help="A run folder.")],
+    overrides: Overrides = None,
+    generations: Annotated[int | None, typer.Option(min=1, metavar="TOTAL", help="The new total.")] = None,
+    workers: Workers = None,
+    as_json: Json = False,
+) -> None:
+    """Go on with a run, exactly as if it had never stopped."""
+    _follow(partial(lab.resume, run, overrides or (), generations=generations, workers=workers), as_json)
+
+
+def _follow(start: "Callable[..., lab.Summary]", as_json: bool) -> None:
+    from .progress import Progress
+
+    show = _print_figures if as_json else _print_summary
+    try:
+        with compilation_announced(), Progress() as progress:
+            summary = start(observer=progress)
+    except lab.Interrupted as interruption:
+        show(interruption.summary)
+        raise typer.Exit(130) from None
+    show(summary)
+
+
+def _print_figures(summary: "lab.Summary") -> None:
+    champion = summary.champion
+    names = ("generations", "evaluations", "ticks", "seconds", "solved", "stopped", "seed")
+    print_json(
+        {name: getattr(summary, name) for name in names}
+        | {"fitness": champion.score.fitness, "lights": champion.score.lights}
+        | {
+            "hidden": champion.genome.hidden_count,
+            "links": champion.genome.link_count,
+            "run": str(summary.folder),
+        }
+    )
+
+
+def _print_summary(summary: "lab.Summary") -> None:
+    champion, score = summary.champion, summary.champion.score
+    reason = {
+        "solved": f"the target fitness of {champion.task.fitness.target} was reached",
+        "generations": "the last generation was reached",
+        "interrupted": "interrupted, and saved",
+    }[summary.stopped]
+    result = f"fitness {score.fitness:.3f}"
+    if score.lights is not None:
+        result += f", {score.lights:.2f} lights on {counted(score.trials, 'new trial')}"
+    if score.opponent:
+        result += f" against {score.opponent}"
+    rows = {
+        "Stopped": f"{reason} ({counted(summary.generations, 'generation')}, {summary.seconds:.1f} s)",
+        "Champion": result,
+        "Brain": f"{brain_size(champion.genome.hidden_count, champion.genome.link_count)}, "
+        f"from generation {champion.origin.generation}",
+        "Watch it": command_line("replay", summary.folder),
+    }
+    if summary.stopped == "interrupted":
+        rows["Go on"] = command_line("resume", summary.folder)
+    print_table(rows)

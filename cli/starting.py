@@ -1,0 +1,33 @@
+"""Commands for finding a starting point."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from .. import lab
+from ..lab.catalogue import catalogue
+from .options import Force, Json, TaskName
+from .output import command_line, print_json, print_table
+
+
+def list_everything(as_json: Json = False) -> None:
+    """List the presets, arenas, drivers and bundled champions."""
+    kinds = catalogue()
+    if as_json:
+        return print_json(kinds)
+    for kind, entries in kinds.items():
+        typer.echo(kind.capitalize())
+        print_table(entries, indent="  ")
+        typer.echo()
+    typer.echo(f"Try: {command_line('evolve', 'light-seeking')}")
+
+
+def init(
+    task: TaskName,
+    out: Annotated[Path, typer.Option(metavar="FILE", help="The YAML file to write.")],
+    force: Force = False,
+) -> None:
+    """Write a commented config to edit."""
+    path = lab.init(task, out, overwrite=force)
+    typer.echo(f"Wrote {path}. Edit it, then run: {command_line('evolve', path)}")

@@ -1,0 +1,41 @@
+"""What comes with the package. Listing it imports nothing heavy."""
+
+from pathlib import Path
+
+_PACKAGE = Path(__file__).parent.parent
+
+DRIVERS = {
+    "braitenberg": "Crossed light sensors; turns away from walls",
+    "forager": "Heads for the nearest light, knowing where it is",
+    "hunter": "Forages until it has more energy, then chases",
+}
+
+
+def presets() -> dict[str, Path]:
+    return _by_name("lab/presets/*.yaml")
+
+
+def arenas() -> dict[str, Path]:
+    return _by_name("arenas/*.yaml")
+
+
+def champions() -> dict[str, Path]:
+    return _by_name("lab/champions/*.json")
+
+
+def catalogue() -> dict[str, dict[str, str]]:
+    """The names of each kind, with a line about each."""
+    return {
+        "presets": {name: _headline(path) for name, path in presets().items()},
+        "arenas": {name: _headline(path) for name, path in arenas().items()},
+        "drivers": DRIVERS,
+        "champions": {name: f"Evolved with the preset {name}" for name in champions()},
+    }
+
+
+def _by_name(pattern: str) -> dict[str, Path]:
+    return dict(sorted((path.stem, path) for path in _PACKAGE.glob(pattern)))
+
+
+def _headline(path: Path) -> str:
+    return path.read_text(encoding="utf-8").partition("\n")[0].removeprefix("# ")

@@ -1,0 +1,156 @@
+"""A champion: a genome with its task and score, as one self-contained, versioned file."""
+
+import json
+import platform
+from functools import cached_property
+from importlib.metadata import version
+from pathlib import Path
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import Field, model_validator
+
+from ..agents import Brain, Script
+from ..neat import Genome, Link, Node
+from ..neat.activations import Activation
+from ..neat.settings import Count, Section
+from .config import Seed
+from .documents import Document
+from .errors import InputError
+from .files import PathLike, read_bytes, unused_path, write_whole
+from .task import MAX_TRIALS, Task, unused_sections
+from .validation import validated
+
+FORMAT = "neatarena champion"
+VERSION = 1
+MAX_BYTES = 10_000_000
+
+
+class NodeData(Section):
+    id: int
+    bias: float
+    activation: Activation
+
+
+class LinkData(Section):
+    source: int
+    target: int
+    weight: float
+    enabled: bool = True
+    innovation: int = 0
+
+
+class GenomeData(Section):
+    inputs: int
+    outputs: int
+    recurrent: bool
+    nodes: Annotated[tuple[NodeData, ...], Field(fail_fast=True)]
+    links: Annotated[tuple[LinkData, ...], Field(fail_fast=True)]
+
+    @classmethod
+    def of(cls, genome: Genome) -> Self:
+        nodes = tuple(NodeData(**node._asdict()) for node in genome.nodes)
+        links = tuple(LinkData(**link._asdict()) for link in genome.links)
+        return cls(**genome.shape._asdict(), nodes=nodes, links=links)
+
+    @cached_property
+    def built(self) -> Genome:
+        nodes, links = (
+            [Node(**dict(node)) for node in self.nodes],
+            [Link(**dict(link)) for link in self.links],
+        )
+        return Genome.build(self.inputs, self.outputs, nodes, links, self.recurrent)
+
+
+class Score(Section):
+    fitness: float
+    lights: float | None = None
+    seed: Seed = 0
+    """With `trials` and `opponent`, this names the very bouts behind the fitness."""
+    trials: Annotated[int, Field(ge=1, le=MAX_TRIALS)] = 1
+    opponent: Script | None = None
+
+
+class Engine(Section):
+    """Scores repeat exactly on the engine that stored them."""
+
+    neatarena: str
+    pymunk: str
+    platform: str
+
+    @classmethod
+    def current(cls) -> Self:
+        system = f"{platform.system()} {platform.machine()}"
+        return cls(neatarena=version("neatarena"), pymunk=version("pymunk"), platform=system)
+
+
+class Origin(Section):
+    preset: str | None = None
+    seed: Seed | None = None
+    generation: Count = 0
+    population: Count = 0
+    edits: tuple[str, ...] = ()
+    """What was done to it after evolution, such as `minimize`."""
+
+
+class Champion(Section):
+    format: Literal["neatarena champion"] = FORMAT
+    version: Literal[1] = VERSION
+    engine: Engine = Field(default_factory=Engine.current)
+    origin: Origin = Field(default_factory=Origin)
+    score: Score
+    task: Task
+    network: GenomeData = Field(alias="genome")
+
+    @model_validator(mode="after")
+    def _fits_its_task(self) -> Self:
+        expected = len(self.task.input_names), len(self.task.output_names)
+        try:
+            shape = self.genome.shape
+        except ValueError as error:
+            raise ValueError(f"genome: {error}") from None
+        if shape[:2] != expected:
+            raise ValueError(f"genome: its task needs {expected[0]} inputs and {expected[1]} outputs")
+        return self
+
+    @property
+    def genome(self) -> Genome:
+        return self.network.built
+
+    @property
+    def brain(self) -> Brain:
+        return Brain(self.genome, self.task.robot.sensors)
+
+    def to_json(self) -> str:
+        unused = unused_sections(self.task.problem)
+        return _readable(self.model_dump(mode="json", by_alias=True, exclude={"task": unused}), "") + "\n"
+
+    def save(self, path: PathLike, overwrite: bool = False) -> None:
+        write_whole(unused_path(path, overwrite), self.to_json())
+
+
+def _readable(value: Any, indent: str) -> str:
+    """JSON with each gene, sensor or small section on one line."""
+    line = json.dumps(value)
+    if len(indent + line) <= 120 or not isinstance(value, dict | list):
+        return line
+    inner = indent + "  "
+    if isinstance(value, list):
+        items = [inner + _readable(item, inner) for item in value]
+    else:
+        items = [f"{inner}{json.dumps(name)}: {_readable(item, inner)}" for name, item in value.items()]
+    return line[0] + "\n" + ",\n".join(items) + "\n" + indent + line[-1]
+
+
+def read_champion(path: Path) -> Champion:
+    content = read_bytes(path, MAX_BYTES)
+    try:
+        data = json.loads(content)
+    except json.JSONDecodeError as error:
+        raise InputError(f"{path}:{error.lineno}: not a champion file, or a damaged one: {error.msg}") from None
+    except (ValueError, RecursionError):
+        raise InputError(f"{path} is not a champion file") from None
+    if not isinstance(data, dict) or data.get("format") != FORMAT:
+        raise InputError(f"{path} is not a champion file")
+    if isinstance(data.get("version"), int) and data["version"] > VERSION:
+        raise InputError(f"{path} has format version {data['version']}, from a newer neatarena; upgrade to open it")
+    return validated(Champion, Document(data, {(): str(path)}))

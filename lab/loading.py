@@ -1,0 +1,132 @@
+"""From a preset's name or a file, and overrides, to a checked `Config`."""
+
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+from typing import Any
+
+from . import catalogue
+from .config import Change, Config
+from .documents import Document, dotted, find_named, read_document, read_override, split_key
+from .errors import InputError, suggestion
+from .files import PathLike
+from .task import unused_sections
+from .validation import validated
+
+Overrides = Iterable[str] | Mapping[str, Any]
+"""`["mutation.add_node=0.1"]`, as on the command line, or `{"mutation.add_node": 0.1}`."""
+
+TaskLike = PathLike | Config
+"""A preset's name, a YAML file, or a config."""
+
+_FIXED = ("preset", "seed", "problem", "changes", "custom_fitness")
+
+
+def load_config(task: TaskLike, overrides: Overrides = ()) -> Config:
+    """Raises InputError, with the file, line, key and cause, if anything is wrong."""
+    if isinstance(task, Config):
+        document = Document(task.as_data())
+    else:
+        path = find_named(str(task), catalogue.presets(), "preset or file", Path())
+        document = _with_preset(read_document(path), path.parent)
+        if path in catalogue.presets().values():
+            document.data["preset"] = path.stem
+    for override in _documents_of(overrides):
+        if "preset" in override.data:
+            raise InputError("the preset is named as the task or in its file, not by an override")
+        document = _layered(document, override, Path())
+    config = _config_of(document)
+    changes, config = config.changes, config.model_copy(update={"changes": ()})
+    for index, change in enumerate(changes):
+        prefix = ("changes", index, "set")
+        places = {key[3:]: place for key, place in document.places.items() if key[:3] == prefix}
+        config = _with_change(config, change.generation, Document(change.set, places))
+    return config
+
+
+def with_change(config: Config, generation: int, overrides: Overrides) -> Config:
+    """Record settings that apply from a generation on. Those that a population cannot take are refused."""
+    later = tuple(change for change in config.changes if change.generation > generation)
+    config = config.model_copy(update={"changes": config.changes[: len(config.changes) - len(later)]})
+    for override in _documents_of(overrides):
+        config = _with_change(config, generation, override)
+    return config.model_copy(update={"changes": config.changes + later})
+
+
+def as_of(config: Config, generation: int) -> Config:
+    """The settings in force in a generation."""
+    changes = [change for change in config.changes if change.generation <= generation]
+    if not changes:
+        return config
+    document = Document(config.as_data())
+    for change in changes:
+        document = _layered(document, Document(change.set), Path())
+    return validated(Config, document)
+
+
+def _with_change(config: Config, generation: int, change: Document) -> Config:
+    if config.changes and generation < config.changes[-1].generation:
+        raise InputError(f"{change.place_of(())}: changes must be listed in the order of their generations")
+    before = as_of(config, generation)
+    document = _layered(Document(before.as_data()), change, Path())
+    after = _config_of(document)
+    difference = _difference(before.as_data(), after.as_data())
+    fixed = [(name,) for name in _FIXED if name in difference]
+    fixed += [("robot", "sensors")] * (before.input_names != after.input_names)
+    fixed += [("robot", "drive")] * (before.output_names != after.output_names)
+    fixed += [("network", name) for name in ("recurrent", "output_activation") if name in difference.get("network", ())]
+    if fixed:
+        raise InputError(
+            f"{document.place_of(fixed[0])}: {dotted(fixed[0])} cannot change during a run; start a new one"
+        )
+    # The length of a run changes nothing within it, so it is not a change to record.
+    generations = difference.pop("generations", config.generations)
+    added = (Change(generation=generation, set=difference),) if difference else ()
+    return config.model_copy(update={"changes": config.changes + added, "generations": generations})
+
+
+def _difference(before: dict[str, Any], after: dict[str, Any]) -> dict[str, Any]:
+    return {
+        name: _difference(before[name], value) if isinstance(value, dict) and name in before else value
+        for name, value in after.items()
+        if before.get(name) != value
+    }
+
+
+def _documents_of(overrides: Overrides) -> list[Document]:
+    if isinstance(overrides, Mapping):
+        return [Document(value, {(): f"in {key!r}"}).under(split_key(key)) for key, value in overrides.items()]
+    return [read_override(text) for text in ([overrides] if isinstance(overrides, str) else overrides)]
+
+
+def _with_preset(document: Document, folder: Path) -> Document:
+    name = document.data.get("preset")
+    if name is None:
+        return _layered(Document(), document, folder)
+    name, presets = str(name).lower(), catalogue.presets()
+    if name not in presets:
+        raise InputError(f"{document.place_of(('preset',))}: no preset is named {name!r}; {suggestion(name, presets)}")
+    document.data["preset"] = name
+    return _layered(_with_preset(read_document(presets[name]), folder), document, folder)
+
+
+def _layered(base: Document, layer: Document, folder: Path) -> Document:
+    """A named arena replaces the one beneath it whole, where arena settings only change it."""
+    name = layer.data.get("arena")
+    lights = name.get("lights") if isinstance(name, dict) else None
+    if isinstance(lights, dict) and "count" in lights:
+        # Asking for a number of lights asks for random ones.
+        layer = Document({"arena": {"lights": {"positions": None}}}).updated(layer)
+    if not isinstance(name, str | Path):
+        return base.updated(layer)
+    try:
+        path = find_named(str(name), catalogue.arenas(), "arena", folder)
+    except InputError as error:
+        raise InputError(f"{layer.place_of(('arena',))}: {error}") from None
+    return base.updated(layer).updated(read_document(path).under(("arena",)))
+
+
+def _config_of(document: Document) -> Config:
+    config = validated(Config, document)
+    for name in sorted(unused_sections(config.problem) & document.data.keys()):
+        raise InputError(f"{document.place_of((name,))}: {name} does not apply to the problem {config.problem}")
+    return config

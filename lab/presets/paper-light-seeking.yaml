@@ -1,0 +1,7 @@
+# Light seeking with Dolson and Park's settings
+preset: paper-xor
+problem: solo
+arena: open
+fitness: {measure: survival, trials: 3, target: null}
+pruning: {strategy: stagprune, warmup: 5, period: 5, patience: 7, scale_rates: null}
+network: {hidden_activations: [tanh], output_activation: tanh}

@@ -1,0 +1,29 @@
+# XOR with Dolson and Park's settings
+problem: xor
+population: 100
+generations: 100
+stop_when_solved: false
+fitness: {measure: rmse, target: 0.99}
+pruning: {strategy: threshold, warmup: 30, period: 10}
+network: {hidden_activations: [sigmoid], output_activation: sigmoid}
+mutation:
+  add_node: 0.03
+  add_link: 0.05
+  exclusive: true
+  weights: 1
+  weight_rate: 0.9
+  weight_sigma: 1.5
+  bias_rate: 0.2
+  bias_sigma: 0.5
+  replace: 0
+  initial_sigma: 0.9
+  limit: 30
+species: {excess: 1, disjoint: 1, weight: 0.4, threshold: 3, target: null, stagnation: 15, progress: mean}
+selection:
+  survival: 0.2
+  elite_size: 1
+  keep_best: false
+  prefer_smaller: false
+  crossover: 1
+  interspecies: 0
+  offspring: raw

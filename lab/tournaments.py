@@ -1,0 +1,123 @@
+"""Whether coevolution made progress: the generations' champions against each other."""
+
+from collections.abc import Callable
+from pathlib import Path
+from statistics import NormalDist
+from typing import Annotated, Literal, Self
+
+import numpy as np
+from pydantic import Field, ValidationError, model_validator
+
+from ..neat.compiling import Array
+from ..neat.settings import PositiveCount, Rate, Section
+from ..simulator import Simulator, trial_seeds
+from .config import Seed
+from .contest import cross_play, play_off
+from .errors import InputError
+from .files import PathLike, read_bytes, write_whole
+from .loading import as_of
+from .reader import RunReader
+
+FILE_NAME = "tournament.json"
+SAMPLE = 20
+TRIALS = 288
+MAX_ENTRANTS = 2000
+
+
+class Tournament(Section):
+    version: Literal[1] = 1
+    seed: Seed
+    """`evaluate RUN@A --vs RUN@B --seed SEED --trials TRIALS` plays the bouts of one pair, A being the later."""
+    trials: PositiveCount
+    generations: Annotated[tuple[PositiveCount, ...], Field(min_length=1)]
+    populations: tuple[Annotated[int, Field(ge=0, le=1)], ...]
+    """Which population each generation's champion came from."""
+    points: tuple[tuple[Rate, ...], ...]
+    """[i][j] is the share of the points that entrant i took from entrant j."""
+
+    @model_validator(mode="after")
+    def _is_square(self) -> Self:
+        if {len(self.populations), len(self.points), *map(len, self.points)} != {len(self.generations)}:
+            raise ValueError("the matrix does not match the generations")
+        return self
+
+    @property
+    def margin(self) -> float:
+        """A lead over 50% that chance gives to any one of all the pairs less than one time in twenty."""
+        pairs = max(1, len(self.generations) * (len(self.generations) - 1) // 2)
+        return NormalDist().inv_cdf(1 - 0.05 / pairs) * 0.5 / self.trials**0.5
+
+    @property
+    def strengths(self) -> list[float]:
+        """Each entrant's share of the points against all the others."""
+        return ((np.sum(self.points, axis=1) - 0.5) / max(len(self.points) - 1, 1)).tolist()
+
+    @property
+    def dominant(self) -> list[int]:
+        """The generations whose champion beat every earlier dominant one; their count is the level reached."""
+        levels: list[int] = []
+        for entrant, row in enumerate(self.points):
+            if all(row[earlier] > 0.5 for earlier in levels):
+                levels.append(entrant)
+        return [self.generations[entrant] for entrant in levels]
+
+    @property
+    def forgetting(self) -> list[tuple[int, int]]:
+        """Pairs (later, earlier) of generations in which the earlier champion wins clearly."""
+        earlier, later = np.nonzero(np.triu(self._clear_wins()))
+        return sorted((self.generations[a], self.generations[b]) for a, b in zip(later, earlier, strict=True))
+
+    @property
+    def cycles(self) -> list[tuple[int, int, int]]:
+        """Triples of generations in which each clearly beats the next, and the last the first.
+
+        There is one for each such win by the earliest of the three, so that they stay few enough to list.
+        """
+        wins, cycles = self._clear_wins(), []
+        for first, second in zip(*np.nonzero(np.triu(wins)), strict=True):
+            thirds = np.flatnonzero((wins[second] & wins[:, first])[first:])
+            cycles += [tuple(self.generations[at] for at in (first, second, first + third)) for third in thirds[:1]]
+        return cycles
+
+    def _clear_wins(self) -> Array:
+        return np.array(self.points) > 0.5 + self.margin
+
+
+def tournament(
+    run: PathLike,
+    sample: int | None = SAMPLE,
+    trials: int = TRIALS,
+    workers: int | None = None,
+    progress: Callable[[float], None] | None = None,
+) -> Tournament:
+    """Play a sample of a run's generations, or with None all, and save the result in its folder."""
+    with RunReader(run) as reader:
+        last = reader.store.last_generation()
+        config, count = as_of(reader.config, last), min(sample or last, last)
+        if config.problem != "contest":
+            raise InputError(f"{run} is not a contest; a tournament needs a run of two robots, such as coevolution")
+        if not 2 <= count <= MAX_ENTRANTS or trials < 1:
+            raise InputError(f"a tournament takes from 2 to {MAX_ENTRANTS:,} generations, and this one has {count:,}")
+        simulator = Simulator(config, workers)
+        entries = [play_off(reader.store, round(at), simulator) for at in np.linspace(1, last, count).tolist()]
+    seed = config.seed or 0
+    genomes = [entry.genome for entry in entries]
+    matrix = cross_play(simulator, genomes, config.robot.sensors, trial_seeds(trials, seed, "test"), progress)
+    result = Tournament(
+        seed=seed,
+        trials=trials,
+        generations=tuple(entry.generation for entry in entries),
+        populations=tuple(entry.population for entry in entries),
+        points=matrix.tolist(),
+    )
+    write_whole(Path(run) / FILE_NAME, result.model_dump_json() + "\n")
+    return result
+
+
+def read_tournament(run: PathLike) -> Tournament | None:
+    """The last tournament that was played on a run, if any."""
+    path = Path(run) / FILE_NAME
+    try:
+        return Tournament.model_validate_json(read_bytes(path, 100_000_000)) if path.exists() else None
+    except ValidationError:
+        raise InputError(f"{path} is damaged or from a newer version; `neatarena tournament` makes it anew") from None

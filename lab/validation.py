@@ -1,0 +1,91 @@
+"""Typing a document by a settings model, with errors that give the place, the key and the cause."""
+
+import re
+from collections.abc import Iterator
+from typing import Any, TypeVar, get_args
+
+from pydantic import BaseModel, ValidationError
+from pydantic_core import ErrorDetails
+
+from ..agents.sensors import SENSOR_MODELS
+from .documents import Document, Key, dotted, split_key
+from .errors import InputError, suggestion
+
+Model = TypeVar("Model", bound=BaseModel)
+
+
+def validated(model: type[Model], document: Document) -> Model:
+    try:
+        return model.model_validate(document.data)
+    except ValidationError as failure:
+        # A misspelt key is the likely cause of any other error.
+        error = min(failure.errors(), key=lambda error: error["type"] != "extra_forbidden")
+        key, cause = _explained(model, error)
+        raise InputError(": ".join(filter(None, (document.place_of(key), dotted(key), cause)))) from None
+
+
+def _explained(model: type[BaseModel], error: ErrorDetails) -> tuple[Key, str]:
+    location, value, kind = error["loc"], error["input"], error["type"]
+    # pydantic puts a sensor's kind into the location, after its number.
+    tags = [at for at in range(2, len(location)) if location[at - 2] == "sensors" and location[at] in SENSOR_MODELS]
+    key: Key = tuple(part for at, part in enumerate(location) if at not in tags)
+    if kind == "value_error":
+        inner, cause = re.findall(r"(?:([\w.]+): )?(.*)", error["msg"].removeprefix("Value error, "))[0]
+        return key + (split_key(inner) if inner else ()), cause
+    if kind in ("extra_forbidden", "invalid_key"):
+        section = SENSOR_MODELS[str(location[tags[0]])] if tags else _section_at(model, key[:-1])
+        return key, _unknown_key(model, section, str(key[-1]))
+    if kind == "union_tag_invalid":
+        return (
+            *key,
+            "kind",
+        ), f"no sensor is of the kind {value['kind']!r}; {suggestion(str(value['kind']), SENSOR_MODELS)}"
+    if kind == "union_tag_not_found":
+        return key, f"a sensor needs a kind: {', '.join(SENSOR_MODELS)}"
+    if kind == "literal_error":
+        options = re.findall(r"'([^']*)'", error["msg"])
+        return key, f"{_shown(value)} is not a choice; {suggestion(str(value), options or ['1'])}"
+    if kind == "missing":
+        return (key[:-1], "the list is too short") if isinstance(key[-1], int) else (key, "is missing")
+    if isinstance(value, str) and re.fullmatch(r"[-+]?\d+,\d+", value):
+        return key, f"{value} has a comma; write a decimal point, and no thousands separator"
+    cause = {
+        "model_type": "should be a section of `key: value` lines",
+        "model_attributes_type": "should be a section of `key: value` lines",
+        "tuple_type": "should be a list",
+    }.get(
+        kind,
+        error["msg"].removeprefix("Input ").replace("Tuple", "the list").replace(" after validation", ""),
+    )
+    return key, cause if kind.startswith("too_") else f"{cause.partition(', unable')[0]}, not {_shown(value)}"
+
+
+def _shown(value: Any) -> str:
+    return "empty" if value is None else repr(value)[:40]
+
+
+def _unknown_key(root: type[BaseModel], section: type[BaseModel], name: str) -> str:
+    homes = [dotted(key) for key in _all_keys(root) if key[-1] == name]
+    if homes:
+        return f"unknown key here; did you mean {' or '.join(homes)}?"
+    return f"unknown key; {suggestion(name, section.model_fields)}"
+
+
+def inner_model(annotation: Any) -> type[BaseModel] | None:
+    """The one settings model that a field holds, alone or in a list, if any."""
+    options = [annotation, *get_args(annotation)]
+    return next((option for option in options if isinstance(option, type) and issubclass(option, BaseModel)), None)
+
+
+def _section_at(model: type[BaseModel], key: Key) -> type[BaseModel]:
+    for name in key:
+        if isinstance(name, str) and name in model.model_fields:
+            model = inner_model(model.model_fields[name].annotation) or model
+    return model
+
+
+def _all_keys(model: type[BaseModel]) -> Iterator[Key]:
+    for name, field in model.model_fields.items():
+        yield (name,)
+        if inner := inner_model(field.annotation):
+            yield from ((name, *key) for key in _all_keys(inner))
