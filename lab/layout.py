@@ -1,0 +1,77 @@
+"""Where to draw a network's nodes."""
+
+import math
+from collections import defaultdict
+from collections.abc import Iterable, Mapping
+
+import numpy as np
+
+from ..neat import Genome
+
+Positions = dict[int, tuple[float, float]]
+"""By node id, in the unit square: inputs at x = 0, outputs at x = 1, and the first of each at the least y."""
+
+_EDGE = 0.12
+"""Hidden nodes keep this far from the inputs and the outputs."""
+_CROWDING = 20.0
+"""How much worse it is to stand too near another node than to stand that far from the ideal place."""
+
+
+def node_positions(genome: Genome, earlier: Mapping[int, tuple[float, float]] | None = None) -> Positions:
+    """A place for every node. Hidden nodes stay where `earlier` has them, unless another stands there."""
+    inputs, outputs, _ = genome.shape
+    places = {node: (0.0, (node + 0.5) / inputs) for node in range(inputs)}
+    places |= {inputs + index: (1.0, (index + 0.5) / outputs) for index in range(outputs)}
+    hidden = [node.id for node in genome.nodes[outputs:]]
+    sources, targets = defaultdict[int, list[int]](list), defaultdict[int, list[int]](list)
+    for link in genome.links:
+        if link.enabled:
+            sources[link.target].append(link.source)
+            targets[link.source].append(link.target)
+    before, after = _depths(range(inputs), targets), _depths(range(inputs, inputs + outputs), sources)
+
+    spacing = min(0.2, 0.7 / math.sqrt(len(hidden) + 1))
+    steps = max(25, 3 * math.isqrt(len(hidden)))
+    # As complex numbers, so that `abs` is a distance.
+    sites = (np.linspace(_EDGE, 1 - _EDGE, steps)[:, None] + 1j * np.linspace(0.02, 0.98, steps)).ravel()
+    room = np.full(len(sites), np.inf)
+    taken: list[complex] = []
+
+    def settle(node: int, site: complex) -> None:
+        places[node] = site.real, site.imag
+        taken.append(site)
+        np.minimum(room, abs(sites - site), out=room)
+
+    for node in hidden:
+        if earlier and node in earlier:
+            site = complex(*earlier[node])
+            if abs(np.array(taken) - site).min(initial=np.inf) >= spacing / 4:
+                settle(node, site)
+    for node in sorted(set(hidden) - places.keys(), key=lambda node: (before.get(node, 1), node)):
+        heights = [places[other][1] for other in sources[node] + targets[node] if other in places] or [0.5]
+        share = before.get(node, 1) / (before.get(node, 1) + after.get(node, 1))
+        ideal = complex(share, sum(heights) / len(heights))
+        # Moving sideways costs double, since it would turn forward links backward.
+        cost = np.hypot(2 * (sites - ideal).real, (sites - ideal).imag) + _CROWDING * np.maximum(spacing - room, 0)
+        settle(node, complex(sites[cost.argmin()]))
+    return places
+
+
+def _depths(starts: Iterable[int], onward: Mapping[int, list[int]]) -> dict[int, int]:
+    """The longest path to each node that can be reached, leaving out the links that close a loop."""
+    depths = dict.fromkeys(starts, 0)
+    seen, finished = set(depths), []
+    stack = [(node, iter(onward[node])) for node in depths]
+    while stack:
+        following = next((node for node in stack[-1][1] if node not in seen), None)
+        if following is None:
+            finished.append(stack.pop()[0])
+        else:
+            seen.add(following)
+            stack.append((following, iter(onward[following])))
+    rank = {node: index for index, node in enumerate(finished)}
+    for node in reversed(finished):
+        for following in onward[node]:
+            if rank[following] < rank[node]:
+                depths[following] = max(depths.get(following, 0), depths[node] + 1)
+    return depths
