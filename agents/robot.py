@@ -44,14 +44,14 @@ class Robot(Section):
 
 
 @hot
-def apply_outputs(robot: Record, body: Record, values: Array, first: int) -> None:
-    """Set the motors from a network's outputs, which start at `values[first]`."""
+def apply_outputs(robot: Record, body: Record, outputs: Array) -> None:
+    """Set the motors from a network's outputs."""
     if body.drive.wheels:
-        left, right = _within(values[first], -1.0), _within(values[first + 1], -1.0)
+        left, right = _within(outputs[0], -1.0), _within(outputs[1], -1.0)
         robot.advance, robot.turn = (left + right) / 2, (right - left) / 2
     else:
-        robot.advance = _within(values[first + 2], 0.0)
-        robot.turn = _within(values[first], 0.0) - _within(values[first + 1], 0.0)
+        robot.advance = _within(outputs[2], 0.0)
+        robot.turn = _within(outputs[0], 0.0) - _within(outputs[1], 0.0)
 
 
 @hot

@@ -3,6 +3,7 @@
 import math
 
 from ..neat.compiling import Array, Record, hot
+from .lights import light_at, nearest_light
 from .robot import steer
 from .state import Scene
 
@@ -23,13 +24,9 @@ def braitenberg(robot: Record, body: Record, readings: Array) -> None:
 @hot
 def forager(robot: Record, scene: Scene) -> None:
     """Head for the nearest light, knowing where it is."""
-    least, x, y = math.inf, 0.0, 0.0
-    for index in range(len(scene.lights)):
-        light = scene.lights[index]
-        squared = (light.x - robot.x) ** 2 + (light.y - robot.y) ** 2
-        if squared < least:
-            least, x, y = squared, light.x, light.y
-    if least < math.inf:
+    index, _ = nearest_light(scene.lights, robot.x, robot.y, math.inf)
+    if index >= 0:
+        x, y = light_at(scene.lights, index)
         _head_for(robot, scene.body, x, y)
     else:
         steer(robot, scene.body, 0.0, 0.0)

@@ -7,10 +7,11 @@ from typing import Annotated, Literal, get_args
 import numpy as np
 from pydantic import Field
 
-from ..neat.compiling import Array, Record, Records, hot, struct
+from ..neat.compiling import Array, Record, hot, struct
+from ..neat.quads import Quad, filled, greater, pick, quad, total, with_place
 from ..neat.settings import Positive, Rate, Section
 from ..neat.streams import between
-from .geometry import ray_to_disc, ray_to_walls, shaded
+from .geometry import Walls, ray_to_walls, rays_to_discs, shaded
 from .state import Scene
 
 
@@ -60,6 +61,10 @@ _NUMBERS = ("gain", "near", "noise", "range", "scale")
 SENSOR = struct(("kind", np.int64), *((name, np.float64) for name in ("cos", "sin", "edge", *_NUMBERS)))
 
 
+Mount = tuple[float, float, float, float]
+"""A rim sensor's x and y in the arena, and the cosine and sine of its direction."""
+
+
 def sensor_records(sensors: Sequence[Sensor]) -> Array:
     rows = []
     for sensor in sensors:
@@ -86,14 +91,13 @@ def sensor_name(sensor: Sensor) -> str:
 
 @hot
 def read_sensor(sensor: Record, scene: Scene, seat: int) -> float:
-    if sensor.kind == LIGHT:
-        return _glow(sensor, scene, seat, scene.lights, -1)
-    if sensor.kind == ROBOT:
-        return _glow(sensor, scene, seat, scene.robots, seat)
-    if sensor.kind == WALL_WARNING:
-        return 1.0 if _free_run(sensor, scene, seat) < sensor.range else 0.0
-    if sensor.kind == RANGE:
-        return max(0.0, 1.0 - _free_run(sensor, scene, seat) / sensor.range)
+    if sensor.kind <= ROBOT:
+        return _glow(sensor, scene, seat)
+    if sensor.kind <= RANGE:
+        run = _free_run(sensor, scene, seat)
+        if run >= sensor.range:
+            return 0.0
+        return 1.0 if sensor.kind == WALL_WARNING else 1.0 - run / sensor.range
     energy = scene.robots[seat].outcome.energy
     if sensor.kind == ENERGY:
         return min(max(energy / sensor.scale, 0.0), 1.0)
@@ -104,28 +108,50 @@ def read_sensor(sensor: Record, scene: Scene, seat: int) -> float:
 
 
 @hot
-def _mount(sensor: Record, robot: Record, radius: float) -> tuple[float, float, float, float]:
-    """A rim sensor's position and direction in the arena."""
+def _mount(sensor: Record, robot: Record, radius: float) -> Mount:
     cos = robot.cos * sensor.cos - robot.sin * sensor.sin
     sin = robot.sin * sensor.cos + robot.cos * sensor.sin
     return robot.x + radius * cos, robot.y + radius * sin, cos, sin
 
 
 @hot
-def _glow(sensor: Record, scene: Scene, seat: int, sources: Records, itself: int) -> float:
+def _glow(sensor: Record, scene: Scene, seat: int) -> float:
     robot = scene.robots[seat]
-    x, y, cos, sin = _mount(sensor, robot, scene.body.radius)
-    near_squared, total = sensor.near * sensor.near, 0.0
-    for index in range(len(sources)):
-        dx, dy = sources[index].x - x, sources[index].y - y
-        squared, ahead = dx * dx + dy * dy, dx * cos + dy * sin
-        # Both sides of "ahead > distance × cos(view / 2)" are squared with their signs kept, to save a root.
-        seen = (ahead * abs(ahead) > sensor.edge * squared) & (index != itself)
-        if len(scene.walls.inner) and seen:
-            seen = not shaded(scene.walls, x, y, dx, dy)
-        total += seen / max(near_squared, squared)
-    noise = between(robot.noise, 1.0 - sensor.noise, 1.0 + sensor.noise)
-    return min(1.0, noise * sensor.gain * near_squared * total)
+    mount, glow = _mount(sensor, robot, scene.body.radius), filled(0.0)
+    if sensor.kind == ROBOT:
+        if len(scene.robots) == 2:
+            xs, ys = with_place(filled(math.nan), 0, scene.robots[1 - seat].x), filled(scene.robots[1 - seat].y)
+            glow = _unshaded(_glows(sensor, mount, xs, ys), mount, scene.walls, xs, ys)
+    elif len(scene.walls.inner):
+        for block in range(len(scene.lights)):
+            xs, ys = quad(scene.lights[block].x), quad(scene.lights[block].y)
+            glow += _unshaded(_glows(sensor, mount, xs, ys), mount, scene.walls, xs, ys)
+    else:
+        # Without the test for shadows in it, this loop stays in registers.
+        for block in range(len(scene.lights)):
+            glow += _glows(sensor, mount, quad(scene.lights[block].x), quad(scene.lights[block].y))
+    noise = between(robot.noise, 1.0 - sensor.noise, 1.0 + sensor.noise) if sensor.noise else 1.0
+    return min(1.0, noise * sensor.gain * sensor.near * sensor.near * total(glow))
+
+
+@hot
+def _glows(sensor: Record, mount: Mount, xs: Quad, ys: Quad) -> Quad:
+    """1 / distance² for each of four sources, or 0 if it is out of view."""
+    x, y, cos, sin = mount
+    dx, dy = xs - x, ys - y
+    squared, ahead = dx * dx + dy * dy, dx * cos + dy * sin
+    # Both sides of "ahead > distance × cos(view / 2)" are squared with their signs kept, to save a root.
+    in_view = ahead * abs(ahead) > sensor.edge * squared
+    return pick(in_view, 1.0 / greater(squared, sensor.near * sensor.near), 0.0)
+
+
+@hot
+def _unshaded(glows: Quad, mount: Mount, walls: Walls, xs: Quad, ys: Quad) -> Quad:
+    x, y = mount[0], mount[1]
+    for place in range(4 if len(walls.inner) else 0):
+        if glows[place] > 0 and shaded(walls, x, y, xs[place] - x, ys[place] - y):
+            glows = with_place(glows, place, 0.0)
+    return glows
 
 
 @hot
@@ -138,5 +164,5 @@ def _free_run(sensor: Record, scene: Scene, seat: int) -> float:
     run = ray_to_walls(scene.walls, x, y, cos, sin)
     if len(scene.robots) == 2:
         rival = scene.robots[1 - seat]
-        run = min(run, ray_to_disc(rival.x - x, rival.y - y, scene.body.radius, cos, sin))
+        run = min(run, rays_to_discs(filled(rival.x - x), filled(rival.y - y), scene.body.radius, cos, sin)[0])
     return run

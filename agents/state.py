@@ -41,11 +41,10 @@ ROBOT = struct(
     ("clearance", np.float64),  # from its rim to the nearest solid thing
     ("outcome", OUTCOME),
     ("noise", STREAM),
-    ("driver", np.int32),
+    ("driver", np.uint32),
     ("stalling", np.bool_),
+    ("awake", np.bool_),  # active, in a bout that is not over
 )
-
-LIGHT = struct(("x", np.float64), ("y", np.float64), ("number", np.int64))
 
 
 class Scene(NamedTuple):
@@ -54,4 +53,3 @@ class Scene(NamedTuple):
     """`Robot` settings, which the robots of a bout share."""
     robots: Records
     lights: Records
-    """Those not yet eaten."""

@@ -1,9 +1,9 @@
 """The activation functions and their slopes."""
 
-import math
 from typing import Literal, get_args
 
 from .compiling import hot
+from .quads import Quad, greater, lesser
 
 Activation = Literal["sigmoid", "tanh", "relu", "identity"]
 ACTIVATIONS: tuple[Activation, ...] = get_args(Activation)
@@ -15,13 +15,24 @@ VALUE_LIMIT = 1e12
 
 
 @hot
-def activate(activation: int, total: float) -> float:
+def activate(activation: int, totals: Quad) -> Quad:
     if activation == TANH:
-        # The C library's tanh takes three times as long as its exp.
-        return 1.0 - 2.0 / (math.exp(min(2.0 * total, 60.0)) + 1.0)
+        return 2.0 * _logistic(totals, 2.0) - 1.0
     if activation == SIGMOID:
-        return 1.0 / (1.0 + math.exp(min(-SIGMOID_SLOPE * total, 60.0)))
-    return min(max(total, 0.0 if activation == RELU else -VALUE_LIMIT), VALUE_LIMIT)
+        return _logistic(totals, SIGMOID_SLOPE)
+    return lesser(greater(totals, 0.0 if activation == RELU else -VALUE_LIMIT), VALUE_LIMIT)
+
+
+@hot
+def _logistic(totals: Quad, steepness: float) -> Quad:
+    """1 / (1 + exp(-steepness × total)), within 1e-12. The C library's exp takes one number at a time."""
+    # exp(x) is exp(x / 256) squared eight times, and so near 0 six terms of its series are enough.
+    x = lesser(greater(totals * (-steepness / 256), -0.16), 0.16)
+    square = x * x
+    power = (1.0 + x) + square * ((1 / 2 + x * (1 / 6)) + square * (1 / 24 + x * (1 / 120)))
+    for _ in range(8):
+        power = power * power
+    return 1.0 / (1.0 + power)
 
 
 @hot

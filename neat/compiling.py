@@ -19,6 +19,7 @@ Record: TypeAlias = Any
 Records: TypeAlias = Any
 """A structured array."""
 
+_OPTIONS = {"error_model": "numpy", "no_cfunc_wrapper": True}
 _LAYERS = ("neat", "agents", "simulator")
 
 
@@ -34,16 +35,21 @@ def hot_entry(function: Function) -> Function:
 
 def inner(function: Function) -> Function:
     """Let compiled code call a function. Python still sees the plain function."""
-    return cast(Any, register_jitable)(error_model="numpy")(function)
+    return cast(Any, register_jitable)(**_OPTIONS)(function)
 
 
 def hot(function: Function) -> Function:
     """An `inner` function that allocates nothing: inlined, and without reference counting."""
-    return cast(Any, register_jitable)(error_model="numpy", _nrt=False, forceinline=True)(function)
+    return cast(Any, register_jitable)(**_OPTIONS, _nrt=False, forceinline=True)(function)
+
+
+def expanded(function: Function) -> Function:
+    """Copy a function's body into its compiled callers, for a result that numba cannot return."""
+    return cast(Any, register_jitable)(**_OPTIONS, inline="always")(function)
 
 
 def _cached(function: Function, **options: bool) -> Function:
-    dispatcher = cast(Any, numba.njit)(cache=True, nogil=True, error_model="numpy", **options)(function)
+    dispatcher = cast(Any, numba.njit)(cache=True, nogil=True, **_OPTIONS, **options)(function)
     # numba watches only the function's own file, and would miss an edit in anything that it calls.
     index = dispatcher._cache._cache_file
     index._source_stamp = (index._source_stamp, _source_digest(Path(function.__code__.co_filename).parent))

@@ -2,24 +2,12 @@
 
 import numpy as np
 
-from .compiling import Array, Record, hot, inner, struct
+from .activity import mean_of, spread_of
+from .compiling import Array, Record, hot, inner
 from .genes import Genes, Shape, copy_into
 from .graph import connect, find_link, keep_nodes, reached
 from .innovations import Innovations
 from .streams import uniform
-
-ACTIVITY = struct(("count", np.float64), ("sum", np.float64), ("squares", np.float64))
-"""Running totals of the values that one node took during evaluation."""
-
-
-@hot
-def mean_of(activity: Record) -> float:
-    return activity.sum / max(activity.count, 1.0)
-
-
-@hot
-def spread_of(activity: Record) -> float:
-    return max(activity.squares / max(activity.count, 1.0) - mean_of(activity) ** 2, 0.0) ** 0.5
 
 
 @hot

@@ -9,8 +9,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from .activations import ACTIVATIONS, Activation
+from .activity import ACTIVITY
 from .compiling import Array
-from .deletion import ACTIVITY
 from .genes import LINK, NODE, Genes, Pool, Shape, count_links, genes_at, pool_of, pool_size
 from .network import Networks, networks_of, new_values, run_rows, run_step
 
@@ -147,14 +147,14 @@ class Network:
 
     def __init__(self, brains: Networks, shape: Shape) -> None:
         self._brains = brains
-        self._values = np.zeros(2 * len(brains.neurons))
-        self._inputs, self._outputs = np.zeros(shape.inputs), np.zeros(shape.outputs)
+        self._values = np.zeros((2 * len(brains.neurons), 4))
+        self._inputs, self._outputs = np.split(self._values[: shape.inputs + shape.outputs, 0], [shape.inputs])
 
     def __call__(self, inputs: Sequence[float] | Array) -> list[float]:
         if len(inputs) != len(self._inputs):
             raise ValueError(f"this network takes {len(self._inputs)} inputs, not {len(inputs)}")
         self._inputs[:] = inputs
-        run_step(*self._brains, self._values, self._inputs, self._outputs)
+        run_step(*self._brains, self._values)
         return self._outputs.tolist()
 
     def reset(self) -> None:

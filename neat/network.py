@@ -5,8 +5,10 @@ from typing import NamedTuple
 import numpy as np
 
 from .activations import activate
-from .compiling import Array, Records, entry, hot, hot_entry, struct
+from .activity import note
+from .compiling import Array, Record, Records, entry, hot, hot_entry, struct
 from .genes import Genes, Pool, Shape, genes_at, pool_size
+from .quads import Quad, filled, pick, quad, store
 
 NEURON = struct(
     ("slot", np.uint32),
@@ -16,7 +18,9 @@ NEURON = struct(
     ("bias", np.float64),
 )
 SYNAPSE = struct(("source", np.uint32), ("link", np.uint32), ("weight", np.float64))
-NETWORK = struct(("first", np.uint32), ("end", np.uint32), ("inputs", np.uint32), ("recurrent", np.bool_))
+NETWORK = struct(
+    ("first", np.uint32), ("end", np.uint32), ("inputs", np.int32), ("slots", np.int32), ("recurrent", np.bool_)
+)
 
 
 class Networks(NamedTuple):
@@ -28,31 +32,25 @@ class Networks(NamedTuple):
 
 
 @hot
-def think(brains: Networks, index: int, values: Array) -> None:
-    """Fire every neuron of one network once. `values` has one place for each slot, then as many to spare."""
-    network = brains.networks[index]
+def think(brains: Networks, index: int, values: Array, lanes: Quad) -> None:
+    """Fire every neuron of one network once, in each lane where `lanes` is positive.
+
+    `values` is (rows, 4 lanes), with a row for each slot and then as many to spare.
+    """
+    network, chosen = brains.networks[index], lanes > 0.0
     # A recurrent network's new values wait in the spare half until all have been computed.
     offset = np.uint32(len(values) // 2 if network.recurrent else 0)
     for position in range(network.first, network.end):
         neuron = brains.neurons[position]
-        total = neuron.bias
+        totals = filled(neuron.bias)
         for at in range(neuron.first, neuron.end):
-            total += brains.synapses[at].weight * values[brains.synapses[at].source]
-        values[offset + neuron.slot] = activate(neuron.activation, total)
+            totals += brains.synapses[at].weight * quad(values[brains.synapses[at].source])
+        fired = pick(chosen, activate(neuron.activation, totals), quad(values[neuron.slot]))
+        store(values[offset + neuron.slot], fired)
     if network.recurrent:
         for position in range(network.first, network.end):
             slot = brains.neurons[position].slot
-            values[slot] = values[offset + slot]
-
-
-@hot
-def note_activity(activity: Array, first: int, end: int, values: Array) -> None:
-    """Add one step's values to the totals `activity[first:end]`."""
-    for slot in range(end - first):
-        totals = activity[first + slot]
-        totals.count += 1
-        totals.sum += values[slot]
-        totals.squares += values[slot] * values[slot]
+            store(values[slot], quad(values[offset + slot]))
 
 
 @entry
@@ -66,6 +64,7 @@ def build_networks(pool: Pool, inputs: Array, recurrent: Array) -> Networks:
         network.inputs, network.recurrent = inputs[index], recurrent[index]
         network.first, network.end = pool.node_starts[index] + inputs[index], pool.node_starts[index + 1]
         genes = genes_at(pool, index)
+        network.slots = len(genes.nodes)
         start, count = 2 * pool.node_starts[index], len(genes.nodes)
         depths, places = scratch[start : start + count], scratch[start + count : start + 2 * count]
         if not network.recurrent:
@@ -131,7 +130,7 @@ def networks_of(pool: Pool, shape: Shape) -> Networks:
 def new_values(pool: Pool) -> Array:
     """Zeroed values that are large enough for `think` on any genome of the pool."""
     starts = pool.node_starts
-    return np.zeros(2 * (starts[1:] - starts[:-1]).max(initial=0))
+    return np.zeros((2 * (starts[1:] - starts[:-1]).max(initial=0), 4))
 
 
 @hot_entry
@@ -140,25 +139,27 @@ def run_rows(brains: Networks, values: Array, rows: Array, outputs: Array, activ
     for index in range(len(brains.networks)):
         network = brains.networks[index]
         for slot in range(len(values)):
-            values[slot] = 0.0
-        for row in range(len(rows)):
-            _step(brains, index, values, rows[row], outputs[index, row])
-            if len(activity):
-                note_activity(activity, network.first - network.inputs, network.end, values)
+            store(values[slot], filled(0.0))
+        at_once = 1 if network.recurrent else 4
+        for first in range(0, len(rows), at_once):
+            lanes = min(at_once, len(rows) - first)
+            for lane in range(lanes):
+                for slot in range(rows.shape[1]):
+                    values[slot, lane] = rows[first + lane, slot]
+            think(brains, index, values, filled(1.0))
+            for lane in range(lanes):
+                for output in range(outputs.shape[2]):
+                    outputs[index, first + lane, output] = values[rows.shape[1] + output, lane]
+                for slot in range(network.slots if len(activity) else 0):
+                    note(activity_of(network, slot, activity), values[slot, lane])
 
 
 @hot_entry
-def run_step(
-    networks: Records, neurons: Records, synapses: Records, values: Array, inputs: Array, outputs: Array
-) -> None:
-    """One step of a single network. Plain arrays, since calling with a tuple takes twice as long."""
-    _step(Networks(networks, neurons, synapses), 0, values, inputs, outputs)
+def run_step(networks: Records, neurons: Records, synapses: Records, values: Array) -> None:
+    """One step of a single network. It takes plain arrays, since a tuple of them doubles the cost of a call."""
+    think(Networks(networks, neurons, synapses), 0, values, filled(1.0))
 
 
 @hot
-def _step(brains: Networks, index: int, values: Array, inputs: Array, outputs: Array) -> None:
-    for slot in range(len(inputs)):
-        values[slot] = inputs[slot]
-    think(brains, index, values)
-    for output in range(len(outputs)):
-        outputs[output] = values[len(inputs) + output]
+def activity_of(network: Record, slot: int, activity: Records) -> Record:
+    return activity[network.end - network.slots + slot]

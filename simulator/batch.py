@@ -7,15 +7,15 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..agents import Driver
+from ..agents import Brain, Driver
 from ..agents.drivers import Cast, cast_of, driver_count
 from ..agents.state import OUTCOME
+from ..neat import Genomes
+from ..neat.activity import ACTIVITY
 from ..neat.compiling import Array
-from ..neat.deletion import ACTIVITY
-from .layouts import seating
 from .scenario import Scenario
 from .tick import Programme, checked_ticks, play
-from .world import World, stage_of
+from .world import LANES, World, stage_of
 
 _TICKS_IN_A_CALL = 20_000_000
 """Compiled code cannot be interrupted, so a long batch returns to Python this often."""
@@ -34,6 +34,12 @@ class Results(NamedTuple):
 
 def available_cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def _measured(players: Driver, activity: Array | None) -> Array:
+    if isinstance(players, Brain) and isinstance(players.genome, Genomes):
+        return players.genome.checked_activity(activity)
+    return np.zeros(0, ACTIVITY)
 
 
 class Simulator:
@@ -66,39 +72,34 @@ class Simulator:
         count, seats = driver_count(players), 2 if opponents else 1
         rivals = np.arange(count, len(cast.drivers)) if opponents else np.zeros(1, np.int64)
         rivals, trials = (grid.ravel() for grid in np.broadcast_arrays(rivals[:, None], trials))
-        layouts, seat = seating(trials.astype(np.int64), seats)
-        bouts = np.arange(len(trials))
-
-        drivers = np.empty((count, len(bouts), seats), np.int64)
-        drivers[:, bouts, seats - 1 - seat] = rivals
-        drivers[:, bouts, seat] = np.arange(count)[:, None]
+        drivers = np.empty((count, len(trials), seats), np.int64)
+        drivers[:, :, -1], drivers[:, :, 0] = rivals, np.arange(count)[:, None]
         outcomes = np.zeros(drivers.shape, OUTCOME)
-        paths = np.full((count, len(bouts), frames, seats, 3), np.nan, np.float32)
-        total = count * len(bouts)
+        paths = np.full((count, len(trials), frames, 3), np.nan, np.float32)
+        total = count * len(trials)
+        measured = _measured(players, activity)
         programme = Programme(
-            np.tile(layouts, count),
+            np.tile(trials.astype(np.int64), count),
             drivers.reshape(total, seats),
             outcomes.reshape(total, seats),
-            paths.reshape(total, frames, seats, 3),
+            paths.reshape(total, frames, 3),
+            measured,
         )
-        # Totals of floats depend on their order, so a measured player's bouts stay on one thread.
-        rows = np.arange(total).reshape((total, 1) if activity is None else (count, len(bouts)))
-        self._share_out(cast, programme, rows, np.zeros(0, ACTIVITY) if activity is None else activity)
+        # A player's bouts stay together where they can: lanes then share its network, and no two threads
+        # add to its activity.
+        together = len(measured) or count >= 8 * self._workers
+        self._share_out(cast, programme, np.arange(total).reshape((count, len(trials)) if together else (total, 1)))
+        return Results(outcomes[:, :, 0], outcomes[:, :, -1], paths)
 
-        if seats == 1:
-            return Results(outcomes[:, :, 0], outcomes[:, :, 0], paths[:, :, :, 0])
-        own_paths = np.where(seat[:, None, None] == 0, paths[:, :, :, 0], paths[:, :, :, 1])
-        return Results(outcomes[:, bouts, seat], outcomes[:, bouts, 1 - seat], own_paths)
-
-    def _share_out(self, cast: Cast, programme: Programme, rows: Array, activity: Array) -> None:
+    def _share_out(self, cast: Cast, programme: Programme, rows: Array) -> None:
         """Deal the rows like cards, so that long and short bouts even out over the workers."""
         seats, limit = programme.drivers.shape[1], self.scenario.rules.max_ticks
 
         def work(worker: int, bouts: Array) -> int:
             if (worker, seats) not in self._worlds:
                 self._worlds[worker, seats] = World(self.scenario, seats)
-            state, values = self._worlds[worker, seats].state, np.zeros((seats, 2 * cast.slots))
-            return checked_ticks(play(self._stage, cast, state, values, activity, programme, bouts, limit))
+            lanes, values = self._worlds[worker, seats].lanes, np.zeros((seats, 2 * cast.slots, LANES))
+            return checked_ticks(play(self._stage, cast, lanes, values, programme, bouts, -1))
 
         at_once = max(self._workers, _TICKS_IN_A_CALL // (limit * max(rows.shape[1], 1)))
         for start in range(0, len(rows), at_once):

@@ -15,7 +15,7 @@ from pymunk._chipmunk_cffi import ffi, lib
 
 from ..neat.compiling import Record, struct
 
-_SEARCHED_DOUBLES = 22
+_SEARCHED_DOUBLES = 24
 
 
 def _external(name: str, *arguments: Any) -> Any:
@@ -42,18 +42,18 @@ update_position = _external("cpBodyUpdatePosition", types.intp, types.float64)
 
 def _find_body_layout() -> np.dtype[Any]:
     """Set markers through the public API, and look for them in the struct."""
-    markers = dict(
-        zip(("x", "y", "vx", "vy", "fx", "fy", "angle", "spin", "torque"), np.arange(9) + 11.25, strict=True)
-    )
     body = pymunk.Body(1, 1)
-    body.position = markers["x"], markers["y"]
-    body.velocity = markers["vx"], markers["vy"]
-    body.force = markers["fx"], markers["fy"]
-    body.angle, body.angular_velocity, body.torque = markers["angle"], markers["spin"], markers["torque"]
-    doubles = list((ctypes.c_double * _SEARCHED_DOUBLES).from_address(address_of(body._body)))
-    if not all(marker in doubles for marker in markers.values()):
+    body.position, body.velocity, body.force = (11.25, 12.25), (13.25, 14.25), (15.25, 16.25)
+    body.angle, body.angular_velocity = 17.25, 18.25
+    names = ("x", "y", "vx", "vy", "fx", "fy", "angle", "spin", "cos", "sin")
+    numbers = (*body.position, *body.velocity, *body.force, body.angle, body.angular_velocity)
+    markers = dict(zip(names, (*numbers, *(body.local_to_world((1, 0)) - body.position)), strict=True))
+    doubles = np.array((ctypes.c_double * _SEARCHED_DOUBLES).from_address(address_of(body._body)))
+    with np.errstate(invalid="ignore"):  # some of them are pointers, which may read as NaN
+        found = [np.flatnonzero(abs(doubles - marker) < 1e-9) for marker in markers.values()]
+    if not all(map(len, found)):
         raise RuntimeError(f"pymunk {pymunk.version} lays out its bodies in an unknown way; install pymunk 7.4")
-    offsets = [8 * doubles.index(marker) for marker in markers.values()]
+    offsets = [8 * int(places[0]) for places in found]
     return np.dtype({"names": list(markers), "formats": [np.float64] * len(markers), "offsets": offsets}, align=True)
 
 

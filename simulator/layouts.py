@@ -5,8 +5,9 @@ import math
 import numpy as np
 
 from ..agents.geometry import clearance
+from ..agents.lights import light_at, put_light
 from ..agents.state import Status
-from ..neat.compiling import Array, Record, Records, hot
+from ..neat.compiling import Array, Record, hot
 from ..neat.streams import between, bits, derive_seed
 from .physics import gap_between
 from .scenario import START_GAP
@@ -16,27 +17,25 @@ _ATTEMPTS = 20_000
 
 
 def trial_seeds(count: int, seed: int, purpose: str, *indices: int) -> Array:
-    """The first `count` of an endless series of trials. For two robots, they pair up: see `seating`."""
+    """The first `count` of an endless series of trials. Two robots play each layout twice, changing sides."""
     return derive_seed(seed, purpose, *indices) // 2 * 2 + np.arange(count)
 
 
-def seating(trials: Array, seats: int) -> tuple[Array, Array]:
-    """Each trial's layout, and the player's seat: two robots play each layout twice, once from each side."""
-    return np.divmod(trials, seats)
-
-
 @hot
-def set_up(stage: Stage, state: State, layout: int, drivers: Array) -> bool:
+def set_up(stage: Stage, state: State, trial: int, drivers: Array) -> bool:
     """Lay out a bout with one driver for each seat. False if the arena has no room for it."""
     clock, robots = state.clock, state.robots
-    clock.tick, clock.lights, clock.over = 0, len(state.lights), False
-    clock.layout.state = layout
+    clock.tick, clock.lights, clock.over, clock.moved = 0, stage.lights, False, True
+    clock.layout.state, swapped = trial // len(robots), trial % len(robots)
     clock.layout.state = bits(clock.layout)
     noise = bits(clock.layout), bits(clock.layout)
     if not (_draw_lights(stage, state) and _draw_starts(stage, state)):
         return False
-    # Bodies and noise go by where a robot starts, not by its seat, so that no seat is favoured.
     first, last = robots[0], robots[len(robots) - 1]
+    if swapped:
+        first.x, first.y, last.x, last.y = last.x, last.y, first.x, first.y
+        first.heading, last.heading = last.heading, first.heading
+    # Bodies and noise go by where a robot starts, not by its seat, so that no seat is favoured.
     clock.first_seat = last.x < first.x or (last.x == first.x and last.y < first.y)
     for seat in range(len(robots)):
         robots[seat].driver, robots[seat].noise.state = drivers[seat], noise[seat ^ clock.first_seat]
@@ -46,7 +45,7 @@ def set_up(stage: Stage, state: State, layout: int, drivers: Array) -> bool:
 
 @hot
 def _refresh(robot: Record, energy: float) -> None:
-    robot.advance, robot.turn, robot.stalling = 0.0, 0.0, False
+    robot.advance, robot.turn, robot.stalling, robot.awake = 0.0, 0.0, False, True
     outcome = robot.outcome
     outcome.status, outcome.energy, outcome.distance = Status.ACTIVE.value, energy, 0.0
     outcome.lights = outcome.ticks = outcome.result = 0
@@ -55,29 +54,28 @@ def _refresh(robot: Record, energy: float) -> None:
 
 @hot
 def _draw_lights(stage: Stage, state: State) -> bool:
-    for number in range(len(state.lights)):
-        light = state.lights[number]
-        light.number = number
+    for index in range(stage.lights):
         if len(stage.fixed_lights):
-            light.x, light.y = stage.fixed_lights[number, 0], stage.fixed_lights[number, 1]
-            continue
-        for attempt in range(_ATTEMPTS + 1):
-            if attempt == _ATTEMPTS:
-                return False
-            light.x, light.y = _anywhere(stage, stage.arena.lights.margin, state.clock.layout)
-            if stage.arena.lights.mirrored and attempt == 0:
-                _mirror(state.lights, number, stage.walls.width)
-            if clearance(stage.walls, light.x, light.y) >= stage.body.radius:
-                break
+            put_light(state.lights, index, stage.fixed_lights[index, 0], stage.fixed_lights[index, 1])
+        elif not _draw_light(stage, state, index):
+            return False
     return True
 
 
 @hot
-def _mirror(lights: Records, number: int, width: float) -> None:
-    if number % 2:
-        lights[number].x, lights[number].y = width - lights[number - 1].x, lights[number - 1].y
-    elif number == len(lights) - 1:
-        lights[number].x = width / 2
+def _draw_light(stage: Stage, state: State, index: int) -> bool:
+    for attempt in range(_ATTEMPTS):
+        x, y = _anywhere(stage, stage.arena.lights.margin, state.clock.layout)
+        if stage.arena.lights.mirrored and attempt == 0:
+            if index % 2:
+                x, y = light_at(state.lights, index - 1)
+                x = stage.walls.width - x
+            elif index == stage.lights - 1:
+                x = stage.walls.width / 2
+        if clearance(stage.walls, x, y) >= stage.body.radius:
+            put_light(state.lights, index, x, y)
+            return True
+    return False
 
 
 @hot

@@ -6,7 +6,7 @@ from ..agents.geometry import clearance
 from ..agents.state import Status
 from ..neat.compiling import Record, hot
 from .chipmunk import add_shape, body_at, remove_shape, set_mass, step_space, update_position
-from .world import MASS, MOMENT, Stage, State
+from .world import MASS, Stage, State
 
 _ANCHOR_MASS = 2.0**30
 """A robot that is out becomes this heavy, so that it stays where it is."""
@@ -33,6 +33,7 @@ def place_bodies(stage: Stage, state: State) -> None:
         update_position(handles.body, 0.0)
         add_shape(handles.space, handles.shape)
     read_poses(stage, state)
+    state.clock.moved = False
 
 
 @hot
@@ -44,7 +45,7 @@ def _mass_of(robot: Record) -> float:
 def put_out(state: State, seat: int, status: Status) -> None:
     robot = state.robots[seat]
     robot.outcome.status = status.value
-    robot.advance = robot.turn = 0.0
+    robot.advance, robot.turn, robot.awake = 0.0, 0.0, False
     set_mass(_handles(state, seat).body, _ANCHOR_MASS)
 
 
@@ -53,31 +54,29 @@ def step_physics(stage: Stage, state: State) -> None:
     """Push each body towards the motion that its motors ask for, and let pymunk step.
 
     Setting the velocity instead would discard the contact impulse, and robots would pass through walls.
+    Spin can be set, since no contact turns a frictionless disc. It then acts at once, and the step works out
+    the heading's cosine and sine for us.
     """
-    step = stage.rules.tick / stage.substeps
-    rate = stage.substeps / stage.rules.tick
     for _ in range(stage.substeps):
         for seat in range(len(state.robots)):
             robot = state.robots[seat]
             body = body_at(_handles(state, seat).body, state.body_layout)
-            speed = robot.advance * stage.body.speed
-            body.fx = _mass_of(robot) * (speed * robot.cos - body.vx) * rate
-            body.fy = _mass_of(robot) * (speed * robot.sin - body.vy) * rate
-            body.torque = MOMENT * (robot.turn * stage.body.turn - body.spin) * rate
-        step_space(state.handles[0].space, step)
+            force = robot.advance * stage.top_force
+            body.fx, body.fy = force * robot.cos, force * robot.sin
+            body.spin = robot.turn * stage.body.turn
+        step_space(state.handles[0].space, stage.step)
         read_poses(stage, state)
 
 
 @hot
 def read_poses(stage: Stage, state: State) -> None:
-    """pymunk moves a body before it applies force, so a pose is taken where the next step will put it."""
-    step, radius = stage.rules.tick / stage.substeps, stage.body.radius
+    """pymunk moves a body before it applies force, so a position is taken where the next step will put it."""
+    step, radius = stage.step, stage.body.radius
     for seat in range(len(state.robots)):
         robot = state.robots[seat]
         body = body_at(_handles(state, seat).body, state.body_layout)
         robot.x, robot.y = body.x + body.vx * step, body.y + body.vy * step
-        robot.heading = body.angle + body.spin * step
-        robot.cos, robot.sin = math.cos(robot.heading), math.sin(robot.heading)
+        robot.heading, robot.cos, robot.sin = body.angle, body.cos, body.sin
         robot.clearance = clearance(stage.walls, robot.x, robot.y) - radius
     if len(state.robots) == 2:
         gap = gap_between(stage, state)

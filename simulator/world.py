@@ -6,15 +6,16 @@ import numpy as np
 import pymunk
 
 from ..agents.geometry import Walls
-from ..agents.state import LIGHT, ROBOT
+from ..agents.lights import LIGHT, packed
+from ..agents.state import ROBOT
 from ..arenas import Arena
-from ..neat.compiling import Array, Record, Records, as_record, struct
+from ..neat.compiling import Array, Record, Records, as_record, expanded, struct
 from ..neat.streams import STREAM
 from .chipmunk import BODY, HANDLES, addresses
 from .scenario import Scenario
 
 MASS = 1.0
-MOMENT = 1.0
+LANES = 4
 SLOP = 0.005
 """The overlap that pymunk leaves alone, as a share of the robot's radius. Its default suits pixels."""
 
@@ -22,6 +23,8 @@ CLOCK = struct(
     ("tick", np.int64),
     ("lights", np.int64),  # how many are left
     ("over", np.bool_),
+    ("moved", np.bool_),  # the robots were put somewhere, and their bodies have yet to follow
+    ("bout", np.uint32),  # its row in the programme
     ("first_seat", np.int64),  # the seat that pymunk's first body belongs to
     ("layout", STREAM),
 )
@@ -36,18 +39,37 @@ class Stage(NamedTuple):
     rules: Record
     fixed_lights: Array
     fixed_starts: Array
+    lights: int
     substeps: int
+    step: float
+    """Seconds in one step of pymunk."""
+    top_force: float
+    """What brings a body to its top speed in one step."""
 
 
 class State(NamedTuple):
-    """All that changes during a bout. One thread owns it."""
+    """All that changes during a bout."""
 
     clock: Record
     robots: Records
     lights: Records
-    """Those that are left come first."""
     handles: Records
     body_layout: Array
+
+
+class Lanes(NamedTuple):
+    """The states of the bouts that one thread plays side by side."""
+
+    clocks: Records
+    robots: Records
+    lights: Records
+    handles: Records
+    body_layout: Array
+
+
+@expanded
+def lane_at(lanes: Lanes, lane: int) -> State:
+    return State(lanes.clocks[lane], lanes.robots[lane], lanes.lights[lane], lanes.handles[lane], lanes.body_layout)
 
 
 def stage_of(scenario: Scenario) -> Stage:
@@ -59,22 +81,26 @@ def stage_of(scenario: Scenario) -> Stage:
         as_record(scenario.rules),
         np.array(arena.lights.positions or (), np.float64).reshape(-1, 2),
         np.array(arena.starts.poses, np.float64).reshape(-1, 3),
+        arena.lights.total,
         scenario.substeps,
+        scenario.rules.tick / scenario.substeps,
+        MASS * scenario.robot.speed / (scenario.rules.tick / scenario.substeps),
     )
 
 
 class World:
-    """Owns the pymunk objects whose addresses `state` holds, so it must outlive every use of them."""
+    """Owns the pymunk spaces whose addresses `lanes` holds, so it must outlive every use of them."""
 
-    def __init__(self, scenario: Scenario, seats: int) -> None:
-        self.space, self.discs = build_space(scenario, seats)
-        self.state = State(
-            np.zeros(1, CLOCK)[0],
-            np.zeros(seats, ROBOT),
-            np.zeros(scenario.arena.lights.total, LIGHT),
-            np.array([addresses(self.space, disc) for disc in self.discs], HANDLES),
+    def __init__(self, scenario: Scenario, seats: int, lanes: int = LANES) -> None:
+        self._spaces = [build_space(scenario, seats) for _ in range(lanes)]
+        self.lanes = Lanes(
+            np.zeros(lanes, CLOCK),
+            np.zeros((lanes, seats), ROBOT),
+            np.tile(packed(np.zeros(0, LIGHT), scenario.arena.lights.total), (lanes, 1)),
+            np.array([[addresses(space, disc) for disc in discs] for space, discs in self._spaces], HANDLES),
             np.zeros(0, BODY),
         )
+        self.lanes.clocks["over"] = True
 
 
 def build_space(scenario: Scenario, seats: int) -> tuple[pymunk.Space, list[pymunk.Circle]]:
@@ -84,8 +110,12 @@ def build_space(scenario: Scenario, seats: int) -> tuple[pymunk.Space, list[pymu
     space.collision_slop = SLOP * radius
     # An overlap is undone in one step, whatever the length of a tick.
     space.collision_bias = 0
+    # Wheels do not coast: a body moves only as fast as the force of the present step drives it.
+    space.damping = 0
+    # A disc has few contacts, and they settle in fewer rounds than a stack of boxes would.
+    space.iterations = 4
     space.add(*_wall_shapes(space.static_body, scenario.arena, 2 * radius))
-    bodies = [pymunk.Body(MASS, MOMENT) for _ in range(seats)]
+    bodies = [pymunk.Body(MASS, moment=1) for _ in range(seats)]
     discs = [pymunk.Circle(body, radius) for body in bodies]
     space.add(*bodies, *discs)
     return space, discs
