@@ -3,13 +3,15 @@
 import math
 from typing import Any, NamedTuple
 
-from .compiling import Array, Record, Records, entry, hot, inner
-from .deletion import choose_link, choose_node, delete_link, delete_node
-from .genes import Genes, Pool, Shape, copied, empty_pool, genes_at, put, trimmed
-from .growth import add_link, add_node
-from .innovations import Innovations, with_room
-from .streams import below, chance
-from .weights import cross, mutate_weights, new_weight
+import numpy as np
+
+from .compiling import Array, Record, Records, entry, hot
+from .draft import Draft, genes_of, load, new_draft
+from .genes import Pool, Shape, empty_pool, genes_at, put, trimmed
+from .innovations import Innovations, innovations_of
+from .restructuring import grow, prune
+from .streams import below, chance, stream_of
+from .weights import add_difference, cross, mutate_weights
 
 
 class Parents(NamedTuple):
@@ -20,63 +22,94 @@ class Parents(NamedTuple):
     species: Records
     leader: int
     """The species that holds the best genome."""
-    activity: Array
+    activity: Records
     """One record for each node of the pool if deletion goes by saliency, or else empty."""
 
 
-class Nursery(NamedTuple):
-    """What every mutation needs."""
+class Nursery:
+    """Owns the room that breeding works in, and the innovations."""
 
-    shape: Shape
-    settings: Record
-    hidden_activations: Array
-    stream: Record
+    def __init__(self, shape: Shape, known: Innovations) -> None:
+        self._shape = shape
+        self._make_room(64, known)
+
+    @property
+    def known(self) -> Innovations:
+        return self._child.known
+
+    def _make_room(self, room: int, known: Innovations) -> None:
+        self._child, self._mate = new_draft(self._shape, room, known), new_draft(self._shape, room, known)
+
+    def breed(self, parents: Parents, activations: Array, settings: Record, seed: int) -> Pool:
+        pool, size = parents.pool, int(settings["population"])
+        family = np.empty(settings["selection"]["parents"], np.int64)
+        spare = 1.25 * size / len(parents.fitness)
+        while True:
+            children = empty_pool(size, int(spare * len(pool.nodes)) + 64, int(spare * len(pool.links)) + 64)
+            if _breed(parents, children, self._child, self._mate, family, activations, settings, stream_of(seed)):
+                return trimmed(children)
+            # With the same stream and more room, the same children are born, and this time all of them.
+            if not self._child.size["cramped"]:
+                spare *= 2
+            elif len(self.known.history) == len(self.known.changes):
+                self._make_room(len(self._child.links), innovations_of(self.known.history))
+            else:
+                self._make_room(2 * len(self._child.links), self.known)
 
 
 @entry
-def breed(parents: Parents, nursery: Nursery, known: Innovations) -> tuple[Pool, Innovations]:
-    selection = nursery.settings.selection
-    size = nursery.settings.population
-    children = empty_pool(size, len(parents.pool.nodes) + size, len(parents.pool.links) + size)
-    born = 0
+def _breed(
+    parents: Parents,
+    children: Pool,
+    child: Draft,
+    mate: Draft,
+    family: Array,
+    activations: Array,
+    settings: Record,
+    stream: Record,
+) -> bool:
+    """A child takes its structure from its fittest parent, and its weights from all. False if room ran out."""
+    selection, mutation, born = settings.selection, settings.mutation, 0
     for index in range(len(parents.species)):
         species = parents.species[index]
         has_elite = species.size >= selection.elite_size or (selection.keep_best and index == parents.leader)
-        for child in range(species.offspring):
-            if child == 0 and has_elite:
-                genes = genes_at(parents.pool, parents.ranking[species.first])
-            else:
-                genes, known = _child(parents, species, nursery, known)
-            children = put(children, born, genes)
+        for place in range(species.offspring):
+            is_elite = has_elite and place == 0
+            size = 1 if is_elite else _choose_family(family, parents, species, selection, stream)
+            first = parents.ranking[species.first] if is_elite else family[0]
+            load(child, genes_at(parents.pool, first))
+            if child.size.cramped:
+                return False
+            if not mutation.before_crossover:
+                for count in range(1, size):
+                    cross(genes_of(child), genes_at(parents.pool, family[count]), 1 / (count + 1), selection, stream)
+            if not is_elite:
+                _mutate(child, first, parents, species, activations, settings, stream)
+            if mutation.before_crossover:
+                for count in range(1, size):
+                    # Only a mate's weights reach the child, so only they need to mutate.
+                    load(mate, genes_at(parents.pool, family[count]))
+                    child.size.cramped |= mate.size.cramped
+                    if chance(stream, mutation.weights):
+                        mutate_weights(genes_of(mate), mate.shape, mutation, stream)
+                    cross(genes_of(child), genes_of(mate), 1 / (count + 1), selection, stream)
+            if child.size.cramped or not put(children, born, genes_of(child)):
+                return False
             born += 1
-    return trimmed(children), known
-
-
-@inner
-def _child(parents: Parents, species: Record, nursery: Nursery, known: Innovations) -> tuple[Genes, Innovations]:
-    settings, stream = nursery.settings, nursery.stream
-    fitter, other = _couple(parents, species, settings.selection, stream)
-    child = copied(genes_at(parents.pool, fitter))
-    mate = genes_at(parents.pool, other)
-    early = settings.mutation.before_crossover
-    if other != fitter and not early:
-        cross(child, mate, settings.selection, stream)
-    child, known = _mutated(child, _activity_of(parents, fitter), species, nursery, known)
-    if other != fitter and early:
-        mate, known = _mutated(copied(mate), _activity_of(parents, other), species, nursery, known)
-        cross(child, mate, settings.selection, stream)
-    return child, known
+    return True
 
 
 @hot
-def _couple(parents: Parents, species: Record, selection: Record, stream: Record) -> tuple[int, int]:
-    """Two parents, the fitter first. They are the same genome for a child of mutation alone."""
-    first = second = _survivor(parents, species, selection, stream)
-    if chance(stream, selection.crossover):
-        if chance(stream, selection.interspecies):
-            species = parents.species[below(stream, len(parents.species))]
-        second = _survivor(parents, species, selection, stream)
-    return (second, first) if parents.fitness[second] > parents.fitness[first] else (first, second)
+def _choose_family(family: Any, parents: Parents, species: Record, selection: Record, stream: Record) -> int:
+    """Fill `family` with a child's parents, the fittest first, and count them."""
+    size = len(family) if chance(stream, selection.crossover) else 1
+    for member in range(size):
+        foreign = member > 0 and selection.interspecies > 0 and chance(stream, selection.interspecies)
+        home = parents.species[below(stream, len(parents.species))] if foreign else species
+        family[member] = _survivor(parents, home, selection, stream)
+        if parents.fitness[family[member]] > parents.fitness[family[0]]:
+            family[0], family[member] = family[member], family[0]
+    return size
 
 
 @hot
@@ -85,63 +118,18 @@ def _survivor(parents: Parents, species: Record, selection: Record, stream: Reco
     return parents.ranking[species.first + below(stream, survivors)]
 
 
-@inner
-def _activity_of(parents: Parents, genome: int) -> Array:
-    return parents.activity[parents.pool.node_starts[genome] : parents.pool.node_starts[genome + 1]]
-
-
-@inner
-def _mutated(
-    genes: Genes, activity: Array, species: Record, nursery: Nursery, known: Innovations
-) -> tuple[Genes, Innovations]:
-    mutation, stream = nursery.settings.mutation, nursery.stream
-    restructured = False
-    if species.pruning:
-        node, link = _draw_changes(species, mutation, stream)
-        node &= not nursery.settings.pruning.delete.links
-        link &= not nursery.settings.pruning.delete.nodes
-        if node or link:
-            known = with_room(known, (len(genes.links) // 2 + 1) ** 2 if node else 0)
-            genes = _pruned(genes, node, link, activity, nursery, known)
-            restructured = True
-    if species.growing:
-        node, link = _draw_changes(species, mutation, stream)
-        if node or link:
-            known = with_room(known, 4)
-            genes = _grown(genes, node, link, nursery, known)
-            restructured = True
-    if not (restructured and mutation.exclusive) and chance(stream, mutation.weights):
-        mutate_weights(genes, nursery.shape, mutation, stream)
-    return genes, known
-
-
 @hot
-def _draw_changes(species: Record, mutation: Record, stream: Record) -> tuple[bool, bool]:
-    """Whether a node changes, and whether a link does."""
-    node = chance(stream, mutation.add_node * species.rate_scale)
-    link = chance(stream, mutation.add_link * species.rate_scale)
-    return node, link and not (node and mutation.exclusive)
-
-
-@inner
-def _grown(genes: Genes, node: bool, link: bool, nursery: Nursery, known: Innovations) -> Genes:
-    stream = nursery.stream
-    if node:
-        activation = nursery.hidden_activations[below(stream, len(nursery.hidden_activations))]
-        genes = add_node(genes, nursery.shape, activation, known, stream)
-    if link:
-        genes = add_link(genes, nursery.shape, new_weight(nursery.settings.mutation, stream), known, stream)
-    return genes
-
-
-@inner
-def _pruned(genes: Genes, node: bool, link: bool, activity: Array, nursery: Nursery, known: Innovations) -> Genes:
-    shape, stream = nursery.shape, nursery.stream
-    at_random = nursery.settings.pruning.choose.random
-    slot = choose_node(genes, shape, at_random, activity, stream) if node else -1
-    if slot >= 0:
-        genes = delete_node(genes, shape, slot, activity, nursery.settings.mutation.limit, known)
-        # The slots have moved, so what was measured no longer lines up.
-        activity = activity[:0]
-    index = choose_link(genes, at_random, activity, stream) if link else -1
-    return delete_link(genes, shape, index, activity) if index >= 0 else genes
+def _mutate(
+    child: Draft, parent: int, parents: Parents, species: Record, activations: Array, settings: Record, stream: Record
+) -> None:
+    mutation, pool = settings.mutation, parents.pool
+    activity = parents.activity[pool.node_starts[parent] : pool.node_starts[parent + 1]]
+    pruned = species.pruning and prune(child, species.rate_scale, activity, settings, stream)
+    grown = species.growing and grow(child, species.rate_scale, activations, mutation, stream)
+    if ((pruned or grown) and mutation.exclusive) or not chance(stream, mutation.weights):
+        return
+    if mutation.difference:
+        first = genes_at(pool, _survivor(parents, species, settings.selection, stream))
+        second = genes_at(pool, _survivor(parents, species, settings.selection, stream))
+        add_difference(genes_of(child), first, second, mutation)
+    mutate_weights(genes_of(child), child.shape, mutation, stream)

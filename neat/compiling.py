@@ -1,4 +1,8 @@
-"""How functions are compiled, and how settings reach them."""
+"""How functions are compiled, and how settings reach them.
+
+Compiled code allocates nothing: Python hands it every array. It then runs without reference counting, which
+would cost more than the work itself.
+"""
 
 import hashlib
 from collections.abc import Callable
@@ -19,41 +23,27 @@ Record: TypeAlias = Any
 Records: TypeAlias = Any
 """A structured array."""
 
-_OPTIONS = {"error_model": "numpy", "no_cfunc_wrapper": True}
+_OPTIONS = {"error_model": "numpy", "no_cfunc_wrapper": True, "_nrt": False}
 _LAYERS = ("neat", "agents", "simulator")
 
 
 def entry(function: Function) -> Function:
     """Compile a function that Python calls. It releases the GIL, and its machine code is kept on disk."""
-    return _cached(function)
-
-
-def hot_entry(function: Function) -> Function:
-    """An `entry` that allocates nothing, and so runs without reference counting."""
-    return _cached(function, _nrt=False)
-
-
-def inner(function: Function) -> Function:
-    """Let compiled code call a function. Python still sees the plain function."""
-    return cast(Any, register_jitable)(**_OPTIONS)(function)
+    dispatcher = cast(Any, numba.njit)(cache=True, nogil=True, **_OPTIONS)(function)
+    # numba watches only the function's own file, and would miss an edit in anything that it calls.
+    index = dispatcher._cache._cache_file
+    index._source_stamp = (index._source_stamp, _source_digest(Path(function.__code__.co_filename).parent))
+    return dispatcher
 
 
 def hot(function: Function) -> Function:
-    """An `inner` function that allocates nothing: inlined, and without reference counting."""
-    return cast(Any, register_jitable)(**_OPTIONS, _nrt=False, forceinline=True)(function)
+    """Let compiled code call a function, inlined. Python still sees the plain function."""
+    return cast(Any, register_jitable)(**_OPTIONS, forceinline=True)(function)
 
 
 def expanded(function: Function) -> Function:
     """Copy a function's body into its compiled callers, for a result that numba cannot return."""
     return cast(Any, register_jitable)(**_OPTIONS, inline="always")(function)
-
-
-def _cached(function: Function, **options: bool) -> Function:
-    dispatcher = cast(Any, numba.njit)(cache=True, nogil=True, **_OPTIONS, **options)(function)
-    # numba watches only the function's own file, and would miss an edit in anything that it calls.
-    index = dispatcher._cache._cache_file
-    index._source_stamp = (index._source_stamp, _source_digest(Path(function.__code__.co_filename).parent))
-    return dispatcher
 
 
 @cache

@@ -5,7 +5,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from .compiling import Array, Records, entry, hot, inner, struct
+from .compiling import Array, Records, entry, hot, struct
+
+MAX_NODES = 10_000
 
 # Run stores hold these bytes, so a change here needs a new store version.
 NODE = struct(("id", "<i4"), ("activation", "<i4"), ("bias", "<f8"))
@@ -39,7 +41,7 @@ class Pool(NamedTuple):
     link_starts: Array
 
 
-@inner
+@hot
 def genes_at(pool: Pool, index: int) -> Genes:
     """A view, not a copy."""
     return Genes(
@@ -77,57 +79,42 @@ def repeated(genes: Genes, count: int) -> Pool:
     return Pool(np.tile(nodes, count), np.tile(links, count), starts * len(nodes), starts * len(links))
 
 
-@inner
 def empty_pool(size: int, nodes: int, links: int) -> Pool:
     """Room for `size` genomes, to be filled in order by `put` and closed by `trimmed`."""
-    starts = np.zeros(size + 1, np.int64)
-    return Pool(np.empty(nodes, NODE), np.empty(links, LINK), starts, starts.copy())
+    return Pool(
+        np.empty(nodes, NODE), np.empty(links, LINK), np.zeros(size + 1, np.int64), np.zeros(size + 1, np.int64)
+    )
 
 
-@inner
-def put(pool: Pool, index: int, genes: Genes) -> Pool:
-    """Write genome `index`. The result is a larger pool if this one was full."""
+@hot
+def put(pool: Pool, index: int, genes: Genes) -> bool:
+    """Write genome `index`, if it fits."""
     first_node, first_link = pool.node_starts[index], pool.link_starts[index]
     node_end, link_end = first_node + len(genes.nodes), first_link + len(genes.links)
     if node_end > len(pool.nodes) or link_end > len(pool.links):
-        nodes, links = resized(pool.nodes, 2 * node_end), resized(pool.links, 2 * link_end)
-        pool = Pool(nodes, links, pool.node_starts, pool.link_starts)
-    copy_into(pool.nodes, first_node, genes.nodes)
-    copy_into(pool.links, first_link, genes.links)
+        return False
+    copy_genes(genes, Genes(pool.nodes[first_node:], pool.links[first_link:]))
     pool.node_starts[index + 1], pool.link_starts[index + 1] = node_end, link_end
-    return pool
+    return True
 
 
-@inner
 def trimmed(pool: Pool) -> Pool:
     nodes, links = pool.nodes[: pool.node_starts[-1]], pool.links[: pool.link_starts[-1]]
     return Pool(nodes, links, pool.node_starts, pool.link_starts)
 
 
-@inner
-def copied(genes: Genes) -> Genes:
-    return Genes(resized(genes.nodes, len(genes.nodes)), resized(genes.links, len(genes.links)))
-
-
-@inner
-def resized(genes: Records, length: int) -> Array:
-    result = np.empty(length, genes.dtype)
-    copy_into(result, 0, genes[:length])
-    return result
-
-
 @hot
-def copy_into(target: Array, start: int, source: Array) -> None:
+def copy_genes(source: Genes, target: Genes) -> None:
     # Slice assignment would add seconds of compilation for its error messages.
-    for index in range(len(source)):
-        target[start + index] = source[index]
+    for slot in range(len(source.nodes)):
+        target.nodes[slot] = source.nodes[slot]
+    for index in range(len(source.links)):
+        target.links[index] = source.links[index]
 
 
 @entry
-def count_links(pool: Pool) -> Array:
-    """The enabled links of each genome."""
-    counts = np.zeros(pool_size(pool), np.int64)
+def count_links(links: Records, starts: Array, counts: Array) -> None:
+    """Add each genome's enabled links to `counts`."""
     for genome in range(len(counts)):
-        for index in range(pool.link_starts[genome], pool.link_starts[genome + 1]):
-            counts[genome] += pool.links[index].enabled
-    return counts
+        for index in range(starts[genome], starts[genome + 1]):
+            counts[genome] += links[index].enabled

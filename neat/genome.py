@@ -11,10 +11,9 @@ from numpy.typing import ArrayLike
 from .activations import ACTIVATIONS, Activation
 from .activity import ACTIVITY
 from .compiling import Array
-from .genes import LINK, NODE, Genes, Pool, Shape, count_links, genes_at, pool_of, pool_size
+from .genes import LINK, MAX_NODES, NODE, Genes, Pool, Shape, count_links, genes_at, pool_of, pool_size
 from .network import Networks, networks_of, new_values, run_rows, run_step
 
-MAX_NODES = 10_000
 MAX_WEIGHT = 1e12
 _MAX_NUMBER = 2**30
 
@@ -209,7 +208,9 @@ class Genomes(Sequence[Genome]):
 
     @cached_property
     def link_counts(self) -> Array:
-        return count_links(self.pool)
+        counts = np.zeros(len(self), np.int64)
+        count_links(self.pool.links, self.pool.link_starts, counts)
+        return counts
 
     def new_activity(self) -> Array:
         """Empty totals for each node of each genome, for `predict` to fill and `Population.tell` to read."""

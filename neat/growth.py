@@ -1,56 +1,83 @@
-"""The mutations that add structure. Each may edit the genes that it is given, and returns the result."""
+"""The mutations that add structure."""
 
-from .compiling import Record, Records, inner
-from .genes import Genes, Shape
-from .graph import connect, enabled_count, find_link, nth_enabled, reached, with_gap
-from .innovations import Innovations, number_of
-from .streams import below
+from .compiling import Record, hot
+from .draft import Draft, add_weight, find_link, insert_node, mark_reached, sort_links
+from .genes import MAX_NODES
+from .innovations import NO_ROOM, number_of
+from .streams import below, chance
+from .weights import new_weight
 
 _ATTEMPTS = 20
+_WEAK = 0.1
 
 
-@inner
-def add_link(genes: Genes, shape: Shape, weight: float, known: Innovations, stream: Record) -> Genes:
+@hot
+def add_link(draft: Draft, mutation: Record, stream: Record) -> None:
     """Join two nodes that no enabled link joins, if a few tries find such a pair."""
+    inputs = draft.shape.inputs
     for _ in range(_ATTEMPTS):
-        source = below(stream, len(genes.nodes))
-        target = shape.inputs + below(stream, len(genes.nodes) - shape.inputs)
-        index = find_link(genes.links, source, target)
-        if index >= 0 and genes.links[index].enabled:
+        source, target = below(stream, draft.size.nodes), inputs + below(stream, draft.size.nodes - inputs)
+        index = find_link(draft, source, target)
+        if index >= 0 and draft.links[index].enabled:
             continue
-        if shape.recurrent or not reached(genes, target, target + 1, True)[source]:
-            return connect(genes, source, target, weight, known)
-    return genes
+        mark_reached(draft, target, target + 1, True)
+        if draft.shape.recurrent or not draft.marks[source]:
+            add_weight(draft, source, target, new_weight(mutation, stream), mutation.limit)
+            sort_links(draft)
+            return
 
 
-@inner
-def add_node(genes: Genes, shape: Shape, activation: int, known: Innovations, stream: Record) -> Genes:
-    """Split a link: it is disabled, a link of weight 1 enters the new node, and its weight leaves it."""
-    index = nth_enabled(genes.links, below(stream, enabled_count(genes.links)))
-    if index < 0:
-        return genes
-    old = genes.links[index]
-    old.enabled = 0
-    node_id, slot = _unused_id(genes.nodes, old, shape, known)
-    genes = Genes(with_gap(genes.nodes, slot), genes.links)
-    node = genes.nodes[slot]
+@hot
+def add_node(draft: Draft, activation: int, mutation: Record, stream: Record) -> None:
+    """Put a node on a link.
+
+    A split disables the link: weight 1 enters the new node, and the old weight leaves it. A node beside
+    leaves the link alone, and so hardly changes what the network does.
+    """
+    index = _any_enabled_link(draft, stream)
+    if index < 0 or draft.size.nodes >= MAX_NODES or draft.size.cramped:
+        return
+    old = draft.links[index]
+    node_id, slot = _unused_id(draft, old)
+    if slot == NO_ROOM:
+        draft.size.cramped = True
+        return
+    insert_node(draft, slot)
+    node = draft.nodes[slot]
     node.id, node.activation, node.bias = node_id, activation, 0.0
-    for link in genes.links:
-        link.source += link.source >= slot
-        link.target += link.target >= slot
-    source, target, weight = old.source, old.target, old.weight
-    return connect(connect(genes, source, slot, 1.0, known), slot, target, weight, known)
+    if mutation.new_node.split:
+        old.enabled = 0
+        add_weight(draft, old.source, slot, 1.0, mutation.limit)
+    else:
+        node.bias = new_weight(mutation, stream)
+        for link in draft.links[: draft.size.links]:
+            if link.enabled and link.target == old.target:
+                add_weight(draft, link.source, slot, new_weight(mutation, stream), mutation.limit)
+    leaving = old.weight if mutation.new_node.split else _WEAK * new_weight(mutation, stream)
+    add_weight(draft, slot, old.target, leaving, mutation.limit)
+    sort_links(draft)
 
 
-@inner
-def _unused_id(nodes: Records, link: Record, shape: Shape, known: Innovations) -> tuple[int, int]:
-    """The id and slot of a node on this link. A genome that splits it again gets the next id."""
-    split = 0
+@hot
+def _any_enabled_link(draft: Draft, stream: Record) -> int:
+    chosen, seen = -1, 0
+    for index in range(draft.size.links):
+        seen += draft.links[index].enabled
+        if draft.links[index].enabled and chance(stream, 1 / seen):
+            chosen = index
+    return chosen
+
+
+@hot
+def _unused_id(draft: Draft, link: Record) -> tuple[int, int]:
+    """The id and slot of a node on this link. A genome that already has that node gets the next one."""
+    nodes, split = draft.nodes, 0
     while True:
         split += 1
-        number = number_of(known, nodes[link.source].id, nodes[link.target].id, split)
-        node_id = shape.inputs + shape.outputs + number
-        slot = len(nodes)
+        number = number_of(draft.known, nodes[link.source].id, nodes[link.target].id, split)
+        if number == NO_ROOM or draft.size.nodes == len(nodes):
+            return NO_ROOM, NO_ROOM
+        node_id, slot = draft.shape.inputs + draft.shape.outputs + number, draft.size.nodes
         while nodes[slot - 1].id > node_id:
             slot -= 1
         if nodes[slot - 1].id != node_id:

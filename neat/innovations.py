@@ -4,11 +4,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from .compiling import Array, Records, entry, hot, inner, struct
-from .genes import resized
+from .compiling import Array, Records, entry, hot, struct
 
 CHANGE = struct(("source", "<i4"), ("target", "<i4"), ("split", "<i4"))
 """Between two node ids: a link if `split` is 0, or else the nth node that a genome puts on that link."""
+
+NO_ROOM = -1
 
 
 class Innovations(NamedTuple):
@@ -18,36 +19,32 @@ class Innovations(NamedTuple):
     used: Array
     table: Array
 
+    @property
+    def history(self) -> Records:
+        return self.changes[: self.used[0]]
 
-def innovations_of(changes: Records) -> Innovations:
-    return _indexed(np.ascontiguousarray(changes, CHANGE), len(changes), 64)
+
+def innovations_of(history: Records) -> Innovations:
+    """With room for at least as many again."""
+    capacity = 1 << (2 * len(history) + 64).bit_length()
+    known = Innovations(np.zeros(capacity, CHANGE), np.array([len(history)]), np.full(2 * capacity, -1, np.int32))
+    known.changes[: len(history)] = history
+    _index(known)
+    return known
 
 
 @entry
-def _indexed(changes: Records, count: int, room: int) -> Innovations:
-    return with_room(Innovations(changes[:count], np.full(1, count), np.empty(0, np.int32)), room)
-
-
-@inner
-def with_room(known: Innovations, room: int) -> Innovations:
-    """The same innovations, with space for `room` more."""
-    count = known.used[0]
-    if count + room <= len(known.changes):
-        return known
-    capacity = 64
-    while capacity < count + room:
-        capacity *= 2
-    larger = Innovations(resized(known.changes, capacity), known.used, np.full(2 * capacity, np.int32(-1)))
-    for number in range(count):
-        change = larger.changes[number]
-        larger.table[_place(larger, change.source, change.target, change.split)] = number
-    return larger
+def _index(known: Innovations) -> None:
+    for number in range(known.used[0]):
+        change = known.changes[number]
+        known.table[_place(known, change.source, change.target, change.split)] = number
 
 
 @hot
 def number_of(known: Innovations, source: int, target: int, split: int) -> int:
+    """The number of a change, or NO_ROOM for a new one."""
     place = _place(known, source, target, split)
-    if known.table[place] < 0:
+    if known.table[place] < 0 and known.used[0] < len(known.changes):
         known.table[place] = known.used[0]
         change = known.changes[known.used[0]]
         change.source, change.target, change.split = source, target, split

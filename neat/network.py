@@ -6,7 +6,7 @@ import numpy as np
 
 from .activations import activate
 from .activity import note
-from .compiling import Array, Record, Records, entry, hot, hot_entry, struct
+from .compiling import Array, Record, Records, entry, hot, struct
 from .genes import Genes, Pool, Shape, genes_at, pool_size
 from .quads import Quad, filled, pick, quad, store
 
@@ -53,16 +53,21 @@ def think(brains: Networks, index: int, values: Array, lanes: Quad) -> None:
             store(values[slot], quad(values[offset + slot]))
 
 
+def build_networks(pool: Pool, inputs: Array | int, recurrent: Array | bool) -> Networks:
+    """`inputs` and `recurrent` may have an element for each genome, so that unlike brains can meet."""
+    networks = np.empty(pool_size(pool), NETWORK)
+    networks["inputs"], networks["recurrent"] = inputs, recurrent
+    brains = Networks(networks, np.zeros(len(pool.nodes), NEURON), np.empty(len(pool.links), SYNAPSE))
+    _build(pool, brains, np.zeros(2 * len(pool.nodes), np.int64))
+    return brains
+
+
 @entry
-def build_networks(pool: Pool, inputs: Array, recurrent: Array) -> Networks:
-    """`inputs` and `recurrent` have one element for each genome, so unlike brains can meet."""
-    networks = np.zeros(pool_size(pool), NETWORK)
-    brains = Networks(networks, np.zeros(len(pool.nodes), NEURON), np.zeros(len(pool.links), SYNAPSE))
-    scratch = np.zeros(2 * len(pool.nodes), np.int64)
+def _build(pool: Pool, brains: Networks, scratch: Array) -> None:
+    networks = brains.networks
     for index in range(len(networks)):
         network = networks[index]
-        network.inputs, network.recurrent = inputs[index], recurrent[index]
-        network.first, network.end = pool.node_starts[index] + inputs[index], pool.node_starts[index + 1]
+        network.first, network.end = pool.node_starts[index] + network.inputs, pool.node_starts[index + 1]
         genes = genes_at(pool, index)
         network.slots = len(genes.nodes)
         start, count = 2 * pool.node_starts[index], len(genes.nodes)
@@ -77,7 +82,6 @@ def build_networks(pool: Pool, inputs: Array, recurrent: Array) -> Networks:
             brains.synapses,
             pool.link_starts[index],
         )
-    return brains
 
 
 @hot
@@ -123,8 +127,7 @@ def _wire(genes: Genes, places: Array, neurons: Records, synapses: Records, firs
 
 
 def networks_of(pool: Pool, shape: Shape) -> Networks:
-    size = pool_size(pool)
-    return build_networks(pool, np.full(size, shape.inputs), np.full(size, shape.recurrent))
+    return build_networks(pool, shape.inputs, shape.recurrent)
 
 
 def new_values(pool: Pool) -> Array:
@@ -133,7 +136,7 @@ def new_values(pool: Pool) -> Array:
     return np.zeros((2 * (starts[1:] - starts[:-1]).max(initial=0), 4))
 
 
-@hot_entry
+@entry
 def run_rows(brains: Networks, values: Array, rows: Array, outputs: Array, activity: Array) -> None:
     """Fill `outputs` (networks, rows, outputs). A recurrent network reads the rows as one sequence."""
     for index in range(len(brains.networks)):
@@ -154,7 +157,7 @@ def run_rows(brains: Networks, values: Array, rows: Array, outputs: Array, activ
                     note(activity_of(network, slot, activity), values[slot, lane])
 
 
-@hot_entry
+@entry
 def run_step(networks: Records, neurons: Records, synapses: Records, values: Array) -> None:
     """One step of a single network. It takes plain arrays, since a tuple of them doubles the cost of a call."""
     think(Networks(networks, neurons, synapses), 0, values, filled(1.0))

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from .activations import ACTIVATIONS
-from .breeding import Nursery, Parents, breed
+from .breeding import Nursery, Parents
 from .compiling import Array, Records, as_record
 from .founding import minimal_genes, renumber, vary
 from .genes import LINK, NODE, Pool, repeated
@@ -18,8 +18,8 @@ from .innovations import innovations_of
 from .schedules import SCHEDULES, Outlook, Phase, scale_rates, stagnation_limit
 from .selection import allot_offspring, review
 from .settings import Settings
-from .species import SPECIES, group_by_links, group_by_representative, species_of, steered
-from .streams import new_stream
+from .species import SPECIES, Sorting, group_by_links, group_by_representative, steered, take_census
+from .streams import derive_seed, stream_of
 
 MAX_FIRST_LINKS = 50_000_000
 
@@ -82,9 +82,9 @@ class Population:
         self._asked = False
 
         genes = ancestor.genes if ancestor else minimal_genes(self.shape, settings.network)
-        self._innovations = innovations_of(renumber(genes, self.shape))
+        self._nursery = Nursery(self.shape, innovations_of(renumber(genes, self.shape)))
         pool = repeated(genes, settings.population)
-        vary(pool, self.shape, ancestor is None, self._record["mutation"], new_stream(seed, "founders"))
+        vary(pool, self.shape, ancestor is None, self._record["mutation"], stream_of(derive_seed(seed, "founders")))
         self._speciate(pool, pool, np.zeros(0, np.int64), np.zeros(0, SPECIES))
 
     @property
@@ -112,7 +112,7 @@ class Population:
 
         `pruning.choose: saliency` also needs the genomes' `activity`, as `Genomes.predict` measures it.
         """
-        parents = self._rank(self._checked_fitness(fitness), self._checked_activity(activity))
+        parents, leaders = self._rank(self._checked_fitness(fitness), self._checked_activity(activity))
         self.generation += 1
         self._asked = False
         genomes, species, settings = self._genomes, parents.species, self._settings
@@ -123,19 +123,12 @@ class Population:
         scale_rates(species, settings.pruning, self.fitness_range)
         allot_offspring(species, parents.leader, parents.fitness.min(), stagnation_limit(settings), self._record)
 
-        stream = new_stream(self.seed, "breeding", self.generation)
-        nursery = Nursery(self.shape, self._record, self._activations, stream)
-        children, self._innovations = breed(parents, nursery, self._innovations)
+        seed = derive_seed(self.seed, "breeding", self.generation)
+        children = self._nursery.breed(parents, self._activations, self._record, seed)
 
-        leaders, breeding = parents.ranking[species["first"]], species["offspring"] > 0
-        self._speciate(children, genomes.pool, leaders[breeding], species[breeding])
-        return Generation(
-            self.generation,
-            genomes,
-            parents.fitness,
-            species,
-            self._by_merit(genomes, parents.fitness, leaders),
-        )
+        breeding = species.take(species["offspring"].nonzero()[0])
+        self._speciate(children, genomes.pool, parents.ranking[breeding["first"]], breeding)
+        return Generation(self.generation, genomes, parents.fitness, species, leaders)
 
     def _checked_fitness(self, fitness: ArrayLike) -> Array:
         if not self._asked:
@@ -159,21 +152,22 @@ class Population:
             raise ValueError("pruning.choose is saliency, so tell() needs the genomes' activity")
         return self._genomes.checked_activity(activity if by_saliency else None)
 
-    def _rank(self, fitness: Array, activity: Array) -> Parents:
-        order = self._by_merit(self._genomes, fitness, np.arange(len(fitness)))
-        ranking = order[self._membership[order].argsort(kind="stable")]
-        return Parents(self._genomes.pool, fitness, ranking, self._species, int(self._membership[order[0]]), activity)
-
-    def _by_merit(self, genomes: Genomes, fitness: Array, chosen: Array) -> Array:
-        sizes = genomes.link_counts[chosen] * self._settings.selection.prefer_smaller
-        return chosen[np.lexsort((sizes, -fitness[chosen]))]
+    def _rank(self, fitness: Array, activity: Array) -> tuple[Parents, Array]:
+        """The parents, and the best genome of each species, the fittest first."""
+        sizes = self._genomes.link_counts if self._settings.selection.prefer_smaller else self._membership
+        ranking = np.lexsort((sizes, -fitness, self._membership))
+        leaders = ranking[self._species["first"]]
+        order = np.lexsort((sizes[leaders], -fitness[leaders]))
+        return Parents(self._genomes.pool, fitness, ranking, self._species, int(order[0]), activity), leaders[order]
 
     def _speciate(self, pool: Pool, parents: Pool, representatives: Array, old: Records) -> None:
         settings = self._settings.species
         group = group_by_links if settings.grouping == "linked" else group_by_representative
         self._genomes = Genomes(self.shape, pool)
-        self._membership = group(pool, parents, representatives, self._threshold, self._record["species"])
-        self._species = species_of(self._membership, old, self._next_species)
+        self._membership = np.full(len(self._genomes), -1)
+        sorting = Sorting(pool, parents, representatives, self._threshold, self._membership, self._membership.copy())
+        living = np.zeros(group(sorting, self._record["species"]), SPECIES)
+        self._species = living[: take_census(self._membership, old, living, self._next_species)]
         self._next_species = max(self._next_species, int(self._species["id"][-1]) + 1)
         if settings.target:
             self._threshold = steered(self._threshold, len(self._species), settings.target)
@@ -185,7 +179,7 @@ class Population:
             **self._genomes.pool._asdict(),
             "membership": self._membership,
             "species": self._species.copy(),
-            "innovations": self._innovations.changes[: self._innovations.used[0]],
+            "innovations": self._nursery.known.history,
             "counters": np.array(json.dumps(counters)),
         }
 
@@ -210,5 +204,5 @@ class Population:
             species,
             Phase(**phase),
         )
-        self._innovations, self._asked = innovations_of(state["innovations"]), False
+        self._nursery, self._asked = Nursery(self.shape, innovations_of(state["innovations"])), False
         return self

@@ -2,7 +2,10 @@
 
 import numpy as np
 
-from .compiling import Array, Record, Records, entry, hot, inner
+from .compiling import Array, Record, Records, entry, hot
+
+_POTENTIAL, _FITNESS, _EQUAL = range(3)
+"""Ways to share out children. Where one gives every species nothing, the next decides."""
 
 
 @entry
@@ -24,49 +27,37 @@ def review(all_species: Records, ranking: Array, fitness: Array, settings: Recor
 def allot_offspring(all_species: Records, leader: int, worst: float, patience: int, settings: Record) -> None:
     """Share out exactly `settings.population` children. `leader` is the species with the best genome."""
     selection = settings.selection
-    alive = np.zeros(len(all_species), np.float64)
-    for index in range(len(alive)):
-        alive[index] = all_species[index].stagnant < patience
-    if selection.keep_best or _total(alive) == 0:
-        alive[leader] = 1
+    floor = worst if selection.offspring.relative else min(worst, 0.0)
+    longest, survivors = 1, 0
+    for species in all_species:
+        longest = max(longest, species.stagnant)
+        survivors += species.stagnant < patience
+    spared = leader if selection.keep_best or survivors == 0 else -1
 
-    shares = _shares(all_species, alive, worst, selection.offspring.potential, selection)
-    if _total(shares) == 0:
-        shares = _shares(all_species, alive, worst, False, selection)
-    if _total(shares) == 0:
-        shares = alive
+    total = 0.0
+    for rule in range(_POTENTIAL if selection.offspring.potential else _FITNESS, _EQUAL + 1):
+        for index in range(len(all_species)):
+            species = all_species[index]
+            alive = species.stagnant < patience or index == spared
+            # Scaled down so that no finite fitness overflows the total.
+            species.share = _claim(species, rule, floor, longest) / len(all_species) if alive else 0.0
+            total += species.share
+        if total > 0:
+            break
 
     # Rounding the running total, not each share, keeps the sum exact.
     reserved = 1 if selection.keep_best else 0
-    total, running, given = _total(shares), 0.0, 0
-    for index in range(len(shares)):
-        running += shares[index]
+    running, given = 0.0, 0
+    for species in all_species:
+        running += species.share
         due = int(running / total * (settings.population - reserved) + 0.500001)
-        all_species[index].offspring, given = due - given, due
+        species.offspring, given = due - given, due
     all_species[leader].offspring += reserved
 
 
-@inner
-def _shares(all_species: Records, alive: Array, worst: float, by_potential: bool, selection: Record) -> Array:
-    floor = worst if selection.offspring.relative else min(worst, 0.0)
-    longest = 1
-    for species in all_species:
-        longest = max(longest, species.stagnant)
-    shares = np.zeros(len(alive), np.float64)
-    for index in range(len(shares)):
-        species = all_species[index]
-        # Scaled down first, so that no finite fitness overflows the total.
-        scale = 0.25 / len(shares)
-        gain = species.mean * scale - floor * scale if species.best > floor else 0.0
-        shares[index] = alive[index] * max(gain, 0.0)
-        if by_potential:
-            shares[index] *= 1 - species.stagnant / longest
-    return shares
-
-
 @hot
-def _total(values: Array) -> float:
-    total = 0.0
-    for value in values:
-        total += value
-    return total
+def _claim(species: Record, rule: int, floor: float, longest_stagnation: int) -> float:
+    if rule == _EQUAL:
+        return 1.0
+    gain = max(species.mean / 4 - floor / 4, 0.0) if species.best > floor else 0.0
+    return gain * (1 - species.stagnant / longest_stagnation) if rule == _POTENTIAL else gain

@@ -37,6 +37,8 @@ class MutationSettings(Section):
     """Chance that a growing child gains a node, and that a pruning one loses one."""
     add_link: Rate = 0.05
     """Chance that a growing child gains a link, and that a pruning one loses one."""
+    new_node: Literal["split", "beside"] = "split"
+    """A new node splits a link, or sits beside a neuron: it reads what that one reads, and feeds it weakly."""
     exclusive: bool = False
     """A child gets a node, or a link, or weight changes, never two of them."""
     weights: Rate = 0.8
@@ -51,6 +53,8 @@ class MutationSettings(Section):
     """Standard deviation of a change in a bias."""
     sigma_spread: Annotated[float, Field(ge=1, le=1000)] = 1.0
     """Each child scales both deviations by a factor between 1/this and this."""
+    difference: Amount = 0.0
+    """Weights also move by this multiple of the difference between two breeding members of the species."""
     replace: Rate = 0.1
     """Chance that a changing weight is drawn anew instead."""
     initial_sigma: Amount = 1.0
@@ -94,11 +98,13 @@ class SelectionSettings(Section):
     prefer_smaller: bool = True
     """Of two equally fit genomes, rank the one with fewer links first."""
     crossover: Rate = 0.75
-    """Chance that a child has two parents."""
+    """Chance that a child is crossed from several parents."""
     interspecies: Rate = 0.001
     """Chance that the second parent is of any species."""
+    parents: Annotated[int, Field(ge=2, le=1000)] = 2
+    """How many parents a crossed child has. The average of many cancels the luck in their fitness."""
     inherit: Literal["either", "average"] = "either"
-    """A common gene takes either parent's weight, or their average."""
+    """A common gene takes any one parent's weight, or their average."""
     offspring: Literal["relative", "raw", "potential"] = "relative"
     """Species breed by mean fitness above the worst genome, by raw mean fitness, or by potential."""
 

@@ -1,9 +1,11 @@
 """Grouping genomes into species by their distance."""
 
+from typing import Any, NamedTuple
+
 import numpy as np
 
-from .compiling import Array, Record, Records, entry, hot, inner, struct
-from .genes import Pool, pool_size
+from .compiling import Array, Record, Records, entry, hot, struct
+from .genes import Pool
 
 SPECIES = struct(
     ("id", "<i8"),
@@ -14,6 +16,7 @@ SPECIES = struct(
     ("record", "<f8"),  # the fitness that it has to beat to make progress
     ("stagnant", "<i8"),
     ("offspring", "<i8"),
+    ("share", "<f8"),  # its claim on the next generation
     ("rate_scale", "<f8"),
     ("growing", "?"),
     ("pruning", "?"),
@@ -40,69 +43,76 @@ def distance(first: Array, second: Array, settings: Record) -> float:
     return structure + settings.weight * difference / max(common, 1)
 
 
-@entry
-def group_by_representative(
-    pool: Pool, parents: Pool, representatives: Array, threshold: float, settings: Record
-) -> Array:
-    """Label each genome with the first group whose representative is near enough, or with a new one.
+class Sorting(NamedTuple):
+    """Genomes that are being grouped. Labels 0, 1, and so on stand for the old species."""
 
-    `representatives` are positions in `parents`, and stand for the labels 0, 1, and so on.
-    """
-    labels = np.zeros(pool_size(pool), np.int64)
-    founders = np.zeros(len(labels), np.int64)
+    pool: Pool
+    parents: Pool
+    representatives: Any
+    """Of the old species, as positions in `parents`."""
+    threshold: float
+    labels: Any
+    """One for each genome; -1 until it has a group."""
+    scratch: Any
+
+
+@entry
+def group_by_representative(sorting: Sorting, settings: Record) -> int:
+    """Label each genome with the first group whose representative is near enough, and count the labels."""
+    pool, labels, founders = sorting.pool, sorting.labels, sorting.scratch
     # A threshold far too low would otherwise compare every genome with every other.
     most = 4 * settings.target if settings.target else np.inf
-    old = count = len(representatives)
+    old = count = len(sorting.representatives)
     for genome in range(len(labels)):
         least = np.inf
         for label in range(count):
             if label < old:
-                gap = _distance_between(pool, genome, parents, representatives[label], settings)
+                gap = _distance_between(pool, genome, sorting.parents, sorting.representatives[label], settings)
             else:
                 gap = _distance_between(pool, genome, pool, founders[label - old], settings)
             if gap < least:
                 labels[genome], least = label, gap
-            if gap < threshold:
+            if gap < sorting.threshold:
                 break
-        if least >= threshold and count < most:
+        if least >= sorting.threshold and count < most:
             labels[genome], founders[count - old] = count, genome
             count += 1
-    return labels
+    return count
 
 
 @entry
-def group_by_links(pool: Pool, parents: Pool, representatives: Array, threshold: float, settings: Record) -> Array:
-    """Label the connected groups of genomes, two being linked when they are near enough.
+def group_by_links(sorting: Sorting, settings: Record) -> int:
+    """Label the connected groups of genomes, two being linked when they are near enough, and count the labels.
 
     A group takes over the label of the oldest representative whose nearest genome it holds.
     """
-    labels = np.full(pool_size(pool), -1)
-    for label in range(len(representatives)):
+    labels, count = sorting.labels, len(sorting.representatives)
+    for label in range(count):
         nearest, least = 0, np.inf
         for genome in range(len(labels)):
-            gap = _distance_between(pool, genome, parents, representatives[label], settings)
+            gap = _distance_between(sorting.pool, genome, sorting.parents, sorting.representatives[label], settings)
             if gap < least:
                 nearest, least = genome, gap
         if labels[nearest] < 0:
-            _flood(pool, labels, nearest, label, threshold, settings)
-    label = len(representatives)
+            _flood(sorting, nearest, label, settings)
     for genome in range(len(labels)):
         if labels[genome] < 0:
-            _flood(pool, labels, genome, label, threshold, settings)
-            label += 1
-    return labels
+            _flood(sorting, genome, count, settings)
+            count += 1
+    return count
 
 
-@inner
-def _flood(pool: Pool, labels: Array, start: int, label: int, threshold: float, settings: Record) -> None:
-    labels[start] = label
-    waiting = [start]
-    while waiting:
-        member = waiting.pop()
+@hot
+def _flood(sorting: Sorting, start: int, label: int, settings: Record) -> None:
+    pool, labels, waiting = sorting.pool, sorting.labels, sorting.scratch
+    labels[start], waiting[0], count = label, start, 1
+    while count:
+        count -= 1
+        member = waiting[count]
         for genome in range(len(labels)):
-            if labels[genome] < 0 and _distance_between(pool, genome, pool, member, settings) < threshold:
-                labels[genome] = label
-                waiting.append(genome)
+            if labels[genome] < 0 and _distance_between(pool, genome, pool, member, settings) < sorting.threshold:
+                labels[genome], waiting[count] = label, genome
+                count += 1
 
 
 @hot
@@ -112,31 +122,31 @@ def _distance_between(pool: Pool, index: int, others: Pool, other: int, settings
 
 
 @entry
-def species_of(labels: Array, old: Records, next_id: int) -> Array:
-    """The species that have members. `labels` become positions in the result."""
-    sizes = np.zeros(len(old) + len(labels), np.int64)
+def take_census(labels: Any, old: Records, living: Records, next_id: int) -> int:
+    """Put the species that have members first in `living`, and count them. `labels` become positions in it.
+
+    `living` starts zeroed, with a record for each label.
+    """
     for label in labels:
-        sizes[label] += 1
-    positions = np.zeros(len(sizes), np.int64)
+        living[label].size += 1
     count = 0
-    for label in range(len(sizes)):
-        positions[label] = count
-        count += sizes[label] > 0
-    living: Records = np.zeros(count, SPECIES)
+    for species in living:
+        species.first = count  # its position, for now
+        count += species.size > 0
+    for genome in range(len(labels)):
+        labels[genome] = living[labels[genome]].first
     first = 0
-    for label in range(len(sizes)):
-        if sizes[label]:
-            species = living[positions[label]]
-            if label < len(old):
-                living[positions[label]] = old[label]
-            else:
+    for label in range(len(living)):
+        size, position = living[label].size, living[label].first
+        if size:
+            living[position] = old[label] if label < len(old) else living[label]
+            species = living[position]
+            if label >= len(old):
                 species.id, species.record, species.growing = next_id, -np.inf, True
                 next_id += 1
-            species.size, species.first = sizes[label], first
-            first += sizes[label]
-    for genome in range(len(labels)):
-        labels[genome] = positions[labels[genome]]
-    return living
+            species.size, species.first = size, first
+            first += size
+    return count
 
 
 def steered(threshold: float, count: int, target: int) -> float:

@@ -19,8 +19,8 @@ def derive_seed(seed: int, purpose: str, *indices: int) -> int:
     return int.from_bytes(hashlib.blake2b(key.encode(), digest_size=8).digest()) >> 2
 
 
-def new_stream(seed: int, purpose: str, *indices: int) -> Record:
-    return np.array([(derive_seed(seed, purpose, *indices),)], STREAM)[0]
+def stream_of(seed: int) -> Record:
+    return np.array([seed], np.uint64).view(STREAM)[0]
 
 
 @hot

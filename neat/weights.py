@@ -1,37 +1,61 @@
 """How a child's weights and biases come about: crossover and mutation."""
 
-from .compiling import Record, hot
+from .compiling import Record, Records, hot
 from .genes import Genes, Shape
 from .streams import between, chance, normal
 
 
 @hot
-def cross(child: Genes, other: Genes, selection: Record, stream: Record) -> None:
-    """Mix the other parent's common genes into `child`, which starts as a copy of the fitter parent."""
+def cross(child: Genes, other: Genes, share: float, selection: Record, stream: Record) -> None:
+    """Give another parent its share in the genes that it has in common with `child`."""
     at = 0
     for link in child.links:
-        while at < len(other.links) and other.links[at].innovation < link.innovation:
-            at += 1
-        if at < len(other.links) and other.links[at].innovation == link.innovation:
-            link.weight = _inherited(link.weight, other.links[at].weight, selection, stream)
+        weight, at = _weight_in(other.links, at, link)
+        link.weight = _inherited(link.weight, weight, share, selection, stream)
     at = 0
     for node in child.nodes:
-        while at < len(other.nodes) and other.nodes[at].id < node.id:
-            at += 1
-        if at < len(other.nodes) and other.nodes[at].id == node.id:
-            node.bias = _inherited(node.bias, other.nodes[at].bias, selection, stream)
+        bias, at = _bias_in(other.nodes, at, node)
+        node.bias = _inherited(node.bias, bias, share, selection, stream)
 
 
 @hot
-def _inherited(own: float, other: float, selection: Record, stream: Record) -> float:
+def _inherited(own: float, other: float, share: float, selection: Record, stream: Record) -> float:
     if selection.inherit.average:
-        return (own + other) / 2
-    return own if chance(stream, 0.5) else other
+        return own + share * (other - own)
+    return other if chance(stream, share) else own
+
+
+@hot
+def add_difference(child: Genes, first: Genes, second: Genes, mutation: Record) -> None:
+    """Move along the line through two relatives, so that steps take the size and direction of their spread."""
+    here = there = 0
+    for link in child.links:
+        (ahead, here), (behind, there) = _weight_in(first.links, here, link), _weight_in(second.links, there, link)
+        link.weight = _limited(link.weight + mutation.difference * (ahead - behind), mutation)
+    here = there = 0
+    for node in child.nodes:
+        (ahead, here), (behind, there) = _bias_in(first.nodes, here, node), _bias_in(second.nodes, there, node)
+        node.bias = _limited(node.bias + mutation.difference * (ahead - behind), mutation)
+
+
+@hot
+def _weight_in(links: Records, at: int, link: Record) -> tuple[float, int]:
+    """A link's weight in another genome, or its own if it has no match, and where to search on from."""
+    while at < len(links) and links[at].innovation < link.innovation:
+        at += 1
+    return (links[at].weight if at < len(links) and links[at].innovation == link.innovation else link.weight), at
+
+
+@hot
+def _bias_in(nodes: Records, at: int, node: Record) -> tuple[float, int]:
+    while at < len(nodes) and nodes[at].id < node.id:
+        at += 1
+    return (nodes[at].bias if at < len(nodes) and nodes[at].id == node.id else node.bias), at
 
 
 @hot
 def mutate_weights(genes: Genes, shape: Shape, mutation: Record, stream: Record) -> None:
-    scale = mutation.sigma_spread ** between(stream, -1.0, 1.0)
+    scale = mutation.sigma_spread ** between(stream, -1.0, 1.0) if mutation.sigma_spread > 1 else 1.0
     for link in genes.links:
         if chance(stream, mutation.weight_rate):
             if chance(stream, mutation.replace):

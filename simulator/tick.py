@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from ..agents.drivers import Cast, act, note_activity, sense, think_in_lanes
 from ..agents.state import Scene
-from ..neat.compiling import Array, hot, hot_entry
+from ..neat.compiling import Array, entry, hot
 from .layouts import set_up
 from .physics import place_bodies, step_physics
 from .referee import charge_for_tick, judge_end, judge_stalls, serve_lights
@@ -64,7 +64,7 @@ def tick(stage: Stage, cast: Cast, lanes: Lanes, values: Array, programme: Progr
             _report(state, programme)
 
 
-@hot_entry
+@entry
 def play(stage: Stage, cast: Cast, lanes: Lanes, values: Array, programme: Programme, bouts: Array, limit: int) -> int:
     """Play on in every lane, and give each free lane the next of the programme's rows `bouts`.
 
