@@ -7,17 +7,19 @@ from .lights import light_at, nearest_light
 from .robot import steer
 from .state import Scene
 
-_BASE, _GAIN = 0.0, 1.0
+_GAIN = 6.0
+"""With a base speed of 1, the best of a grid of 80 settings on light seeking."""
 
 
 @hot
 def braitenberg(robot: Record, body: Record, readings: Array) -> None:
-    """Each light sensor speeds up the opposite wheel, and a wall warning turns the robot on the spot."""
+    """Each light sensor drives the opposite wheel and brakes its own. A wall warning turns it on the spot."""
     left_light, right_light, wall = readings[0], readings[1], readings[2]
     if wall:
         steer(robot, body, 0.0, 1.0)
     else:
-        left, right = min(_BASE + _GAIN * right_light, 1.0), min(_BASE + _GAIN * left_light, 1.0)
+        lead = _GAIN * (left_light - right_light)
+        left, right = min(max(1.0 - lead, -1.0), 1.0), min(max(1.0 + lead, -1.0), 1.0)
         steer(robot, body, (left + right) / 2, (right - left) / 2)
 
 

@@ -8,7 +8,7 @@ from typing import Annotated
 import typer
 
 from ..lab.errors import InputError
-from . import champions, contests, running, starting
+from . import champions, contests, refining, running, starting
 
 app = typer.Typer(
     help="Evolve robot brains with NEAT and neural pruning, and watch them.",
@@ -18,7 +18,15 @@ app = typer.Typer(
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
 )
 app.command("list")(starting.list_everything)
-for command in (starting.init, running.evolve, running.resume, champions.evaluate, contests.tournament):
+for command in (
+    starting.init,
+    running.evolve,
+    running.resume,
+    champions.evaluate,
+    refining.minimize,
+    refining.polish,
+    contests.tournament,
+):
     app.command()(command)
 
 

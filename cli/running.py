@@ -19,11 +19,23 @@ def evolve(
     generations: Annotated[int | None, typer.Option(min=1, metavar="N", help="Stop after this many.")] = None,
     workers: Workers = None,
     out: Annotated[Path | None, typer.Option(metavar="DIR", help="A new folder; by default under runs/.")] = None,
+    start_from: Annotated[
+        str | None, typer.Option("--from", metavar="CHAMPION", help="Go on from a saved brain.")
+    ] = None,
     as_json: Json = False,
 ) -> None:
     """Evolve a champion, with no window."""
     _follow(
-        partial(lab.evolve, task, overrides or (), seed=seed, generations=generations, workers=workers, out=out),
+        partial(
+            lab.evolve,
+            task,
+            overrides or (),
+            seed=seed,
+            generations=generations,
+            workers=workers,
+            out=out,
+            start_from=start_from,
+        ),
         as_json,
     )
 

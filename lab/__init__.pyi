@@ -8,6 +8,9 @@ from .matchups import Matchup as Matchup
 from .matchups import load_champion as load_champion
 from .matchups import matchup as matchup
 from .reader import RunReader as RunReader
+from .refining import Refinement as Refinement
+from .refining import minimize as minimize
+from .refining import polish as polish
 from .run import Interrupted as Interrupted
 from .run import Run as Run
 from .run import Summary as Summary

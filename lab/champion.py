@@ -2,7 +2,6 @@
 
 import json
 import platform
-from functools import cached_property
 from importlib.metadata import version
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
@@ -10,55 +9,19 @@ from typing import Annotated, Any, Literal, Self
 from pydantic import Field, model_validator
 
 from ..agents import Brain, Script
-from ..neat import Genome, Link, Node
-from ..neat.activations import Activation
+from ..neat import Genome
 from ..neat.settings import Count, Section
 from .config import Seed
 from .documents import Document
 from .errors import InputError
 from .files import PathLike, read_bytes, unused_path, write_whole
+from .genome_data import GenomeData
 from .task import MAX_TRIALS, Task, unused_sections
 from .validation import validated
 
 FORMAT = "neatarena champion"
 VERSION = 1
 MAX_BYTES = 10_000_000
-
-
-class NodeData(Section):
-    id: int
-    bias: float
-    activation: Activation
-
-
-class LinkData(Section):
-    source: int
-    target: int
-    weight: float
-    enabled: bool = True
-    innovation: int = 0
-
-
-class GenomeData(Section):
-    inputs: int
-    outputs: int
-    recurrent: bool
-    nodes: Annotated[tuple[NodeData, ...], Field(fail_fast=True)]
-    links: Annotated[tuple[LinkData, ...], Field(fail_fast=True)]
-
-    @classmethod
-    def of(cls, genome: Genome) -> Self:
-        nodes = tuple(NodeData(**node._asdict()) for node in genome.nodes)
-        links = tuple(LinkData(**link._asdict()) for link in genome.links)
-        return cls(**genome.shape._asdict(), nodes=nodes, links=links)
-
-    @cached_property
-    def built(self) -> Genome:
-        nodes, links = (
-            [Node(**dict(node)) for node in self.nodes],
-            [Link(**dict(link)) for link in self.links],
-        )
-        return Genome.build(self.inputs, self.outputs, nodes, links, self.recurrent)
 
 
 class Score(Section):
@@ -104,11 +67,7 @@ class Champion(Section):
     @model_validator(mode="after")
     def _fits_its_task(self) -> Self:
         expected = len(self.task.input_names), len(self.task.output_names)
-        try:
-            shape = self.genome.shape
-        except ValueError as error:
-            raise ValueError(f"genome: {error}") from None
-        if shape[:2] != expected:
+        if self.genome.shape[:2] != expected:
             raise ValueError(f"genome: its task needs {expected[0]} inputs and {expected[1]} outputs")
         return self
 

@@ -5,7 +5,9 @@ from typing import Annotated, Any, Self
 from pydantic import Field, model_validator
 
 from ..neat import Settings
+from ..neat.population import MAX_FIRST_LINKS
 from ..neat.settings import PositiveCount, Section
+from .genome_data import GenomeData
 from .task import Task, Trials, unused_sections
 
 MAX_BOUTS = 20_000_000
@@ -51,6 +53,8 @@ class Config(Settings, Task):
     """Selection goes by a Python function that is passed to lab.evolve and lab.resume."""
     champion: ChampionSettings = Field(default_factory=ChampionSettings)
     opponents: Opponents = Field(default_factory=Opponents)
+    ancestor: GenomeData | None = None
+    """The first generation is this genome and its mutants, as `evolve --from` sets it; null starts afresh."""
     changes: tuple[Change, ...] = ()
     """Settings that change midway, each as {generation: N, set: {...}}."""
 
@@ -61,6 +65,11 @@ class Config(Settings, Task):
             raise ValueError(f"fitness.trials: a generation would be over the limit of {MAX_BOUTS:,} bouts")
         if self.species.grouping == "linked" and self.population > 10_000:
             raise ValueError("species.grouping: linked compares all pairs, so its population limit is 10,000")
+        shape = len(self.input_names), len(self.output_names), self.network.recurrent
+        if self.ancestor and self.ancestor.built.shape != shape:
+            raise ValueError("ancestor: its inputs, outputs or recurrence are not those of this config")
+        if self.population * (len(self.ancestor.links) if self.ancestor else shape[0] * shape[1]) > MAX_FIRST_LINKS:
+            raise ValueError(f"population: the first generation would be over the limit of {MAX_FIRST_LINKS:,} links")
         return self
 
     @property

@@ -39,12 +39,13 @@ class ContestJudge(Judge):
 
     def assess(self, generation: Generation) -> Assessment:
         trials = trial_seeds(self.config.champion.validation_trials, self.seed, "validation")
-        own = self.simulator.play(self._brain(generation.best), trials, SCRIPTS).own
+        genome = self._champion_of(generation)
+        own = self.simulator.play(self._brain(genome), trials, SCRIPTS).own
         shares = points(own.reshape(len(SCRIPTS), -1)).tolist()
         conduct = behaviour(own)
         columns = {f"vs_{script}": share for script, share in zip(SCRIPTS, shares, strict=True)}
         columns |= {name: conduct[name] for name in ("lights", "spinning", "idle", "forced_stalls")}
-        return Assessment(generation.best_fitness, columns)
+        return Assessment(generation.best_fitness, genome, columns)
 
     def choose_champion(self, since: int) -> Entry:
         settings, last = self.config.champion, self.store.last_generation()

@@ -52,7 +52,7 @@ class Document:
 
 
 def _merged(old: Any, new: Any, key: Key, source: Document) -> Any:
-    if new is None and isinstance(old, dict):
+    if new is None and isinstance(old, dict) and key != ("ancestor",):
         return old  # a section whose lines were all commented out
     if not isinstance(new, dict):
         return new

@@ -19,7 +19,7 @@ _JUDGES: dict[str, type[Judge]] = {"xor": XorJudge, "solo": SoloJudge, "contest"
 class Totals:
     generations: int = 0
     evaluations: int = 0
-    """Genomes scored."""
+    """Genomes scored, and gradients taken."""
     ticks: int = 0
     """pymunk steps taken."""
     seconds: float = 0.0
@@ -41,6 +41,7 @@ class Evolution:
                 len(config.output_names),
                 config,
                 seed=derive_seed(config.seed or 0, "population", index),
+                ancestor=config.ancestor.built if config.ancestor else None,
             )
             for index in range(2 if config.problem == "contest" else 1)
         ]
@@ -85,7 +86,10 @@ class Evolution:
             scores.append((self._judge.score(number, genomes, Rivals(other, self._leaders[other]), activity), activity))
 
         self.whole = False
-        rows = [self._record(index, self.populations[index].tell(*score)) for index, score in enumerate(scores)]
+        rows = []
+        for index, (fitness, activity) in enumerate(scores):
+            generation = self.populations[index].tell(fitness, activity, self._judge.polisher(fitness))
+            rows.append(self._record(index, generation))
         self.totals.generations = number
         self.totals.ticks += self._judge.simulator.steps - steps_before
         self.whole = True
@@ -95,7 +99,7 @@ class Evolution:
 
     def _record(self, population: int, generation: Generation) -> Row:
         genomes, leader, size = generation.genomes, generation.leaders[0], len(generation.fitness)
-        merit, columns = self._judge.assess(generation)
+        merit, champion, columns = self._judge.assess(generation)
         row = {
             "generation": generation.number,
             "population": population,
@@ -109,8 +113,8 @@ class Evolution:
             "best_links": int(genomes.link_counts[leader]),
             "pruning_share": generation.pruning_share,
         } | columns
-        self.store.add(row, generation.species, generation.best, merit)
-        self.totals.evaluations += size
+        self.store.add(row, generation.species, champion, merit)
+        self.totals.evaluations += generation.evaluations
         self.totals.merit = merit
         if len(self.populations) == 2:
             self._leaders[population] = Genomes.of([genomes[each] for each in generation.leaders])

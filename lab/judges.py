@@ -9,11 +9,12 @@ import numpy as np
 from ..agents import Brain
 from ..neat import Generation, Genome, Genomes
 from ..neat.compiling import Array
+from ..neat.freezing import Polisher
 from ..simulator import Results, Simulator, trial_seeds
 from .behaviour import behaviour
 from .config import Config
 from .store import Entry, Row, Store
-from .xor import xor_fitness
+from .xor import polish_xor, xor_fitness
 
 BoutFitness = Callable[[Results], Array]
 """Gives a fitness for each bout, in the shape of `results.own`: (genomes, bouts)."""
@@ -22,6 +23,8 @@ BoutFitness = Callable[[Results], Array]
 class Assessment(NamedTuple):
     merit: float
     """A fitness that can be compared between generations."""
+    genome: Genome
+    """The generation's champion, whose merit that is."""
     columns: Row
     """What the problem adds to the history."""
 
@@ -43,6 +46,15 @@ class Judge(ABC):
     @abstractmethod
     def choose_champion(self, since: int) -> Entry:
         """The best of the stored generations from `since` on."""
+
+    def polisher(self, fitness: Array) -> Polisher | None:
+        """How the best genomes of a frozen generation with this fitness descend a gradient, if they can."""
+        return None
+
+    def _champion_of(self, generation: Generation) -> Genome:
+        """The best genome is partly just the luckiest, so where breeding averages, the champion does too."""
+        selection = self.config.selection
+        return generation.consensus(selection.survival) if selection.inherit == "average" else generation.best
 
     def _brain(self, genome: Genome | Genomes) -> Brain:
         return Brain(genome, self.config.robot.sensors)
@@ -68,8 +80,14 @@ class XorJudge(Judge):
     def score(self, generation: int, genomes: Genomes, rivals: Rivals, activity: Array | None) -> Array:
         return xor_fitness(genomes, self.config.fitness.measure, activity)
 
+    def polisher(self, fitness: Array) -> Polisher | None:
+        target = self.config.fitness.target if self.config.stop_when_solved else None
+        if target is not None and fitness.max() >= target:
+            return None
+        return lambda genome, steps: polish_xor(genome, steps, self.config.fitness.measure, target)
+
     def assess(self, generation: Generation) -> Assessment:
-        return Assessment(generation.best_fitness, {})
+        return Assessment(generation.best_fitness, generation.best, {})
 
     def choose_champion(self, since: int) -> Entry:
         return self.store.most_promising(1, since)[0]
@@ -82,10 +100,12 @@ class SoloJudge(Judge):
 
     def assess(self, generation: Generation) -> Assessment:
         trials = trial_seeds(self.config.champion.validation_trials, self.seed, "validation")
-        results = self.simulator.play(self._brain(generation.best), trials)
+        genome = self._champion_of(generation)
+        results = self.simulator.play(self._brain(genome), trials)
         merit, conduct = float(self._fitness(results)[0]), behaviour(results.own)
         return Assessment(
             merit,
+            genome,
             {"validation_fitness": merit} | {name: conduct[name] for name in ("lights", "spinning", "idle")},
         )
 

@@ -18,7 +18,7 @@ Overrides = Iterable[str] | Mapping[str, Any]
 TaskLike = PathLike | Config
 """A preset's name, a YAML file, or a config."""
 
-_FIXED = ("preset", "seed", "problem", "changes", "custom_fitness")
+_FIXED = ("preset", "seed", "problem", "changes", "custom_fitness", "ancestor")
 
 
 def load_config(task: TaskLike, overrides: Overrides = ()) -> Config:
@@ -86,7 +86,7 @@ def _with_change(config: Config, generation: int, change: Document) -> Config:
 
 def _difference(before: dict[str, Any], after: dict[str, Any]) -> dict[str, Any]:
     return {
-        name: _difference(before[name], value) if isinstance(value, dict) and name in before else value
+        name: _difference(before[name], value) if isinstance(value, dict) and before.get(name) else value
         for name, value in after.items()
         if before.get(name) != value
     }

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Self
 
+from .ancestry import descended_from
 from .champion import Champion
 from .config import Config
 from .errors import InputError
@@ -17,7 +18,7 @@ from .folder import CONFIG_FILE, HISTORY_FILE, csv_text, locked, new_folder
 from .interrupts import stop_requests
 from .judges import BoutFitness
 from .loading import Overrides, TaskLike, load_config, with_change
-from .matchups import CHAMPION_FILE
+from .matchups import CHAMPION_FILE, ChampionLike
 from .store import Row, Store
 from .template import config_text
 
@@ -79,9 +80,12 @@ class Run:
         generations: int | None = None,
         workers: int | None = None,
         out: PathLike | None = None,
+        start_from: ChampionLike | None = None,
         fitness: BoutFitness | None = None,
     ) -> Self:
         config = load_config(task, overrides)
+        if start_from is not None:
+            config = descended_from(config, start_from)
         if seed is None:
             seed = secrets.randbelow(1_000_000) if config.seed is None else config.seed
         given = {"seed": seed, "generations": generations, "custom_fitness": True if fitness else None}
@@ -196,12 +200,20 @@ def evolve(
     generations: int | None = None,
     workers: int | None = None,
     out: PathLike | None = None,
+    start_from: ChampionLike | None = None,
     fitness: BoutFitness | None = None,
     observer: Observer | None = None,
 ) -> Summary:
     """Evolve a preset or a config file in a new run folder, by default under `runs/`."""
     with Run.create(
-        task, overrides, seed=seed, generations=generations, workers=workers, out=out, fitness=fitness
+        task,
+        overrides,
+        seed=seed,
+        generations=generations,
+        workers=workers,
+        out=out,
+        start_from=start_from,
+        fitness=fitness,
     ) as run:
         return run.complete(observer)
 
@@ -232,13 +244,20 @@ _compiled: set[tuple[object, ...]] = set()
 
 def _compile_for(config: Config) -> None:
     """A tiny generation compiles, or loads, all that a run will call, so that its clock counts work alone."""
-    needs = config.problem == "xor", config.species.grouping
+    needs = (
+        config.problem == "xor",
+        config.species.grouping,
+        config.freeze.plateau is None and config.freeze.generation is None,
+    )
     if needs not in _compiled:
         fitness, champion = (
             config.fitness.model_copy(update={"trials": 1}),
             config.champion.model_copy(update={"validation_trials": 1}),
         )
-        tiny = config.model_copy(update={"population": 2, "changes": (), "fitness": fitness, "champion": champion})
+        freeze = config.freeze if needs[-1] else config.freeze.model_copy(update={"generation": 1, "steps": 1})
+        tiny = config.model_copy(
+            update={"population": 2, "freeze": freeze, "changes": (), "fitness": fitness, "champion": champion}
+        )
         with Store.create(None, tiny) as store:
             Evolution(store, workers=1).step()
         _compiled.add(needs)

@@ -70,6 +70,7 @@ def _breed(
 ) -> bool:
     """A child takes its structure from its fittest parent, and its weights from all. False if room ran out."""
     selection, mutation, born = settings.selection, settings.mutation, 0
+    average = selection.inherit.average
     for index in range(len(parents.species)):
         species = parents.species[index]
         has_elite = species.size >= selection.elite_size or (selection.keep_best and index == parents.leader)
@@ -82,7 +83,7 @@ def _breed(
                 return False
             if not mutation.before_crossover:
                 for count in range(1, size):
-                    cross(genes_of(child), genes_at(parents.pool, family[count]), 1 / (count + 1), selection, stream)
+                    cross(genes_of(child), genes_at(parents.pool, family[count]), 1 / (count + 1), average, stream)
             if not is_elite:
                 _mutate(child, first, parents, species, activations, settings, stream)
             if mutation.before_crossover:
@@ -92,7 +93,7 @@ def _breed(
                     child.size.cramped |= mate.size.cramped
                     if chance(stream, mutation.weights):
                         mutate_weights(genes_of(mate), mate.shape, mutation, stream)
-                    cross(genes_of(child), genes_of(mate), 1 / (count + 1), selection, stream)
+                    cross(genes_of(child), genes_of(mate), 1 / (count + 1), average, stream)
             if child.size.cramped or not put(children, born, genes_of(child)):
                 return False
             born += 1

@@ -61,15 +61,15 @@ def delete_link(draft: Draft, index: int, activity: Records) -> None:
 
 
 @hot
-def delete_node(draft: Draft, slot: int, activity: Records, limit: float) -> None:
-    """Remove a hidden node, and join each predecessor to each successor by the product of the weights."""
+def delete_node(draft: Draft, slot: int, activity: Records, limit: float, bridge: bool) -> None:
+    """Remove a hidden node, and as a bridge join each predecessor to each successor by the product of the weights."""
     old_links = draft.links[: draft.size.links]
     for leaving in old_links:
         if leaving.enabled and leaving.source == slot and leaving.target != slot:
             leaving.enabled = 0
             _fold_mean(draft, leaving.source, leaving.target, leaving.weight, activity)
             for entering in old_links:
-                if entering.enabled and entering.target == slot and entering.source != slot:
+                if bridge and entering.enabled and entering.target == slot and entering.source != slot:
                     weight = entering.weight * leaving.weight
                     add_weight(draft, entering.source, leaving.target, weight, limit)
                     _fold_mean(draft, entering.source, leaving.target, -weight, activity)

@@ -119,6 +119,21 @@ class Genome:
         """Enabled links only."""
         return int(np.count_nonzero(self._genes.links["enabled"]))
 
+    @property
+    def parameters(self) -> Array:
+        """The weights of the enabled links, then the biases of `nodes`."""
+        nodes, links = self._genes
+        return np.concatenate([links["weight"][links["enabled"] == 1], nodes["bias"][self.shape.inputs :]])
+
+    def with_parameters(self, parameters: ArrayLike) -> "Genome":
+        """The same structure with other weights and biases."""
+        (nodes, links), numbers, count = self.genes, np.asarray(parameters, np.float64), self.link_count
+        if numbers.shape != (count + len(nodes) - self.shape.inputs,) or np.isnan(numbers).any():
+            raise ValueError(f"this genome takes {len(self.parameters)} numbers as its parameters")
+        numbers = numbers.clip(-MAX_WEIGHT, MAX_WEIGHT)
+        links["weight"][links["enabled"] == 1], nodes["bias"][self.shape.inputs :] = numbers[:count], numbers[count:]
+        return Genome(self.shape, Genes(nodes, links))
+
     def network(self) -> "Network":
         """A new network with no memory of earlier steps."""
         return Network(networks_of(pool_of([self._genes]), self.shape), self.shape)
@@ -221,13 +236,17 @@ class Genomes(Sequence[Genome]):
 
         A recurrent network starts at rest and reads the rows as one sequence.
         """
-        rows = np.array(rows, np.float64, order="C")
-        if rows.ndim != 2 or rows.shape[1] != self.shape.inputs:
-            raise ValueError(f"inputs must have the shape (rows, {self.shape.inputs}), not {rows.shape}")
+        rows = self.checked_rows(rows)
         outputs = np.empty((len(self), len(rows), self.shape.outputs))
         brains = networks_of(self.pool, self.shape)
         run_rows(brains, new_values(self.pool), rows, outputs, self.checked_activity(activity))
         return outputs
+
+    def checked_rows(self, rows: ArrayLike) -> Array:
+        table = np.array(rows, np.float64, order="C")
+        if table.ndim != 2 or table.shape[1] != self.shape.inputs:
+            raise ValueError(f"inputs must have the shape (rows, {self.shape.inputs}), not {table.shape}")
+        return table
 
     def checked_activity(self, activity: Array | None) -> Array:
         if activity is None:

@@ -4,11 +4,10 @@ from .compiling import Record, hot
 from .draft import Draft, add_weight, find_link, insert_node, mark_reached, sort_links
 from .genes import MAX_NODES
 from .innovations import NO_ROOM, number_of
-from .streams import below, chance
+from .streams import below, chance, normal
 from .weights import new_weight
 
 _ATTEMPTS = 20
-_WEAK = 0.1
 
 
 @hot
@@ -22,7 +21,7 @@ def add_link(draft: Draft, mutation: Record, stream: Record) -> None:
             continue
         mark_reached(draft, target, target + 1, True)
         if draft.shape.recurrent or not draft.marks[source]:
-            add_weight(draft, source, target, new_weight(mutation, stream), mutation.limit)
+            add_weight(draft, source, target, _added_weight(mutation, stream), mutation.limit)
             sort_links(draft)
             return
 
@@ -32,7 +31,7 @@ def add_node(draft: Draft, activation: int, mutation: Record, stream: Record) ->
     """Put a node on a link.
 
     A split disables the link: weight 1 enters the new node, and the old weight leaves it. A node beside
-    leaves the link alone, and so hardly changes what the network does.
+    leaves the link alone, so with a small `link_sigma` it hardly changes what the network does.
     """
     index = _any_enabled_link(draft, stream)
     if index < 0 or draft.size.nodes >= MAX_NODES or draft.size.cramped:
@@ -49,13 +48,18 @@ def add_node(draft: Draft, activation: int, mutation: Record, stream: Record) ->
         old.enabled = 0
         add_weight(draft, old.source, slot, 1.0, mutation.limit)
     else:
-        node.bias = new_weight(mutation, stream)
+        node.bias = mutation.bias_sigma * normal(stream)
         for link in draft.links[: draft.size.links]:
             if link.enabled and link.target == old.target:
                 add_weight(draft, link.source, slot, new_weight(mutation, stream), mutation.limit)
-    leaving = old.weight if mutation.new_node.split else _WEAK * new_weight(mutation, stream)
+    leaving = old.weight if mutation.new_node.split else _added_weight(mutation, stream)
     add_weight(draft, slot, old.target, leaving, mutation.limit)
     sort_links(draft)
+
+
+@hot
+def _added_weight(mutation: Record, stream: Record) -> float:
+    return (mutation.link_sigma or mutation.initial_sigma) * normal(stream)
 
 
 @hot

@@ -24,9 +24,9 @@ class Innovations(NamedTuple):
         return self.changes[: self.used[0]]
 
 
-def innovations_of(history: Records) -> Innovations:
-    """With room for at least as many again."""
-    capacity = 1 << (2 * len(history) + 64).bit_length()
+def innovations_of(history: Records, room: int = 64) -> Innovations:
+    """With room for at least as many again, and `room` more."""
+    capacity = 1 << (2 * len(history) + room).bit_length()
     known = Innovations(np.zeros(capacity, CHANGE), np.array([len(history)]), np.full(2 * capacity, -1, np.int32))
     known.changes[: len(history)] = history
     _index(known)

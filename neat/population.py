@@ -1,6 +1,7 @@
 """The algorithm's one stateful object."""
 
 import json
+import math
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass
 from typing import Self
@@ -12,6 +13,7 @@ from .activations import ACTIVATIONS
 from .breeding import Nursery, Parents
 from .compiling import Array, Records, as_record
 from .founding import minimal_genes, renumber, vary
+from .freezing import Plateau, Polisher, polish_leaders
 from .genes import LINK, NODE, Pool, repeated
 from .genome import Genome, Genomes, checked_shape
 from .innovations import innovations_of
@@ -20,6 +22,7 @@ from .selection import allot_offspring, review
 from .settings import Settings
 from .species import SPECIES, Sorting, group_by_links, group_by_representative, steered, take_census
 from .streams import derive_seed, stream_of
+from .weights import average_into
 
 MAX_FIRST_LINKS = 50_000_000
 
@@ -35,6 +38,10 @@ class Generation:
     """A record for each: `id`, `size`, `best`, `mean`, `stagnant`, `offspring`, `growing`, `pruning`."""
     leaders: Array
     """The position of each species' best genome, the fittest first."""
+    ranking: Array
+    """Positions by species, and within a species from the best down."""
+    evaluations: int
+    """One for each genome, and those of any polishing."""
 
     @property
     def best(self) -> Genome:
@@ -43,6 +50,14 @@ class Generation:
     @property
     def best_fitness(self) -> float:
         return float(self.fitness[self.leaders[0]])
+
+    def consensus(self, share: float) -> Genome:
+        """The best genome, with its weights averaged over the top share of its species."""
+        first = int((self.ranking == self.leaders[0]).argmax())
+        size = self.species["size"][self.species["first"] == first][0]
+        genes = self.best.genes
+        average_into(genes, self.genomes.pool, self.ranking[first : first + math.ceil(size * share)], stream_of(0))
+        return Genome(self.genomes.shape, genes)
 
     @property
     def pruning_share(self) -> float:
@@ -79,7 +94,7 @@ class Population:
         self.generation = 0
         """How many generations have been scored."""
         self._threshold, self._phase, self._next_species = settings.species.threshold, Phase(), 1
-        self._asked = False
+        self._plateau, self._asked = Plateau(), False
 
         genes = ancestor.genes if ancestor else minimal_genes(self.shape, settings.network)
         self._nursery = Nursery(self.shape, innovations_of(renumber(genes, self.shape)))
@@ -107,20 +122,28 @@ class Population:
         self._asked = True
         return self._genomes
 
-    def tell(self, fitness: ArrayLike, activity: Array | None = None) -> Generation:
+    def tell(self, fitness: ArrayLike, activity: Array | None = None, polish: Polisher | None = None) -> Generation:
         """Take one finite fitness for each asked genome, higher being better, and breed the next generation.
 
         `pruning.choose: saliency` also needs the genomes' `activity`, as `Genomes.predict` measures it.
+        `polish` is what the `freeze` settings call, such as `Examples.polish`.
         """
         parents, leaders = self._rank(self._checked_fitness(fitness), self._checked_activity(activity))
         self.generation += 1
         self._asked = False
+        evaluations, freeze = len(parents.fitness), self._settings.freeze
+        frozen = freeze.generation is not None and self.generation >= freeze.generation
+        if (self._plateau.reached(float(parents.fitness[leaders[0]]), freeze) or frozen) and polish:
+            self._genomes, spent = polish_leaders(self._genomes, parents.fitness, leaders, polish, freeze)
+            (parents, leaders), evaluations = self._rank(parents.fitness, parents.activity), evaluations + spent
         genomes, species, settings = self._genomes, parents.species, self._settings
 
         review(species, parents.ranking, parents.fitness, self._record["species"])
-        outlook = Outlook(self.seed, self.generation, genomes.link_counts.sum() / len(genomes), species)
+        outlook = Outlook(self.seed, self.generation, genomes.link_counts, parents.fitness, self._membership, species)
         SCHEDULES[settings.pruning.strategy](self._phase, outlook, settings.pruning)
         scale_rates(species, settings.pruning, self.fitness_range)
+        if frozen:
+            species["rate_scale"] = 0
         allot_offspring(species, parents.leader, parents.fitness.min(), stagnation_limit(settings), self._record)
 
         seed = derive_seed(self.seed, "breeding", self.generation)
@@ -128,7 +151,7 @@ class Population:
 
         breeding = species.take(species["offspring"].nonzero()[0])
         self._speciate(children, genomes.pool, parents.ranking[breeding["first"]], breeding)
-        return Generation(self.generation, genomes, parents.fitness, species, leaders)
+        return Generation(self.generation, genomes, parents.fitness, species, leaders, parents.ranking, evaluations)
 
     def _checked_fitness(self, fitness: ArrayLike) -> Array:
         if not self._asked:
@@ -174,7 +197,7 @@ class Population:
 
     def state(self) -> dict[str, Array]:
         """All that changes as the population evolves, as plain arrays for `numpy.savez`."""
-        counters = [self.generation, self._threshold, self._next_species, asdict(self._phase)]
+        counters = [self.generation, self._threshold, self._next_species, asdict(self._phase), asdict(self._plateau)]
         return {
             **self._genomes.pool._asdict(),
             "membership": self._membership,
@@ -197,12 +220,13 @@ class Population:
         in_place = np.array_equal(species["size"], sizes) and np.array_equal(species["first"], sizes.cumsum() - sizes)
         if not (in_place and sizes.all() and len(membership) == len(genomes)):
             raise ValueError("the species do not match the genomes")
-        self.generation, self._threshold, self._next_species, phase = json.loads(str(state["counters"]))
+        self.generation, self._threshold, self._next_species, phase, plateau = json.loads(str(state["counters"]))
         self._genomes, self._membership, self._species, self._phase = (
             genomes,
             membership,
             species,
             Phase(**phase),
         )
+        self._plateau = Plateau(**plateau)
         self._nursery, self._asked = Nursery(self.shape, innovations_of(state["innovations"])), False
         return self

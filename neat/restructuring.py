@@ -27,7 +27,7 @@ def prune(draft: Draft, rate_scale: float, activity: Records, settings: Record, 
     link = not (delete.nodes or (node and mutation.exclusive)) and chance(stream, mutation.add_link * rate_scale)
     slot = choose_node(draft, at_random, activity, stream) if node else -1
     if slot >= 0:
-        delete_node(draft, slot, activity, mutation.limit)
+        delete_node(draft, slot, activity, mutation.limit, True)
         # The slots have moved, so what was measured no longer lines up.
         activity = activity[:0]
     index = choose_link(draft, at_random, activity, stream) if link else -1

@@ -23,6 +23,8 @@ class Phase:
     floor: float | None = None
     """The fewest mean links of the last pruning phase."""
     floor_generation: int = 0
+    evidence: float = 0.0
+    """A running mean of how far larger genomes have been fitter."""
 
 
 class Outlook(NamedTuple):
@@ -31,7 +33,10 @@ class Outlook(NamedTuple):
     seed: int
     generation: int
     """The generation that was just scored, from 1."""
-    mean_links: float
+    links: Array
+    """Like `fitness`, for each genome."""
+    fitness: Array
+    membership: Array
     species: Records
 
 
@@ -58,7 +63,7 @@ def _blended(phase: Phase, outlook: Outlook, settings: PruningSettings) -> None:
 
 
 def _phased(phase: Phase, outlook: Outlook, settings: PruningSettings) -> None:
-    now, links = outlook.generation, outlook.mean_links
+    now, links = outlook.generation, float(outlook.links.mean())
     if phase.floor is None or (phase.pruning and links < phase.floor):
         phase.floor, phase.floor_generation = links, now
     elif not phase.pruning and links > phase.floor + settings.margin:
@@ -68,6 +73,13 @@ def _phased(phase: Phase, outlook: Outlook, settings: PruningSettings) -> None:
     _direct(outlook.species, phase.pruning)
 
 
+def _adaptive(phase: Phase, outlook: Outlook, settings: PruningSettings) -> None:
+    species = outlook.species
+    sizes = np.bincount(outlook.membership, outlook.links) / species["size"]
+    dominated = ((sizes[None, :] < sizes[:, None]) & (species["best"][None, :] >= species["best"][:, None])).any(axis=1)
+    _direct(species, dominated)
+
+
 SCHEDULES: dict[Strategy, Callable[[Phase, Outlook, PruningSettings], None]] = {
     "none": _none,
     "threshold": _threshold,
@@ -75,6 +87,7 @@ SCHEDULES: dict[Strategy, Callable[[Phase, Outlook, PruningSettings], None]] = {
     "stagprune": _stagprune,
     "blended": _blended,
     "phased": _phased,
+    "adaptive": _adaptive,
 }
 
 

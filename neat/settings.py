@@ -12,7 +12,7 @@ Positive = Annotated[float, Field(ge=1e-6, le=1e6)]
 Count = Annotated[int, Field(ge=0, le=10**9)]
 PositiveCount = Annotated[int, Field(ge=1, le=10**9)]
 
-Strategy = Literal["none", "threshold", "random", "stagprune", "blended", "phased"]
+Strategy = Literal["none", "threshold", "random", "stagprune", "blended", "phased", "adaptive"]
 
 
 class Section(BaseModel):
@@ -38,7 +38,7 @@ class MutationSettings(Section):
     add_link: Rate = 0.05
     """Chance that a growing child gains a link, and that a pruning one loses one."""
     new_node: Literal["split", "beside"] = "split"
-    """A new node splits a link, or sits beside a neuron: it reads what that one reads, and feeds it weakly."""
+    """A new node splits a link, or sits beside a neuron: it reads what that one reads, and feeds it."""
     exclusive: bool = False
     """A child gets a node, or a link, or weight changes, never two of them."""
     weights: Rate = 0.8
@@ -47,6 +47,8 @@ class MutationSettings(Section):
     """Chance that each of its weights then changes."""
     weight_sigma: Amount = 0.5
     """Standard deviation of a change in a weight."""
+    relative_sigma: Amount = 0.0
+    """That deviation grows by this share of the weight's size."""
     bias_rate: Rate = 1.0
     """Chance that each of its biases then changes."""
     bias_sigma: Amount = 0.5
@@ -59,6 +61,8 @@ class MutationSettings(Section):
     """Chance that a changing weight is drawn anew instead."""
     initial_sigma: Amount = 1.0
     """Standard deviation of a new weight."""
+    link_sigma: Positive | None = None
+    """The same for a link that is added, or that leaves a node beside; null for initial_sigma."""
     limit: Positive = 30.0
     """Weights and biases stay within plus and minus this."""
     before_crossover: bool = False
@@ -128,6 +132,17 @@ class PruningSettings(Section):
     """Slow structural change as mean fitness nears the top of its range; null for all strategies but none."""
 
 
+class FreezeSettings(Section):
+    plateau: Count | None = None
+    """Pause for a gradient descent whenever the best fitness has not gained 1% in this many generations."""
+    generation: PositiveCount | None = None
+    """Freeze the structure for good from this generation on, and descend in every one."""
+    genomes: PositiveCount = 1
+    """The best genomes of this many species descend, if the problem has a gradient."""
+    steps: PositiveCount = 30
+    """The most gradient steps for each of them in a generation."""
+
+
 class Settings(Section):
     population: Annotated[int, Field(ge=2, le=1_000_000)] = 150
     """Genomes in each generation."""
@@ -136,3 +151,4 @@ class Settings(Section):
     species: SpeciesSettings = Field(default_factory=SpeciesSettings)
     selection: SelectionSettings = Field(default_factory=SelectionSettings)
     pruning: PruningSettings = Field(default_factory=PruningSettings)
+    freeze: FreezeSettings = Field(default_factory=FreezeSettings)

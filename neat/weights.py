@@ -1,28 +1,37 @@
 """How a child's weights and biases come about: crossover and mutation."""
 
-from .compiling import Record, Records, hot
-from .genes import Genes, Shape
+from typing import Any
+
+from .compiling import Record, Records, entry, hot
+from .genes import Genes, Pool, Shape, genes_at
 from .streams import between, chance, normal
 
 
 @hot
-def cross(child: Genes, other: Genes, share: float, selection: Record, stream: Record) -> None:
+def cross(child: Genes, other: Genes, share: float, average: bool, stream: Record) -> None:
     """Give another parent its share in the genes that it has in common with `child`."""
     at = 0
     for link in child.links:
         weight, at = _weight_in(other.links, at, link)
-        link.weight = _inherited(link.weight, weight, share, selection, stream)
+        link.weight = _inherited(link.weight, weight, share, average, stream)
     at = 0
     for node in child.nodes:
         bias, at = _bias_in(other.nodes, at, node)
-        node.bias = _inherited(node.bias, bias, share, selection, stream)
+        node.bias = _inherited(node.bias, bias, share, average, stream)
 
 
 @hot
-def _inherited(own: float, other: float, share: float, selection: Record, stream: Record) -> float:
-    if selection.inherit.average:
+def _inherited(own: float, other: float, share: float, average: bool, stream: Record) -> float:
+    if average:
         return own + share * (other - own)
     return other if chance(stream, share) else own
+
+
+@entry
+def average_into(genes: Genes, pool: Pool, members: Any, stream: Record) -> None:
+    """`genes` is a copy of the first member."""
+    for count in range(1, len(members)):
+        cross(genes, genes_at(pool, members[count]), 1 / (count + 1), True, stream)
 
 
 @hot
@@ -61,7 +70,8 @@ def mutate_weights(genes: Genes, shape: Shape, mutation: Record, stream: Record)
             if chance(stream, mutation.replace):
                 link.weight = new_weight(mutation, stream)
             else:
-                link.weight = _limited(link.weight + scale * mutation.weight_sigma * normal(stream), mutation)
+                sigma = mutation.weight_sigma + mutation.relative_sigma * abs(link.weight)
+                link.weight = _limited(link.weight + scale * sigma * normal(stream), mutation)
     for node in genes.nodes[shape.inputs :]:
         if chance(stream, mutation.bias_rate):
             node.bias = _limited(node.bias + scale * mutation.bias_sigma * normal(stream), mutation)

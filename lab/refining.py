@@ -1,0 +1,104 @@
+"""Making a finished champion fitter or smaller."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from ..neat import Genome
+from ..neat.compiling import Array
+from ..neat.shrinking import shrink
+from ..simulator import Simulator
+from .champion import Champion
+from .errors import InputError
+from .evaluation import crowned
+from .examiner import BATCHES_BETWEEN_CHECKS, RobotExaminer
+from .matchups import ChampionLike, load_champion
+from .xor import XOR, as_measure, from_measure
+
+Progress = Callable[[float], None]
+"""Takes the share of the work that is done."""
+
+
+class Point(NamedTuple):
+    """On the curve of fitness against size."""
+
+    hidden: int
+    links: int
+    fitness: float
+    as_fit: bool
+
+
+@dataclass(frozen=True)
+class Refinement:
+    before: Champion
+    after: Champion
+    """Scored on the same trials as before."""
+    evaluations: int | None = None
+    curve: tuple[Point, ...] = ()
+
+
+def polish(
+    source: ChampionLike, steps: int = 200, seed: int = 0, workers: int | None = None, progress: Progress | None = None
+) -> Refinement:
+    """Improve the weights alone: by exact gradients for XOR, by CMA-ES for robots. The result is never worse."""
+    champion = load_champion(source)
+    if steps < 1:
+        raise InputError("steps must be at least 1")
+    if champion.task.problem == "xor":
+        genome, _, evaluations = XOR.polish(champion.genome, steps)
+    else:
+        examiner, genome = RobotExaminer(champion, seed, workers), champion.genome
+        for check, best in enumerate(examiner.improvements(genome, steps)):
+            genome = best[0]
+            if progress:
+                progress(check * BATCHES_BETWEEN_CHECKS / steps)
+        evaluations = examiner.evaluations
+    before, after = _rescored(champion, champion.genome, None, workers), _rescored(champion, genome, "polish", workers)
+    return Refinement(before, after if after.score.fitness > before.score.fitness else before, evaluations)
+
+
+def minimize(
+    source: ChampionLike,
+    tolerance: float = 0.0,
+    seed: int = 0,
+    workers: int | None = None,
+    progress: Progress | None = None,
+) -> Refinement:
+    """Cut nodes and links, polishing as needed, while no more than a share `tolerance` of the fitness is lost.
+
+    A champion that had reached its task's target stays above it.
+    """
+    champion = load_champion(source)
+    if not 0 <= tolerance <= 1:
+        raise InputError("the tolerance is a share, from 0 to 1")
+    settings, is_xor = champion.task.fitness, champion.task.problem == "xor"
+
+    def shown(fitness: float) -> float:
+        return float(as_measure(np.array(fitness), settings.measure)) if is_xor else fitness
+
+    def floor_for(fitness: Array) -> Array:
+        start = np.array([shown(each) for each in fitness])
+        floor = start - tolerance * np.abs(start)
+        if settings.target is not None and start[0] >= settings.target:
+            floor[0] = max(floor[0], settings.target)
+        return np.array([from_measure(floor[0], settings.measure)]) if is_xor else floor
+
+    genome, curve = champion.genome, []
+    for stage in shrink(genome, XOR if is_xor else RobotExaminer(champion, seed, workers), floor_for):
+        genome = stage.genome if stage.as_fit else genome
+        curve.append(Point(stage.genome.hidden_count, stage.genome.link_count, shown(stage.fitness), stage.as_fit))
+        if progress:
+            progress(1 - stage.genome.link_count / max(champion.genome.link_count, 1))
+    before, after = (
+        _rescored(champion, champion.genome, None, workers),
+        _rescored(champion, genome, "minimize", workers),
+    )
+    return Refinement(before, after, curve=tuple(curve))
+
+
+def _rescored(champion: Champion, genome: Genome, edit: str | None, workers: int | None) -> Champion:
+    origin, score = champion.origin, champion.score
+    origin = origin.model_copy(update={"edits": (*origin.edits, edit)}) if edit else origin
+    return crowned(genome, champion.task, origin, score.seed, score.trials, Simulator(champion.task, workers))

@@ -1,0 +1,64 @@
+"""Improving a genome's weights while its structure stays frozen."""
+
+import contextlib
+from collections.abc import Callable, Iterator
+from typing import NamedTuple
+
+import numpy as np
+
+from .compiling import Array
+from .genome import Genome, Genomes
+from .gradient import Loss, loss_gradient
+
+_FULL_COVARIANCE = 100
+"""Beyond this many parameters, CMA-ES adapts only a step size for each."""
+
+
+class Polished(NamedTuple):
+    genome: Genome
+    fitness: float
+    evaluations: int
+    """A pass forwards and a pass backwards count as one each."""
+
+
+def descend(genome: Genome, rows: Array, loss: Loss, steps: int = 200, enough: float = -np.inf) -> Polished:
+    """Follow the exact gradient by L-BFGS, until the loss is `enough`. The fitness is the lowest loss, negated."""
+    from scipy.optimize import minimize  # a third of a second that most runs never need
+
+    best, best_loss, evaluations = genome, np.inf, 0
+
+    def objective(parameters: Array) -> tuple[float, Array]:
+        nonlocal best, best_loss, evaluations
+        candidate = genome.with_parameters(parameters)
+        value, gradient = loss_gradient(candidate, rows, loss)
+        evaluations += 2
+        if value < best_loss:
+            best, best_loss = candidate, value
+        if value <= enough or evaluations >= 2 * steps or not np.isfinite(gradient).all():
+            raise StopIteration
+        return value, gradient
+
+    with contextlib.suppress(StopIteration):
+        minimize(objective, genome.parameters, jac=True, method="L-BFGS-B")
+    return Polished(best, -best_loss, evaluations)
+
+
+def search(genome: Genome, fitness: Callable[[Genomes], Array], size: int, seed: int) -> Iterator[Genome]:
+    """CMA-ES, for a fitness with no gradient. It yields its best guess after each batch of `size` genomes.
+
+    The guess is the centre of the search, which no lucky trial has put there. It is not scored.
+    """
+    from cmaes import CMA, SepCMA
+
+    start = genome.parameters
+    # Weights of very different sizes each move in proportion.
+    scale = np.abs(start) + 0.25 * max(float(np.abs(start).mean()), 0.1)
+    strategy = CMA if len(start) <= _FULL_COVARIANCE else SepCMA
+    optimiser = strategy(np.zeros(len(start)), 0.15, seed=seed % 2**32, population_size=size)
+    while True:
+        steps = [optimiser.ask() for _ in range(size)]
+        scores = fitness(Genomes.of([genome.with_parameters(start + scale * step) for step in steps]))
+        optimiser.tell(list(zip(steps, -scores, strict=True)))
+        yield genome.with_parameters(start + scale * optimiser.mean)
+        if optimiser.should_stop():
+            return
