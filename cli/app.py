@@ -8,7 +8,7 @@ from typing import Annotated
 import typer
 
 from ..lab.errors import InputError
-from . import champions, contests, refining, running, starting
+from . import champions, contests, refining, running, starting, viewing
 
 app = typer.Typer(
     help="Evolve robot brains with NEAT and neural pruning, and watch them.",
@@ -22,6 +22,8 @@ for command in (
     starting.init,
     running.evolve,
     running.resume,
+    viewing.watch,
+    viewing.replay,
     champions.evaluate,
     refining.minimize,
     refining.polish,
@@ -41,7 +43,7 @@ def _top(
         typer.echo(f"neatarena {installed('neatarena')}")
         raise typer.Exit
     if context.invoked_subcommand is None:
-        typer.echo(context.get_help())
+        viewing.gallery_or(context.get_help())
 
 
 def main() -> None:

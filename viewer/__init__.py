@@ -1,0 +1,7 @@
+"""Everything pygame: the window, and the pictures and films that are saved without one."""
+
+from . import installation as installation
+from .commands import gallery, replay, watch
+from .window.display import has_display
+
+__all__ = ["gallery", "has_display", "replay", "watch"]

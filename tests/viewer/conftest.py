@@ -1,0 +1,192 @@
+"""A user who works the window through real pygame events, and small runs to show them."""
+
+import os
+import shutil
+import time
+from contextlib import ExitStack
+from functools import partial
+
+import pygame
+import pytest
+
+from neatarena import lab
+from neatarena.lab.champion import Origin
+from neatarena.lab.evaluation import crowned
+from neatarena.neat import Genome, Link, Node
+from neatarena.simulator import Simulator
+from neatarena.viewer.model.feed import Terms
+from neatarena.viewer.model.opening import open_replay
+from neatarena.viewer.window.app import App
+
+os.environ["SDL_VIDEODRIVER"] = "dummy"
+
+FRAME = 1 / 60
+PATIENCE = 240
+"""Seconds. The first test of a fresh checkout waits for the engine to compile."""
+
+SOLO = """
+problem: solo
+arena: open
+population: 30
+fitness: {measure: survival, trials: 2}
+network: {hidden_activations: [tanh], output_activation: tanh}
+mutation: {add_node: 0.3, add_link: 0.3}
+pruning: {strategy: threshold, warmup: 2, period: 2}
+champion: {validation_trials: 4, final_trials: 8, test_trials: 40}
+"""
+CONTEST = SOLO.replace("solo", "contest").replace("survival", "wins")
+_KEYS = {"←": "left", "→": "right", "↑": "up", "↓": "down", "Esc": "escape", "Enter": "return", "?": "/", "+": "="}
+
+
+class User:
+    def __init__(self, app):
+        self.app = app
+        self.frames()
+        pygame.event.clear()
+
+    stage = property(lambda self: self.app.screen)
+    theatre = property(lambda self: self.stage.theatre)
+    playhead = property(lambda self: self.theatre.playhead)
+    show = property(lambda self: self.theatre.show)
+    bill = property(lambda self: self.theatre.bill)
+    painter = property(lambda self: self.stage.painter)
+    notice = property(lambda self: self.app.jobs.notice.text)
+
+    @property
+    def recording(self):
+        return self.show.frozen().recording
+
+    @property
+    def screen(self):
+        return pygame.surfarray.array3d(self.app.display.window.get_surface())
+
+    def frames(self, count=1, seconds=FRAME):
+        for _ in range(count):
+            self.app.frame(seconds)
+
+    def wait_until(self, condition, seconds=FRAME):
+        deadline = time.monotonic() + PATIENCE
+        while not condition():
+            assert time.monotonic() < deadline, "the window never got there"
+            time.sleep(0.005)
+            self.frames(seconds=seconds)
+        return self
+
+    def settle(self):
+        """Let background work finish, with the clock of the bout stopped."""
+        self.wait_until(lambda: not self.app.jobs.busy(), seconds=0).frames(seconds=0)
+        return self
+
+    def wait_for_a_show(self):
+        return self.wait_until(lambda: hasattr(self.stage, "theatre") and self.theatre.shows).settle()
+
+    def post(self, kind, **fields):
+        pygame.event.post(pygame.Event(kind, **fields))
+        self.frames(seconds=0)
+
+    def hold(self, key, kind=pygame.KEYDOWN):
+        control, name = key.startswith("Ctrl+"), key.removeprefix("Ctrl+")
+        typed = name.lower() if len(name) == 1 and name.isascii() and not control else ""
+        code = pygame.key.key_code(_KEYS.get(name, name.lower()))
+        self.post(kind, key=code, mod=pygame.KMOD_LCTRL * control, unicode=typed)
+
+    def let_go(self, key):
+        self.hold(key, pygame.KEYUP)
+
+    def press(self, *keys):
+        for key in keys:
+            self.hold(key)
+            self.let_go(key)
+            self.settle()
+
+    def spot(self, name, across=0.5, down=0.5):
+        rect = self.app.controls.spots[name].rect
+        return rect.left + across * rect.width, rect.top + down * rect.height
+
+    def place(self, x, y):
+        """Where a point of the arena is on the canvas."""
+        return self.painter.lenses[0].point(x, y)
+
+    def _position(self, point):
+        point = self.spot(point) if isinstance(point, str) else point
+        return tuple(round(each * self.app.display.canvas.scale) for each in point)
+
+    def hover(self, point):
+        self.post(pygame.MOUSEMOTION, pos=self._position(point), rel=(0, 0), buttons=(0, 0, 0))
+
+    def drag(self, start, *onward, button=1):
+        self.hover(start)
+        self.post(pygame.MOUSEBUTTONDOWN, pos=self._position(start), button=button)
+        for point in onward:
+            self.hover(point)
+        self.post(pygame.MOUSEBUTTONUP, pos=(0, 0), button=button)
+        self.settle()
+
+    def click(self, *points):
+        for point in points:
+            self.drag(point)
+
+    def scroll(self, point, notches):
+        self.hover(point)
+        self.post(pygame.MOUSEWHEEL, x=0, y=notches)
+
+    def drop(self, path):
+        self.post(pygame.DROPFILE, file=str(path))
+        self.settle()
+
+
+@pytest.fixture(autouse=True)
+def in_an_empty_folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+
+@pytest.fixture
+def window():
+    """Call it for a user in front of an empty window."""
+    with ExitStack() as apps:
+        yield lambda size=(1280, 800): User(apps.enter_context(App(size, workers=1)))
+
+
+@pytest.fixture
+def replaying(window):
+    """Call it for a user who has run `neatarena replay`, with the bout at its start."""
+
+    def replay(source, size=(1280, 800), beside=None, **terms):
+        user = window(size)
+        user.app.open(partial(open_replay, source, Terms(**terms), beside=beside))
+        return user.settle()
+
+    return replay
+
+
+@pytest.fixture(scope="session")
+def configs(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("configs")
+    (folder / "solo.yaml").write_text(SOLO)
+    (folder / "contest.yaml").write_text(CONTEST)
+    return folder
+
+
+@pytest.fixture(scope="session")
+def seeker(configs):
+    """A champion file that is wired by hand, so that no test depends on what evolution finds."""
+    nodes = [Node(3, 0.3, "tanh"), Node(4, 0.3, "tanh"), Node(5, 0.0, "tanh")]
+    links = [(0, 3, -3), (1, 3, 6), (0, 4, 6), (1, 4, -3), (2, 5, 3), (5, 3, -6), (5, 4, 3)]
+    genome = Genome.build(3, 2, nodes, [Link(*link, True, number) for number, link in enumerate(links)])
+    task = lab.load_config(configs / "solo.yaml").task
+    crowned(genome, task, Origin(), 4, 50, Simulator(task, 1)).save(configs / "seeker.json")
+    return configs / "seeker.json"
+
+
+@pytest.fixture(scope="session")
+def _runs(configs):
+    lab.evolve(configs / "solo.yaml", seed=1, generations=12, workers=1, out=configs / "solo-run")
+    lab.evolve(configs / "contest.yaml", seed=1, generations=5, workers=1, out=configs / "contest-run")
+    lab.evolve("xor", ["stop_when_solved=false"], seed=1, generations=6, workers=1, out=configs / "xor-run")
+    return configs
+
+
+@pytest.fixture
+def run(_runs, tmp_path):
+    """Call it with solo, contest or xor for a copy of a finished run."""
+    return lambda kind: shutil.copytree(_runs / f"{kind}-run", tmp_path / kind)

@@ -1,0 +1,108 @@
+"""What `neatarena`, `neatarena watch` and `neatarena replay` do. Each returns a line for each thing that it saved.
+
+A window starts processes with spawn, so a script must call these under `if __name__ == "__main__":`.
+"""
+
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+
+from ..lab import InputError, Run, catalogue, load_config
+from ..lab.files import PathLike
+from ..lab.loading import Overrides
+from ..lab.matchups import ChampionLike
+from ..lab.run import Observer
+from .film import Film
+from .highlights import evolved, highlights
+from .model.feed import Feed, Terms
+from .model.opening import is_run, open_replay, open_run
+from .model.picture import Picture
+from .window.app import App
+from .window.display import has_display
+
+Size = tuple[int, int]
+FILM_NAME = "evolution.gif"
+
+
+def gallery(size: Size | None = None, workers: int | None = None) -> list[str]:
+    """A window in which to choose a task, a run or a champion."""
+    with App(size, workers) as app:
+        app.show_gallery()
+        app.run("name a task, as in `neatarena watch light-seeking`, to get a GIF")
+    return app.jobs.saved
+
+
+def watch(
+    source: PathLike,
+    overrides: Overrides = (),
+    *,
+    seed: int | None = None,
+    generations: int | None = None,
+    workers: int | None = None,
+    out: PathLike | None = None,
+    save: PathLike | None = None,
+    panels: bool = True,
+    size: Size | None = None,
+    overwrite: bool = False,
+    observer: Observer | None = None,
+) -> list[str]:
+    """Evolve a task in a window, or follow a run.
+
+    With `save`, or for a task with no display, this saves a film of a few generations instead. `observer` then
+    follows the evolution.
+    """
+    film = Film.checked(save, panels, size, None, overwrite) if save else None
+    if is_run(source) and str(source).lower() not in catalogue.presets():
+        if overrides or any(option is not None for option in (seed, generations, out)):
+            raise InputError(f"{source} is a run, which has its settings; `neatarena resume` can change them")
+        if film:
+            return [f"Saved {film.save(highlights(Feed(Path(source))))}"]
+        with App(size, workers, panels) as app:
+            app.open(partial(open_run, Path(source)))
+            app.run("add --save FILE.gif to get a film of the run")
+        return app.jobs.saved
+
+    load_config(source, overrides)
+    create = partial(Run.create, source, overrides, seed=seed, generations=generations, out=out)
+    if film or not has_display():
+        checked = film or Film.checked(Path(FILM_NAME), panels, size, None, overwrite=True)
+        feed = evolved(create(workers=workers), observer)
+        path = replace(checked, path=film.path if film else feed.folder / FILM_NAME).save(highlights(feed))
+        return [f"The run is saved in {feed.folder}", f"Saved {path}" + ("" if film else ", since there is no display")]
+    with App(size, workers, panels) as app:
+        app.evolve(Path(source).stem, create)
+        app.run()
+    return app.jobs.saved
+
+
+def replay(
+    source: ChampionLike,
+    *,
+    task: str | None = None,
+    vs: ChampionLike | None = None,
+    seed: int | None = None,
+    trial: int = 0,
+    beside: ChampionLike | None = None,
+    save: PathLike | None = None,
+    panels: bool = True,
+    size: Size | None = None,
+    speed: float | None = None,
+    tick: int | None = None,
+    overwrite: bool = False,
+) -> list[str]:
+    """Show a champion, a scripted driver or a recording; by default in the first bout behind its stored score.
+
+    With `save` there is no window. A PNG shows `tick`, by default the last.
+    """
+    opener = partial(open_replay, source, Terms(task, vs, seed), trial, beside)
+    if save:
+        film = Film.checked(save, panels, size, speed, overwrite)
+        title, shows, feed = opener()
+        picture = Picture(title, shows, history=feed.history if feed else None).frozen()
+        if tick is not None and not 0 <= tick <= picture.length:
+            raise InputError(f"--tick must be from 0 to {picture.length:,}, where this bout ends")
+        return [f"Saved {film.save([replace(picture, time=picture.length if tick is None else tick)])}"]
+    with App(size, panels=panels) as app:
+        app.open(opener, speed, tick)
+        app.run("add --save FILE to get a .png, .gif or .mp4")
+    return app.jobs.saved

@@ -1,0 +1,1 @@
+"""Drawing a `Picture` on any surface, with or without a window."""

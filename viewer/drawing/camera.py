@@ -1,0 +1,55 @@
+"""Which part of an arena fills a panel."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from pygame import FRect
+
+from ...neat.compiling import Array
+from .canvas import Point, Points
+
+MAX_ZOOM = 12.0
+
+
+@dataclass(frozen=True)
+class Lens:
+    """From the arena's units, in which y points up, to a canvas's."""
+
+    rect: FRect
+    origin: Point
+    scale: float
+
+    def point(self, x: float, y: float) -> Point:
+        return self.origin[0] + x * self.scale, self.origin[1] - y * self.scale
+
+    def points(self, points: Points) -> Array:
+        return np.asarray(points, float) * (self.scale, -self.scale) + self.origin
+
+    def place(self, point: Point) -> Point:
+        return (point[0] - self.origin[0]) / self.scale, (self.origin[1] - point[1]) / self.scale
+
+
+@dataclass
+class Camera:
+    zoom: float = 1.0
+    centre: Point = (0.5, 0.5)
+    """As shares of the arena's width and height."""
+
+    def lens(self, rect: FRect, size: Point, margin: float = 14) -> Lens:
+        scale = self.zoom * max(min((rect.width - 2 * margin) / size[0], (rect.height - 2 * margin) / size[1]), 1e-9)
+        x, y = self.centre[0] * size[0] * scale, self.centre[1] * size[1] * scale
+        return Lens(rect, (rect.centerx - x, rect.centery + y), scale)
+
+    def zoom_by(self, factor: float, around: Point | None = None) -> None:
+        """`around`, in shares of the arena, stays where it is on the screen."""
+        zoom, (x, y) = min(max(self.zoom * factor, 1.0), MAX_ZOOM), around or self.centre
+        keep, self.zoom = 1 - self.zoom / zoom, zoom
+        self.pan((x - self.centre[0]) * keep, (y - self.centre[1]) * keep)
+        if zoom == 1:
+            self.fit()
+
+    def pan(self, across: float, up: float) -> None:
+        self.centre = min(max(self.centre[0] + across, 0), 1), min(max(self.centre[1] + up, 0), 1)
+
+    def fit(self) -> None:
+        self.zoom, self.centre = 1.0, (0.5, 0.5)

@@ -1,0 +1,185 @@
+"""Anti-aliased drawing in layout units, which become as many pixels as the window's size calls for."""
+
+import math
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from functools import lru_cache
+from itertools import pairwise
+
+import numpy as np
+import pygame
+from pygame import FRect, Surface, draw
+
+from ...neat.compiling import Array
+from . import theme
+from .lettering import ICONS, Face, font, rendered
+from .theme import Colour
+
+Point = tuple[float, float]
+Points = Sequence[Point] | Array
+
+
+class Canvas:
+    def __init__(self, surface: Surface, scale: float, origin: Point = (0, 0)) -> None:
+        self.surface, self.scale, self._origin = surface, scale, origin
+
+    @classmethod
+    def fitting(cls, surface: Surface, size: Point = (1280, 800), least: float = 0.9) -> "Canvas":
+        """A surface that is smaller than `size` gets less room before it gets smaller letters."""
+        scale = min(surface.width / size[0], surface.height / size[1])
+        return cls(surface, max(scale, min(least, scale * 9 / 8)))
+
+    @property
+    def area(self) -> FRect:
+        return FRect(0, 0, self.surface.width / self.scale, self.surface.height / self.scale)
+
+    def pixel(self, point: Point) -> Point:
+        return point[0] * self.scale - self._origin[0], point[1] * self.scale - self._origin[1]
+
+    def pixels(self, points: Points) -> Array:
+        return np.asarray(points, float) * self.scale - self._origin
+
+    def box(self, rect: FRect) -> pygame.Rect:
+        left, top, right, bottom = map(round, (*self.pixel(rect.topleft), *self.pixel(rect.bottomright)))
+        return pygame.Rect(left, top, max(right - left, 0), max(bottom - top, 0))
+
+    @contextmanager
+    def clipped(self, rect: FRect) -> Iterator[None]:
+        before = self.surface.get_clip()
+        self.surface.set_clip(self.box(rect).clip(before))
+        yield
+        self.surface.set_clip(before)
+
+    def fill(self, rect: FRect, colour: Colour, radius: float = 0) -> None:
+        box = self.box(rect)
+        corner = min(round(radius * self.scale), box.width // 2, box.height // 2)
+        if corner > 1:
+            for x in (box.left + corner, box.right - corner):
+                for y in (box.top + corner, box.bottom - corner):
+                    self.surface.blit(_disc(corner, colour), (x - corner, y - corner))
+            draw.rect(self.surface, colour, box.inflate(0, -2 * corner))
+        if (middle := box.inflate(-2 * corner, 0) if corner > 1 else box).width:
+            draw.rect(self.surface, colour, middle)
+
+    def card(self, rect: FRect, colour: Colour = theme.RAISED, edge: Colour = theme.HOVERED) -> None:
+        """A box that floats above the rest."""
+        self.fill(rect.inflate(2, 2), edge, 9)
+        self.fill(rect, colour, 8)
+
+    def line(self, start: Point, end: Point, colour: Colour, width: float = 1) -> None:
+        draw.aaline(self.surface, colour, self.pixel(start), self.pixel(end), max(1, round(width * self.scale)))
+
+    def lines(self, points: Points, colour: Colour, width: float = 1) -> None:
+        pixels, thickness = self.pixels(points).tolist(), round(width * self.scale)
+        if thickness > 1:
+            for start, end in pairwise(pixels):
+                draw.aaline(self.surface, colour, start, end, thickness)
+        elif len(pixels) > 1:
+            draw.aalines(self.surface, colour, False, pixels)
+
+    def dashes(self, points: Points, colour: Colour, width: float = 1) -> None:
+        points = np.asarray(points, float)
+        along = np.r_[0, np.hypot(*np.diff(points, axis=0).T).cumsum()]
+        stops = np.linspace(0, along[-1], 2 * min(max(round(along[-1] / 9), 1), 100))
+        ends = np.c_[np.interp(stops, along, points[:, 0]), np.interp(stops, along, points[:, 1])].tolist()
+        for start, end in zip(ends[::2], ends[1::2], strict=True):
+            self.line(start, end, colour, width)
+
+    def circle(self, centre: Point, radius: float, colour: Colour, width: float = 0) -> None:
+        """With a width, a ring."""
+        (x, y), ring = self.pixel(centre), width and max(1, round(width * self.scale))
+        draw.aacircle(self.surface, colour, (round(x), round(y)), max(1, round(radius * self.scale)), int(ring))
+
+    def polygon(self, points: Points, colour: Colour) -> None:
+        pixels = self.pixels(points).round().tolist()
+        draw.polygon(self.surface, colour, pixels)
+        draw.aalines(self.surface, colour, True, pixels)
+
+    def tint(self, points: Points, colour: Colour, strength: float) -> None:
+        """Brighten a polygon, so that what is beneath shows through."""
+        pixels = self.pixels(points)
+        low, high = np.floor(pixels.min(axis=0)).clip(-1e6, 1e6), np.ceil(pixels.max(axis=0)).clip(-1e6, 1e6)
+        box = pygame.Rect(*low, *(high - low + 2)).clip(self.surface.get_clip())
+        glass = Surface(box.size)
+        Canvas(glass, 1, box.topleft).polygon(pixels, theme.mix((0, 0, 0), colour, strength))
+        self.surface.blit(glass, box, special_flags=pygame.BLEND_RGB_ADD)
+
+    def image(self, rect: FRect, colours: Array, smooth: bool = True) -> None:
+        """Stretch an array of (across, down, red green blue) over a rectangle."""
+        box, stretch = self.box(rect), pygame.transform.smoothscale if smooth else pygame.transform.scale
+        rows = np.ascontiguousarray(colours.transpose(1, 0, 2), np.uint8)
+        self.surface.blit(stretch(pygame.image.frombuffer(rows.tobytes(), colours.shape[:2], "RGB"), box.size), box)
+
+    def text(
+        self,
+        text: str,
+        at: Point,
+        colour: Colour = theme.TEXT,
+        size: float = 13,
+        *,
+        align: float = 0,
+        bold: bool = False,
+        widest: float | None = None,
+    ) -> FRect:
+        """Centred on the height of `at`. `align` runs from 0, text that starts there, to 1, text that ends there."""
+        limit = None if widest is None else round(widest * self.scale)
+        return self._stamp(rendered(text, _face(bold), round(size * self.scale), colour, limit), at, align)
+
+    def text_width(self, text: str, size: float = 13, bold: bool = False) -> float:
+        return rendered(text, _face(bold), round(size * self.scale), theme.TEXT, None).width / self.scale
+
+    def wrapped(self, text: str, widest: float, size: float = 13) -> list[str]:
+        lines, letters = [""], font(_face(False), round(size * self.scale))
+        for word in text.split():
+            if lines[-1] and letters.size(f"{lines[-1]} {word}")[0] > widest * self.scale:
+                lines.append("")
+            lines[-1] = f"{lines[-1]} {word}".strip()
+        return lines
+
+    def icon(self, name: str, centre: Point, colour: Colour, size: float = 20) -> None:
+        self._stamp(rendered(ICONS[name], "MaterialIcons.ttf", round(size * self.scale), colour), centre, 0.5)
+
+    def _stamp(self, letters: Surface, at: Point, align: float) -> FRect:
+        x, y = self.pixel(at)
+        self.surface.blit(letters, (round(x - align * letters.width), round(y - letters.height / 2)))
+        width, height = letters.width / self.scale, letters.height / self.scale
+        return FRect(at[0] - align * width, at[1] - height / 2, width, height)
+
+
+class Layer:
+    """A part of a panel that is drawn again only when its key changes."""
+
+    def __init__(self) -> None:
+        self._key: object = None
+        self._surface = Surface((0, 0))
+
+    def draw(self, canvas: Canvas, rect: FRect, key: object, paint: Callable[[Canvas], object]) -> None:
+        box = canvas.box(rect)
+        if self._key != (key := (key, tuple(box), canvas.scale)):
+            self._key, self._surface = key, Surface(box.size, 0, canvas.surface)
+            self._surface.fill(theme.PANEL)
+            paint(Canvas(self._surface, canvas.scale, box.topleft))
+        canvas.surface.blit(self._surface, box)
+
+
+def arc(centre: Point, radius: float, start: float, end: float, steps: int = 20) -> Array:
+    """Angles are anticlockwise, as they look on the screen."""
+    angles = np.linspace(start, end, steps)
+    return np.c_[centre[0] + radius * np.cos(angles), centre[1] - radius * np.sin(angles)]
+
+
+def toward(point: Point, angle: float, distance: float) -> Point:
+    return point[0] + distance * math.cos(angle), point[1] - distance * math.sin(angle)
+
+
+def _face(bold: bool) -> Face:
+    return "Inter-SemiBold.otf" if bold else "Inter-Regular.otf"
+
+
+@lru_cache(256)
+def _disc(radius: int, colour: Colour) -> Surface:
+    """Exactly two radii wide, which pygame's own anti-aliased circles are not."""
+    disc, offsets = Surface((2 * radius, 2 * radius), pygame.SRCALPHA), np.arange(2 * radius) + 0.5 - radius
+    disc.fill(colour)
+    pygame.surfarray.pixels_alpha(disc)[:] = 255 * (radius + 0.5 - np.hypot(offsets[:, None], offsets)).clip(0, 1)
+    return disc

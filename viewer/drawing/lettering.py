@@ -1,0 +1,35 @@
+"""The bundled fonts, and rendered text kept for the next frame."""
+
+import json
+from functools import lru_cache
+from pathlib import Path
+from typing import Literal
+
+import pygame
+
+from .theme import Colour
+
+ASSETS = Path(__file__).parent.parent / "assets"
+ICONS: dict[str, str] = json.loads((ASSETS / "icons.json").read_text(encoding="utf-8"))
+
+Face = Literal["Inter-Regular.otf", "Inter-SemiBold.otf", "MaterialIcons.ttf"]
+_LONGEST = 400
+
+
+@lru_cache(64)
+def font(face: Face, pixels: int) -> pygame.font.Font:
+    pygame.font.init()
+    return pygame.font.Font(ASSETS / face, max(pixels, 1))
+
+
+@lru_cache(2048)
+def rendered(text: str, face: Face, pixels: int, colour: Colour, widest: int | None = None) -> pygame.Surface:
+    """One line, which ends in an ellipsis if it would be wider than `widest`."""
+    letters = font(face, pixels)
+    text = "".join(letter if letter.isprintable() or "Icons" in face else " " for letter in text[:_LONGEST])
+    if widest is not None and letters.size(text)[0] > widest:
+        while text and letters.size(text + "…")[0] > widest:
+            text = text[:-1]
+        text = text.rstrip() + "…"
+    # SDL refuses text that has no width.
+    return letters.render(text if letters.size(text)[0] else " ", True, colour)

@@ -1,0 +1,60 @@
+"""Lights, their glow, and the shadows that walls cast in it."""
+
+from functools import lru_cache
+
+import numpy as np
+import pygame
+from pygame import Surface
+
+from ...simulator.recording import Moment
+from . import theme
+from .camera import Lens
+from .canvas import Canvas, Point
+
+_GLOW = (120, 96, 30)
+_WIDEST_GLOW = 320
+"""In pixels from the centre, so that zooming in stays quick."""
+_MOST_SHADOWED = 48
+"""With more lights or walls than this, the glow is smaller and casts no shadows."""
+
+
+def draw_glows(canvas: Canvas, lens: Lens, moment: Moment, radius: float) -> None:
+    """`radius` is the robot's."""
+    crowded = max(len(moment.lights), len(moment.walls)) > _MOST_SHADOWED
+    unit = lens.scale * canvas.scale
+    reach = max(2, min(round((2 if crowded else 6.5) * radius * unit), _WIDEST_GLOW // (4 if crowded else 1)))
+    walls = np.array(() if crowded else moment.walls).reshape(-1, 2, 2)
+    for light in moment.lights:
+        x, y = canvas.pixel(lens.point(*light))
+        box = pygame.Rect(round(x) - reach, round(y) - reach, 2 * reach, 2 * reach)
+        if box.colliderect(canvas.surface.get_clip()):
+            ends = ((walls - light) * (unit, -unit)).round().ravel().tolist() if len(walls) else ()
+            canvas.surface.blit(_shadowed(reach, tuple(ends)), box, special_flags=pygame.BLEND_RGB_ADD)
+
+
+def draw_light(canvas: Canvas, at: Point, size: float) -> None:
+    canvas.circle(at, size, theme.LIGHT)
+    canvas.circle(at, size * 0.55, (255, 251, 224))
+
+
+@lru_cache(8)
+def _glow(reach: int) -> Surface:
+    offsets = np.linspace(-1, 1, 2 * min(reach, 96))
+    distance = np.hypot(offsets[:, None], offsets)
+    strength = (1 - distance**2).clip(0) ** 2 / (1 + (distance * 5.5) ** 1.7)
+    glow = Surface(distance.shape, depth=32)
+    pygame.surfarray.blit_array(glow, (strength[..., None] * _GLOW).round().astype(np.uint8))
+    return pygame.transform.smoothscale(glow, (2 * reach, 2 * reach))
+
+
+@lru_cache(_MOST_SHADOWED + 16)
+def _shadowed(reach: int, wall_ends: tuple[float, ...]) -> Surface:
+    """`wall_ends` are in pixels from the light."""
+    glow = _glow(reach).copy()
+    for start, end in np.array(wall_ends).reshape(-1, 2, 2):
+        if (np.minimum(start, end) < reach).all() and (np.maximum(start, end) > -reach).all():
+            ways = [point / (np.hypot(*point) + 1e-9) for point in (end, start)]
+            ways.insert(1, (ways[0] + ways[1]) / (np.hypot(*(ways[0] + ways[1])) + 1e-9))
+            far = 3 * reach + max(np.hypot(*start), np.hypot(*end))
+            pygame.draw.polygon(glow, 0, (np.array([start, end, *(way * far for way in ways)]) + reach).tolist())
+    return glow

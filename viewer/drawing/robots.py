@@ -1,0 +1,112 @@
+"""Robots, what they sense, where they have been, and the ghosts of their population."""
+
+import math
+from collections.abc import Sequence
+from functools import lru_cache
+
+import numpy as np
+import pygame
+from pygame import Surface
+
+from ...agents import GlowSensor, RaySensor, Sensor
+from ...neat.compiling import Array
+from ...simulator.recording import Pose, Recording
+from . import theme
+from .camera import Lens
+from .canvas import Canvas, Point, arc, toward
+from .theme import Colour
+
+_TRAIL_POINTS = 300
+_TRAIL_SHADES = 12
+_GHOST_HEADINGS = 32
+_WIDEST_GHOST = 48
+
+
+def draw_robot(canvas: Canvas, at: Point, heading: float, size: float, colour: Colour, active: bool = True) -> None:
+    """Stamped from a large drawing, so that it turns smoothly."""
+    pixels = max(2, round(size * canvas.scale))
+    body = _body(min(2 * pixels, 160), colour if active else theme.mix(colour, theme.FLOOR, 0.5))
+    turned = pygame.transform.rotozoom(body, math.degrees(heading), 3 * pixels / body.width)
+    canvas.surface.blit(turned, turned.get_rect(center=tuple(map(round, canvas.pixel(at)))))
+
+
+def draw_outline(canvas: Canvas, at: Point, heading: float, size: float, label: str) -> None:
+    canvas.circle(at, size, theme.TEXT, 1.5)
+    canvas.line(at, toward(at, heading, size), theme.TEXT, 1.5)
+    canvas.text(label, (at[0], at[1] - size - 10), theme.TEXT, 11, align=0.5)
+
+
+def draw_sensors(
+    canvas: Canvas, lens: Lens, pose: Pose, radius: float, sensors: Sequence[Sensor], readings: Array, rival: Colour
+) -> None:
+    """A fan grows with a light or robot sensor's reading, and a ray ends where its reading says."""
+    centre, size = lens.point(*pose[:2]), radius * lens.scale
+    for sensor, reading in zip(sensors, readings.tolist(), strict=False):
+        if not isinstance(sensor, GlowSensor | RaySensor):
+            continue
+        angle, reading = pose[2] + math.radians(sensor.angle), min(max(reading, 0), 1)
+        mount = toward(centre, angle, size)
+        if isinstance(sensor, GlowSensor):
+            colour, half = theme.LIGHT if sensor.kind == "light" else rival, math.radians(sensor.view / 2)
+            rim = arc(mount, size * (0.3 + 3.2 * math.sqrt(reading)), angle - half, angle + half)
+            canvas.tint([mount, *rim], colour, 0.10)
+            canvas.lines(rim, theme.mix(theme.FLOOR, colour, 0.35 + 0.5 * reading))
+        else:
+            end = toward(mount, angle, sensor.range * lens.scale * (1 - reading if sensor.kind == "range" else 1))
+            canvas.line(mount, end, theme.mix(theme.FAINT, theme.TEXT, reading), 1 + (reading == 1))
+            if reading:
+                canvas.circle(end, 3, theme.TEXT)
+
+
+def draw_trail(
+    canvas: Canvas, lens: Lens, recording: Recording, seat: int, time: float, head: Pose, colour: Colour
+) -> None:
+    """From the last edit on, fading with age."""
+    first, last = recording.act_at(time).tick, min(int(time), recording.ticks)
+    frames = recording.frames[first : last + 1 : 1 + (last - first) // _TRAIL_POINTS, seat]
+    points = lens.points(np.c_[np.r_[frames["x"], head[0]], np.r_[frames["y"], head[1]]])
+    stride = _TRAIL_POINTS // _TRAIL_SHADES
+    for end in reversed(range(len(points), 1, -stride)):
+        freshness = 1 - (len(points) - end) / _TRAIL_POINTS
+        shade = theme.mix(theme.FLOOR, colour, 0.3 + 0.5 * freshness**2)
+        canvas.lines(points[max(end - stride - 1, 0) : end], shade, 2)
+
+
+def draw_ghosts(canvas: Canvas, lens: Lens, paths: Array, time: float, radius: float) -> None:
+    """Each vanishes when its own bout ends."""
+    if (tick := int(time)) + 1 >= paths.shape[1]:
+        return
+    poses = paths[:, tick] + (time - tick) * (paths[:, tick + 1] - paths[:, tick])
+    poses = poses[np.isfinite(poses[:, 0])]
+    pixels = max(2, min(round(0.8 * radius * lens.scale * canvas.scale), _WIDEST_GHOST))
+    corners = (canvas.pixels(lens.points(poses[:, :2])) - pixels).round().tolist()
+    headings = ((poses[:, 2] / math.tau * _GHOST_HEADINGS).round().astype(int) % _GHOST_HEADINGS).tolist()
+    canvas.surface.fblits([(_ghost(pixels, way), corner) for way, corner in zip(headings, corners, strict=True)])
+
+
+@lru_cache(32)
+def _body(radius: int, colour: Colour) -> Surface:
+    """Facing right, on a square of three radii."""
+    body, dark = Surface((3 * radius, 3 * radius), pygame.SRCALPHA), theme.mix(colour, theme.FLOOR, 0.8)
+    body.fill((*colour, 0))
+    canvas = Canvas(body, radius, (-1.5 * radius, -1.5 * radius))
+    canvas.fill(pygame.FRect(-1, -1, 2, 2), colour, 1)
+    for side in (-1, 1):
+        wheel = pygame.FRect(-0.52, side * 0.9 - 0.19, 1.04, 0.38)
+        canvas.fill(wheel.inflate(0.14, 0.14), dark, 0.2)
+        canvas.fill(wheel, theme.mix(colour, theme.TEXT, 0.75), 0.14)
+    canvas.polygon([(0.75, 0), (-0.35, 0.42), (-0.1, 0), (-0.35, -0.42)], dark)
+    return body
+
+
+@lru_cache(4 * _GHOST_HEADINGS)
+def _ghost(radius: int, heading: int) -> Surface:
+    ghost, angle = Surface((4 * radius, 4 * radius), pygame.SRCALPHA), heading / _GHOST_HEADINGS * math.tau
+    ghost.fill((*theme.GHOST, 0))
+    centre = 2 * radius, 2 * radius
+    pygame.draw.circle(ghost, (*theme.GHOST, 34), centre, 2 * radius)
+    corners = [
+        toward(centre, angle + turn, radius * length) for turn, length in ((0, 1.5), (2.3, 1), (0, -0.2), (-2.3, 1))
+    ]
+    pygame.draw.polygon(ghost, (*theme.GHOST, 105), corners)
+    return pygame.transform.smoothscale(ghost, centre)

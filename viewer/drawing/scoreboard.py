@@ -1,0 +1,51 @@
+"""Each robot's name, lights and energy, and why the bout ended."""
+
+from pygame import FRect
+
+from ...agents import Status
+from ...simulator.recording import Recording
+from . import theme
+from .canvas import Canvas
+from .lights import draw_light
+from .robots import draw_robot
+
+HEIGHT = 50
+_OUT = {Status.STALLED: "crashed", Status.SPENT: "out of energy"}
+
+
+def draw_scoreboard(canvas: Canvas, rect: FRect, recording: Recording, time: float) -> None:
+    tick, seats = min(int(time), recording.ticks), recording.seats
+    width, rules = (rect.width + 24) / len(seats) - 24, recording.scenario.rules
+    most = max(float(recording.frames["energy"].max()), rules.energy.start)
+    for seat in seats:
+        left, frame, colour = rect.left + seat * (width + 24), recording.frames[tick, seat], theme.SIDES[seat]
+        upper, lower, right = rect.top + 18, rect.top + 38, left + width
+        draw_robot(canvas, (left + 8, upper), 0, 8, colour)
+        eaten = f"{frame['lights']}" + (f" light{'s' * int(frame['lights'] != 1)}" if width > 220 else "")
+        score = canvas.text(eaten, (right, upper), size=14, align=1, bold=True)
+        draw_light(canvas, (score.left - 10, upper), 4)
+        name = recording.act_at(tick).names[seat]
+        canvas.text(name, (left + 24, upper), size=14, bold=True, widest=score.left - left - 46)
+
+        energy = max(float(frame["energy"]), 0)
+        if frame["status"] != Status.ACTIVE:
+            canvas.text(_OUT[Status(frame["status"])], (left, lower), theme.MUTED, 12)
+        elif rules.energy.per_tick or rules.energy.per_move or rules.on_contact == "fight":
+            canvas.text("energy", (left, lower), theme.MUTED, 12)
+            canvas.text(f"{energy:,.0f}", (right, lower), theme.MUTED, 12, align=1)
+            bar = FRect(left + 48, lower - 3, width - 56 - canvas.text_width(f"{most:,.0f}", 12), 6)
+            canvas.fill(bar, theme.RAISED, 3)
+            canvas.fill(FRect(bar.topleft, (bar.width * energy / most, bar.height)), colour, 3)
+        else:
+            canvas.text(f"{rules.max_ticks - tick:,} ticks left", (left, lower), theme.MUTED, 12)
+
+
+def draw_banner(canvas: Canvas, rect: FRect, text: str, height: float = 0.93) -> None:
+    """`height` is how far down the rectangle it stands."""
+    lines = canvas.wrapped(text, rect.width - 60, 14)
+    card = FRect(0, 0, max(canvas.text_width(line, 14) for line in lines) + 32, 14 + 20 * len(lines))
+    card.center = rect.centerx, rect.top + height * rect.height
+    card.clamp_ip(rect.inflate(-12, -12))
+    canvas.card(card)
+    for row, line in enumerate(lines):
+        canvas.text(line, (card.centerx, card.top + 17 + 20 * row), size=14, align=0.5, widest=rect.width - 40)

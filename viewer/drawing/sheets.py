@@ -1,0 +1,46 @@
+"""What the charts of a run and of a bout show."""
+
+from functools import lru_cache
+
+import numpy as np
+
+from ...agents.drivers import sensors_of
+from ...simulator.recording import Recording
+from ..model.history import History
+from . import theme
+from .charts import Curve, Sheet, Strip
+
+_SPECIES = np.array([theme.mix(theme.FLOOR, colour, 0.72) for colour in theme.SPECIES], np.uint8)
+_READINGS = np.array([theme.mix(theme.FLOOR, theme.LIGHT, share**0.6) for share in np.linspace(0, 1, 64)], np.uint8)
+
+
+@lru_cache(2)
+def evolution_sheet(history: History) -> Sheet:
+    columns = history.columns
+    fitness = [Curve("best", theme.YELLOW, columns["best_fitness"]), Curve("mean", theme.BLUE, columns["mean_fitness"])]
+    size = [
+        Curve("links", theme.GREEN, columns["mean_links"], 1),
+        Curve("nodes", theme.ORANGE, columns["mean_hidden"], 1),
+    ]
+    bands = columns["bands"].reshape(history.generations, -1) % len(_SPECIES)
+    species = Strip("Species", [Curve("alive", theme.MUTED, columns["species"], 0)], bands, _SPECIES)
+    sides = " A | B" if history.populations == 2 else ""
+    strips = [Strip(f"Fitness{sides}", fitness), Strip("Mean size", size), species]
+    return Sheet(history, "generation", 1, strips, columns["pruning_share"].mean(axis=1))
+
+
+@lru_cache(2)
+def bout_sheet(recording: Recording) -> Sheet:
+    frames, own = recording.frames, recording.frames[:, :1]
+    names = ("player", "rival") if len(recording.seats) == 2 else ("left",)
+    spends = np.ptp(frames["energy"] - frames["lights"] * recording.scenario.rules.energy.per_light) > 1e-6
+    title, column = ("Energy", "energy") if spends or not recording.ticks else ("Lights", "lights")
+    names = names if title == "Energy" or len(names) == 2 else ("eaten",)
+    score = [Curve(name, theme.SIDES[side], frames[column][:, [side]], 0) for side, name in enumerate(names)]
+    motors = [Curve("speed", theme.GREEN, own["advance"]), Curve("left turn", theme.PURPLE, own["turn"])]
+    strips = [Strip(title, score), Strip("Motors", motors)]
+    if count := len(sensors_of(recording.acts[-1].drivers[0], recording.scenario.robot)):
+        readings = abs(recording.values[:, 0, :count]).clip(0, 1)
+        strongest = Curve("strongest", theme.LIGHT, readings.max(axis=1, keepdims=True))
+        strips.append(Strip("Sensors, in rows", [strongest], (readings * (len(_READINGS) - 1)).astype(int), _READINGS))
+    return Sheet(recording, "tick", 0, strips)

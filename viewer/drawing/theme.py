@@ -1,0 +1,43 @@
+"""Colours, after Okabe and Ito's palette for colour-blind readers. No meaning rests on red against green."""
+
+Colour = tuple[int, int, int]
+
+BACKGROUND = (12, 15, 21)
+PANEL = (23, 27, 36)
+RAISED = (37, 43, 56)
+HOVERED = (52, 60, 78)
+RULE = (46, 53, 68)
+FLOOR = (14, 17, 25)
+GRID = (24, 29, 41)
+WALL = (108, 120, 146)
+
+TEXT = (232, 236, 243)
+MUTED = (156, 166, 185)
+FAINT = (92, 101, 121)
+
+BLUE = (86, 180, 233)
+ORANGE = (240, 140, 50)
+YELLOW = (245, 222, 90)
+GREEN = (40, 205, 155)
+PURPLE = (214, 128, 178)
+
+ACCENT = POSITIVE = BLUE
+NEGATIVE = ORANGE
+LIGHT = YELLOW
+GROWN = GREEN
+PRUNED = PURPLE
+GHOST = (170, 190, 220)
+SIDES = (BLUE, ORANGE)
+"""The player and the opponent."""
+SPECIES = (BLUE, ORANGE, GREEN, YELLOW, (0, 114, 178), PURPLE, (190, 198, 212), (190, 84, 10), (20, 120, 100))
+
+
+def mix(first: Colour, second: Colour, share: float) -> Colour:
+    """From `first` at 0 to `second` at 1."""
+    share = min(max(share, 0.0), 1.0)
+    (r, g, b), (red, green, blue) = first, second
+    return round(r + (red - r) * share), round(g + (green - g) * share), round(b + (blue - b) * share)
+
+
+def signed(value: float, neutral: Colour = RAISED) -> Colour:
+    return mix(neutral, POSITIVE if value >= 0 else NEGATIVE, abs(value))

@@ -1,0 +1,88 @@
+"""Where a brain's nodes and links lie in a panel, and which of them is under the pointer."""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+from pygame import FRect
+
+from ...lab.layout import Positions, node_positions
+from ...neat import Genome
+from ...neat.compiling import Array
+from ..model.surgery import Part
+from .canvas import Point, arc
+
+_BEND = np.linspace(0, 1, 13)[:, None]
+_REACH = 5
+
+
+class Wire(NamedTuple):
+    pair: tuple[int, int]
+    weight: float
+    path: Array
+
+    @property
+    def middle(self) -> Point:
+        x, y = (self.path[len(self.path) // 2] + self.path[(len(self.path) - 1) // 2]) / 2
+        return x, y
+
+
+class Wiring:
+    """`memory` has every place that a node ever had in this panel, and gains this genome's."""
+
+    def __init__(self, genome: Genome, forebear: Genome | None, rect: FRect, memory: Positions) -> None:
+        inputs, outputs, _ = genome.shape
+        places = node_positions(genome, memory)
+        memory |= places
+        lost = (
+            {node: at for node, at in node_positions(forebear, memory).items() if node not in places}
+            if forebear
+            else {}
+        )
+        memory |= lost
+        spots = {
+            node: (rect.left + x * rect.width, rect.top + y * rect.height) for node, (x, y) in (places | lost).items()
+        }
+
+        self.slots = {node: slot for slot, node in enumerate([*range(inputs), *(node.id for node in genome.nodes)])}
+        self.spots = spots
+        self.row = rect.height / max(inputs, outputs)
+        """The height that each input has."""
+        outer = min(max(0.36 * self.row, 1.5), 10)
+        inner = min(max(0.2 * min(rect.size) / math.sqrt(genome.hidden_count + 1), 2.5), 9)
+        self.radii = {node: outer if node < inputs + outputs else inner for node in spots}
+        weights, earlier = _weights(genome), _weights(forebear or genome)
+        self.wires = [Wire(pair, weight, self._path(*pair)) for pair, weight in weights.items()]
+        self.lost_wires = [
+            Wire(pair, weight, self._path(*pair)) for pair, weight in earlier.items() if pair not in weights
+        ]
+        self.lost_nodes = list(lost)
+        older = {node.id for node in (forebear or genome).nodes}
+        self.grown: set[Part] = {*(weights.keys() - earlier.keys()), *({node.id for node in genome.nodes} - older)}
+        self._starts = np.concatenate([np.zeros((0, 2)), *(wire.path[:-1] for wire in self.wires)])
+        self._spans = np.concatenate([np.zeros((0, 2)), *(wire.path[1:] for wire in self.wires)]) - self._starts
+        self._owners = np.repeat(np.arange(len(self.wires)), [len(wire.path) - 1 for wire in self.wires])
+
+    def part_at(self, point: Point) -> Part | None:
+        node = min(self.slots, key=lambda node: math.dist(self.spots[node], point))
+        if math.dist(self.spots[node], point) <= self.radii[node] + 3:
+            return node
+        offsets = np.subtract(point, self._starts)
+        along = ((offsets * self._spans).sum(axis=1) / ((self._spans**2).sum(axis=1) + 1e-9)).clip(0, 1)
+        gaps = np.hypot(*(offsets - along[:, None] * self._spans).T)
+        return self.wires[self._owners[gaps.argmin()]].pair if gaps.min(initial=np.inf) <= _REACH else None
+
+    def _path(self, source: int, target: int) -> Array:
+        """Straight if it runs forward. Otherwise it bows to its own left, so that the two ways of a loop differ."""
+        (x1, y1), (x2, y2) = self.spots[source], self.spots[target]
+        if source == target:
+            return arc((x1, y1 - 1.2 * self.radii[source]), 0.9 * self.radii[source], 0, math.tau, 14)
+        if x2 > x1 + 4:
+            return np.array([(x1, y1), (x2, y2)])
+        bow = min(0.3, 36 / (math.hypot(x2 - x1, y2 - y1) + 1e-9))
+        bend = np.array([(x1 + x2) / 2 + bow * (y2 - y1), (y1 + y2) / 2 - bow * (x2 - x1)])
+        return (1 - _BEND) ** 2 * (x1, y1) + 2 * _BEND * (1 - _BEND) * bend + _BEND**2 * (x2, y2)
+
+
+def _weights(genome: Genome) -> dict[tuple[int, int], float]:
+    return {(link.source, link.target): link.weight for link in genome.links if link.enabled}

@@ -1,0 +1,125 @@
+"""Saving what is on show as a picture, a film or a recording. None of it needs a display."""
+
+import importlib.util
+import io
+import math
+import tempfile
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+
+import pygame
+from PIL import Image
+
+from ..lab import InputError
+from ..lab.files import PathLike, unused_path, write_whole
+from ..simulator.recording_file import SUFFIX, encode
+from .drawing.look import Look
+from .drawing.painter import Painter
+from .drawing.poster import draw_poster
+from .model.picture import Picture
+from .model.playhead import HOLD_SECONDS, TICKS_A_SECOND, easy_speed
+
+SUFFIXES = (".png", ".gif", ".mp4", SUFFIX)
+SMALLEST, LARGEST = (320, 200), (3840, 2160)
+_RATES = {".gif": 20, ".mp4": 30}
+_LONGEST = {".gif": 20, ".mp4": 120}
+"""Seconds of play. Longer bouts are speeded up."""
+_GIF_PIXELS = 1920 * 1200
+
+
+@dataclass(frozen=True)
+class Film:
+    """A file to save, and how."""
+
+    path: Path
+    look: Look = field(default_factory=Look)
+    size: tuple[int, int] | None = None
+    speed: float | None = None
+
+    @classmethod
+    def checked(
+        cls, path: PathLike, panels: bool, size: tuple[int, int] | None, speed: float | None, overwrite: bool
+    ) -> "Film":
+        """Raises InputError now, rather than after the work."""
+        film = cls(unused_path(path, overwrite), Look(panels=panels), size, speed)
+        if film.kind not in SUFFIXES:
+            raise InputError(f"cannot save {path}: the name must end in {', '.join(SUFFIXES[:-1])} or {SUFFIX}")
+        if film.kind == ".mp4" and not can_encode_video():
+            raise InputError("saving an MP4 needs ffmpeg; get it with: pip install imageio-ffmpeg")
+        if size and not all(least <= side <= most for least, side, most in zip(SMALLEST, size, LARGEST, strict=True)):
+            raise InputError("--size must be from {}x{} to {}x{}".format(*SMALLEST, *LARGEST))
+        if size and film.kind == ".gif" and size[0] * size[1] > _GIF_PIXELS:
+            raise InputError("a GIF may have as many pixels as 1920x1200; save an MP4 for more")
+        return film
+
+    @property
+    def kind(self) -> str:
+        return self.path.suffix.lower()
+
+    def save(self, pictures: Sequence[Picture]) -> Path:
+        """A film plays each picture's bout in turn. A PNG or a recording is of the last."""
+        last = pictures[-1]
+        if self.kind == SUFFIX:
+            if not last.shows[0].recording:
+                raise InputError("XOR has no bout to record; save a .png, .gif or .mp4")
+            content = encode(last.shows[0].recording)
+        elif self.kind == ".png":
+            next(self._images([last])).save(buffer := io.BytesIO(), "PNG")
+            content = buffer.getvalue()
+        else:
+            frames = [frame for picture in pictures for frame in self._frames(picture, len(pictures))]
+            content = self._gif(frames) if self.kind == ".gif" else self._mp4(frames)
+        write_whole(self.path, content)
+        return self.path
+
+    def _frames(self, picture: Picture, parts: int) -> list[Picture]:
+        rate, length, recording = _RATES[self.kind], picture.length, picture.shows[0].recording
+        speed = self.speed or (easy_speed(recording.scenario, 3.5 if parts == 1 else 1.6) if recording else 2)
+        count = math.ceil(rate * min(length / (speed * TICKS_A_SECOND), _LONGEST[self.kind] / parts))
+        times = [length * frame / count for frame in range(count)] + [length] * round(rate * HOLD_SECONDS)
+        return [replace(picture, time=time) for time in times]
+
+    def _images(self, frames: Sequence[Picture]) -> Iterator[Image.Image]:
+        size, painter = self._pixels(frames[0]), Painter(self.look)
+        surface = pygame.Surface(size, depth=32)
+        for picture in frames:
+            draw_poster(surface, painter, picture)
+            yield Image.frombytes("RGB", size, pygame.image.tobytes(surface, "RGB"))
+
+    def _pixels(self, picture: Picture) -> tuple[int, int]:
+        width, height = (1280, 800) if self.look.panels else (720 * len(picture.shows), 800)
+        width, height = self.size or ((width * 3 // 4, height * 3 // 4) if self.kind == ".gif" else (width, height))
+        # H.264 takes even sizes only.
+        return (width // 2 * 2, height // 2 * 2) if self.kind == ".mp4" else (width, height)
+
+    def _gif(self, frames: Sequence[Picture]) -> bytes:
+        """One palette for all frames keeps colours from flickering, and lets each frame hold only what changed."""
+        samples = list(self._images(frames[:: max(1, len(frames) // 6)]))
+        sheet = Image.new("RGB", (samples[0].width, samples[0].height * len(samples)))
+        for row, sample in enumerate(samples):
+            sheet.paste(sample, (0, row * sample.height))
+        palette = sheet.quantize(255, Image.Quantize.MAXCOVERAGE, kmeans=2)
+        images = (image.quantize(palette=palette, dither=Image.Dither.NONE) for image in self._images(frames))
+        next(images).save(
+            buffer := io.BytesIO(), "GIF", save_all=True, append_images=images, duration=1000 // _RATES[".gif"], loop=0
+        )
+        return buffer.getvalue()
+
+    def _mp4(self, frames: Sequence[Picture]) -> bytes:
+        import imageio_ffmpeg
+
+        with tempfile.TemporaryDirectory() as folder:
+            draft = Path(folder) / "film.mp4"
+            writer = imageio_ffmpeg.write_frames(
+                draft, self._pixels(frames[0]), fps=_RATES[".mp4"], quality=7, macro_block_size=2
+            )
+            writer.send(None)
+            for image in self._images(frames):
+                writer.send(image.tobytes())
+            writer.close()
+            return draft.read_bytes()
+
+
+def can_encode_video() -> bool:
+    return importlib.util.find_spec("imageio_ffmpeg") is not None

@@ -1,0 +1,108 @@
+"""Changing a moment of a bout by hand. Each function leaves the moment as it was if the change cannot be made."""
+
+import math
+from typing import Literal, NamedTuple
+
+import numpy as np
+import yaml
+
+from ...agents.geometry import clearance, walls_of
+from ...arenas.arena import MAX_LIGHTS, MAX_WALLS
+from ...lab.documents import Document
+from ...lab.validation import validated
+from ...simulator import Scenario
+from ...simulator.recording import Moment, Point, Recording, Wall
+
+_ARENA_NOTE = """\
+# An arena from the viewer. Use it as in: neatarena evolve light-seeking arena=THIS_FILE
+# Without lights.positions each trial draws its own lights, and without starts.poses its own starts.
+"""
+
+
+class Thing(NamedTuple):
+    kind: Literal["robot", "light", "wall"]
+    number: int
+
+
+def thing_at(moment: Moment, scenario: Scenario, point: Point, slack: float) -> Thing | None:
+    """Robots come before lights, and lights before walls."""
+    gaps: dict[Literal["robot", "light", "wall"], list[float]] = {
+        "robot": [math.dist(pose[:2], point) - scenario.robot.radius for pose in moment.poses],
+        "light": [math.dist(light, point) - slack / 2 for light in moment.lights],
+        "wall": [_gap(wall, point) - scenario.arena.wall_thickness / 2 for wall in moment.walls],
+    }
+    return next((Thing(kind, int(np.argmin(each))) for kind, each in gaps.items() if each and min(each) <= slack), None)
+
+
+def moved(moment: Moment, scenario: Scenario, thing: Thing, point: Point) -> Moment:
+    at = thing.number
+    if thing.kind == "light":
+        lights = (*moment.lights[:at], inside(scenario, point, 0), *moment.lights[at + 1 :])
+        return moment._replace(lights=lights) if _room(moment.walls, scenario, lights[at]) >= 0 else moment
+    radius = scenario.robot.radius
+    point, others = inside(scenario, point, 1.01 * radius), moment.poses[:at] + moment.poses[at + 1 :]
+    if _room(moment.walls, scenario, point) < radius or any(math.dist(point, o[:2]) < 2 * radius for o in others):
+        return moment
+    return moment._replace(poses=(*moment.poses[:at], (*point, moment.poses[at][2]), *moment.poses[at + 1 :]))
+
+
+def turned(moment: Moment, seat: int, point: Point) -> Moment:
+    """A robot faces a point."""
+    x, y, _ = moment.poses[seat]
+    pose = x, y, math.atan2(point[1] - y, point[0] - x)
+    return moment._replace(poses=(*moment.poses[:seat], pose, *moment.poses[seat + 1 :]))
+
+
+def with_light(moment: Moment, scenario: Scenario, point: Point) -> Moment:
+    fits = len(moment.lights) < MAX_LIGHTS and _room(moment.walls, scenario, point) >= 0
+    return moment._replace(lights=(*moment.lights, point)) if fits else moment
+
+
+def with_wall(moment: Moment, scenario: Scenario, start: Point, end: Point) -> Moment:
+    """Lights that the wall covers are gone. It may not cross a robot."""
+    wall, half = (*inside(scenario, start, 0), *inside(scenario, end, 0)), scenario.arena.wall_thickness / 2
+    if len(moment.walls) >= MAX_WALLS or math.dist(wall[:2], wall[2:]) < half:
+        return moment
+    if any(_gap(wall, pose[:2]) < half + scenario.robot.radius for pose in moment.poses):
+        return moment
+    lights = tuple(light for light in moment.lights if _gap(wall, light) > half)
+    return moment._replace(walls=(*moment.walls, wall), lights=lights)
+
+
+def without(moment: Moment, thing: Thing) -> Moment:
+    at = thing.number
+    if thing.kind == "light":
+        return moment._replace(lights=moment.lights[:at] + moment.lights[at + 1 :])
+    return moment._replace(walls=moment.walls[:at] + moment.walls[at + 1 :]) if thing.kind == "wall" else moment
+
+
+def inside(scenario: Scenario, point: Point, margin: float) -> Point:
+    width, height = scenario.arena.size
+    return min(max(point[0], margin), width - margin), min(max(point[1], margin), height - margin)
+
+
+def arena_yaml(recording: Recording) -> str:
+    """The arena as it was after the last edit. Robots start there too, unless one then stood against something."""
+    scenario, moment = recording.scenario, recording.moment(recording.acts[-1].tick)
+    arena = scenario.arena.model_dump(mode="json")
+    arena["walls"], arena["lights"]["positions"] = np.array(moment.walls).tolist(), np.array(moment.lights).tolist()
+    arena["lights"]["count"] = len(moment.lights)
+    needed = 1.005 * scenario.robot.radius
+    apart = len(moment.poses) == 1 or math.dist(moment.poses[0][:2], moment.poses[1][:2]) >= 2 * needed
+    free = apart and all(_room(moment.walls, scenario, pose[:2]) >= needed for pose in moment.poses)
+    arena["starts"]["poses"] = [[x, y, math.degrees(heading) % 360] for x, y, heading in moment.poses if free]
+    validated(
+        Scenario, Document({"arena": arena, "robot": scenario.robot, "rules": scenario.rules}, {(): "cannot save"})
+    )
+    return _ARENA_NOTE + yaml.safe_dump(arena, default_flow_style=None, sort_keys=False)
+
+
+def _room(walls: tuple[Wall, ...], scenario: Scenario, point: Point) -> float:
+    solid = walls_of(scenario.arena.size, walls, scenario.arena.wall_thickness)
+    return clearance(solid._replace(inner=solid.inner.view(np.recarray)), *point)
+
+
+def _gap(wall: Wall, point: Point) -> float:
+    """To the wall's centre line."""
+    span, offset = complex(*wall[2:]) - complex(*wall[:2]), complex(*point) - complex(*wall[:2])
+    return abs(offset - span * min(max((offset / span).real, 0), 1))

@@ -1,0 +1,77 @@
+"""Compiling the engine in another process, since compiling holds the GIL for many seconds."""
+
+import threading
+from collections.abc import Callable
+from typing import Any, TypeVar
+
+import numpy as np
+from numba.core import event
+
+from ...agents import Brain
+from ...neat import Genome, Node
+from ...simulator import Bout, Scenario, Simulator
+from .evolver import SPAWN, yield_to_the_window
+
+Result = TypeVar("Result")
+
+
+class _NotCompiledError(Exception):
+    pass
+
+
+class _Refusal(event.Listener):
+    """Stops this thread's work as soon as it finds a function that numba's cache does not have."""
+
+    def __init__(self) -> None:
+        self._thread = threading.current_thread()
+
+    def on_start(self, event: Any) -> None:
+        if threading.current_thread() is self._thread:
+            raise _NotCompiledError
+
+    def on_end(self, event: Any) -> None:
+        pass
+
+
+class Engine:
+    def __init__(self) -> None:
+        self._process = SPAWN.Process(target=_compile, name="compilation")
+        self._lock = threading.Lock()
+        self._closed = False
+
+    @property
+    def compiling(self) -> bool:
+        return self._process.is_alive()
+
+    def run(self, work: Callable[[], Result]) -> Result:
+        """Do work that may call compiled code. If that is not yet compiled, the work starts again once it is."""
+        try:
+            with event.install_listener("numba:compile", _Refusal()):
+                return work()
+        except _NotCompiledError:
+            with self._lock:
+                if self._process.pid is None and not self._closed:
+                    self._process.start()
+        if self._process.pid is not None:
+            self._process.join()
+        if self._closed:
+            raise InterruptedError("the window was closed")
+        return work()
+
+    def close(self) -> None:
+        with self._lock:
+            self._closed = True
+            if self.compiling:
+                self._process.terminate()
+
+
+def _compile() -> None:
+    """Call all that the window will, so that it finds the machine code on disk."""
+    yield_to_the_window()
+    scenario = Scenario()
+    inputs = len(scenario.robot.sensors)
+    genome = Genome.build(inputs, 2, [Node(inputs + output, 0.0, "tanh") for output in range(2)], [])
+    brain = Brain(genome, scenario.robot.sensors)
+    genome.predict(np.zeros((1, inputs)))
+    Bout(scenario, [brain], 0).step()
+    Simulator(scenario, workers=1).play(brain, np.zeros(1, np.int64), frames=1)

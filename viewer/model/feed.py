@@ -1,0 +1,110 @@
+"""Reading a run, perhaps while it is written. Each method opens the store anew, so any thread may call it."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from ...lab import Champion, Config, Matchup, RunReader, Tournament, matchup, read_tournament
+from ...lab.loading import as_of
+from ...lab.matchups import CHAMPION_FILE, ChampionLike, Contender
+from ...lab.store import FILE_NAME
+from ...neat import Genome, Genomes
+from .bill import Bill
+from .history import History
+
+GHOSTS = 100
+_CROWDS_KEPT = 1000
+
+
+@dataclass(frozen=True)
+class Terms:
+    """What the user chose in place of a champion's own task, opponent and seed."""
+
+    task: str | None = None
+    vs: ChampionLike | None = None
+    seed: int | None = None
+
+    def match(self, player: ChampionLike) -> Matchup:
+        return matchup(player, self.task, self.vs, seed=self.seed)
+
+
+OWN_TERMS = Terms()
+
+
+class Feed:
+    config: Config
+    """The settings for the next generation."""
+
+    def __init__(self, folder: Path, terms: Terms = OWN_TERMS) -> None:
+        self.folder, self._terms = folder, terms
+        self.history = History()
+        self.tournament: Tournament | None = read_tournament(folder)
+        self._crowds: dict[int, Genomes] = {}
+        self.refresh()
+
+    def refresh(self) -> None:
+        with RunReader(self.folder) as reader:
+            history = self.history.extended(reader.store)
+            # A run stores only its newest population, so the ghosts of the others are those that were seen here.
+            if history.generations + 1 not in self._crowds and (genomes := reader.genomes()):
+                self._crowds[history.generations + 1] = Genomes.of(genomes[:: max(1, len(genomes) // GHOSTS)][:GHOSTS])
+                if len(self._crowds) > _CROWDS_KEPT:
+                    del self._crowds[min(self._crowds)]
+            self.config, self.history = as_of(reader.config, history.generations + 1), history
+
+    @property
+    def crowned(self) -> bool:
+        """Whether the run's champion was chosen after its last checkpoint."""
+        champion = self.folder / CHAMPION_FILE
+        return champion.exists() and champion.stat().st_mtime >= (self.folder / FILE_NAME).stat().st_mtime
+
+    def bill(self, generation: int) -> Bill:
+        """A generation's best genome, which in a contest meets the other population's."""
+        contest = self.config.problem == "contest" and not self._terms.vs
+        sides = [(generation, population) for population in range(1 + contest)]
+        return self._bill(sides, self._terms.seed)
+
+    def tournament_bill(self, row: int, column: int) -> Bill:
+        """One of the bouts behind a cell of the tournament's matrix."""
+        result = self.tournament
+        assert result
+        return self._bill([(result.generations[at], result.populations[at]) for at in (row, column)], result.seed)
+
+    def champion_bill(self, match: Matchup | None = None) -> Bill:
+        """The run's champion, or the player of a match if that came from this run."""
+        match = match or self._terms.match(self.folder)
+        assert match.player.champion
+        origin = match.player.champion.origin
+        with RunReader(self.folder) as reader:
+            forebear = _forebear(reader, origin.generation, origin.population)
+        crowd = self._crowd(origin.generation) or self._crowd(self.history.generations)
+        crowd = crowd if match.task.input_names == self.config.input_names else None
+        return Bill(match, generation=origin.generation, forebears=(forebear, None), crowd=crowd)
+
+    def _bill(self, sides: list[tuple[int, int]], seed: int | None) -> Bill:
+        with RunReader(self.folder) as reader:
+            # Nothing shows these champions' scores, so one trial is enough.
+            champions = [reader.champion_of(*side, trials=1) for side in sides]
+            forebears = [*(_forebear(reader, *side) for side in sides), None]
+        vs = champions[1] if len(champions) == 2 else self._terms.vs
+        match = matchup(champions[0], self._terms.task, vs, self.config.champion.test_trials, seed)
+        player, opponent = [*map(self._contender, champions), match.opponent][:2]
+        assert player
+        generation, population = sides[0]
+        fits = population == 0 and match.task.input_names == self.config.input_names
+        return Bill(
+            Matchup(match.task, player, opponent, match.seed, match.trials),
+            generation=generation,
+            forebears=(forebears[0], forebears[1]),
+            crowd=self._crowd(generation) if fits else None,
+        )
+
+    def _contender(self, champion: Champion) -> Contender:
+        side = f" {'AB'[champion.origin.population]}" if self.config.problem == "contest" else ""
+        return Contender(f"Generation {champion.origin.generation}{side}", champion)
+
+    def _crowd(self, generation: int) -> Genomes | None:
+        return self._crowds.get(generation) or self._crowds.get(generation + 1)
+
+
+def _forebear(reader: RunReader, generation: int, population: int) -> Genome | None:
+    return reader.store.best_of(generation - 1, population).genome if generation > 1 else None

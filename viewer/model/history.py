@@ -1,0 +1,46 @@
+"""A run's history in the form that charts need."""
+
+from dataclasses import dataclass, field
+from typing import Self
+
+import numpy as np
+
+from ...lab.store import Store
+from ...neat.compiling import Array
+
+BANDS = 120
+_COLUMNS = ("best_fitness", "mean_fitness", "mean_hidden", "mean_links", "species", "pruning_share")
+
+
+@dataclass(frozen=True, eq=False)
+class History:
+    columns: dict[str, Array] = field(default_factory=dict)
+    """Each is (generations, populations). `bands` adds an axis: the species of each equal slice of the genomes."""
+
+    @property
+    def generations(self) -> int:
+        return len(self.columns.get("species", ()))
+
+    @property
+    def populations(self) -> int:
+        return self.columns["species"].shape[1]
+
+    def extended(self, store: Store) -> Self:
+        """With the generations that the store has gained."""
+        rows = list(store.history(self.generations))
+        if not rows:
+            return self
+        populations = rows[-1]["population"] + 1
+        added: dict[str, Array] = {
+            name: np.array([row[name] for row in rows], float).reshape(-1, populations) for name in _COLUMNS
+        }
+        # A checkpoint may have landed between the two queries.
+        species = list(store.species(self.generations))[: len(rows)]
+        added["bands"] = np.array([_bands(each) for _, _, each in species]).reshape(-1, populations, BANDS)
+        return type(self)({name: np.concatenate([self.columns.get(name, new[:0]), new]) for name, new in added.items()})
+
+
+def _bands(species: list[tuple[int, int, bool]]) -> Array:
+    ids, sizes, _ = np.array(sorted(species), np.int32).T
+    ends = sizes.cumsum()
+    return ids[ends.searchsorted((np.arange(BANDS) + 0.5) * (ends[-1] / BANDS))]

@@ -1,0 +1,89 @@
+"""Slow work on other threads, so that the window never waits."""
+
+import sqlite3
+import threading
+import time
+from collections.abc import Callable
+from concurrent.futures import Future, ThreadPoolExecutor, wait
+from typing import Any, NamedTuple, TypeVar
+
+from .engine import Engine
+
+Result = TypeVar("Result")
+
+FAILURES = (ValueError, OSError, sqlite3.OperationalError)
+"""What bad input or a full disk raises. The window says why, and goes on."""
+
+
+class _Job(NamedTuple):
+    work: Callable[[], Any]
+    done: Callable[[Any], object]
+    failed: Callable[[Exception], object]
+
+
+class Notice(NamedTuple):
+    text: str
+    bad: bool
+    since: float
+
+
+class Jobs:
+    """One job of each name runs at a time, and of those that wait only the newest is kept."""
+
+    def __init__(self) -> None:
+        self.engine = Engine()
+        self.closing = threading.Event()
+        self.notice: Notice | None = None
+        """What the user was last told."""
+        self.saved: list[str] = []
+        """A line for each file or run that was written."""
+        self._threads = ThreadPoolExecutor(8)
+        self._running: dict[str, tuple[Future[Any], _Job]] = {}
+        self._waiting: dict[str, _Job] = {}
+
+    def submit(
+        self,
+        name: str,
+        work: Callable[[], Result],
+        done: Callable[[Result], object] = lambda _: None,
+        failed: Callable[[Exception], object] | None = None,
+    ) -> None:
+        """`deliver` calls `done` or `failed` on the window's thread."""
+        job = _Job(work, done, failed or self.complain)
+        if name in self._running:
+            self._waiting[name] = job
+        else:
+            self._running[name] = self._threads.submit(self.engine.run, work), job
+
+    def busy(self, prefix: str = "") -> bool:
+        return any(name.startswith(prefix) for name in self._running)
+
+    def wait(self, seconds: float) -> None:
+        """For the running jobs, but no longer than this."""
+        wait([future for future, _ in self._running.values()], seconds)
+        self.deliver()
+
+    def deliver(self) -> None:
+        for name, (future, job) in list(self._running.items()):
+            if not future.done():
+                continue
+            del self._running[name]
+            if name in self._waiting:
+                self.submit(name, *self._waiting.pop(name))
+            if isinstance(error := future.exception(), FAILURES):
+                job.failed(error)
+            else:
+                job.done(future.result())
+
+    def tell(self, text: str) -> None:
+        self.notice = Notice(text, False, time.monotonic())
+
+    def complain(self, error: Exception) -> None:
+        text = (error.strerror if isinstance(error, OSError) else None) or str(error)
+        self.notice = Notice(text, True, time.monotonic())
+
+    def close(self) -> None:
+        """Finish what is being saved."""
+        self.closing.set()
+        self.engine.close()
+        self._threads.shutdown()

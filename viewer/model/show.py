@@ -1,0 +1,178 @@
+"""One thing on show: a bout with its ghosts, or a network that computes XOR."""
+
+import time
+from dataclasses import dataclass, replace
+from typing import NamedTuple, Self
+
+import numpy as np
+
+from ...agents import Brain
+from ...agents.drivers import sensors_of
+from ...agents.sensors import sensor_name
+from ...lab.xor import INPUTS
+from ...neat import Genome, Genomes
+from ...neat.compiling import Array
+from ...simulator import Simulator
+from ...simulator.recorder import Recorder
+from ...simulator.recording import Moment, Recording
+from .bill import Bill
+from .surgery import Part
+
+TICKS_FOR_A_ROW = 20
+"""How long each of XOR's four cases is shown."""
+_GHOST_FRAMES = 10_000
+_TICKS_AT_A_TIME = 16
+
+
+class Mind(NamedTuple):
+    """A driver as the brain panel shows it."""
+
+    name: str
+    seat: int
+    """0 for the player, 1 for the opponent."""
+    genome: Genome | None
+    """Before any surgery. A script or a person has none."""
+    labels: tuple[str, ...]
+    """Of the inputs, then of the outputs."""
+    values: Array
+    """Of each input, output and hidden node."""
+    cuts: frozenset[Part] = frozenset()
+    forebear: Genome | None = None
+
+
+@dataclass(eq=False)
+class Show:
+    bill: Bill | None
+    """A recording that was read from a file has none."""
+    recording: Recording | None
+    """XOR has none."""
+    recorder: Recorder | None = None
+    """Until the bout is over."""
+    ghosts: Array | None = None
+    """(genomes, frames, x y heading), NaN after a bout's end."""
+    intact: "Show | None" = None
+    """The same bout without the surgery."""
+    edited: bool = False
+
+    @classmethod
+    def of(cls, bill: Bill) -> Self:
+        task = bill.match.task
+        intact = cls.of(replace(bill, cuts=frozenset(), crowd=None)) if bill.cuts and not bill.driving else None
+        if task.problem == "xor":
+            return cls(bill, None, intact=intact)
+        drivers, names = bill.entrants
+        recorder, ghosts = Recorder.start(task, drivers, names, bill.trial_seed), None
+        if bill.crowd and not (bill.cuts or bill.driving):
+            crowd, frames = Brain(bill.crowd, task.robot.sensors), min(task.rules.max_ticks + 1, _GHOST_FRAMES)
+            results = Simulator(task, workers=1).play(crowd, np.array([bill.trial_seed]), drivers[1:], frames=frames)
+            ghosts = results.paths[:, 0]
+        return cls(bill, recorder.recording, recorder, ghosts, intact)
+
+    def forked(self, moment: Moment) -> Self:
+        """Play on from an edited moment. The ghosts never met the edit, so they stay behind."""
+        assert self.recording
+        recorder = Recorder.fork(self.recording, moment)
+        return type(self)(self.bill, recorder.recording, recorder, edited=True)
+
+    def with_cuts(self, cuts: frozenset[Part]) -> Self:
+        """The bout again with other surgery, from its last edit if it has one."""
+        assert self.bill
+        bill = replace(self.bill, cuts=cuts)
+        if not (self.edited and self.recording):
+            return self.of(bill)
+        moment = self.recording.moment(self.start)
+
+        def played_by(bill: Bill) -> Self:
+            drivers, names = bill.entrants
+            return replace(self, bill=bill).forked(moment._replace(drivers=tuple(drivers), names=tuple(names)))
+
+        show = played_by(bill)
+        show.intact = played_by(replace(bill, cuts=frozenset())) if cuts else None
+        return show
+
+    @property
+    def start(self) -> int:
+        """The tick of the last edit."""
+        return self.recording.acts[-1].tick if self.recording else 0
+
+    @property
+    def length(self) -> int:
+        if not self.recording:
+            return len(INPUTS) * TICKS_FOR_A_ROW
+        return max(self.recording.ticks, self.intact.length if self.intact else 0)
+
+    @property
+    def complete(self) -> bool:
+        return not self.recorder and (not self.intact or self.intact.complete)
+
+    @property
+    def handmade(self) -> bool:
+        """Whether it holds work that would be lost with it."""
+        return self.edited or bool(self.bill and (self.bill.cuts or (self.bill.driving and self.length)))
+
+    @property
+    def manual_seat(self) -> int | None:
+        drivers = self.recording.acts[-1].drivers if self.recording else ()
+        return drivers.index("manual") if "manual" in drivers else None
+
+    def record(self, seconds: float = np.inf) -> None:
+        """Simulate ahead for about this long. A bout with a person in it waits for `drive`."""
+        deadline = time.perf_counter() + seconds
+        while self.recorder and self.manual_seat is None:
+            self._step(_TICKS_AT_A_TIME)
+            if time.perf_counter() > deadline:
+                return
+        if self.intact:
+            self.intact.record(deadline - time.perf_counter())
+
+    def drive(self, until: float, advance: float, turn: float) -> None:
+        while self.recorder and self.manual_seat is not None and self.length < until:
+            self.recorder.bout.steer(self.manual_seat, advance, turn)
+            self._step(1)
+
+    def _step(self, ticks: int) -> None:
+        assert self.recorder
+        self.recorder.step(ticks)
+        self.recording = self.recorder.recording
+        if self.recording.over:
+            self.recorder = None
+
+    def frozen(self) -> Self:
+        """Played out as far as it can be, and free of the engine, so that it can go to another process."""
+        self.record()
+        return replace(self, recorder=None, intact=self.intact and self.intact.frozen())
+
+    @property
+    def xor_genome(self) -> Genome:
+        brain = self.bill.player if self.bill else None
+        assert isinstance(brain, Brain) and isinstance(brain.genome, Genome)
+        return brain.genome
+
+    def xor_inputs(self, time: float) -> tuple[float, float]:
+        return tuple(INPUTS[min(int(time / TICKS_FOR_A_ROW), len(INPUTS) - 1)].tolist())
+
+    def minds(self, time: float, probe: tuple[float, float] | None = None) -> list[Mind]:
+        """The player's, then any opponent's. `probe` gives XOR other inputs than the case on show."""
+        minds = self._robot_minds(self.recording, time) if self.recording else [self._xor_mind(time, probe)]
+        bill = self.bill
+        if bill and bill.driving != "alone":
+            minds = [mind._replace(forebear=bill.forebears[mind.seat] if mind.genome else None) for mind in minds]
+            if bill.match.player.champion and bill.cuts and time >= self.start:
+                minds[0] = minds[0]._replace(genome=bill.match.player.champion.genome, cuts=bill.cuts)
+        return minds
+
+    def _xor_mind(self, time: float, probe: tuple[float, float] | None) -> Mind:
+        assert self.bill
+        genomes, task = Genomes.of([self.xor_genome]), self.bill.match.task
+        activity = genomes.new_activity()
+        genomes.predict([probe or self.xor_inputs(time)], activity)
+        return Mind(self.bill.entrants[1][0], 0, self.xor_genome, task.input_names + task.output_names, activity["sum"])
+
+    def _robot_minds(self, recording: Recording, time: float) -> list[Mind]:
+        act, values, body = recording.act_at(time), recording.values_at(time), recording.scenario.robot
+        minds = []
+        for seat, driver in enumerate(act.drivers):
+            genome = driver.genome if isinstance(driver, Brain) and isinstance(driver.genome, Genome) else None
+            labels = tuple(map(sensor_name, sensors_of(driver, body))) + (body.output_names if genome else ())
+            minds.append(Mind(act.names[seat], seat, genome, labels, values[seat]))
+        return minds

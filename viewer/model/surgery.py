@@ -1,0 +1,59 @@
+"""Cutting links, silencing nodes and blinding sensors, and measuring what that costs."""
+
+from typing import NamedTuple
+
+from ...lab import Champion, Matchup, Task, evaluate
+from ...lab.champion import GenomeData
+from ...lab.evaluation import crowned
+from ...neat import Genome, Node
+from ...simulator import Simulator
+
+Part = int | tuple[int, int]
+"""A node's id, or a link's source and target."""
+
+
+class Effect(NamedTuple):
+    """Mean fitness on the same trials."""
+
+    intact: float
+    operated: float
+    trials: int
+
+
+def operated(genome: Genome, cuts: frozenset[Part]) -> Genome:
+    """Every node keeps its place, so that the two brains compare. A silenced node's value is 0."""
+    nodes = [Node(node.id, 0.0, "identity") if node.id in cuts else node for node in genome.nodes]
+    links = [
+        link._replace(enabled=False) if {link.source, link.target, (link.source, link.target)} & cuts else link
+        for link in genome.links
+    ]
+    return Genome.build(genome.shape.inputs, genome.shape.outputs, nodes, links, genome.shape.recurrent)
+
+
+def node_name(node: int, task: Task) -> str:
+    names = task.input_names + task.output_names
+    return names[node] if node < len(names) else f"node {node}"
+
+
+def cut_name(cut: Part, task: Task) -> str:
+    if isinstance(cut, tuple):
+        return f"cut {node_name(cut[0], task)} to {node_name(cut[1], task)}"
+    return f"{'blind' if cut < len(task.input_names) else 'silence'} {node_name(cut, task)}"
+
+
+def effect_of(cuts: frozenset[Part], match: Matchup) -> Effect:
+    intact = match.player.champion
+    assert intact
+    patient = intact.model_copy(update={"network": GenomeData.of(operated(intact.genome, cuts))})
+    opponent = match.opponent.source if match.opponent else None
+    scores = (evaluate(each, match.task, opponent, match.trials, match.seed, workers=1) for each in (intact, patient))
+    return Effect(next(scores).fitness, next(scores).fitness, match.trials)
+
+
+def champion_after(cuts: frozenset[Part], match: Matchup) -> Champion:
+    """The player as a champion of its own task, newly scored, with the cuts noted in its origin."""
+    intact = match.player.champion
+    assert intact
+    edits = intact.origin.edits + tuple(sorted(cut_name(cut, intact.task) for cut in cuts))
+    origin, simulator = intact.origin.model_copy(update={"edits": edits}), Simulator(intact.task, workers=1)
+    return crowned(operated(intact.genome, cuts), intact.task, origin, match.seed, match.trials, simulator)

@@ -1,0 +1,1 @@
+"""The window: its screens, its controls, and what the mouse and the keys do."""

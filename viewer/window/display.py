@@ -1,0 +1,56 @@
+"""The window on the desktop, if there is a desktop."""
+
+import os
+import sys
+
+import pygame
+
+from ..drawing import theme
+from ..drawing.canvas import Canvas, Point
+from ..drawing.robots import draw_robot
+
+USUAL_SIZE = 1280, 800
+LEAST_SIZE = 800, 500
+
+
+def has_display() -> bool:
+    if sys.platform == "linux" and not (os.environ.get("DISPLAY") or os.environ.get("WAYLAND_DISPLAY")):
+        return False
+    try:
+        pygame.display.init()
+    except pygame.error:
+        return False
+    return pygame.display.get_driver() not in ("dummy", "offscreen")
+
+
+class Display:
+    def __init__(self, size: tuple[int, int] | None) -> None:
+        pygame.display.init()
+        if not size:
+            # The usual size, in proportion on a desktop that is smaller or much larger.
+            width, height = pygame.display.get_desktop_sizes()[0]
+            room = min(width / USUAL_SIZE[0], (height - 64) / USUAL_SIZE[1])
+            size = round(USUAL_SIZE[0] * (factor := min(room, max(1, 0.7 * room)))), round(USUAL_SIZE[1] * factor)
+        self.window = pygame.Window("neatarena", size, resizable=True, allow_high_dpi=True)
+        self.window.minimum_size = LEAST_SIZE
+        icon = pygame.Surface((64, 64), pygame.SRCALPHA)
+        draw_robot(Canvas(icon, 1), (32, 32), 0.8, 27, theme.ACCENT)
+        self.window.set_icon(icon)
+        self.full_screen = False
+        pygame.key.set_repeat(350, 40)
+
+    @property
+    def canvas(self) -> Canvas:
+        return Canvas.fitting(self.window.get_surface())
+
+    def point(self, position: Point) -> Point:
+        """From the mouse's units, which on a HiDPI screen are not pixels, to the canvas's."""
+        ratio = self.canvas.area.width / self.window.size[0]
+        return position[0] * ratio, position[1] * ratio
+
+    def toggle_full_screen(self) -> None:
+        self.full_screen = not self.full_screen
+        if self.full_screen:
+            self.window.set_fullscreen(desktop=True)
+        else:
+            self.window.set_windowed()

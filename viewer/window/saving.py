@@ -1,0 +1,88 @@
+"""Saving from the window. Files go into the current folder, under names that are not yet taken."""
+
+import copy
+import itertools
+import re
+from collections.abc import Callable
+from concurrent.futures import ProcessPoolExecutor
+from pathlib import Path
+
+from ...lab.files import write_whole
+from ...lab.folder import RUNS
+from ...simulator.recording_file import SUFFIX, encode
+from ..drawing.look import Look
+from ..film import Film, can_encode_video
+from ..model.edits import arena_yaml
+from ..model.evolver import SPAWN, yield_to_the_window
+from ..model.surgery import champion_after
+from ..model.theatre import Theatre
+from .action import Action
+
+
+class Saver:
+    def __init__(self, theatre: Theatre, look: Look) -> None:
+        self._theatre, self._look = theatre, look
+        self._taken: set[Path] = set()
+        self._kept: object = None
+        self._video = can_encode_video()
+
+    def actions(self) -> list[Action]:
+        bill, bout = self._theatre.bill, self._theatre.show.recording is not None
+        video = "Save an MP4" if self._video else "Save an MP4 (pip install imageio-ffmpeg)"
+        return [
+            Action("Save a PNG", "Ctrl+P", lambda: self._film(".png")),
+            Action("Save a GIF", "Ctrl+G", lambda: self._film(".gif")),
+            Action(video, "Ctrl+M", lambda: self._film(".mp4"), enabled=self._video),
+            Action("Save the recording", "Ctrl+R", self._recording, enabled=bout),
+            Action("Save the arena", "Ctrl+A", self._arena, enabled=bout),
+            Action("Save as a champion", "Ctrl+S", self._champion, enabled=bool(bill and bill.match.player.champion)),
+        ]
+
+    def keep_handiwork(self) -> None:
+        """A bout that was edited, operated on or driven outlasts the window, unless it has been saved."""
+        show = self._theatre.show if self._theatre.shows else None
+        if show and show.handmade and show is not self._kept:
+            if show.recording:
+                self._recording(RUNS)
+            else:
+                self._champion(RUNS)
+
+    def _film(self, suffix: str) -> None:
+        picture, speed = self._theatre.picture.frozen(), self._theatre.playhead.speed
+
+        def save(path: Path) -> None:
+            # Fonts and surfaces may not be shared between threads.
+            with ProcessPoolExecutor(1, SPAWN, initializer=yield_to_the_window) as process:
+                process.submit(Film(path, look, speed=speed).save, [picture]).result()
+
+        look = copy.deepcopy(self._look)
+        self._save(suffix, save)
+
+    def _recording(self, folder: Path = Path()) -> None:
+        recording, self._kept = self._theatre.show.frozen().recording, self._theatre.show
+        assert recording
+        self._save(SUFFIX, lambda path: write_whole(path, encode(recording)), folder)
+
+    def _arena(self) -> None:
+        recording = self._theatre.show.recording
+        assert recording
+        self._save(".yaml", lambda path: write_whole(path, arena_yaml(recording)))
+
+    def _champion(self, folder: Path = Path()) -> None:
+        show, bill = self._theatre.show, self._theatre.bill
+        assert bill
+        self._kept = self._kept if show.edited or bill.driving else show
+        self._save(".json", lambda path: champion_after(bill.cuts, bill.match).save(path), folder)
+
+    def _save(self, suffix: str, write: Callable[[Path], object], folder: Path = Path()) -> None:
+        jobs, stem = self._theatre.jobs, re.sub(r"[^\w-]+", "-", self._theatre.title)[:80]
+        names = (folder / f"{stem}-{'arena-' * (suffix == '.yaml')}{number}{suffix}" for number in itertools.count(1))
+        path = next(name for name in names if name not in self._taken and not name.exists())
+        self._taken.add(path)
+
+        def work() -> None:
+            write(path)
+            jobs.saved.append(f"Saved {path}")
+
+        jobs.tell(f"Saving {path}…")
+        jobs.submit(f"save {path}", work, lambda _: jobs.tell(f"Saved {path.resolve()}"))
