@@ -8,7 +8,7 @@ from typing import Annotated
 import typer
 
 from ..lab.errors import InputError
-from . import champions, contests, refining, running, starting, viewing
+from . import champions, contests, exporting, refining, running, starting, viewing
 
 app = typer.Typer(
     help="Evolve robot brains with NEAT and neural pruning, and watch them.",
@@ -27,6 +27,7 @@ for command in (
     champions.evaluate,
     refining.minimize,
     refining.polish,
+    exporting.export,
     contests.tournament,
 ):
     app.command()(command)

@@ -1,0 +1,34 @@
+"""A champion's network in forms that need no neatarena."""
+
+from collections.abc import Callable
+from pathlib import Path
+
+from ..champion import Champion
+from ..errors import InputError, suggestion
+from ..files import PathLike, unused_path, write_whole
+from ..matchups import ChampionLike, load_champion
+from .code import as_c, as_python
+from .drawing import as_dot, as_svg
+from .neat_python import as_neat_python
+
+FORMATS: dict[str, tuple[Callable[[Champion], str], tuple[str, ...]]] = {
+    "neat-python": (as_neat_python, (".json",)),
+    "python": (as_python, (".py",)),
+    "c": (as_c, (".c",)),
+    "svg": (as_svg, (".svg",)),
+    "dot": (as_dot, (".dot", ".gv")),
+}
+"""Each format's writer and suffixes."""
+
+
+def export(champion: ChampionLike, out: PathLike, to: str | None = None, overwrite: bool = False) -> Path:
+    """Write a champion's network. Without `to`, the format goes by the suffix of `out`."""
+    if to is None:
+        to = next((name for name, (_, suffixes) in FORMATS.items() if Path(out).suffix.lower() in suffixes), None)
+        if to is None:
+            raise InputError(f"the suffix of {out} names no format; add --to, with one of {', '.join(FORMATS)}")
+    if to.lower() not in FORMATS:
+        raise InputError(f"no format is named {to!r}; {suggestion(to.lower(), FORMATS)}")
+    path, (write, _) = unused_path(out, overwrite), FORMATS[to.lower()]
+    write_whole(path, write(load_champion(champion)))
+    return path

@@ -1,0 +1,84 @@
+"""A network as a picture: SVG that needs no other program, or DOT for Graphviz."""
+
+import cmath
+import math
+from pathlib import Path
+from typing import NamedTuple
+
+from ...neat import Link
+from ..champion import Champion
+from ..layout import node_positions
+from ..templating import render
+
+POSITIVE, NEGATIVE = "#0072b2", "#d55e00"
+_RADIUS = 10
+_MARGIN = 16
+_LEGEND = 28
+_LETTER = 7.2
+"""A generous width of one character of a label."""
+
+
+class Stroke(NamedTuple):
+    link: Link
+    colour: str
+    width: float
+
+
+def as_dot(champion: Champion) -> str:
+    return render(Path(__file__).with_name("brain.dot.jinja"), champion=champion, strokes=_strokes(champion))
+
+
+def as_svg(champion: Champion) -> str:
+    genome, task = champion.genome, champion.task
+    left, right = (
+        2 * _MARGIN + round(_LETTER * max(map(len, names))) for names in (task.input_names, task.output_names)
+    )
+    room = math.sqrt(genome.hidden_count + 1)
+    width, height = round(max(260, 100 * room)), round(max(200, 75 * room, 32 * genome.shape.inputs))
+    # As complex numbers, so that a direction can be turned by multiplying.
+    places = {node: complex(left + x * width, _MARGIN + y * height) for node, (x, y) in node_positions(genome).items()}
+    links = [
+        (stroke, *_arrow(places[stroke.link.source], places[stroke.link.target], stroke.width))
+        for stroke in _strokes(champion)
+    ]
+    return render(
+        Path(__file__).with_name("brain.svg.jinja"),
+        champion=champion,
+        places=places,
+        links=links,
+        radius=_RADIUS,
+        width=left + width + right,
+        height=height + 2 * _MARGIN + _LEGEND,
+        positive=POSITIVE,
+        negative=NEGATIVE,
+    )
+
+
+def _strokes(champion: Champion) -> list[Stroke]:
+    """The enabled links, the strongest last so that they lie on top."""
+    links = sorted((link for link in champion.genome.links if link.enabled), key=lambda link: abs(link.weight))
+    strongest = max((abs(link.weight) for link in links), default=0) or 1
+    return [
+        Stroke(link, NEGATIVE if link.weight < 0 else POSITIVE, round(0.6 + 2.9 * abs(link.weight) / strongest, 2))
+        for link in links
+    ]
+
+
+def _arrow(source: complex, target: complex, width: float) -> tuple[str, str]:
+    """The points of a cubic curve, and those of its arrowhead."""
+    if source == target:
+        first, second = source + cmath.rect(4 * _RADIUS, -2.3), source + cmath.rect(4 * _RADIUS, -0.85)
+    else:
+        # A link that runs backward bows more, which keeps it apart from its forward twin.
+        span = target - source
+        bow = span * (0.2j if span.real <= 0 else 0.03j)
+        first, second = source + span / 3 + bow, target - span / 3 + bow
+    outward = cmath.rect(1, cmath.phase(second - target))
+    tip, length = target + _RADIUS * outward, 5 + 1.3 * width
+    base = tip + length * outward
+    wing = 0.42j * length * outward
+    return f"M{_points(source)} C{_points(first, second, base)}", _points(tip, base + wing, base - wing)
+
+
+def _points(*points: complex) -> str:
+    return " ".join(f"{point.real:.1f},{point.imag:.1f}" for point in points)

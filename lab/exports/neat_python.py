@@ -1,0 +1,59 @@
+"""neat-python's JSON network format, version 1.0."""
+
+import json
+from typing import Any
+
+from ...neat.activations import SIGMOID_SLOPE
+from ..champion import Champion
+from .neurons import neurons_of
+
+_SCALES = {"sigmoid": SIGMOID_SLOPE / 5, "tanh": 1 / 2.5}
+"""neat-python multiplies a sigmoid's argument by 5 and a tanh's by 2.5."""
+
+
+def as_neat_python(champion: Champion) -> str:
+    inputs, outputs, recurrent = champion.genome.shape
+
+    def key(node: int) -> int:
+        """There, inputs count down from -1 and outputs up from 0."""
+        return -1 - node if node < inputs else node - inputs
+
+    nodes, connections = [], []
+    for node, links in neurons_of(champion.genome):
+        # The scale goes into the weights, since many readers of this format ignore `response`.
+        scale, kind = _SCALES.get(node.activation, 1.0), "output" if node.id < inputs + outputs else "hidden"
+        nodes.append(_node(key(node.id), kind, node.activation, "sum", scale * node.bias))
+        connections += [
+            {"from": key(link.source), "to": key(link.target), "weight": scale * link.weight, "enabled": True}
+            for link in links
+        ]
+    network = {
+        "format_version": "1.0",
+        "network_type": "recurrent" if recurrent else "feedforward",
+        "metadata": {
+            "fitness": champion.score.fitness,
+            "generation": champion.origin.generation,
+            "input_names": champion.task.input_names,
+            "output_names": champion.task.output_names,
+        },
+        "topology": {
+            "num_inputs": inputs,
+            "num_outputs": outputs,
+            "input_keys": [key(node) for node in range(inputs)],
+            "output_keys": list(range(outputs)),
+        },
+        "nodes": nodes + [_node(key(node), "input", "identity", "none", 0.0) for node in range(inputs)],
+        "connections": connections,
+    }
+    return json.dumps(network, indent=2) + "\n"
+
+
+def _node(key: int, kind: str, activation: str, aggregation: str, bias: float) -> dict[str, Any]:
+    return {
+        "id": key,
+        "type": kind,
+        "activation": {"name": activation, "custom": False},
+        "aggregation": {"name": aggregation, "custom": False},
+        "bias": bias,
+        "response": 1.0,
+    }
