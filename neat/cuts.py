@@ -61,10 +61,11 @@ def _begin(draft: Draft, genes: Genes) -> None:
 
 @entry
 def _cut(draft: Draft, bridge: bool, node: int, target: int, activity: Records) -> None:
-    slot, target_slot = _slot_of(draft, node), _slot_of(draft, target)
+    slot = _slot_of(draft, node)
+    index = find_link(draft, slot, _slot_of(draft, target))
     if slot >= 0 and target < 0:
         delete_node(draft, slot, activity, MAX_WEIGHT, bridge)
-    elif (index := find_link(draft, slot, target_slot)) >= 0:
+    elif index >= 0:
         delete_link(draft, index, activity)
 
 
