@@ -15,8 +15,13 @@ SCALE = np.array([TRACK, 2.0, FALLEN, 2.0, FALLEN, 2.0])  # brings the state to 
 
 SETTINGS = neat.Settings.model_validate(
     {
-        "population": 50,
+        "population": 40,
         "network": {"hidden_activations": ["tanh"], "output_activation": "tanh"},
+        # The task is symmetric, so biases can only hurt.
+        "mutation": {"weights": 1, "weight_sigma": 1, "sigma_spread": 4, "difference": 0.4, "bias_rate": 0}
+        | {"replace": 0.15, "initial_sigma": 2.2, "limit": 15, "add_node": 0.005},
+        "selection": {"survival": 0.1, "elite_size": 1},
+        "species": {"target": 1, "threshold": 100},
     }
 )
 

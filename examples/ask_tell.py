@@ -1,0 +1,13 @@
+"""Keep the loop in your own hands."""
+
+from neatarena import neat
+
+examples = neat.Examples([[0, 0], [0, 1], [1, 0], [1, 1]], [0, 1, 1, 0])
+settings = neat.Settings.model_validate({"pruning": {"strategy": "stagprune"}})
+population = neat.Population(inputs=2, outputs=1, settings=settings, seed=1)
+
+for _ in range(100):
+    genomes = population.ask()
+    generation = population.tell(examples.screen(genomes))
+    if generation.number % 20 == 0:
+        print(f"generation {generation.number}: {len(generation.species)} species, best {generation.best}")

@@ -1,0 +1,109 @@
+import json
+import os
+import signal
+import subprocess
+import sys
+import time
+
+import pytest
+
+from neatarena import lab
+
+QUICK = ["population=20", "fitness.trials=2", "champion.final_trials=5", "champion.test_trials=20"]
+
+
+def test_list_names_every_preset(command):
+    printed = command("list").stdout
+    assert all(
+        f" {name} " in printed for name in ("xor", "light-seeking", "maze", "duel", "blog-xor", "rooms", "hunter")
+    )
+
+
+def test_init_evolve_resume_evaluate(command, tmp_path):
+    assert command("init", "light-seeking", "--out", "my robot.yaml").returncode == 0
+    first = command("evolve", "my robot.yaml", *QUICK, "--seed", 3, "--generations", 2)
+    assert "the last generation was reached" in first.stdout
+    assert "neatarena replay 'runs/my robot-1'" in first.stdout
+    assert "generation 2/2: best" in first.stderr and "ticks/s" in first.stderr and "\x1b" not in first.stderr
+
+    figures = json.loads(command("resume", "runs/my robot-1", "--generations", 4, "--json").stdout)
+    assert (figures["generations"], figures["evaluations"], figures["solved"]) == (4, 80, False)
+    assert figures["ticks"] > 80 * 2 * 10 and figures["seconds"] > 0
+    score = json.loads(command("evaluate", "runs/my robot-1", "--json").stdout)
+    assert [score[key] for key in ("fitness", "hidden", "links")] == [
+        figures[key] for key in ("fitness", "hidden", "links")
+    ]
+    assert "repeated exactly" in command("evaluate", "runs/my robot-1").stdout
+
+
+def test_a_terminal_gets_a_live_display(command):
+    shown = command("evolve", "paper-xor", env={"TTY_COMPATIBLE": "1", "TERM": "xterm"}).stderr
+    assert "\x1b[" in shown and "species" in shown and "generation 100/100" in shown
+
+
+def test_contest_commands(command):
+    assert command("evolve", "coevolution", *QUICK, "--generations", 3, "--out", "run").returncode == 0
+    bouts = json.loads(command("evaluate", "run", "--vs", "Hunter", "--trials", 11, "--json").stdout)
+    assert bouts["wins"] + bouts["draws"] + bouts["losses"] == 11
+    assert {"spinning", "idle", "forced_stalls"} < bouts.keys()
+    assert "Dominance" in command("tournament", "run", "--trials", 4).stdout
+    assert json.loads(command("tournament", "run", "--all", "--trials", 4, "--json").stdout)["generations"] == [1, 2, 3]
+
+
+@pytest.mark.parametrize("verb", ["minimize", "polish"])
+def test_refining_writes_a_champion_and_overwrites_only_when_asked(verb, command, small_run, tmp_path):
+    figures = json.loads(command(verb, small_run("xor"), "--out", "new.json", "--json").stdout)
+    champion = lab.load_champion(tmp_path / "new.json")
+    assert (figures["fitness"], figures["hidden"]) == (champion.score.fitness, champion.genome.hidden_count)
+    assert command(verb, small_run("xor"), "--out", "new.json").returncode == 2
+    assert "Before" in command(verb, small_run("xor"), "--out", "new.json", "--force").stdout
+
+
+@pytest.mark.parametrize(
+    ("words", "cause"),
+    [
+        (["evolve", "ligth-seeking"], "did you mean light-seeking?"),
+        (["evolve", "missing.yaml"], "missing.yaml does not exist"),
+        (["evolve", "xor", "mutation.add_node=2"], "less than or equal to 1"),
+        (["evolve", "xor", "--workers", "0"], "--workers"),
+        (["resume", "."], "not a run folder"),
+        (["evaluate", "foragr"], "did you mean forager?"),
+        (["evaluate", "forager", "--trials", "0"], "trials must be from 1"),
+        (["evaluate", "forager", "--task", "xor"], "XOR has none"),
+    ],
+)
+def test_bad_input_gets_a_short_error_and_writes_nothing(words, cause, command, tmp_path):
+    result = command(*words)
+    assert (result.returncode, result.stdout, list(tmp_path.iterdir())) == (2, "", [])
+    assert cause in result.stderr and "Traceback" not in result.stderr
+
+
+@pytest.mark.skipif(os.name == "nt", reason="sends POSIX signals")
+@pytest.mark.parametrize(("name", "status"), [("SIGINT", 130), ("SIGTERM", 130), ("SIGKILL", -9)])
+def test_a_signal_loses_nothing(name, status, tmp_path):
+    folder = tmp_path / "stopped"
+    line = [
+        sys.executable,
+        "-m",
+        "neatarena.cli",
+        "evolve",
+        "paper-light-seeking",
+        *QUICK,
+        "--seed=1",
+        "--generations=100000",
+    ]
+    with subprocess.Popen([*line, "--out", folder], cwd=tmp_path, stdout=subprocess.PIPE, text=True) as process:
+        while process.poll() is None and not (
+            (folder / "history.csv").exists() and (folder / "history.csv").stat().st_size
+        ):
+            time.sleep(0.02)
+        process.send_signal(getattr(signal, name))
+        printed = process.communicate()[0]
+    assert process.returncode == status
+    assert ("neatarena resume" in printed) == (status == 130)
+    with lab.RunReader(folder) as run:
+        total = run.store.last_generation() + 3
+    lab.resume(folder, generations=total)
+    lab.evolve("paper-light-seeking", QUICK, seed=1, generations=total, out=tmp_path / "unbroken")
+    for file in ("champion.json", "history.csv", "config.yaml"):
+        assert (folder / file).read_bytes() == (tmp_path / "unbroken" / file).read_bytes()

@@ -1,0 +1,52 @@
+import os
+import subprocess
+import sys
+
+import pytest
+from hypothesis import settings
+
+from neatarena import lab
+
+# Seeded, and with no deadline: the first example may have to compile.
+settings.register_profile("neatarena", derandomize=True, deadline=None, max_examples=60, database=None)
+settings.load_profile("neatarena")
+
+SMALL = {
+    "population": 20,
+    "fitness.trials": 2,
+    "champion": {"validation_trials": 4, "finalists": 4, "final_trials": 6, "test_trials": 20},
+}
+
+
+@pytest.fixture(scope="session")
+def small_config():
+    """A robot preset at a size that evolves in a blink."""
+    return lambda preset, **more: lab.load_config(preset, SMALL | {"generations": 6, "seed": 1} | more)
+
+
+@pytest.fixture(scope="session")
+def small_run(tmp_path_factory, small_config):
+    """The folder of a finished run of a preset, shared by all tests, which must leave it as it is."""
+    runs = {}
+
+    def run(preset):
+        if preset not in runs:
+            config = lab.load_config(preset, {"seed": 1}) if "xor" in preset else small_config(preset)
+            runs[preset] = lab.evolve(config, out=tmp_path_factory.mktemp(preset), workers=1).folder
+        return runs[preset]
+
+    return run
+
+
+@pytest.fixture
+def command(tmp_path):
+    """Run `neatarena` in a new process, in the test's own folder."""
+
+    def run(*words, **options):
+        line = [sys.executable, "-m", "neatarena.cli", *map(str, words)]
+        environment = os.environ | options.pop("env", {})
+        return subprocess.run(
+            line, cwd=tmp_path, capture_output=True, text=True, env=environment, timeout=300, **options
+        )
+
+    return run

@@ -1,0 +1,185 @@
+import csv
+import json
+import os
+import shutil
+import signal
+import sqlite3
+
+import numpy as np
+import pytest
+
+from neatarena import lab
+
+
+def results(folder):
+    return [(folder / name).read_bytes() for name in ("champion.json", "history.csv")]
+
+
+def history(folder):
+    with (folder / "history.csv").open(newline="") as file:
+        return [{name: float(value) for name, value in row.items()} for row in csv.DictReader(file)]
+
+
+@pytest.mark.parametrize(
+    "preset", ["light-seeking", "paper-light-seeking", "maze", "paper-coevolution", "coevolution", "duel"]
+)
+def test_workers_and_a_stop_change_no_byte(preset, small_run, small_config, tmp_path):
+    lab.evolve(small_config(preset), generations=2, workers=2, out=tmp_path)
+    lab.resume(tmp_path, generations=5, workers=3)
+    lab.resume(tmp_path, generations=6, workers=2)
+    assert results(tmp_path) == results(small_run(preset))
+
+
+@pytest.mark.parametrize("preset", ["xor", "paper-xor", "blog-xor"])
+def test_xor_resumes_exactly_and_is_solved(preset, small_run, tmp_path):
+    total = lab.load_config(preset).generations
+    lab.evolve(preset, seed=1, generations=2, out=tmp_path)
+    summary = lab.resume(tmp_path, generations=total)
+    assert results(tmp_path) == results(small_run(preset))
+    assert summary.solved
+    assert summary.champion.genome.predict([[0, 0], [0, 1], [1, 0], [1, 1]]).round().ravel().tolist() == [0, 1, 1, 0]
+    assert (summary.stopped, summary.generations == total) == (
+        ("generations", True) if "paper" in preset else ("solved", False)
+    )
+    assert lab.resume(tmp_path).generations == summary.generations
+
+
+def test_another_seed_gives_another_run(small_run, small_config, tmp_path):
+    lab.evolve(small_config("light-seeking"), seed=2, out=tmp_path)
+    assert results(tmp_path)[1] != results(small_run("light-seeking"))[1]
+
+
+def test_the_history_has_a_row_for_each_generation_and_population(small_run):
+    rows = history(small_run("coevolution"))
+    assert [(row["generation"], row["population"]) for row in rows] == [(g, p) for g in range(1, 7) for p in (0, 1)]
+    assert (rows[0]["size"], rows[0]["mean_hidden"], rows[0]["best_links"]) == (20, 0, rows[0]["mean_links"])
+    assert all(row["best_fitness"] >= row["mean_fitness"] and 0 <= row["vs_hunter"] <= 1 for row in rows)
+
+
+def test_ctrl_c_saves_everything(small_run, small_config, tmp_path):
+    def press_ctrl_c(run, rows):
+        if rows[0]["generation"] == 3:
+            os.kill(os.getpid(), signal.SIGINT)
+
+    with pytest.raises(lab.Interrupted) as caught:
+        lab.evolve(small_config("maze"), out=tmp_path, observer=press_ctrl_c)
+    assert (caught.value.summary.stopped, len(history(tmp_path))) == ("interrupted", 3)
+    assert lab.load_champion(tmp_path) == caught.value.summary.champion
+    lab.resume(tmp_path)
+    assert results(tmp_path) == results(small_run("maze"))
+
+
+def test_work_since_the_last_checkpoint_is_simply_done_again(small_run, small_config, tmp_path):
+    with lab.Run.create(small_config("duel"), out=tmp_path) as run:
+        run.step()
+        run.checkpoint()
+        run.step()
+    assert lab.load_champion(tmp_path).origin.generation == 1
+    lab.resume(tmp_path)
+    assert results(tmp_path) == results(small_run("duel"))
+
+
+def test_a_changed_setting_is_recorded_so_that_the_config_repeats_the_run(small_config, tmp_path):
+    first, second = tmp_path / "first", tmp_path / "second"
+    lab.evolve(small_config("light-seeking"), generations=3, out=first)
+    lab.resume(first, ["pruning.strategy=random", "population=30", "species.threshold=0.2"], generations=5)
+    lab.resume(first, ["arena=fixed", "species.target=null", "generations=7"])
+    lab.resume(first, ["arena=rooms"], generations=9)
+    assert [row["size"] for row in history(first)] == [20] * 4 + [30] * 5
+    assert "{generation: 4, set: {pruning: {strategy: random}}}" in (first / "config.yaml").read_text(encoding="utf-8")
+    champion = lab.evolve(first / "config.yaml", out=second).champion
+    assert results(first) == results(second)
+    assert champion.origin.generation >= 8 and champion.task.arena == lab.load_config("maze").arena
+
+
+@pytest.mark.parametrize(
+    ("override", "name"),
+    [
+        ("robot.sensors=[{kind: energy}]", "robot.sensors"),
+        ("robot.drive=steering", "robot.drive"),
+        ("network.recurrent=true", "network.recurrent"),
+        ("seed=5", "seed"),
+    ],
+)
+def test_a_change_that_a_population_cannot_take_is_refused_by_name(override, name, small_run, tmp_path):
+    folder = shutil.copytree(small_run("paper-light-seeking"), tmp_path / "run")
+    before = {path.name: path.read_bytes() for path in folder.iterdir()}
+    with pytest.raises(lab.InputError, match=f"{name} cannot change"):
+        lab.resume(folder, [override], generations=9)
+    assert before.items() <= {path.name: path.read_bytes() for path in folder.iterdir()}.items() | {(".lock", b"")}
+
+
+def test_nothing_is_overwritten(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    assert [lab.evolve("xor").folder.name for _ in range(2)] == ["xor-1", "xor-2"]
+    for out, cause in (
+        ("runs/xor-1", "already holds a run"),
+        ("runs", "not an empty folder"),
+        ("runs/xor-1/history.csv", "not an empty"),
+    ):
+        with pytest.raises(lab.InputError, match=cause):
+            lab.evolve("xor", out=out)
+
+
+def test_a_second_writer_is_refused(tmp_path):
+    with lab.Run.create("xor", out=tmp_path), pytest.raises(lab.InputError, match="another process"):
+        lab.resume(tmp_path)
+    assert lab.resume(tmp_path).solved
+
+
+def test_a_custom_fitness_selects_and_its_failure_loses_nothing(small_config, tmp_path):
+    def laziness(results):
+        return -results.own["distance"]
+
+    def stop_at_five(run, rows):
+        if rows[0]["generation"] == 5:
+            raise ZeroDivisionError
+
+    with pytest.raises(ZeroDivisionError):
+        lab.evolve(small_config("paper-light-seeking"), out=tmp_path, fitness=laziness, observer=stop_at_five)
+    assert len(history(tmp_path)) == 5
+    with pytest.raises(lab.InputError, match="selects by a Python function"):
+        lab.resume(tmp_path)
+    with pytest.raises(ValueError, match="genome 0 of generation 6"):
+        lab.resume(tmp_path, fitness=lambda results: np.full(results.own.shape, np.nan))
+    assert lab.resume(tmp_path, fitness=laziness).generations == 6
+    assert -0.5 < history(tmp_path)[-1]["best_fitness"] <= 0
+
+
+def test_a_run_goes_on_from_a_champion_in_another_arena(small_run, small_config, tmp_path):
+    ancestor = lab.load_champion(small_run("light-seeking"))
+    with lab.Run.create(
+        small_config("paper-light-seeking", arena="rooms"), start_from=ancestor, out=tmp_path / "a"
+    ) as run:
+        founders = run.evolution.populations[0].ask()
+        rows = np.random.default_rng(0).random((5, 3))
+        assert (founders[0].predict(rows) == ancestor.genome.predict(rows)).all()
+        assert len(set(founders)) > 15
+        run.complete()
+    lab.evolve(tmp_path / "a/config.yaml", out=tmp_path / "b")
+    assert results(tmp_path / "a") == results(tmp_path / "b")
+    with pytest.raises(lab.InputError, match=r"sensor 3 is wall warning, where the task has range \+70°"):
+        lab.evolve("maze", start_from=ancestor, out=tmp_path / "c")
+    assert not (tmp_path / "c").exists()
+
+
+@pytest.mark.parametrize(
+    ("statement", "cause"),
+    [
+        ("PRAGMA user_version = 99", "from a newer neatarena"),
+        ("UPDATE checkpoint SET arrays = substr(arrays, 1, 900)", "damaged"),
+        ("DELETE FROM checkpoint", "damaged"),
+        ("UPDATE generations SET links = x'0000000000000000630000000100000000000000000000f0'", "damaged"),
+        ("UPDATE generations SET history = 'x'", "damaged"),
+        (f"UPDATE facts SET json = '{json.dumps({'population': 'x'})}'", "population"),
+        ("DROP TABLE facts", "damaged"),
+    ],
+)
+def test_a_damaged_store_is_refused(statement, cause, small_run, tmp_path):
+    folder = shutil.copytree(small_run("xor"), tmp_path / "run")
+    with sqlite3.connect(folder / "run.sqlite") as connection:
+        connection.execute(statement)
+    connection.close()
+    with pytest.raises(lab.InputError, match=cause):
+        lab.resume(folder)
+    assert results(folder) == results(small_run("xor"))
