@@ -54,6 +54,10 @@ class Evolution:
                 population.restore(state)
                 leaders = Pool(*(state[f"leader_{name}"] for name in Pool._fields))
                 self._leaders[index] = Genomes(population.shape, leaders).checked()
+            if self.totals.generations != store.last_generation() or any(
+                population.generation != self.totals.generations for population in self.populations
+            ):
+                raise ValueError("its checkpoint does not match its history")
         self.adopt_settings()
 
     def adopt_settings(self) -> None:

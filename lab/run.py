@@ -61,12 +61,14 @@ class Run:
         self, folder: Path, store: Store, held: ExitStack, workers: int | None, fitness: BoutFitness | None
     ) -> None:
         self.folder, self.store = folder, store
-        self._save_config()
-        write_whole(folder / HISTORY_FILE, csv_text(store.history(), header=True))
         _compile_for(store.config)
         self._clock = self._saved_at = time.perf_counter()
         self._pause = CHECKPOINT_SECONDS
         self.evolution = Evolution(store, workers, fitness)
+        if store.last_generation():
+            store.best_of(store.last_generation())  # so that damage shows before anything is written
+        write_whole(folder / HISTORY_FILE, csv_text(store.history(), header=True))
+        self._save_config()
         self._written = self.evolution.totals.generations
         self._held = held.pop_all()
 
@@ -95,7 +97,9 @@ class Run:
         folder = new_folder(out, (config.preset or "run") if name == "config" else name)
         with ExitStack() as held:
             held.callback(locked(folder).release)
-            return cls(folder, held.enter_context(Store.create(folder, config)), held, workers, fitness)
+            store = held.enter_context(Store.create(folder, config))
+            store.commit()  # so that a run which is stopped while compiling can be resumed
+            return cls(folder, store, held, workers, fitness)
 
     @classmethod
     def open(

@@ -23,8 +23,6 @@ class Phase:
     floor: float | None = None
     """The fewest mean links of the last pruning phase."""
     floor_generation: int = 0
-    evidence: float = 0.0
-    """A running mean of how far larger genomes have been fitter."""
 
 
 class Outlook(NamedTuple):
@@ -34,7 +32,7 @@ class Outlook(NamedTuple):
     generation: int
     """The generation that was just scored, from 1."""
     links: Array
-    """Like `fitness`, for each genome."""
+    """Like `fitness` and `membership`, for each genome."""
     fitness: Array
     membership: Array
     species: Records
@@ -74,10 +72,9 @@ def _phased(phase: Phase, outlook: Outlook, settings: PruningSettings) -> None:
 
 
 def _adaptive(phase: Phase, outlook: Outlook, settings: PruningSettings) -> None:
-    species = outlook.species
-    sizes = np.bincount(outlook.membership, outlook.links) / species["size"]
-    dominated = ((sizes[None, :] < sizes[:, None]) & (species["best"][None, :] >= species["best"][:, None])).any(axis=1)
-    _direct(species, dominated)
+    """A species prunes while it is larger than the fittest genome: its extra links have not paid their way."""
+    mean_links = np.bincount(outlook.membership, outlook.links) / outlook.species["size"]
+    _direct(outlook.species, mean_links > outlook.links[outlook.fitness.argmax()])
 
 
 SCHEDULES: dict[Strategy, Callable[[Phase, Outlook, PruningSettings], None]] = {

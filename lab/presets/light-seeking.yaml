@@ -1,7 +1,29 @@
 # One robot with three sensors eats lights to stay alive
 problem: solo
 arena: open
-generations: 60
-population: 150
-fitness: {measure: survival, trials: 12}
-network: {hidden_activations: [tanh], output_activation: tanh}
+population: 160
+generations: 170
+fitness: {measure: survival, trials: 10}
+robot:
+  sensors:
+    - {kind: light, angle: 40}
+    - {kind: light, angle: -40}
+    - {kind: wall_warning}
+network: {recurrent: true, hidden_activations: [relu], output_activation: identity}
+# A few trials rank genomes largely by luck. So a child averages several parents, and steps by their spread.
+selection: {survival: 0.25, crossover: 1, parents: 6, inherit: average, prefer_smaller: false}
+mutation:
+  add_node: 0.05
+  add_link: 0.1
+  new_node: beside
+  weights: 1
+  weight_sigma: 0.1
+  relative_sigma: 0.05
+  bias_sigma: 0.05
+  difference: 0.85
+  replace: 0
+  initial_sigma: 5
+  link_sigma: 0.2
+  limit: 100
+# Averaging needs many relatives, so the population stays one species.
+species: {threshold: 1000, target: null}

@@ -54,6 +54,14 @@ def test_phased_prunes_for_at_least_ten_generations():
     assert directions("phased", 13, links=lambda g: 1 if g == 1 else 9, margin=5) == "G" + "P" * 10 + "GG"
 
 
+def test_adaptive_prunes_the_species_that_are_larger_than_the_fittest_genome():
+    species = np.zeros(3, SPECIES)
+    species["size"] = 2
+    links, fitness = np.array([3, 5, 6, 6, 5, 9]), np.array([1, 2, 3, 0, 2, 2])
+    SCHEDULES["adaptive"](Phase(), Outlook(0, 1, links, fitness, np.repeat([0, 1, 2], 2), species), PruningSettings())
+    assert species[["growing", "pruning"]].tolist() == [(True, False), (True, False), (False, True)]
+
+
 @pytest.mark.parametrize(
     ("strategy", "scaled", "expected"),
     [
