@@ -4,7 +4,7 @@ Every value stays text until a settings model types it, so `1e-3`, `010` and `"5
 """
 
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -36,6 +36,14 @@ class Document:
         while key and key not in self.places:
             key = key[:-1]
         return self.places.get(key, "settings")
+
+    def part(self, key: Key) -> "Document":
+        """The value of a key, as a document of its own."""
+        data = self.data
+        for name in key:
+            data = data[name]
+        places = {inner[len(key) :]: place for inner, place in self.places.items() if inner[: len(key)] == key}
+        return Document(data, places | {(): self.place_of(key)})
 
     def under(self, key: Key) -> "Document":
         """This document as the value of a key in an otherwise empty one."""
@@ -79,9 +87,12 @@ def split_key(text: str) -> Key:
     return tuple(int(part) if re.fullmatch("[0-9]{1,6}", part) else part for part in parts)
 
 
-def read_document(path: Path) -> Document:
-    """Read a file of settings. An empty one has none."""
-    document = _Reader(str(path), numbered=True).read(read_bytes(path, MAX_BYTES), ())
+def read_document(path: Path, as_typed: Callable[[Key], bool] | None = None) -> Document:
+    """Read a file of settings. An empty one has none.
+
+    Where `as_typed` holds for a key, its text, or the keys of its section, stay exactly as they were typed.
+    """
+    document = _Reader(str(path), numbered=True, as_typed=as_typed).read(read_bytes(path, MAX_BYTES), ())
     if document.data is None:
         document.data = {}
     if not isinstance(document.data, dict):
@@ -113,7 +124,8 @@ def find_named(name: str, known: dict[str, Path], kind: str, folder: Path, other
 
 
 class _Reader:
-    def __init__(self, source: str, numbered: bool) -> None:
+    def __init__(self, source: str, numbered: bool, as_typed: Callable[[Key], bool] | None = None) -> None:
+        self._as_typed = as_typed or (lambda key: False)
         self._source, self._numbered = source, numbered
         self._places: dict[Key, str] = {}
         self._values = 0
@@ -160,7 +172,8 @@ class _Reader:
         text = node.value.strip()
         if not getattr(node, "style", None) and text.lower() in _NULLS:
             return None
-        return text if any(name in _AS_TYPED for name in (self._outer + key)[-1:]) else text.lower()
+        is_path = any(name in _AS_TYPED for name in (self._outer + key)[-1:])
+        return text if is_path or self._as_typed(key) else text.lower()
 
     def _section(self, node: yaml.MappingNode, key: Key) -> dict[str | int, Any]:
         section: dict[str | int, Any] = {}
@@ -172,7 +185,7 @@ class _Reader:
             if name_node.value == "<<" and isinstance(value, yaml.MappingNode):
                 inherited |= self._plain(value, (*key, "<<"))
                 continue
-            name, *inner = split_key(name_node.value)
+            name, *inner = (name_node.value.strip(),) if self._as_typed(key) else split_key(name_node.value)
             if inner:
                 raise InputError(
                     f"{place}: write {name_node.value} as a section, `{name}:`, with {inner[0]} indented under it"

@@ -12,7 +12,7 @@ from .files import PathLike
 from .task import unused_sections
 from .validation import validated
 
-Overrides = Iterable[str] | Mapping[str, Any]
+Overrides = Iterable[str | Document] | Mapping[str, Any]
 """`["mutation.add_node=0.1"]`, as on the command line, or `{"mutation.add_node": 0.1}`."""
 
 TaskLike = PathLike | Config
@@ -30,7 +30,7 @@ def load_config(task: TaskLike, overrides: Overrides = ()) -> Config:
         document = _with_preset(read_document(path), path.parent)
         if path in catalogue.presets().values():
             document.data["preset"] = path.stem
-    for override in _documents_of(overrides):
+    for override in documents_of(overrides):
         if "preset" in override.data:
             raise InputError("the preset is named as the task or in its file, not by an override")
         document = _layered(document, override, Path())
@@ -47,7 +47,7 @@ def with_change(config: Config, generation: int, overrides: Overrides) -> Config
     """Record settings that apply from a generation on. Those that a population cannot take are refused."""
     later = tuple(change for change in config.changes if change.generation > generation)
     config = config.model_copy(update={"changes": config.changes[: len(config.changes) - len(later)]})
-    for override in _documents_of(overrides):
+    for override in documents_of(overrides):
         config = _with_change(config, generation, override)
     return config.model_copy(update={"changes": config.changes + later})
 
@@ -92,10 +92,11 @@ def _difference(before: dict[str, Any], after: dict[str, Any]) -> dict[str, Any]
     }
 
 
-def _documents_of(overrides: Overrides) -> list[Document]:
+def documents_of(overrides: Overrides) -> list[Document]:
     if isinstance(overrides, Mapping):
         return [Document(value, {(): f"in {key!r}"}).under(split_key(key)) for key, value in overrides.items()]
-    return [read_override(text) for text in ([overrides] if isinstance(overrides, str) else overrides)]
+    items = [overrides] if isinstance(overrides, str) else overrides
+    return [item if isinstance(item, Document) else read_override(item) for item in items]
 
 
 def _with_preset(document: Document, folder: Path) -> Document:

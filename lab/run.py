@@ -61,7 +61,7 @@ class Run:
         self, folder: Path, store: Store, held: ExitStack, workers: int | None, fitness: BoutFitness | None
     ) -> None:
         self.folder, self.store = folder, store
-        _compile_for(store.config)
+        compile_for(store.config)
         self._clock = self._saved_at = time.perf_counter()
         self._pause = CHECKPOINT_SECONDS
         self.evolution = Evolution(store, workers, fitness)
@@ -246,7 +246,7 @@ def _check_fitness(config: Config, fitness: BoutFitness | None) -> None:
 _compiled: set[tuple[object, ...]] = set()
 
 
-def _compile_for(config: Config) -> None:
+def compile_for(config: Config) -> None:
     """A tiny generation compiles, or loads, all that a run will call, so that its clock counts work alone."""
     needs = (
         config.problem == "xor",
