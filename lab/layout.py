@@ -7,6 +7,7 @@ from collections.abc import Iterable, Mapping
 import numpy as np
 
 from ..neat import Genome
+from ..neat.compiling import Array
 
 Positions = dict[int, tuple[float, float]]
 """By node id, in the unit square: inputs at x = 0, outputs at x = 1, and the first of each at the least y."""
@@ -15,6 +16,9 @@ _EDGE = 0.12
 """Hidden nodes keep this far from the inputs and the outputs."""
 _CROWDING = 20.0
 """How much worse it is to stand too near another node than to stand that far from the ideal place."""
+_FEW_LINKS = 40
+"""With no more than these, there is room to keep nodes off the links of others."""
+_CLEARANCE = 0.07
 
 
 def node_positions(genome: Genome, earlier: Mapping[int, tuple[float, float]] | None = None) -> Positions:
@@ -24,10 +28,10 @@ def node_positions(genome: Genome, earlier: Mapping[int, tuple[float, float]] | 
     places |= {inputs + index: (1.0, (index + 0.5) / outputs) for index in range(outputs)}
     hidden = [node.id for node in genome.nodes[outputs:]]
     sources, targets = defaultdict[int, list[int]](list), defaultdict[int, list[int]](list)
-    for link in genome.links:
-        if link.enabled:
-            sources[link.target].append(link.source)
-            targets[link.source].append(link.target)
+    pairs = [(link.source, link.target) for link in genome.links if link.enabled]
+    for source, target in pairs:
+        sources[target].append(source)
+        targets[source].append(target)
     before, after = _depths(range(inputs), targets), _depths(range(inputs, inputs + outputs), sources)
 
     spacing = min(0.2, 0.7 / math.sqrt(len(hidden) + 1))
@@ -53,8 +57,27 @@ def node_positions(genome: Genome, earlier: Mapping[int, tuple[float, float]] | 
         ideal = complex(share, sum(heights) / len(heights))
         # Moving sideways costs double, since it would turn forward links backward.
         cost = np.hypot(2 * (sites - ideal).real, (sites - ideal).imag) + _CROWDING * np.maximum(spacing - room, 0)
+        if len(pairs) <= _FEW_LINKS:
+            cost += _overlaps(sites, node, pairs, places)
         settle(node, complex(sites[cost.argmin()]))
     return places
+
+
+def _overlaps(sites: Array, node: int, pairs: list[tuple[int, int]], places: Positions) -> Array:
+    """How badly the node, at each site, would lie on other links, and its own links on other nodes."""
+    known = {other: complex(*place) for other, place in places.items()}
+    gaps = []
+    for source, target in pairs:
+        if source in known and target in known:
+            gaps.append(_gaps(sites, known[source], known[target]))
+        elif node in (source, target) and (end := source + target - node) in known:
+            gaps += [_gaps(place, known[end], sites) for other, place in known.items() if other != end]
+    return sum((4 * np.maximum(_CLEARANCE - gap, 0) for gap in gaps), np.zeros(len(sites)))
+
+
+def _gaps(point: complex | Array, start: complex, end: complex | Array) -> Array:
+    span, offset = np.asarray(end - start + 1e-9), point - start
+    return abs(offset - span * (offset / span).real.clip(0, 1))
 
 
 def _depths(starts: Iterable[int], onward: Mapping[int, list[int]]) -> dict[int, int]:
