@@ -9,14 +9,15 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 import pygame
-from PIL import Image
 
 from ..lab import InputError
 from ..lab.files import PathLike, unused_path, write_whole
+from ..neat.compiling import Array
 from ..simulator.recording_file import SUFFIX, encode
 from .drawing.look import Look
 from .drawing.painter import Painter
 from .drawing.poster import draw_poster
+from .gif import encode_gif
 from .model.picture import Picture
 from .model.playhead import HOLD_SECONDS, TICKS_A_SECOND, easy_speed
 
@@ -65,7 +66,7 @@ class Film:
                 raise InputError("XOR has no bout to record; save a .png, .gif or .mp4")
             content = encode(last.shows[0].recording)
         elif self.kind == ".png":
-            next(self._images([last])).save(buffer := io.BytesIO(), "PNG")
+            pygame.image.save(next(self._images([last])), buffer := io.BytesIO(), "png")
             content = buffer.getvalue()
         else:
             frames = [frame for picture in pictures for frame in self._frames(picture, len(pictures))]
@@ -80,12 +81,12 @@ class Film:
         times = [length * frame / count for frame in range(count)] + [length] * round(rate * HOLD_SECONDS)
         return [replace(picture, time=time) for time in times]
 
-    def _images(self, frames: Sequence[Picture]) -> Iterator[Image.Image]:
-        size, painter = self._pixels(frames[0]), Painter(self.look)
-        surface = pygame.Surface(size, depth=32)
+    def _images(self, frames: Sequence[Picture]) -> Iterator[pygame.Surface]:
+        """One surface, drawn anew for each frame."""
+        surface, painter = pygame.Surface(self._pixels(frames[0]), depth=32), Painter(self.look)
         for picture in frames:
             draw_poster(surface, painter, picture)
-            yield Image.frombytes("RGB", size, pygame.image.tobytes(surface, "RGB"))
+            yield surface
 
     def _pixels(self, picture: Picture) -> tuple[int, int]:
         width, height = (1280, 800) if self.look.panels else (720 * len(picture.shows), 800)
@@ -94,17 +95,10 @@ class Film:
         return (width // 2 * 2, height // 2 * 2) if self.kind == ".mp4" else (width, height)
 
     def _gif(self, frames: Sequence[Picture]) -> bytes:
-        """One palette for all frames keeps colours from flickering, and lets each frame hold only what changed."""
-        samples = list(self._images(frames[:: max(1, len(frames) // 6)]))
-        sheet = Image.new("RGB", (samples[0].width, samples[0].height * len(samples)))
-        for row, sample in enumerate(samples):
-            sheet.paste(sample, (0, row * sample.height))
-        palette = sheet.quantize(255, Image.Quantize.MAXCOVERAGE, kmeans=2)
-        images = (image.quantize(palette=palette, dither=Image.Dither.NONE) for image in self._images(frames))
-        next(images).save(
-            buffer := io.BytesIO(), "GIF", save_all=True, append_images=images, duration=1000 // _RATES[".gif"], loop=0
-        )
-        return buffer.getvalue()
+        def colours(frames: Sequence[Picture]) -> Iterator[Array]:
+            return (pygame.surfarray.pixels2d(image).T & 0xFFFFFF for image in self._images(frames))
+
+        return encode_gif(colours(frames), list(colours(frames[:: max(1, len(frames) // 6)])), _RATES[".gif"])
 
     def _mp4(self, frames: Sequence[Picture]) -> bytes:
         import imageio_ffmpeg
@@ -112,11 +106,16 @@ class Film:
         with tempfile.TemporaryDirectory() as folder:
             draft = Path(folder) / "film.mp4"
             writer = imageio_ffmpeg.write_frames(
-                draft, self._pixels(frames[0]), fps=_RATES[".mp4"], quality=7, macro_block_size=2
+                draft,
+                self._pixels(frames[0]),
+                fps=_RATES[".mp4"],
+                quality=7,
+                macro_block_size=2,
+                output_params=["-preset", "veryfast"],
             )
             writer.send(None)
             for image in self._images(frames):
-                writer.send(image.tobytes())
+                writer.send(pygame.image.tobytes(image, "RGB"))
             writer.close()
             return draft.read_bytes()
 

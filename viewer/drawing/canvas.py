@@ -4,7 +4,6 @@ import math
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import lru_cache
-from itertools import pairwise
 
 import numpy as np
 import pygame
@@ -70,12 +69,20 @@ class Canvas:
         draw.aaline(self.surface, colour, self.pixel(start), self.pixel(end), max(1, round(width * self.scale)))
 
     def lines(self, points: Points, colour: Colour, width: float = 1) -> None:
-        pixels, thickness = self.pixels(points).tolist(), round(width * self.scale)
-        if thickness > 1:
-            for start, end in pairwise(pixels):
-                draw.aaline(self.surface, colour, start, end, thickness)
-        elif len(pixels) > 1:
-            draw.aalines(self.surface, colour, False, pixels)
+        """A thick curve is thin ones side by side, since pygame's thick segments leave beads at their joints."""
+        pixels, spread = self.pixels(points), max(width * self.scale - 1, 0)
+        if len(pixels) == 2:
+            draw.aaline(self.surface, colour, pixels[0].tolist(), pixels[1].tolist(), round(spread + 1))
+        elif len(pixels) > 2 and spread < 0.2:
+            draw.aalines(self.surface, colour, False, pixels.tolist())
+        elif len(pixels) > 2:
+            along = np.diff(pixels, axis=0, append=pixels[-1:]) + np.diff(pixels, axis=0, prepend=pixels[:1])
+            across = along[:, ::-1] * (1, -1) / (np.hypot(*along.T)[:, None] + 1e-9)
+            strands = math.ceil(spread / 0.8)
+            for strand in range(strands + 1):
+                draw.aalines(
+                    self.surface, colour, False, (pixels + across * spread * (strand / strands - 0.5)).tolist()
+                )
 
     def dashes(self, points: Points, colour: Colour, width: float = 1) -> None:
         points = np.asarray(points, float)

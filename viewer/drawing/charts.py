@@ -15,7 +15,7 @@ from .theme import Colour
 
 _GUTTER = 128
 _AXIS = 20
-PRUNING_SHADE = theme.mix(theme.FLOOR, theme.PRUNED, 0.3)
+PRUNING_SHADE = theme.mix(theme.FLOOR, theme.PRUNED, 0.2)
 
 
 class Curve(NamedTuple):
@@ -94,7 +94,7 @@ def draw_curve(canvas: Canvas, box: FRect, values: Array, span: tuple[float, flo
     if len(starts) == 1:
         canvas.circle((box.centerx, heights[0]), 2.5, colour)
     else:
-        canvas.lines(np.c_[box.left + starts / (len(values) - 1) * (box.width - 1), heights], colour, 1.45)
+        canvas.lines(np.c_[box.left + starts / (len(values) - 1) * (box.width - 1), heights], colour, 1.35)
 
 
 def _cells(count: int, width: float) -> Array:
@@ -112,10 +112,11 @@ def _draw_sheet(canvas: Canvas, rect: FRect, boxes: list[FRect], sheet: Sheet) -
             draw_pruning(canvas, box, sheet.pruning, theme.FLOOR)
         low = min(0.0, *(float(curve.values.min()) for curve in strip.curves))
         span = -_round_up(-low) if low else 0.0, _round_up(max(float(curve.values.max()) for curve in strip.curves))
+        for limit, y in ((span[1], box.top + 7), (span[0], box.bottom - 7))[: 1 + (box.height > 44)]:
+            canvas.text(f"{limit:,g}".replace("-", "−"), (box.left + 3, y), theme.MUTED, 10)
         for curve in strip.curves:
             for side in reversed(range(curve.values.shape[1])):
                 draw_curve(canvas, box, curve.values[:, side], span, theme.mix(curve.colour, theme.FLOOR, 0.55 * side))
-        canvas.text(f"{span[1]:,g}", (box.left + 4, box.top + 8), theme.MUTED, 10)
     plot, y = boxes[-1], rect.bottom - _AXIS / 2 + 1
     canvas.text(f"{sheet.unit} {sheet.first}", (plot.left, y), theme.MUTED, 11)
     canvas.text(f"{sheet.first + sheet.length - 1:,}", (plot.right, y), theme.MUTED, 11, align=1)

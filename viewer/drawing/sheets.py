@@ -10,7 +10,7 @@ from ..model.history import History
 from . import theme
 from .charts import Curve, Sheet, Strip
 
-_SPECIES = np.array([theme.mix(theme.FLOOR, colour, 0.72) for colour in theme.SPECIES], np.uint8)
+_SPECIES = np.array([theme.mix(theme.FLOOR, colour, 0.62) for colour in theme.SPECIES], np.uint8)
 _READINGS = np.array([theme.mix(theme.FLOOR, theme.LIGHT, share**0.6) for share in np.linspace(0, 1, 64)], np.uint8)
 
 

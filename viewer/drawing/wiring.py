@@ -46,11 +46,10 @@ class Wiring:
 
         self.slots = {node: slot for slot, node in enumerate([*range(inputs), *(node.id for node in genome.nodes)])}
         self.spots = spots
-        self.row = rect.height / max(inputs, outputs)
-        """The height that each input has."""
-        outer = min(max(0.36 * self.row, 1.5), 10)
         inner = min(max(0.2 * min(rect.size) / math.sqrt(genome.hidden_count + 1), 2.5), 9)
-        self.radii = {node: outer if node < inputs + outputs else inner for node in spots}
+        self.radii = dict.fromkeys(spots, inner)
+        for nodes in (range(inputs), range(inputs, inputs + outputs)):
+            self.radii |= dict.fromkeys(nodes, min(max(0.36 * rect.height / len(nodes), 1.5), 10))
         weights, earlier = _weights(genome), _weights(forebear or genome)
         self.wires = [Wire(pair, weight, self._path(*pair)) for pair, weight in weights.items()]
         self.lost_wires = [

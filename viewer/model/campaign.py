@@ -48,8 +48,7 @@ class Campaign:
             self.order(paused=not self.orders.paused)
         elif self.feed:
             total, done = self.feed.config.generations, self.generations
-            solved = self.feed.config.stop_when_solved and self.feed.config.fitness.target is not None
-            changes = {"stop_when_solved": False} if solved and self.feed.crowned else {}
+            changes = {"stop_when_solved": False} if self.feed.solved else {}
             total = total if done < total else done + max(10, done // 2)
             self.start(partial(Run.open, self.feed.folder, changes, generations=total))
 

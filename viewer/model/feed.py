@@ -1,6 +1,7 @@
 """Reading a run, perhaps while it is written. Each method opens the store anew, so any thread may call it."""
 
-from dataclasses import dataclass
+import time
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from ...lab import Champion, Config, Matchup, RunReader, Tournament, matchup, read_tournament
@@ -39,9 +40,15 @@ class Feed:
         self.history = History()
         self.tournament: Tournament | None = read_tournament(folder)
         self._crowds: dict[int, Genomes] = {}
+        self._read: float | None = None
         self.refresh()
 
     def refresh(self) -> None:
+        written = (self.folder / FILE_NAME).stat().st_mtime
+        if written == self._read:
+            return
+        # A file's time is coarse, so one that has only just been written may change again under the same time.
+        self._read = written if time.time() - written > 2 else None
         with RunReader(self.folder) as reader:
             history = self.history.extended(reader.store)
             # A run stores only its newest population, so the ghosts of the others are those that were seen here.
@@ -56,6 +63,11 @@ class Feed:
         """Whether the run's champion was chosen after its last checkpoint."""
         champion = self.folder / CHAMPION_FILE
         return champion.exists() and champion.stat().st_mtime >= (self.folder / FILE_NAME).stat().st_mtime
+
+    @property
+    def solved(self) -> bool:
+        target, best = self.config.fitness.target, self.history.columns.get("best_fitness")
+        return target is not None and best is not None and bool(best[-1].max() >= target)
 
     def bill(self, generation: int) -> Bill:
         """A generation's best genome, which in a contest meets the other population's."""
@@ -74,6 +86,8 @@ class Feed:
         match = match or self._terms.match(self.folder)
         assert match.player.champion
         origin = match.player.champion.origin
+        if "@" not in match.player.name:
+            match = replace(match, player=replace(match.player, name=f"Champion of {self.folder.resolve().name}"))
         with RunReader(self.folder) as reader:
             forebear = _forebear(reader, origin.generation, origin.population)
         crowd = self._crowd(origin.generation) or self._crowd(self.history.generations)

@@ -87,3 +87,6 @@ class Jobs:
         self.closing.set()
         self.engine.close()
         self._threads.shutdown()
+        for name, (future, _) in self._running.items():
+            if name.startswith("save") and (error := future.exception()):
+                self.saved.append(f"Could not {name}: {error}")

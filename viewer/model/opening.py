@@ -13,7 +13,7 @@ from ...simulator.recording_file import MAX_BYTES, SUFFIX, decode
 from .bill import Bill
 from .feed import OWN_TERMS, Feed, Terms
 from .show import Show
-from .theatre import Shows, side_by_side
+from .theatre import Shows, prepared, side_by_side
 
 
 class Opened(NamedTuple):
@@ -56,8 +56,7 @@ def open_replay(
     feed = Feed(folder, terms) if folder and match.player.champion and not _is_built_in(source) else None
     bill = feed.champion_bill(match) if feed else Bill(match)
     shows = side_by_side(replace(bill, trial=trial), None if beside is None else bill_beside(bill, beside))
-    shows[0].minds(0)
-    return Opened(match.player.name, shows, feed)
+    return Opened(match.player.name, prepared(shows), feed)
 
 
 def bill_beside(bill: Bill, other: ChampionLike) -> Bill:

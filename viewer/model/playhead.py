@@ -27,7 +27,8 @@ class Playhead:
 
     def advance(self, seconds: float, length: int, complete: bool) -> bool:
         """True once it has rested at the end of the bout for long enough."""
-        self.time = min(max(self.ahead(seconds), 0), length)
+        # A bout that is still being simulated will catch up with a place beyond its end.
+        self.time = min(max(self.ahead(seconds), 0), length if complete else max(length, self.time))
         ended = self.playing and (self.time == 0 if self.reverse else complete and self.time == length)
         self._held = self._held + seconds if ended else 0.0
         return self._held >= HOLD_SECONDS

@@ -12,6 +12,7 @@ from .bill import Bill
 from .show import Show
 
 MOST_RECENT = 9
+_FIRST = ("light-seeking", "maze", "coevolution", "duel", "xor")
 
 
 class Exhibit(NamedTuple):
@@ -31,16 +32,7 @@ def exhibits() -> list[Exhibit]:
     kinds = catalogue.catalogue()
     presets, champions = kinds["presets"], kinds["champions"]
     found = [Exhibit(name, about, name in presets, name in champions) for name, about in (champions | presets).items()]
-    return sorted(
-        found,
-        key=lambda each: (
-            "xor" in each.name,
-            "paper" in each.name,
-            "light" not in each.name,
-            "maze" not in each.name,
-            each.name,
-        ),
-    )
+    return sorted(found, key=lambda each: ("xor" in each.name, (*_FIRST, each.name).index(each.name), each.name))
 
 
 def task_of(exhibit: Exhibit) -> Task:

@@ -166,7 +166,9 @@ class Show:
         genomes, task = Genomes.of([self.xor_genome]), self.bill.match.task
         activity = genomes.new_activity()
         genomes.predict([probe or self.xor_inputs(time)], activity)
-        return Mind(self.bill.entrants[1][0], 0, self.xor_genome, task.input_names + task.output_names, activity["sum"])
+        return Mind(
+            self.bill.entrants[1][0], 0, self.xor_genome, task.input_names + task.output_names, activity["total"]
+        )
 
     def _robot_minds(self, recording: Recording, time: float) -> list[Mind]:
         act, values, body = recording.act_at(time), recording.values_at(time), recording.scenario.robot

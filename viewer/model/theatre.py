@@ -18,6 +18,7 @@ Shows = tuple[Show, ...]
 
 _RECORDING_SECONDS = 0.003
 """Each frame simulates ahead for this long."""
+_PREPARING_SECONDS = 0.04
 _UNDO_STEPS = 100
 
 
@@ -158,11 +159,6 @@ class Theatre:
         self._change(lambda: side_by_side(bill(), other), None if keep_time else 0, undoable=False)
 
     def _change(self, make: Callable[[], Shows], time: float | None, undoable: bool = True) -> None:
-        def warmed() -> Shows:
-            shows = make()
-            shows[0].minds(0)  # loads XOR's compiled code here, not in the middle of a frame
-            return shows
-
         def done(shows: Shows) -> None:
             if undoable or (self.shows and self.show.handmade):
                 self.earlier = [*self.earlier[-_UNDO_STEPS:], (self.shows, self.playhead.time)]
@@ -174,12 +170,10 @@ class Theatre:
                 raise error
             self.jobs.complain(error)
 
-        self.jobs.submit("show", warmed, done, failed)
+        self.jobs.submit("show", lambda: prepared(make()), done, failed)
 
     def _put_on(self, shows: Shows, time: float | None) -> None:
         before, self.shows, self.draft = self.bill, shows, None
-        for show in shows:
-            show.record(_RECORDING_SECONDS)
         if time is not None:
             self.playhead.seek(time)
         bill = self.bill
@@ -199,6 +193,14 @@ def side_by_side(bill: Bill, other: Bill | None) -> Shows:
         return (Show.of(bill),)
     match = replace(bill.match, player=other.match.player)
     return Show.of(bill), Show.of(Bill(match, bill.trial, other.generation, cuts=other.cuts))
+
+
+def prepared(shows: Shows) -> Shows:
+    """Call this off the window's thread. It plays out all but long bouts, and loads XOR's compiled code."""
+    for show in shows:
+        show.record(_PREPARING_SECONDS)
+        show.minds(0)
+    return shows
 
 
 def _speed_for(shows: Shows) -> float:

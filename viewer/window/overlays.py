@@ -28,7 +28,7 @@ MOUSE = {
 }
 _LINE, _COLUMN, _KEYS = 22, 300, 84
 _ROWS = 23
-_PATIENCE = 1.0
+_PATIENCE = 3.0
 """A wait that is shorter than this, in seconds, needs no entertainment."""
 
 

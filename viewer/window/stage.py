@@ -6,7 +6,7 @@ from functools import partial
 from pygame import FRect
 
 from ..drawing import theme
-from ..drawing.brain import BrainPanel
+from ..drawing.brain import LEAST_WITH_KEY, BrainPanel
 from ..drawing.canvas import Canvas, Point
 from ..drawing.look import Look
 from ..drawing.painter import GAP, TABS, Painter
@@ -79,7 +79,7 @@ class Stage:
         body = FRect(rail.right + GAP, rail.top, area.right - rail.right - GAP, rail.height)
         self.painter.draw(canvas, body, theatre.picture, self._controls.pointer_in("arena", "brain", "matrix"))
         self._attend_arenas(canvas)
-        self._attend_brains()
+        self._attend_brains(canvas)
         self._attend_charts(canvas, actions)
         self._draw_header(canvas, header, actions, groups["Save"])
         self._draw_rail(canvas, rail, actions)
@@ -121,7 +121,7 @@ class Stage:
             colour = "orange" if self.theatre.bill and self.theatre.bill.driving == "against" else "blue"
             draw_banner(canvas, self.painter.lenses[0].rect, f"You are {colour}. Steer with the arrow keys.", 0.09)
 
-    def _attend_brains(self) -> None:
+    def _attend_brains(self, canvas: Canvas) -> None:
         bill = self.theatre.bill
         for number, panel in enumerate(self.painter.brains):
             operable = bool(number == 0 and bill and bill.match.player.champion and panel.mind and not panel.mind.seat)
@@ -140,6 +140,10 @@ class Stage:
                 if operable and button == 1 and (part := panel.part_at(point)) is not None:
                     self.theatre.operate(part)
 
+            if operable and bill and not bill.cuts and panel.rect.width > 470 and panel.rect.height > LEAST_WITH_KEY:
+                canvas.text(
+                    "Click to operate", (panel.rect.right - 14, panel.rect.bottom - 15), theme.MUTED, 11, align=1
+                )
             self._controls.spots[f"brain {number}"] = Spot(panel.rect, press, tip)
 
     def _attend_charts(self, canvas: Canvas, actions: Mapping[str, Action]) -> None:

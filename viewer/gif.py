@@ -1,0 +1,43 @@
+"""Encoding a GIF."""
+
+import io
+from collections.abc import Iterable, Sequence
+
+import numpy as np
+from PIL import Image
+
+from ..neat.compiling import Array
+
+_COLOURS = 255
+"""The last place is left for the parts of a frame that did not change."""
+_FLAT_COLOURS = 24
+
+
+def encode_gif(frames: Iterable[Array], samples: Sequence[Array], rate: int) -> bytes:
+    """Frames are (height, width) of 0xRRGGBB. One palette, made from `samples`, keeps colours from flickering."""
+    palette = _palette(samples)
+    # Pillow's own mapping to a palette drops each channel's last two bits, which turns a dim glow into rings.
+    nearest = np.full(2**24, _COLOURS, np.uint8)
+
+    def indexed(frame: Array) -> Image.Image:
+        new = np.unique(frame[nearest[frame] == _COLOURS])
+        nearest[new] = ((palette**2).sum(axis=1) - 2 * _channels(new) @ palette.T).argmin(axis=1)
+        image = Image.fromarray(nearest[frame])
+        image.putpalette(palette.astype(np.uint8).tobytes())
+        return image
+
+    images, buffer = map(indexed, frames), io.BytesIO()
+    next(images).save(buffer, "GIF", save_all=True, append_images=images, duration=1000 // rate, loop=0)
+    return buffer.getvalue()
+
+
+def _palette(samples: Sequence[Array]) -> Array:
+    """The commonest colours exactly, and the rest by median cut, with rare ones given more than their due."""
+    colours, counts = np.unique(samples, return_counts=True)
+    weighted = _channels(colours.repeat(np.cbrt(counts).astype(int)))
+    cut = Image.fromarray(weighted.astype(np.uint8)[None]).quantize(_COLOURS - _FLAT_COLOURS)
+    return np.r_[_channels(colours[counts.argsort()[-_FLAT_COLOURS:]]), np.reshape(cut.getpalette() or (), (-1, 3))]
+
+
+def _channels(colours: Array) -> Array:
+    return ((colours[:, None] >> (16, 8, 0)) & 255).astype(float)
