@@ -21,7 +21,7 @@ from neatarena.viewer.window.app import App
 os.environ["SDL_VIDEODRIVER"] = "dummy"
 
 FRAME = 1 / 60
-PATIENCE = 240
+PATIENCE = 120
 """Seconds. The first test of a fresh checkout waits for the engine to compile."""
 
 SOLO = """
@@ -74,8 +74,13 @@ class User:
 
     def settle(self):
         """Let background work finish, with the clock of the bout stopped."""
-        self.wait_until(lambda: not self.app.jobs.busy(), seconds=0).frames(seconds=0)
+        self.wait_until(lambda: not (self.app.jobs.busy() or self._simulating), seconds=0).frames(seconds=0)
         return self
+
+    @property
+    def _simulating(self):
+        shows = self.theatre.shows if hasattr(self.stage, "theatre") else ()
+        return any(not show.complete and show.manual_seat is None for show in shows)
 
     def wait_for_a_show(self):
         return self.wait_until(lambda: hasattr(self.stage, "theatre") and self.theatre.shows).settle()

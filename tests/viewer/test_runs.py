@@ -1,0 +1,118 @@
+import math
+import multiprocessing
+from functools import partial
+from pathlib import Path
+
+import pytest
+
+from neatarena import lab
+from neatarena.viewer.model.opening import open_run
+
+
+def best_of(folder, generation, population=0):
+    with lab.RunReader(folder) as reader:
+        return reader.store.best_of(generation, population).genome
+
+
+def test_the_timeline_the_keys_and_the_chart_pick_generations(replaying, run):
+    user = replaying(folder := run("solo"))
+    user.drag(user.spot("generations", 0.5), user.spot("generations", 0))
+    assert user.painter.brains[0].mind.genome == best_of(folder, 1)
+    user.press("]", "]", "]", "[")
+    assert user.recording.acts[0].drivers[0].genome == best_of(folder, 3)
+    user.click(user.spot("chart", 0.99))
+    assert user.bill.generation == 12
+    assert len(user.show.ghosts) == 30
+
+
+def test_nodes_stay_in_place_and_what_changed_is_marked(replaying, run):
+    user = replaying(folder := run("solo"))
+    user.click(user.spot("generations", 0))
+    changes, kept = 0, 0
+    for generation in range(2, 13):
+        spots = user.painter.brains[0].wiring.spots
+        user.press("]")
+        wiring = user.painter.brains[0].wiring
+        old, new = (
+            {(link.source, link.target) for link in best_of(folder, each).links if link.enabled}
+            for each in (generation - 1, generation)
+        )
+        assert {part for part in wiring.grown if isinstance(part, tuple)} == new - old
+        assert {wire.pair for wire in wiring.lost_wires} == old - new
+        assert all(wiring.spots[node] == spots[node] for node in wiring.slots if node in spots)
+        changes, kept = changes + len(old ^ new), kept + len(wiring.slots.keys() & spots.keys()) - 5
+    assert changes and kept
+
+
+def test_a_cell_of_the_tournament_plays_that_pair(replaying, run):
+    user = replaying(folder := run("contest"))
+    user.press("Tab", "Tab")
+    user.click("Play the tournament")
+    user.click(user.spot("matrix", 0.3, 0.9))
+    sides = lab.read_tournament(folder).populations
+    brains = [panel.mind.genome for panel in user.painter.brains]
+    assert brains == [best_of(folder, 5, sides[4]), best_of(folder, 2, sides[1])]
+    scored = lab.evaluate(f"{folder}@5", vs=f"{folder}@2", seed=1, trials=1)
+    assert user.recording.frames["lights"][-1].tolist() == [scored.lights, scored.opponent_lights]
+
+
+def test_evolution_is_steered_from_the_window_and_saved_as_any_run_is(window, configs):
+    user = window()
+    user.app.evolve("solo", partial(lab.Run.create, configs / "solo.yaml", seed=5, generations=10**6))
+    user.wait_for_a_show()
+    campaign = user.theatre.campaign
+    user.click("Start or pause evolution", "Pruning strategy", "stagprune")
+    user.wait_until(lambda: campaign.feed.config.pruning.strategy == "stagprune")
+    paused_at = campaign.generations
+    user.click("Pace of evolution", "full speed")
+    user.frames(30)
+    assert (user.settle().theatre.campaign.generations, campaign.orders.pace) == (paused_at, math.inf)
+    user.press("E")
+    user.wait_until(lambda: user.bill.generation > paused_at + 5, seconds=0.5)
+    user.app.__exit__()
+
+    assert multiprocessing.active_children() == []
+    folder = Path("runs/solo-1")
+    with lab.RunReader(folder) as reader:
+        done, (change,) = reader.store.last_generation(), reader.config.changes
+    assert (change.generation, change.set) == (paused_at + 1, {"pruning": {"strategy": "stagprune"}})
+    again = lab.evolve(folder / "config.yaml", generations=done, workers=1).folder
+    for name in ("history.csv", "champion.json"):
+        assert (again / name).read_bytes() == (folder / name).read_bytes()
+
+
+def test_a_run_that_another_writes_is_followed_to_its_champion(window, configs):
+    user = window()
+    with lab.Run.create(configs / "solo.yaml", seed=1, generations=3, workers=1) as run:
+        run.checkpoint()
+        user.app.open(partial(open_run, run.folder))
+        user.settle()
+        for generation in (1, 2):
+            genomes = list(run.evolution.populations[0].ask())
+            run.step()
+            run.checkpoint()
+            user.wait_until(lambda generation=generation: user.bill and user.bill.generation == generation, 0.5)
+            assert list(user.bill.crowd) == genomes
+        user.press("E")
+        user.wait_until(lambda: user.app.jobs.notice)
+        assert "another process is writing" in user.notice
+        champion = run.complete().champion
+    user.wait_until(lambda: user.bill.match.player.champion == champion, 0.5)
+
+
+def test_a_finished_run_evolves_on_and_a_dead_worker_is_reported(replaying, run):
+    user = replaying(run("solo"))
+    user.press("E")
+    user.wait_until(lambda: user.theatre.campaign.generations > 12)
+    (worker,) = multiprocessing.active_children()
+    worker.kill()
+    user.wait_until(lambda: not user.theatre.campaign.evolver)
+    assert "evolution died" in user.notice
+
+
+def test_a_run_that_cannot_start_ends_the_window_with_its_cause(window):
+    Path("taken").write_text("mine")
+    user = window()
+    user.app.evolve("xor", partial(lab.Run.create, "xor", out="taken"))
+    with pytest.raises(lab.InputError, match="taken already exists"):
+        user.wait_for_a_show()

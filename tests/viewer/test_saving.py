@@ -1,0 +1,78 @@
+from pathlib import Path
+
+import imageio_ffmpeg
+import numpy as np
+import pytest
+from PIL import Image
+
+from neatarena import lab, viewer
+from neatarena.viewer.model.opening import read_recording
+
+SMALL = 320, 200
+
+
+def pixels(path, frame=0):
+    with Image.open(path) as image:
+        image.seek(frame % getattr(image, "n_frames", 1))
+        return np.array(image.convert("RGB"), int)
+
+
+def test_a_gif_runs_from_the_first_tick_to_the_last_in_true_colours(seeker):
+    for name, tick in (("first.png", 0), ("last.png", None), ("film.gif", None)):
+        viewer.replay(seeker, save=name, size=SMALL, tick=tick, speed=20)
+    assert abs(pixels("film.gif") - pixels("first.png")).mean() < 1
+    assert abs(pixels("film.gif", -1) - pixels("last.png")).mean() < 1
+    assert abs(pixels("first.png") - pixels("last.png")).mean() > 1
+
+
+def test_an_mp4_lasts_as_long_as_the_bout_at_its_speed(seeker):
+    viewer.replay(seeker, save="film.mp4", size=(321, 201), speed=10, panels=False)
+    frames = imageio_ffmpeg.read_frames("film.mp4")
+    assert next(frames)["size"] == SMALL
+    assert len(list(frames)) / 30 == pytest.approx(lab.evaluate(seeker, trials=1).ticks / 100 + 1.2, abs=0.1)
+
+
+def test_a_recording_looks_just_as_its_bout_did(seeker):
+    viewer.replay(seeker, vs="forager", trial=3, save="bout.bout")
+    viewer.replay(seeker, vs="forager", trial=3, save="live.png", panels=False, tick=30)
+    viewer.replay("bout.bout", save="recorded.png", panels=False, tick=30)
+    assert pixels("live.png").shape == (800, 720, 3)
+    assert (pixels("live.png") == pixels("recorded.png")).all()
+    assert read_recording(Path("bout.bout")).acts[0].names == ("seeker", "forager")
+
+
+@pytest.mark.parametrize("kind", ["solo", "contest", "xor"])
+def test_a_run_and_a_generation_beside_it_are_drawn(run, kind):
+    folder = run(kind)
+    viewer.watch(folder, save="run.png")
+    viewer.replay(folder, beside=f"{folder}@1", save="pair.png")
+    assert pixels("run.png").shape == pixels("pair.png").shape == (800, 1280, 3)
+    assert (pixels("run.png") != pixels("pair.png")).mean() > 0.1
+
+
+def test_the_window_saves_what_it_shows_even_if_it_is_closed_at_once(replaying, seeker):
+    user = replaying(seeker)
+    user.press("→", "→", "H")
+    user.hold("Ctrl+P")
+    user.app.__exit__()
+    viewer.replay(seeker, save="headless.png", panels=False, tick=2)
+    assert (pixels("seeker-1.png") == pixels("headless.png")).all()
+
+
+@pytest.mark.parametrize(
+    ("options", "cause"),
+    [
+        ({"save": "mine.png"}, "already exists"),
+        ({"save": "a.avi"}, "must end in"),
+        ({"save": "a.png", "size": (9000, 800)}, "--size must be"),
+        ({"save": "a.gif", "size": (3840, 2160)}, "save an MP4"),
+        ({"save": "a.png", "tick": 99_999}, "--tick must be"),
+        ({"save": "a.png", "trial": 50}, "--trial must be from 0 to 49"),
+        ({}, "no display"),
+    ],
+)
+def test_what_cannot_be_saved_is_refused_and_nothing_is_written(seeker, options, cause):
+    Path("mine.png").write_text("mine")
+    with pytest.raises(lab.InputError, match=cause):
+        viewer.replay(seeker, **options)
+    assert [path.read_text() for path in Path().iterdir()] == ["mine"]

@@ -1,0 +1,92 @@
+import pytest
+
+from neatarena import lab
+
+
+def link(user, pair):
+    return next(wire.middle for wire in user.painter.brains[0].wiring.wires if wire.pair == pair)
+
+
+def node(user, number):
+    return user.painter.brains[0].wiring.spots[number]
+
+
+def test_a_cut_is_measured_shown_beside_the_intact_robot_and_saved(replaying, seeker):
+    user = replaying(seeker)
+    intact = user.recording
+    user.click(link(user, (0, 3)))
+    assert (user.show.frozen().intact.recording.frames == intact.frames).all()
+    assert user.recording.frames[20] != intact.frames[20]
+    user.press("Ctrl+S")
+    saved, effect = lab.load_champion("seeker-1.json"), user.theatre.effect
+    assert effect.intact == lab.load_champion(seeker).score.fitness
+    assert effect.operated == saved.score.fitness == lab.evaluate(saved).fitness != effect.intact
+    assert [(each.source, each.target) for each in saved.genome.links if not each.enabled] == [(0, 3)]
+    assert saved.origin.edits == ("cut light +40° to left wheel",)
+
+
+def test_a_silenced_node_is_zero_and_a_blind_robot_cannot_steer(replaying, seeker):
+    user = replaying(seeker)
+    user.click(node(user, 3))
+    assert not user.recording.values[:, 0, 3].any()
+    user.click(node(user, 3), node(user, 0), node(user, 1), node(user, 2))
+    assert user.bill.cuts == {0, 1, 2}
+    assert not user.recording.frames["turn"].any()
+
+
+def test_undo_takes_back_one_cut_at_a_time(replaying, seeker):
+    user = replaying(seeker)
+    user.click(node(user, 0))
+    first = user.theatre.effect
+    user.click(node(user, 1), "Undo")
+    assert (user.bill.cuts, user.theatre.effect) == ({0}, first)
+    user.press("Ctrl+Z", "Ctrl+Z")
+    assert (user.bill.cuts, user.theatre.effect, user.show.intact) == (set(), None, None)
+
+
+def test_surgery_keeps_an_edit_of_the_arena(replaying, seeker):
+    user = replaying(seeker)
+    user.press("→", "→", "2")
+    user.click(user.place(0.2, 0.2))
+    edited = user.recording
+    user.click(node(user, 0))
+    assert user.recording.moment(2).lights == edited.moment(2).lights
+    assert user.show.frozen().intact.recording.frames["x"] == pytest.approx(edited.frames["x"])
+    assert user.recording.frames[20] != edited.frames[20]
+
+
+def test_two_champions_meet_the_same_layout_side_by_side(replaying, seeker, run):
+    user = replaying(seeker)
+    user.press("C", "N")
+    user.click(node(user, 0))
+    left, right = (show.frozen().recording for show in user.theatre.shows)
+    assert (left.acts[0].names, right.acts[0].names) == (("seeker, operated",), ("seeker",))
+    assert left.moment(0)[:4] == right.moment(0)[:4]
+    folder = run("solo")
+    user.drop(folder)
+    assert user.painter.brains[1].mind.genome == lab.load_champion(folder).genome
+    assert user.theatre.shows[1].recording.moment(0)[:4] == left.moment(0)[:4]
+    user.drop(run("xor"))
+    assert "cannot drive a robot" in user.notice
+    user.click("Compare")
+    assert len(user.painter.lenses) == 1
+
+
+def test_swapping_shows_the_same_contest_from_the_other_side(replaying, seeker, run):
+    user = replaying(run("solo"), vs=seeker)
+    before = user.recording
+    user.press("X")
+    assert (user.recording.frames[:, ::-1] == before.frames).all()
+    assert user.painter.brains[0].mind.genome == lab.load_champion(seeker).genome
+
+
+def test_xor_shows_its_cases_answers_the_pointer_and_takes_surgery(replaying, run):
+    user = replaying(run("xor"))
+    genome = user.bill.match.player.champion.genome
+    user.click(user.spot("ticks", 0.6))
+    assert user.painter.brains[0].mind.values[:3].tolist() == [1, 0, genome.predict([[1, 0]]).item()]
+    user.hover(user.place(0.3, 0.6))
+    user.frames(seconds=0)
+    assert user.painter.brains[0].mind.values[:2] == pytest.approx([0.3, 0.6], abs=0.01)
+    user.click(node(user, 2))
+    assert user.theatre.effect.operated == 2
