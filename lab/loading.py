@@ -12,7 +12,7 @@ from .files import PathLike
 from .task import unused_sections
 from .validation import validated
 
-Overrides = Iterable[str | Document] | Mapping[str, Any]
+Overrides = Iterable[str] | Mapping[str, Any]
 """`["mutation.add_node=0.1"]`, as on the command line, or `{"mutation.add_node": 0.1}`."""
 
 TaskLike = PathLike | Config
@@ -21,7 +21,7 @@ TaskLike = PathLike | Config
 _FIXED = ("preset", "seed", "problem", "changes", "custom_fitness", "ancestor")
 
 
-def load_config(task: TaskLike, overrides: Overrides = ()) -> Config:
+def load_config(task: TaskLike, overrides: Overrides | list[Document] = ()) -> Config:
     """Raises InputError, with the file, line, key and cause, if anything is wrong."""
     if isinstance(task, Config):
         document = Document(task.as_data())
@@ -92,7 +92,7 @@ def _difference(before: dict[str, Any], after: dict[str, Any]) -> dict[str, Any]
     }
 
 
-def documents_of(overrides: Overrides) -> list[Document]:
+def documents_of(overrides: Overrides | list[Document]) -> list[Document]:
     if isinstance(overrides, Mapping):
         return [Document(value, {(): f"in {key!r}"}).under(split_key(key)) for key, value in overrides.items()]
     items = [overrides] if isinstance(overrides, str) else overrides
