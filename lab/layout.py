@@ -26,7 +26,21 @@ def node_positions(genome: Genome, earlier: Mapping[int, tuple[float, float]] | 
     inputs, outputs, _ = genome.shape
     places = {node: (0.0, (node + 0.5) / inputs) for node in range(inputs)}
     places |= {inputs + index: (1.0, (index + 0.5) / outputs) for index in range(outputs)}
-    hidden = [node.id for node in genome.nodes[outputs:]]
+    hidden = genome.genes.nodes["id"][inputs + outputs :].tolist()
+    spacing = min(0.2, 0.7 / math.sqrt(len(hidden) + 1))
+    known = {node: earlier[node] for node in hidden if node in earlier} if earlier else {}
+    # Places are complex numbers here, so that `abs` is a distance.
+    spots = np.array([complex(*place) for place in known.values()])
+    clashes = np.tril(abs(spots[:, None] - spots) < spacing / 4, -1).any(axis=1)
+    places |= {node: place for (node, place), clash in zip(known.items(), clashes.tolist(), strict=True) if not clash}
+    if new := [node for node in hidden if node not in places]:
+        _add(new, genome, places, spacing)
+    return places
+
+
+def _add(nodes: list[int], genome: Genome, places: Positions, spacing: float) -> None:
+    """Put each node on the free site that is nearest to its depth, and to the height of its neighbours."""
+    inputs, outputs, _ = genome.shape
     sources, targets = defaultdict[int, list[int]](list), defaultdict[int, list[int]](list)
     pairs = [(link.source, link.target) for link in genome.links if link.enabled]
     for source, target in pairs:
@@ -34,24 +48,12 @@ def node_positions(genome: Genome, earlier: Mapping[int, tuple[float, float]] | 
         targets[source].append(target)
     before, after = _depths(range(inputs), targets), _depths(range(inputs, inputs + outputs), sources)
 
-    spacing = min(0.2, 0.7 / math.sqrt(len(hidden) + 1))
-    steps = max(25, 3 * math.isqrt(len(hidden)))
-    # As complex numbers, so that `abs` is a distance.
+    steps = max(25, 3 * math.isqrt(genome.hidden_count))
     sites = (np.linspace(_EDGE, 1 - _EDGE, steps)[:, None] + 1j * np.linspace(0.02, 0.98, steps)).ravel()
     room = np.full(len(sites), np.inf)
-    taken: list[complex] = []
-
-    def settle(node: int, site: complex) -> None:
-        places[node] = site.real, site.imag
-        taken.append(site)
-        np.minimum(room, abs(sites - site), out=room)
-
-    for node in hidden:
-        if earlier and node in earlier:
-            site = complex(*earlier[node])
-            if abs(np.array(taken) - site).min(initial=np.inf) >= spacing / 4:
-                settle(node, site)
-    for node in sorted(set(hidden) - places.keys(), key=lambda node: (before.get(node, 1), node)):
+    for place in list(places.values())[inputs + outputs :]:
+        room = np.minimum(room, abs(sites - complex(*place)))
+    for node in sorted(nodes, key=lambda node: (before.get(node, 1), node)):
         heights = [places[other][1] for other in sources[node] + targets[node] if other in places] or [0.5]
         share = before.get(node, 1) / (before.get(node, 1) + after.get(node, 1))
         ideal = complex(share, sum(heights) / len(heights))
@@ -59,8 +61,8 @@ def node_positions(genome: Genome, earlier: Mapping[int, tuple[float, float]] | 
         cost = np.hypot(2 * (sites - ideal).real, (sites - ideal).imag) + _CROWDING * np.maximum(spacing - room, 0)
         if len(pairs) <= _FEW_LINKS:
             cost += _overlaps(sites, node, pairs, places)
-        settle(node, complex(sites[cost.argmin()]))
-    return places
+        site = complex(sites[cost.argmin()])
+        places[node], room = (site.real, site.imag), np.minimum(room, abs(sites - site))
 
 
 def _overlaps(sites: Array, node: int, pairs: list[tuple[int, int]], places: Positions) -> Array:

@@ -53,9 +53,9 @@ class Canvas:
         box = self.box(rect)
         corner = min(round(radius * self.scale), box.width // 2, box.height // 2)
         if corner > 1:
-            for x in (box.left + corner, box.right - corner):
-                for y in (box.top + corner, box.bottom - corner):
-                    self.surface.blit(_disc(corner, colour), (x - corner, y - corner))
+            # A set, since a disc that is stamped twice in one place loses its soft edge.
+            corners = {(x, y) for x in (box.left, box.right - 2 * corner) for y in (box.top, box.bottom - 2 * corner)}
+            self.surface.fblits([(_disc(corner, colour), at) for at in corners])
             draw.rect(self.surface, colour, box.inflate(0, -2 * corner))
         if (middle := box.inflate(-2 * corner, 0) if corner > 1 else box).width:
             draw.rect(self.surface, colour, middle)
@@ -84,13 +84,13 @@ class Canvas:
                     self.surface, colour, False, (pixels + across * spread * (strand / strands - 0.5)).tolist()
                 )
 
-    def dashes(self, points: Points, colour: Colour, width: float = 1) -> None:
+    def dashes(self, points: Points, colour: Colour) -> None:
         points = np.asarray(points, float)
-        along = np.r_[0, np.hypot(*np.diff(points, axis=0).T).cumsum()]
+        along = np.hypot(*np.diff(points, axis=0, prepend=points[:1]).T).cumsum()
         stops = np.linspace(0, along[-1], 2 * min(max(round(along[-1] / 9), 1), 100))
-        ends = np.c_[np.interp(stops, along, points[:, 0]), np.interp(stops, along, points[:, 1])].tolist()
+        ends = self.pixels(np.column_stack([np.interp(stops, along, axis) for axis in points.T])).tolist()
         for start, end in zip(ends[::2], ends[1::2], strict=True):
-            self.line(start, end, colour, width)
+            draw.aaline(self.surface, colour, start, end, max(1, round(self.scale)))
 
     def circle(self, centre: Point, radius: float, colour: Colour, width: float = 0) -> None:
         """With a width, a ring."""

@@ -1,6 +1,7 @@
 """Where a brain's nodes and links lie in a panel, and which of them is under the pointer."""
 
 import math
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -12,7 +13,7 @@ from ...neat.compiling import Array
 from ..model.surgery import Part
 from .canvas import Point, arc
 
-_BEND = np.linspace(0, 1, 13)[:, None]
+_BEZIER = np.array([[(1 - t) ** 2, 2 * t * (1 - t), t**2] for t in np.linspace(0, 1, 13)])
 _REACH = 5
 
 
@@ -58,18 +59,23 @@ class Wiring:
         self.lost_nodes = list(lost)
         older = {node.id for node in (forebear or genome).nodes}
         self.grown: set[Part] = {*(weights.keys() - earlier.keys()), *({node.id for node in genome.nodes} - older)}
-        self._starts = np.concatenate([np.zeros((0, 2)), *(wire.path[:-1] for wire in self.wires)])
-        self._spans = np.concatenate([np.zeros((0, 2)), *(wire.path[1:] for wire in self.wires)]) - self._starts
-        self._owners = np.repeat(np.arange(len(self.wires)), [len(wire.path) - 1 for wire in self.wires])
+
+    @cached_property
+    def _segments(self) -> tuple[Array, Array, Array]:
+        """The start and the span of each straight piece, and which wire it is of."""
+        starts = np.concatenate([np.zeros((0, 2)), *(wire.path[:-1] for wire in self.wires)])
+        ends = np.concatenate([np.zeros((0, 2)), *(wire.path[1:] for wire in self.wires)])
+        return starts, ends - starts, np.repeat(np.arange(len(self.wires)), [len(each.path) - 1 for each in self.wires])
 
     def part_at(self, point: Point) -> Part | None:
         node = min(self.slots, key=lambda node: math.dist(self.spots[node], point))
         if math.dist(self.spots[node], point) <= self.radii[node] + 3:
             return node
-        offsets = np.subtract(point, self._starts)
-        along = ((offsets * self._spans).sum(axis=1) / ((self._spans**2).sum(axis=1) + 1e-9)).clip(0, 1)
-        gaps = np.hypot(*(offsets - along[:, None] * self._spans).T)
-        return self.wires[self._owners[gaps.argmin()]].pair if gaps.min(initial=np.inf) <= _REACH else None
+        starts, spans, owners = self._segments
+        offsets = np.subtract(point, starts)
+        along = ((offsets * spans).sum(axis=1) / ((spans**2).sum(axis=1) + 1e-9)).clip(0, 1)
+        gaps = np.hypot(*(offsets - along[:, None] * spans).T)
+        return self.wires[owners[gaps.argmin()]].pair if gaps.min(initial=np.inf) <= _REACH else None
 
     def _path(self, source: int, target: int) -> Array:
         """Straight if it runs forward. Otherwise it bows to its own left, so that the two ways of a loop differ."""
@@ -79,8 +85,8 @@ class Wiring:
         if x2 > x1 + 4:
             return np.array([(x1, y1), (x2, y2)])
         bow = min(0.3, 36 / (math.hypot(x2 - x1, y2 - y1) + 1e-9))
-        bend = np.array([(x1 + x2) / 2 + bow * (y2 - y1), (y1 + y2) / 2 - bow * (x2 - x1)])
-        return (1 - _BEND) ** 2 * (x1, y1) + 2 * _BEND * (1 - _BEND) * bend + _BEND**2 * (x2, y2)
+        bend = (x1 + x2) / 2 + bow * (y2 - y1), (y1 + y2) / 2 - bow * (x2 - x1)
+        return _BEZIER @ np.array([(x1, y1), bend, (x2, y2)])
 
 
 def _weights(genome: Genome) -> dict[tuple[int, int], float]:

@@ -99,7 +99,7 @@ class App:
         if not seen:
             raise InputError(f"there is no display for a window; {advice}")
         # A frame would otherwise wait 5 ms for a background thread, each time that it let go of the GIL.
-        sys.setswitchinterval(0.0005)
+        sys.setswitchinterval(0.0001)
         gc.freeze()
         clock = pygame.Clock()
         while self.running:

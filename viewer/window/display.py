@@ -26,6 +26,9 @@ def has_display() -> bool:
 class Display:
     def __init__(self, size: tuple[int, int] | None) -> None:
         pygame.display.init()
+        if pygame.display.get_driver() == "x11":
+            # Shared memory takes a tenth of the time of OpenGL where that is emulated, as on a remote desktop.
+            os.environ.setdefault("SDL_FRAMEBUFFER_ACCELERATION", "0")
         if not size:
             # The usual size, in proportion on a desktop that is smaller or much larger.
             width, height = pygame.display.get_desktop_sizes()[0]
