@@ -75,7 +75,7 @@ def replay(
     save: Save = None,
     panels: Panels = True,
     size: Size = None,
-    speed: Annotated[float | None, typer.Option(min=0.25, max=50, metavar="X", help="1 is ten ticks a second.")] = None,
+    speed: Annotated[float | None, typer.Option(metavar="X", help="0.25 to 50; 1 is ten ticks a second.")] = None,
     tick: Annotated[int | None, typer.Option(min=0, metavar="N", help="The tick to pause on, or for a PNG.")] = None,
     force: Force = False,
 ) -> None:
@@ -113,7 +113,7 @@ def gallery_or(usage: str) -> None:
 def _pixels(size: str | None) -> tuple[int, int] | None:
     if size is None:
         return None
-    if not (match := re.fullmatch(r"([1-9]\d{2,3})[x×]([1-9]\d{2,3})", size.lower())):
+    if not (match := re.fullmatch(r"([0-9]{1,9})[x×]([0-9]{1,9})", size.lower())):
         raise InputError(f"--size {size} is not a width and a height in pixels, as in 1280x800")
     return int(match[1]), int(match[2])
 

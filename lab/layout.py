@@ -31,8 +31,9 @@ def node_positions(genome: Genome, earlier: Mapping[int, tuple[float, float]] | 
     known = {node: earlier[node] for node in hidden if node in earlier} if earlier else {}
     # Places are complex numbers here, so that `abs` is a distance.
     spots = np.array([complex(*place) for place in known.values()])
-    clashes = np.tril(abs(spots[:, None] - spots) < spacing / 4, -1).any(axis=1)
-    places |= {node: place for (node, place), clash in zip(known.items(), clashes.tolist(), strict=True) if not clash}
+    for at, (node, place) in enumerate(known.items()):
+        if not (abs(spots[:at] - spots[at]) < spacing / 4).any():
+            places[node] = place
     if new := [node for node in hidden if node not in places]:
         _add(new, genome, places, spacing)
     return places
@@ -48,8 +49,8 @@ def _add(nodes: list[int], genome: Genome, places: Positions, spacing: float) ->
         targets[source].append(target)
     before, after = _depths(range(inputs), targets), _depths(range(inputs, inputs + outputs), sources)
 
-    steps = max(25, 3 * math.isqrt(genome.hidden_count))
-    sites = (np.linspace(_EDGE, 1 - _EDGE, steps)[:, None] + 1j * np.linspace(0.02, 0.98, steps)).ravel()
+    steps, rim = max(25, 3 * math.isqrt(genome.hidden_count)), max(0.03, 0.4 * spacing)
+    sites = (np.linspace(_EDGE, 1 - _EDGE, steps)[:, None] + 1j * np.linspace(rim, 1 - rim, steps)).ravel()
     room = np.full(len(sites), np.inf)
     for place in list(places.values())[inputs + outputs :]:
         room = np.minimum(room, abs(sites - complex(*place)))

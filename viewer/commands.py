@@ -12,20 +12,24 @@ from ..lab.files import PathLike
 from ..lab.loading import Overrides
 from ..lab.matchups import ChampionLike
 from ..lab.run import Observer
+from ..simulator.recording_file import SUFFIX
 from .film import Film
 from .highlights import evolved, highlights
 from .model.feed import Feed, Terms
 from .model.opening import is_run, open_replay, open_run
 from .model.picture import Picture
+from .model.playhead import SPEEDS
 from .window.app import App
 from .window.display import has_display
 
 Size = tuple[int, int]
 FILM_NAME = "evolution.gif"
+_SMALLEST, _LARGEST = (320, 200), (3840, 2400)
 
 
 def gallery(size: Size | None = None, workers: int | None = None) -> list[str]:
     """A window in which to choose a task, a run or a champion."""
+    _check(size)
     with App(size, workers) as app:
         app.show_gallery()
         app.run("name a task, as in `neatarena watch light-seeking`, to get a GIF")
@@ -51,6 +55,9 @@ def watch(
     With `save`, or for a task with no display, this saves a film of a few generations instead. `observer` then
     follows the evolution.
     """
+    _check(size)
+    if Path(source).suffix in (".json", SUFFIX):
+        raise InputError(f"{source} is not a task or a run; `neatarena replay` shows champions and recordings")
     film = Film.checked(save, panels, size, None, overwrite) if save else None
     if is_run(source) and str(source).lower() not in catalogue.presets():
         if overrides or any(option is not None for option in (seed, generations, out)):
@@ -94,6 +101,7 @@ def replay(
 
     With `save` there is no window. A PNG shows `tick`, by default the last.
     """
+    _check(size, speed)
     opener = partial(open_replay, source, Terms(task, vs, seed), trial, beside)
     if save:
         film = Film.checked(save, panels, size, speed, overwrite)
@@ -106,3 +114,10 @@ def replay(
         app.open(opener, speed, tick)
         app.run("add --save FILE to get a .png, .gif or .mp4")
     return app.jobs.saved
+
+
+def _check(size: Size | None, speed: float | None = None) -> None:
+    if size and not all(least <= side <= most for least, side, most in zip(_SMALLEST, size, _LARGEST, strict=True)):
+        raise InputError("--size must be from {}x{} to {}x{}".format(*_SMALLEST, *_LARGEST))
+    if speed is not None and not SPEEDS[0] <= speed <= SPEEDS[-1]:
+        raise InputError(f"--speed must be from {SPEEDS[0]:g} to {SPEEDS[-1]:g}")

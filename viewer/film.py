@@ -22,7 +22,6 @@ from .model.picture import Picture
 from .model.playhead import HOLD_SECONDS, TICKS_A_SECOND, easy_speed
 
 SUFFIXES = (".png", ".gif", ".mp4", SUFFIX)
-SMALLEST, LARGEST = (320, 200), (3840, 2160)
 _RATES = {".gif": 20, ".mp4": 30}
 _LONGEST = {".gif": 20, ".mp4": 120}
 """Seconds of play. Longer bouts are speeded up."""
@@ -48,8 +47,6 @@ class Film:
             raise InputError(f"cannot save {path}: the name must end in {', '.join(SUFFIXES[:-1])} or {SUFFIX}")
         if film.kind == ".mp4" and not can_encode_video():
             raise InputError("saving an MP4 needs ffmpeg; get it with: pip install imageio-ffmpeg")
-        if size and not all(least <= side <= most for least, side, most in zip(SMALLEST, size, LARGEST, strict=True)):
-            raise InputError("--size must be from {}x{} to {}x{}".format(*SMALLEST, *LARGEST))
         if size and film.kind == ".gif" and size[0] * size[1] > _GIF_PIXELS:
             raise InputError("a GIF may have as many pixels as 1920x1200; save an MP4 for more")
         return film

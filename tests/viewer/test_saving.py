@@ -68,6 +68,7 @@ def test_the_window_saves_what_it_shows_even_if_it_is_closed_at_once(replaying, 
         ({"save": "a.gif", "size": (3840, 2160)}, "save an MP4"),
         ({"save": "a.png", "tick": 99_999}, "--tick must be"),
         ({"save": "a.png", "trial": 50}, "--trial must be from 0 to 49"),
+        ({"save": "a.gif", "speed": float("nan")}, "--speed must be"),
         ({}, "no display"),
     ],
 )

@@ -53,6 +53,8 @@ def test_surgery_keeps_an_edit_of_the_arena(replaying, seeker):
     assert user.recording.moment(2).lights == edited.moment(2).lights
     assert user.show.frozen().intact.recording.frames["x"] == pytest.approx(edited.frames["x"])
     assert user.recording.frames[20] != edited.frames[20]
+    user.click(user.place(6.8, 0.2))
+    assert user.show.intact.recording.moment(2)[:4] == user.recording.moment(2)[:4] != edited.moment(2)[:4]
 
 
 def test_two_champions_meet_the_same_layout_side_by_side(replaying, seeker, run):

@@ -24,7 +24,11 @@ def draw_bout(canvas: Canvas, lens: Lens, show: Show, time: float, look: Look, d
     recording = show.recording
     assert recording
     moment, scenario = draft or recording.moment(time), recording.scenario
-    radius, frame, values = scenario.robot.radius, recording.frames[moment.tick], recording.values_at(time)
+    radius, frame, values = (
+        scenario.robot.radius,
+        recording.frames[min(moment.tick, recording.ticks)],
+        recording.values_at(time),
+    )
     size = max(radius * lens.scale, 3)
     with canvas.clipped(lens.rect):
         floor = draw_floor(canvas, lens, scenario)

@@ -17,6 +17,7 @@ from .wiring import Wiring
 
 LEAST_WITH_KEY = 215
 """A lower panel has no room for a key to its colours."""
+_MOST_NODES, _MOST_LINKS = 1000, 10_000
 _LIVELY_LINKS = 80
 """With more, links are drawn once and no longer pulse with their signals."""
 
@@ -43,11 +44,16 @@ class BrainPanel:
         canvas.circle((inner.left + 4, rect.top + 18), 4, theme.SIDES[mind.seat])
         canvas.text(mind.name, (inner.left + 16, rect.top + 18), bold=True, widest=used.left - inner.left - 28)
 
+        if genome.hidden_count > _MOST_NODES or genome.link_count > _MOST_LINKS:
+            limit = f"Brains are drawn up to {_MOST_NODES:,} hidden nodes and {_MOST_LINKS:,} links."
+            canvas.text(limit, rect.center, theme.MUTED, 12, align=0.5, widest=inner.width)
+            self.wiring = None
+            return
         footer = 28 if rect.height > LEAST_WITH_KEY or mind.cuts else 6
         body = FRect(rect.left + 6, rect.top + 30, rect.width - 12, max(rect.height - 30 - footer, 10))
         wiring = self._wire_up(canvas, body, mind, genome)
         values = dict(zip(wiring.slots, mind.values.tolist(), strict=False))
-        with canvas.clipped(body):
+        with canvas.clipped(rect):
             if len(wiring.wires) <= _LIVELY_LINKS:
                 draw_wires(canvas, wiring, mind.cuts, values)
             else:

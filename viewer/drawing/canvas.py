@@ -62,7 +62,8 @@ class Canvas:
 
     def card(self, rect: FRect, colour: Colour = theme.RAISED, edge: Colour = theme.HOVERED) -> None:
         """A box that floats above the rest."""
-        self.fill(rect.inflate(2, 2), edge, 9)
+        rim = max(1, round(self.scale)) / self.scale
+        self.fill(rect.inflate(2 * rim, 2 * rim), edge, 8 + rim)
         self.fill(rect, colour, 8)
 
     def line(self, start: Point, end: Point, colour: Colour, width: float = 1) -> None:

@@ -112,7 +112,7 @@ def _draw_sheet(canvas: Canvas, rect: FRect, boxes: list[FRect], sheet: Sheet) -
             draw_pruning(canvas, box, sheet.pruning, theme.FLOOR)
         low = min(0.0, *(float(curve.values.min()) for curve in strip.curves))
         span = -_round_up(-low) if low else 0.0, _round_up(max(float(curve.values.max()) for curve in strip.curves))
-        for limit, y in ((span[1], box.top + 7), (span[0], box.bottom - 7))[: 1 + (box.height > 44)]:
+        for limit, y in ((span[1], box.top + 7), (span[0], box.bottom - 7)) if box.height > 44 else ():
             canvas.text(f"{limit:,g}".replace("-", "−"), (box.left + 3, y), theme.MUTED, 10)
         for curve in strip.curves:
             for side in reversed(range(curve.values.shape[1])):

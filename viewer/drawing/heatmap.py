@@ -10,7 +10,7 @@ from .legend import draw_legend
 
 _SHADES = np.array([theme.signed(value) for value in np.linspace(-1, 1, 101)], np.uint8)
 _NOTES = 150
-"""The width of the text beside the matrix."""
+"""The room for the text, beside the matrix or under it."""
 
 
 class HeatMap:
@@ -39,7 +39,7 @@ class HeatMap:
 
     def draw(self, canvas: Canvas, rect: FRect, result: Tournament, playing: list[int], pointer: Point | None) -> None:
         """`playing` are the generations whose bout is on show."""
-        side = max(min(rect.width - _NOTES - 44, rect.height - 22), 10)
+        side = max(min(rect.width - _NOTES - 44, rect.height - 22), min(rect.width - 36, rect.height - _NOTES - 44), 10)
         self._result, self.grid = result, FRect(rect.left + 32, rect.top + 2, side, side)
         self._layer.draw(canvas, rect, result, lambda canvas: self._draw_matrix(canvas, rect, result))
         cell = side / len(result.generations)
@@ -55,7 +55,8 @@ class HeatMap:
             offset, label = (at + 0.5) * grid.width / count, str(result.generations[at])
             canvas.text(label, (grid.left - 5, grid.top + offset), theme.MUTED, 10, align=1)
             canvas.text(label, (grid.left + offset, grid.bottom + 10), theme.MUTED, 10, align=0.5)
-        left, top = grid.right + 16, grid.top + 7
+        beside = rect.right - grid.right >= _NOTES
+        left, top = (grid.right + 16, grid.top + 7) if beside else (grid.left, grid.bottom + 38)
         draw_legend(canvas, (left - 2, top), [("patch", theme.POSITIVE, "the row wins")])
         draw_legend(canvas, (left - 2, top + 18), [("patch", theme.NEGATIVE, "the column wins")])
         strongest = result.generations[int(np.argmax(result.strengths))]

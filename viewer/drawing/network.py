@@ -30,7 +30,7 @@ def draw_wires(canvas: Canvas, wiring: Wiring, cuts: frozenset[Part], values: di
             continue
         width = 1 + 2.6 * share if values else 1
         if wire.pair in wiring.grown:
-            canvas.lines(wire.path, theme.mix(theme.PANEL, theme.GROWN, 0.4), width + (4 if values else 1))
+            canvas.lines(wire.path, theme.mix(theme.PANEL, theme.GROWN, 0.26), width + (5 if values else 1))
         strength = 0.36 + 0.64 * min(abs(values[wire.pair[0]]), 1) ** 0.6 if values else 0.2 + 0.55 * share
         colour = theme.signed(math.copysign(strength, wire.weight), theme.PANEL)
         canvas.lines(wire.path, colour, width)

@@ -61,8 +61,13 @@ def draw_sensors(
 def draw_trail(
     canvas: Canvas, lens: Lens, recording: Recording, seat: int, time: float, head: Pose, colour: Colour
 ) -> None:
-    """From the last edit on, fading with age."""
-    first, last = recording.act_at(time).tick, min(int(time), recording.ticks)
+    """From where the robot was last put down by hand, fading with age."""
+    last, path, scenario = min(int(time), recording.ticks), recording.frames[["x", "y"]][:, seat], recording.scenario
+    edits, leap = (
+        [act.tick for act in recording.acts[1:] if act.tick <= last],
+        2 * scenario.robot.speed * scenario.rules.tick,
+    )
+    first = max((tick for tick in edits if math.dist(*path[tick - 1 : tick + 1].tolist()) > leap), default=0)
     frames = recording.frames[first : last + 1 : 1 + (last - first) // _TRAIL_POINTS, seat]
     points = lens.points(np.c_[np.r_[frames["x"], head[0]], np.r_[frames["y"], head[1]]])
     stride = _TRAIL_POINTS // _TRAIL_SHADES

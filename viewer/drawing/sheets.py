@@ -32,10 +32,9 @@ def evolution_sheet(history: History) -> Sheet:
 @lru_cache(2)
 def bout_sheet(recording: Recording) -> Sheet:
     frames, own = recording.frames, recording.frames[:, :1]
-    names = ("player", "rival") if len(recording.seats) == 2 else ("left",)
+    names = ("player", "rival") if len(recording.seats) == 2 else ("robot",)
     spends = np.ptp(frames["energy"] - frames["lights"] * recording.scenario.rules.energy.per_light) > 1e-6
     title, column = ("Energy", "energy") if spends or not recording.ticks else ("Lights", "lights")
-    names = names if title == "Energy" or len(names) == 2 else ("eaten",)
     score = [Curve(name, theme.SIDES[side], frames[column][:, [side]], 0) for side, name in enumerate(names)]
     motors = [Curve("speed", theme.GREEN, own["advance"]), Curve("left turn", theme.PURPLE, own["turn"])]
     strips = [Strip(title, score), Strip("Motors", motors)]

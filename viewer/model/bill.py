@@ -1,6 +1,6 @@
 """Who plays what: all that is needed to put a bout on show."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Literal
 
@@ -38,6 +38,11 @@ class Bill:
         if champion and self.cuts:
             return Brain(operated(champion.genome, self.cuts), champion.brain.sensors)
         return self.match.player.driver
+
+    @property
+    def intact(self) -> "Bill | None":
+        """The same without the surgery, if there is any. A person cannot drive in two bouts at once."""
+        return replace(self, cuts=frozenset(), crowd=None) if self.cuts and not self.driving else None
 
     @property
     def entrants(self) -> tuple[list[Driver], list[str]]:

@@ -87,7 +87,7 @@ class Feed:
         assert match.player.champion
         origin = match.player.champion.origin
         if "@" not in match.player.name:
-            match = replace(match, player=replace(match.player, name=f"Champion of {self.folder.resolve().name}"))
+            match = replace(match, player=replace(match.player, name=f"{self.folder.resolve().name} champion"))
         with RunReader(self.folder) as reader:
             forebear = _forebear(reader, origin.generation, origin.population)
         crowd = self._crowd(origin.generation) or self._crowd(self.history.generations)

@@ -57,7 +57,7 @@ class Show:
     @classmethod
     def of(cls, bill: Bill) -> Self:
         task = bill.match.task
-        intact = cls.of(replace(bill, cuts=frozenset(), crowd=None)) if bill.cuts and not bill.driving else None
+        intact = cls.of(unharmed) if (unharmed := bill.intact) else None
         if task.problem == "xor":
             return cls(bill, None, intact=intact)
         drivers, names = bill.entrants
@@ -69,26 +69,24 @@ class Show:
         return cls(bill, recorder.recording, recorder, ghosts, intact)
 
     def forked(self, moment: Moment) -> Self:
-        """Play on from an edited moment. The ghosts never met the edit, so they stay behind."""
+        """Play on from an edited moment. The population's ghosts never met the edit, so they stay behind."""
         assert self.recording
+        bill, intact = self.bill, None
+        if bill:
+            drivers, names = bill.entrants
+            moment = moment._replace(drivers=tuple(drivers), names=tuple(names))
+            if unharmed := bill.intact:
+                intact = replace(self, bill=unharmed).forked(moment)
         recorder = Recorder.fork(self.recording, moment)
-        return type(self)(self.bill, recorder.recording, recorder, edited=True)
+        return type(self)(bill, recorder.recording, recorder, intact=intact, edited=True)
 
     def with_cuts(self, cuts: frozenset[Part]) -> Self:
         """The bout again with other surgery, from its last edit if it has one."""
         assert self.bill
         bill = replace(self.bill, cuts=cuts)
-        if not (self.edited and self.recording):
-            return self.of(bill)
-        moment = self.recording.moment(self.start)
-
-        def played_by(bill: Bill) -> Self:
-            drivers, names = bill.entrants
-            return replace(self, bill=bill).forked(moment._replace(drivers=tuple(drivers), names=tuple(names)))
-
-        show = played_by(bill)
-        show.intact = played_by(replace(bill, cuts=frozenset())) if cuts else None
-        return show
+        if self.edited and self.recording:
+            return replace(self, bill=bill).forked(self.recording.moment(self.start))
+        return self.of(bill)
 
     @property
     def start(self) -> int:

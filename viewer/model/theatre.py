@@ -139,8 +139,9 @@ class Theatre:
         bill = replace(bill, driving=None)
         self._change(lambda: side_by_side(bill, other), 0)
 
-    def fork(self, moment: Moment) -> None:
-        show, self.draft, self.following, self.playhead.reverse = self.show, moment, False, False
+    def fork(self, show: Show, moment: Moment) -> None:
+        """`show` is the one that the hand took hold of, since another may have come on meanwhile."""
+        self.draft, self.following, self.playhead.reverse = moment, False, False
         self._change(lambda: (show.forked(moment),), moment.tick)
 
     def operate(self, part: Part) -> None:

@@ -11,6 +11,7 @@ from ...simulator.recording import Moment
 from ..drawing.camera import Camera, Lens
 from ..drawing.canvas import Point
 from ..model import edits
+from ..model.show import Show
 from ..model.theatre import Theatre
 from .controls import Grip, Spot
 
@@ -24,6 +25,7 @@ class Hands:
     def __init__(self, theatre: Theatre, camera: Camera) -> None:
         self.tool: Tool = "move"
         self._theatre, self._camera = theatre, camera
+        self._held: Show | None = None
 
     @property
     def can_edit(self) -> bool:
@@ -65,6 +67,7 @@ class Hands:
         if not self.can_edit:
             return self._pan(lens, point)
         thing, start, scenario, moment = self._thing_at(lens, point), lens.place(point), self._scenario, self._moment
+        self._held = self._theatre.show
         if button == pygame.BUTTON_RIGHT and thing and thing.kind == "robot":
             return self._edit(lens, lambda draft, place: edits.turned(draft, thing.number, place))
         if button != pygame.BUTTON_LEFT:
@@ -94,8 +97,8 @@ class Hands:
 
     def _commit(self, before: Moment, after: Moment, refusal: str) -> None:
         self._theatre.draft = None
-        if after != before:
-            self._theatre.fork(after)
+        if self._held and after != before:
+            self._theatre.fork(self._held, after)
         elif refusal:
             self._theatre.jobs.tell(refusal)
 

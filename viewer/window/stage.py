@@ -169,7 +169,9 @@ class Stage:
                 if campaign.feed.tournament
                 else "Play"
             )
-            controls.button(canvas, FRect(painter.chart_rect.right - 116, top, 108, TABS - 13), play, text)
+            controls.button(
+                canvas, FRect(painter.chart_rect.right - 130, painter.chart_rect.bottom - 40, 120, 30), play, text
+            )
             if campaign.feed.tournament:
                 self._attend_matrix()
             else:
