@@ -7,12 +7,12 @@ from pygame import FRect
 from ...lab.layout import Positions
 from ...neat import Genome
 from ..model.show import Mind
-from ..model.surgery import Effect, Part
+from ..model.surgery import Effect, Part, is_cut, node_name, nodes_of
 from . import theme
 from .canvas import Canvas, Layer, Point
 from .labels import draw_labels, label_widths
 from .legend import draw_legend
-from .network import draw_nodes, draw_wires, is_cut
+from .network import draw_nodes, draw_wires
 from .wiring import Wiring
 
 LEAST_WITH_KEY = 215
@@ -85,17 +85,14 @@ class BrainPanel:
         """Lines for a tooltip."""
         mind, wiring = self.mind, self.wiring
         assert mind and mind.genome and wiring
-
-        def name(node: int) -> str:
-            return mind.labels[node] if node < len(mind.labels) else f"node {node}"
-
+        name = " → ".join(node_name(node, mind.labels) for node in nodes_of(part))
         grown = ["grown in this generation"] * (part in wiring.grown)
         if isinstance(part, tuple):
             weight = next(wire.weight for wire in wiring.wires if wire.pair == part)
             signal = 0 if is_cut(part, mind.cuts) else weight * mind.values[wiring.slots[part[0]]]
-            return [f"{name(part[0])} → {name(part[1])}", f"weight {weight:+.3f}, carrying {signal:+.3f}", *grown]
+            return [name, f"weight {weight:+.3f}, carrying {signal:+.3f}", *grown]
         genes = [f"{node.activation}, bias {node.bias:+.3f}" for node in mind.genome.nodes if node.id == part]
-        return [name(part), f"value {mind.values[wiring.slots[part]]:+.3f}", *genes, *grown]
+        return [name, f"value {mind.values[wiring.slots[part]]:+.3f}", *genes, *grown]
 
 
 def _draw_effect(canvas: Canvas, rect: FRect, cuts: int, effect: Effect | None) -> None:

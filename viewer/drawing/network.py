@@ -5,17 +5,13 @@ from functools import lru_cache
 
 from pygame import SRCALPHA, FRect, Surface
 
-from ..model.surgery import Part
+from ..model.surgery import Part, is_cut
 from . import theme
 from .canvas import Canvas, Point, toward
 from .wiring import Wire, Wiring
 
 _LEVELS = 16
 """Shades of a node on each side of zero."""
-
-
-def is_cut(pair: tuple[int, int], cuts: frozenset[Part]) -> bool:
-    return pair in cuts or pair[0] in cuts or pair[1] in cuts
 
 
 def draw_wires(canvas: Canvas, wiring: Wiring, cuts: frozenset[Part], values: dict[int, float] | None) -> None:

@@ -20,25 +20,37 @@ class Effect(NamedTuple):
     trials: int
 
 
+def is_cut(pair: tuple[int, int], cuts: frozenset[Part]) -> bool:
+    """Whether a link is cut, itself or with one of its nodes."""
+    return pair in cuts or pair[0] in cuts or pair[1] in cuts
+
+
 def operated(genome: Genome, cuts: frozenset[Part]) -> Genome:
     """Every node keeps its place, so that the two brains compare. A silenced node's value is 0."""
     nodes = [Node(node.id, 0.0, "identity") if node.id in cuts else node for node in genome.nodes]
     links = [
-        link._replace(enabled=False) if {link.source, link.target, (link.source, link.target)} & cuts else link
-        for link in genome.links
+        link._replace(enabled=False) if is_cut((link.source, link.target), cuts) else link for link in genome.links
     ]
     return Genome.build(genome.shape.inputs, genome.shape.outputs, nodes, links, genome.shape.recurrent)
 
 
-def node_name(node: int, task: Task) -> str:
-    names = task.input_names + task.output_names
-    return names[node] if node < len(names) else f"node {node}"
+def nodes_of(part: Part) -> tuple[int, ...]:
+    return part if isinstance(part, tuple) else (part,)
+
+
+def node_name(node: int, labels: tuple[str, ...]) -> str:
+    return labels[node] if node < len(labels) else f"node {node}"
+
+
+def cut_verb(cut: Part, inputs: int) -> str:
+    if isinstance(cut, tuple):
+        return "cut"
+    return "blind" if cut < inputs else "silence"
 
 
 def cut_name(cut: Part, task: Task) -> str:
-    if isinstance(cut, tuple):
-        return f"cut {node_name(cut[0], task)} to {node_name(cut[1], task)}"
-    return f"{'blind' if cut < len(task.input_names) else 'silence'} {node_name(cut, task)}"
+    names = (node_name(node, task.input_names + task.output_names) for node in nodes_of(cut))
+    return f"{cut_verb(cut, len(task.input_names))} {' to '.join(names)}"
 
 
 def effect_of(cuts: frozenset[Part], match: Matchup) -> Effect:

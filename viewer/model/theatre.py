@@ -127,9 +127,7 @@ class Theatre:
         assert bill
         bill = replace(bill, driving=None if bill.driving == driving else driving)
         self.following = False
-        self.playhead = Playhead(
-            speed=easy_speed(bill.match.task, 7 if bill.driving else 3.5), playing=not bill.driving
-        )
+        self.playhead = Playhead(speed=easy_speed(bill.match.task, crossing_seconds=7 if bill.driving else 3.5))
         self._change(lambda: (Show.of(bill),), 0)
 
     def compare(self, other: Bill | None) -> None:
@@ -177,6 +175,8 @@ class Theatre:
         before, self.shows, self.draft = self.bill, shows, None
         if time is not None:
             self.playhead.seek(time)
+        if self.show.manual_seat is not None and not self.length:
+            self.playhead.playing = False  # until the driver is ready
         bill = self.bill
         if not (bill and before and bill.match is before.match and bill.cuts == before.cuts):
             self.effect = None

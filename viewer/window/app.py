@@ -120,11 +120,10 @@ class App:
         display.window.flip()
 
     def actions(self) -> dict[str, list[Action]]:
+        display = self.display
         own = [
             Action("Gallery", "Ctrl+O", self.show_gallery, "apps", not isinstance(self.screen, Gallery)),
-            Action(
-                "Full screen", "F11", self.display.toggle_full_screen, "fullscreen", active=self.display.full_screen
-            ),
+            Action("Full screen", "F11", display.toggle_full_screen, "fullscreen", active=display.full_screen),
             Action("Help", "?", partial(setattr, self, "helping", not self.helping), "help_outline"),
             Action("Quit", "Ctrl+Q", partial(setattr, self, "running", False), "close"),
         ]
@@ -194,12 +193,11 @@ class App:
             self._had_a_screen = True
             self.screen.draw(canvas, FRect(64, 0, left - 74, HEADER), groups)
         else:
-            started = isinstance(self.screen, Stage) and self.screen.theatre.feed and not self.jobs.engine.compiling
-            draw_wait(
-                canvas,
-                self._waited,
-                *(("Waiting for the first generation", "") if started else ("Starting", _COMPILING)),
-            )
+            run_is_open = isinstance(self.screen, Stage) and self.screen.theatre.feed
+            if run_is_open and not self.jobs.engine.compiling:
+                draw_wait(canvas, self._waited, "Waiting for the first generation", "")
+            else:
+                draw_wait(canvas, self._waited, "Starting", _COMPILING)
         for place, action in enumerate(corner):
             controls.button(canvas, FRect(left + place * (BUTTON + 2), 10, BUTTON, BUTTON), action)
         if home.enabled:

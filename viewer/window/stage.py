@@ -1,15 +1,13 @@
 """The main screen: the arena, the brains and the charts, with all their controls."""
 
 from collections.abc import Collection, Mapping
-from functools import partial
 
 from pygame import FRect
 
 from ..drawing import theme
-from ..drawing.brain import LEAST_WITH_KEY, BrainPanel
-from ..drawing.canvas import Canvas, Point
+from ..drawing.canvas import Canvas
 from ..drawing.look import Look
-from ..drawing.painter import GAP, TABS, Painter
+from ..drawing.painter import GAP, Painter
 from ..drawing.poster import draw_title
 from ..drawing.scoreboard import draw_banner
 from ..model.theatre import Theatre
@@ -17,8 +15,9 @@ from . import actions as catalogue
 from .action import Action
 from .controls import BUTTON, Controls, Spot
 from .hands import Hands
+from .panels import Panels
 from .saving import Saver
-from .timelines import ROW, Timelines, scrubber
+from .timelines import ROW, Timelines
 
 HEADER = 52
 ARROWS = ("←", "→", "↑", "↓")
@@ -34,6 +33,7 @@ class Stage:
         self.theatre, self._controls = theatre, controls
         self.painter, self.hands = Painter(look), Hands(theatre, look.camera)
         self._timelines, self._saver = Timelines(theatre, controls), Saver(theatre, look)
+        self._panels = Panels(theatre, self.painter, controls, self._timelines)
 
     @property
     def driving(self) -> bool:
@@ -46,9 +46,8 @@ class Stage:
             return {}
         run = catalogue.run_actions(theatre, campaign) if campaign else []
         if campaign and campaign.feed and campaign.feed.history.populations == 2:
-            run.append(
-                Action("Play the tournament", "M", self._play_tournament, enabled=campaign.tournament_progress is None)
-            )
+            idle = campaign.tournament_progress is None
+            run.append(Action("Play the tournament", "M", self._play_tournament, enabled=idle))
         return {
             "The bout": catalogue.bout_actions(theatre),
             "Evolution": run,
@@ -79,24 +78,22 @@ class Stage:
         body = FRect(rail.right + GAP, rail.top, area.right - rail.right - GAP, rail.height)
         self.painter.draw(canvas, body, theatre.picture, self._controls.pointer_in("arena", "brain", "matrix"))
         self._attend_arenas(canvas)
-        self._attend_brains(canvas)
-        self._attend_charts(canvas, actions)
+        self._panels.attend_brains(canvas)
+        self._panels.attend_charts(canvas, actions.get("Play the tournament"))
         self._draw_header(canvas, header, actions, groups["Save"])
         self._draw_rail(canvas, rail, actions)
         canvas.fill(dock, theme.PANEL, 10)
+        row = FRect(dock.left + 6, dock.bottom - 4 - ROW, dock.width - 14, ROW)
+        self._timelines.draw_bout(canvas, row, actions)
         if theatre.campaign:
-            self._timelines.draw_run(
-                canvas, FRect(dock.left + 6, dock.top + 4, dock.width - 14, ROW), actions, theatre.campaign
-            )
-        self._timelines.draw_bout(canvas, FRect(dock.left + 6, dock.bottom - 4 - ROW, dock.width - 14, ROW), actions)
+            self._timelines.draw_run(canvas, row.move(0, -ROW), actions, theatre.campaign)
 
     def _draw_header(self, canvas: Canvas, rect: FRect, actions: Mapping[str, Action], saves: list[Action]) -> None:
         right, save = rect.right, Action("Save", "", lambda: None, "save_alt", choices=saves)
         for action in (save, actions["Compare"], actions["Challenge"], actions["Drive"]):
             width = canvas.text_width(action.name) + (58 if action.choices else 44)
-            self._controls.button(
-                canvas, FRect(right - width, rect.centery - BUTTON / 2, width, BUTTON), action, action.name
-            )
+            button = FRect(right - width, rect.centery - BUTTON / 2, width, BUTTON)
+            self._controls.button(canvas, button, action, action.name)
             right -= width + 6
         draw_title(canvas, FRect(rect.left, rect.top, right - rect.left - 10, rect.height), self.theatre.picture)
 
@@ -113,84 +110,14 @@ class Stage:
 
     def _attend_arenas(self, canvas: Canvas) -> None:
         for number, lens in enumerate(self.painter.lenses):
-            name, bout = f"arena {number}", self.theatre.show.recording
-            self._controls.spots[name] = (
-                self.hands.spot(lens, self._controls.pointer_in(name)) if bout else Spot(lens.rect)
-            )
+            name, spot = f"arena {number}", Spot(lens.rect)
+            if self.theatre.show.recording:
+                spot = self.hands.spot(lens, self._controls.pointer_in(name))
+            self._controls.spots[name] = spot
         if self.driving and not self.theatre.playhead.playing and not self.theatre.draft:
-            colour = "orange" if self.theatre.bill and self.theatre.bill.driving == "against" else "blue"
-            draw_banner(canvas, self.painter.lenses[0].rect, f"You are {colour}. Steer with the arrow keys.", 0.09)
-
-    def _attend_brains(self, canvas: Canvas) -> None:
-        bill = self.theatre.bill
-        for number, panel in enumerate(self.painter.brains):
-            operable = bool(number == 0 and bill and bill.match.player.champion and panel.mind and not panel.mind.seat)
-            part, tip = panel.part_at(self._controls.pointer_in(f"brain {number}")), []
-            if part is not None and panel.mind and panel.mind.genome:
-                verb = (
-                    "cut"
-                    if isinstance(part, tuple)
-                    else "blind"
-                    if part < panel.mind.genome.shape.inputs
-                    else "silence"
-                )
-                tip = panel.describe(part) + [f"Click to {'mend' if part in panel.mind.cuts else verb} it."] * operable
-
-            def press(point: Point, button: int, panel: BrainPanel = panel, operable: bool = operable) -> None:
-                if operable and button == 1 and (part := panel.part_at(point)) is not None:
-                    self.theatre.operate(part)
-
-            if operable and bill and not bill.cuts and panel.rect.width > 470 and panel.rect.height > LEAST_WITH_KEY:
-                canvas.text(
-                    "Click to operate", (panel.rect.right - 14, panel.rect.bottom - 15), theme.MUTED, 11, align=1
-                )
-            self._controls.spots[f"brain {number}"] = Spot(panel.rect, press, tip)
-
-    def _attend_charts(self, canvas: Canvas, actions: Mapping[str, Action]) -> None:
-        painter, controls, campaign = self.painter, self._controls, self.theatre.campaign
-        if not painter.chart:
-            return
-        left, top = painter.chart_rect.left + 8, painter.chart_rect.top + 6
-        for chart in painter.charts_for(self.theatre.picture):
-            tab = Action(
-                f"{chart} chart", "Tab", partial(setattr, painter.look, "chart", chart), active=chart == painter.chart
-            )
-            controls.button(canvas, rect := FRect(left, top, canvas.text_width(chart) + 22, TABS - 13), tab, chart)
-            left = rect.right + 4
-        if painter.chart != "Tournament":
-            seek = self._timelines.seek_generation if painter.chart == "Evolution" else self._timelines.seek_tick
-            controls.spots["chart"] = scrubber(painter.charts.plot, seek)
-        elif campaign and campaign.feed:
-            progress, play = campaign.tournament_progress, actions["Play the tournament"]
-            text = (
-                f"Playing… {progress:.0%}"
-                if progress is not None
-                else "Play again"
-                if campaign.feed.tournament
-                else "Play"
-            )
-            controls.button(
-                canvas, FRect(painter.chart_rect.right - 130, painter.chart_rect.bottom - 40, 120, 30), play, text
-            )
-            if campaign.feed.tournament:
-                self._attend_matrix()
-            else:
-                draw_banner(
-                    canvas,
-                    painter.chart_body,
-                    "A tournament plays the generations' champions against each other.",
-                    0.45,
-                )
-
-    def _attend_matrix(self) -> None:
-        heat_map = self.painter.heat_map
-        cell = heat_map.cell_at(self._controls.pointer_in("matrix"))
-
-        def press(point: Point, button: int) -> None:
-            if cell := heat_map.cell_at(point):
-                self.theatre.pick_pairing(*cell)
-
-        self._controls.spots["matrix"] = Spot(heat_map.grid, press, heat_map.describe(cell) if cell else ())
+            colour = "orange" if self.theatre.show.manual_seat else "blue"
+            again = " N gives you another go." if self.theatre.bill else ""
+            draw_banner(canvas, self.painter.lenses[0].rect, f"You are {colour}. Steer with the arrow keys.{again}", 0)
 
     def _play_tournament(self) -> None:
         assert self.theatre.campaign
