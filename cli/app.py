@@ -8,7 +8,7 @@ from typing import Annotated
 import typer
 
 from ..lab.errors import InputError
-from . import champions, contests, exporting, refining, running, starting, viewing
+from . import champions, contests, exporting, refining, running, starting, studies, viewing
 
 app = typer.Typer(
     help="Evolve robot brains with NEAT and neural pruning, and watch them.",
@@ -29,6 +29,8 @@ for command in (
     refining.polish,
     exporting.export,
     contests.tournament,
+    studies.study,
+    studies.report,
 ):
     app.command()(command)
 

@@ -12,7 +12,7 @@ from .output import command_line, print_json, print_table
 
 
 def list_everything(as_json: Json = False) -> None:
-    """List the presets, arenas, drivers and bundled champions."""
+    """List the presets, arenas, studies, drivers and bundled champions."""
     kinds = catalogue()
     if as_json:
         return print_json(kinds)

@@ -12,11 +12,17 @@ from .reader import RunReader as RunReader
 from .refining import Refinement as Refinement
 from .refining import minimize as minimize
 from .refining import polish as polish
+from .reports import Report as Report
+from .reports import report as report
 from .run import Interrupted as Interrupted
 from .run import Run as Run
 from .run import Summary as Summary
 from .run import evolve as evolve
 from .run import resume as resume
+from .studies.running import StudyInterrupted as StudyInterrupted
+from .studies.running import StudyProgress as StudyProgress
+from .studies.running import StudySummary as StudySummary
+from .studies.running import study as study
 from .task import Task as Task
 from .template import init as init
 from .tournaments import Tournament as Tournament

@@ -19,6 +19,10 @@ def arenas() -> dict[str, Path]:
     return _by_name("arenas/*.yaml")
 
 
+def studies() -> dict[str, Path]:
+    return _by_name("lab/studies/*.yaml")
+
+
 def champions() -> dict[str, Path]:
     return _by_name("lab/champions/*.json")
 
@@ -28,6 +32,7 @@ def catalogue() -> dict[str, dict[str, str]]:
     return {
         "presets": {name: _headline(path) for name, path in presets().items()},
         "arenas": {name: _headline(path) for name, path in arenas().items()},
+        "studies": {name: _headline(path) for name, path in studies().items()},
         "drivers": DRIVERS,
         "champions": {name: f"Evolved with the preset {name}" for name in champions()},
     }

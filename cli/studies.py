@@ -1,0 +1,84 @@
+"""Commands that compare many runs, and that write reports."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from .. import lab
+from .options import Force, Json, Overrides, Workers
+from .output import command_line, compilation_announced, print_json, print_table
+
+
+def study(
+    source: Annotated[str, typer.Argument(metavar="STUDY", help="paper, pruning, a YAML file, or a study folder.")],
+    overrides: Overrides = None,
+    seeds: Annotated[int | None, typer.Option(min=1, metavar="N", help="Seeds for each arm, in all.")] = None,
+    out: Annotated[Path | None, typer.Option(metavar="DIR", help="Its folder; by default studies/NAME.")] = None,
+    workers: Workers = None,
+    cluster: Annotated[str | None, typer.Option(metavar="ADDRESS", help="Use this Dask scheduler's workers.")] = None,
+    as_json: Json = False,
+) -> None:
+    """Compare settings over many seeds, and write a report.
+
+    Run it again to go on where it stopped, or with more seeds.
+    """
+    from .study_progress import study_progress
+
+    show = _print_figures if as_json else _print_summary
+    try:
+        with compilation_announced(), study_progress() as observer:
+            summary = lab.study(
+                source, overrides or (), seeds=seeds, out=out, workers=workers, cluster=cluster, observer=observer
+            )
+    except lab.StudyInterrupted as interruption:
+        show(interruption.summary)
+        raise typer.Exit(130) from None
+    show(summary)
+    raise typer.Exit(1 if summary.failed else 0)
+
+
+def report(
+    folder: Annotated[Path, typer.Argument(metavar="RUN|STUDY_DIR", help="The folder of a run or of a study.")],
+    out: Annotated[Path | None, typer.Option(metavar="FILE", help="By default, report.html in that folder.")] = None,
+    force: Force = False,
+    as_json: Json = False,
+) -> None:
+    """Write a web page about a run or a study."""
+    with compilation_announced():
+        result = lab.report(folder, out, overwrite=force)
+    if as_json:
+        return print_json(_contents(result))
+    _print_findings(result)
+    print_table({"Report": str(result.page), "Figures and data": str(result.files)})
+
+
+def _contents(result: "lab.Report") -> dict[str, object]:
+    return {"report": str(result.page), "findings": result.findings, "comparisons": result.comparisons}
+
+
+def _print_figures(summary: "lab.StudySummary") -> None:
+    figures = {name: getattr(summary, name) for name in ("runs", "finished", "failed", "seconds")}
+    contents = _contents(summary.report) if summary.report else {"report": None}
+    print_json(figures | {"study": str(summary.folder)} | contents)
+
+
+def _print_summary(summary: "lab.StudySummary") -> None:
+    failed = f", {summary.failed:,} failed" if summary.failed else ""
+    rows = {
+        "Runs": f"{summary.finished:,} of {summary.runs:,} finished{failed} ({summary.seconds:.1f} s)",
+        "Data": str(summary.folder / "runs.csv"),
+    }
+    if summary.report:
+        _print_findings(summary.report)
+        rows["Report"] = str(summary.report.page)
+    if summary.failed or not summary.report:
+        rows["Go on"] = command_line("study", summary.folder)
+    print_table(rows)
+
+
+def _print_findings(result: "lab.Report") -> None:
+    for heading, sentences in result.findings.items():
+        if sentences:
+            typer.secho(heading, bold=True)
+            typer.echo("".join(f"  {sentence}\n" for sentence in sentences))

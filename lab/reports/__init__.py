@@ -1,0 +1,46 @@
+"""One self-contained HTML page for a run or a study, with its figures as SVG and its data as CSV."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from .. import store as runs
+from ..errors import InputError
+from ..files import PathLike, unused_path
+from ..store import Row
+from ..studies import store as studies
+
+PAGE_FILE = "report.html"
+
+
+@dataclass(frozen=True)
+class Report:
+    page: Path
+    files: Path
+    """The folder of its figures and data."""
+    findings: dict[str, list[str]]
+    """Sentences, by heading."""
+    comparisons: list[Row]
+    """For a study, the rows of `comparisons.csv`."""
+
+
+def report(folder: PathLike, out: PathLike | None = None, overwrite: bool = False) -> Report:
+    """By default the page is the folder's own `report.html`, which is brought up to date."""
+    folder = Path(folder)
+    is_study = (folder / studies.FILE_NAME).is_file()
+    if not (is_study or (folder / runs.FILE_NAME).is_file()):
+        raise InputError(f"{folder} is neither a run folder nor a study folder")
+    path = folder / PAGE_FILE if out is None else Path(out)
+    if path.suffix.lower() not in (".html", ".htm"):
+        raise InputError(f"{path}: a report is a web page, so its name must end in .html")
+    files = unused_path(path, overwrite or out is None).with_name(f"{path.stem}-files")
+    if files.exists() and out is not None and not overwrite:
+        raise InputError(f"{files}, which would hold the figures, already exists; choose another name, or add --force")
+
+    # matplotlib and scipy.stats take a second to import, which a study should not wait for before it starts.
+    from .page import Page
+    from .run_page import write_run_page
+    from .study_page import write_study_page
+
+    page = Page(path, files)
+    findings, comparisons = write_study_page(page, folder) if is_study else (write_run_page(page, folder), [])
+    return Report(path, files, findings, comparisons)

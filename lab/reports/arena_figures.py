@@ -1,0 +1,61 @@
+"""An arena, and the paths that robots take in it."""
+
+from typing import Any
+
+import numpy as np
+from matplotlib.figure import Figure
+from matplotlib.patches import Circle
+
+from ...arenas import Arena
+from ...simulator import Bout, Simulator, trial_seeds
+from ..matchups import Matchup
+from .drawing import BLUE, ORANGE, as_svg
+
+_SIDE = 3.1
+_LIGHT = "#e69f00"
+_TRIALS = 101
+
+
+def typical_trial(match: Matchup) -> int:
+    """The one with the player's median fitness among the first, since any single trial is mostly luck."""
+    (player, *opponents), trials = match.drivers, trial_seeds(min(match.trials, _TRIALS), match.seed, "test")
+    fitness = match.task.bout_fitness(Simulator(match.task, workers=1).play(player, trials, opponents).own)[0]
+    return int(fitness.argsort(kind="stable")[len(trials) // 2])
+
+
+@as_svg
+def fixed_lights(arena: Arena) -> Figure:
+    figure, axes = _floor(arena)
+    axes.plot(*np.reshape(arena.lights.positions or (), (-1, 2)).T, "o", color=_LIGHT, ms=8)
+    return figure
+
+
+@as_svg
+def paths(bout: Bout) -> Figure:
+    """Plays the bout. Eaten lights are hollow, a dot is a start, and a disc is where a robot ended."""
+    figure, axes = _floor(bout.scenario.arena)
+    lights, track = bout.lights.copy(), [bout.robots[["x", "y"]].tolist()]
+    while not bout.over:
+        bout.step()
+        track.append(bout.robots[["x", "y"]].tolist())
+    axes.plot(lights["x"], lights["y"], "o", color=_LIGHT, mfc="white", ms=7)
+    axes.plot(bout.lights["x"], bout.lights["y"], "o", color=_LIGHT, ms=7)
+    for path, colour in zip(np.swapaxes(track, 0, 1), (BLUE, ORANGE), strict=False):
+        axes.plot(*path.T, color=colour, marker="o", markevery=[0], ms=4)
+        axes.add_patch(Circle(path[-1], bout.scenario.robot.radius, color=colour, alpha=0.5, linewidth=0))
+    eaten = " to ".join(map(str, bout.robots["outcome"]["lights"].tolist()))
+    axes.set_title(f"Lights eaten: {eaten}", fontsize=9)
+    axes.set(xticks=[], yticks=[])
+    return figure
+
+
+def _floor(arena: Arena) -> tuple[Figure, Any]:
+    width, height = arena.size
+    figure = Figure((_SIDE, _SIDE * min(max(height / width, 0.4), 1.5) + 0.15))
+    axes = figure.subplots()
+    axes.set(xlim=(0, width), ylim=(0, height), aspect="equal", facecolor="#fafafa")
+    axes.spines[:].set_visible(True)
+    for x1, y1, x2, y2 in arena.walls:
+        thickness = max(1, 72 * _SIDE * arena.wall_thickness / max(width, height))
+        axes.plot([x1, x2], [y1, y2], color="#666666", linewidth=thickness, solid_capstyle="round")
+    return figure, axes

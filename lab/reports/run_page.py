@@ -1,0 +1,135 @@
+"""The report of one run."""
+
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from ...agents import SCRIPTS
+from ..champion import Champion
+from ..errors import InputError
+from ..evaluation import Evaluation, evaluate
+from ..exports.drawing import as_svg
+from ..folder import csv_text
+from ..matchups import load_champion, matchup
+from ..reader import RunReader
+from ..spreadsheets import spreadsheet
+from ..template import config_text
+from ..tournaments import read_tournament, tournament
+from ..xor import INPUTS, TARGETS
+from . import arena_figures, run_figures
+from .drawing import thinned
+from .numerals import numeral
+from .page import Page, Table
+
+
+def write_run_page(page: Page, folder: Path) -> dict[str, list[str]]:
+    """Returns the findings."""
+    with RunReader(folder) as run:
+        history, config = run.history(), run.config
+        if not history:
+            raise InputError(f"{folder} has no generation yet; `neatarena resume` goes on with it")
+        populations = [_population(page, run, history, side) for side in range(history[-1]["population"] + 1)]
+    champion, last = load_champion(folder), history[-1]["generation"]
+    genome, task = champion.genome, champion.task
+    findings = [
+        f"The champion is from generation {champion.origin.generation:,} of {last:,}, and has a fitness of "
+        f"{numeral(champion.score.fitness)}. Hidden nodes: {genome.hidden_count}. Links: {genome.link_count}."
+    ]
+    if task.fitness.target is not None:
+        reached = "reaches" if champion.score.fitness >= task.fitness.target else "does not reach"
+        findings.append(f"It {reached} the target of {task.fitness.target:g}.")
+    files = {"history.csv": page.attach("history.csv", csv_text(history, header=True))}
+    drivers = None if task.problem == "xor" else _beside_the_scripts(page, champion, findings, files)
+    page.write(
+        "run.html.jinja",
+        title=folder.resolve().name,
+        config=config,
+        settings=config_text(config),
+        champion=champion,
+        network=page.picture("network", as_svg(champion)),
+        truth=_truth_table(champion) if task.problem == "xor" else None,
+        populations=populations,
+        drivers=drivers,
+        tournament=_tournament(page, folder, findings, files) if task.problem == "contest" and last > 1 else None,
+        findings=findings,
+        files=files,
+    )
+    return {folder.resolve().name: findings}
+
+
+def _population(page: Page, run: RunReader, history: list[dict[str, Any]], side: int) -> dict[str, Any]:
+    rows = [row for row in history if row["population"] == side]
+    columns = {name: np.array([row[name] for row in rows]) for name in rows[0]}
+    shown = set(columns["generation"][thinned(len(rows))].tolist())
+    census = ((at, living) for at, population, living in run.store.species() if population == side and at in shown)
+    return {
+        "curves": page.picture(f"curves {side + 1}", run_figures.curves(columns)),
+        "species": page.picture(f"species {side + 1}", run_figures.species(census)),
+    }
+
+
+def _truth_table(champion: Champion) -> Table:
+    cases = zip(INPUTS.tolist(), np.ravel(TARGETS).tolist(), champion.genome.predict(INPUTS)[:, 0], strict=True)
+    rows = [[f"{a:g}", f"{b:g}", f"{target:g}", f"{output:.3f}"] for (a, b), target, output in cases]
+    return Table(["a", "b", "a xor b", "Output"], rows, words=0)
+
+
+def _beside_the_scripts(page: Page, champion: Champion, findings: list[str], files: dict[str, str]) -> dict[str, Any]:
+    """Alone, each driver plays the champion's test trials. In a contest, the champion plays each script."""
+    task, seed, trials = champion.task, champion.score.seed, champion.score.trials
+    if task.problem == "contest":
+        sides = {f"champion against {script}": (champion, script) for script in SCRIPTS}
+    else:
+        sides = {"champion": (champion, None)} | {script: (script, None) for script in SCRIPTS}
+    scores = {name: evaluate(player, task, vs, trials, seed) for name, (player, vs) in sides.items()}
+    findings += [_verdict(script, scores) for script in SCRIPTS]
+    trial = arena_figures.typical_trial(matchup(champion))
+    rows: list[dict[str, Any]] = [{"driver": name} | vars(score) for name, score in scores.items()]
+    columns = ["driver", "fitness", "lights", "lights_error", "ticks", "stalls", "spinning", "idle"]
+    columns += ["wins", "draws", "losses", "forced_stalls"] * (task.problem == "contest")
+    files["drivers.csv"] = page.attach("drivers.csv", spreadsheet(columns, rows))
+    columns.remove("lights_error")
+    cells = [
+        [f"{row[name]}" if isinstance(row[name], str | int) else numeral(row[name]) for name in columns] for row in rows
+    ]
+    return {
+        "table": Table([name.replace("_", " ").capitalize() for name in columns], cells),
+        "paths": {
+            name: page.picture(f"path {name}", arena_figures.paths(matchup(player, task, vs, trials, seed).bout(trial)))
+            for name, (player, vs) in sides.items()
+        },
+    }
+
+
+def _verdict(script: str, scores: dict[str, Evaluation]) -> str:
+    """A lead counts if it is over twice its standard error."""
+    if duel := scores.get(f"champion against {script}"):
+        wins, losses = duel.wins or 0, duel.losses or 0
+        lead, error = wins - losses, (wins + losses) ** 0.5
+        words, figures = ("beats", "loses to"), f"{wins:,} won, {duel.draws:,} drawn, {losses:,} lost"
+    else:
+        ours, theirs = scores["champion"], scores[script]
+        lead = (ours.lights or 0) - (theirs.lights or 0)
+        error = np.hypot(ours.lights_error or 0, theirs.lights_error or 0) if ours.trials > 1 else np.inf
+        words = ("eats more lights than", "eats fewer lights than")
+        figures = f"{ours.lights:.2f} lights to {theirs.lights:.2f}"
+    return f"It {words[lead < 0] if abs(lead) > 2 * error else 'cannot be told from'} {script}: {figures}."
+
+
+def _tournament(page: Page, folder: Path, findings: list[str], files: dict[str, str]) -> dict[str, Any]:
+    result = read_tournament(folder) or tournament(folder)
+    strength, strongest = max(zip(result.strengths, result.generations, strict=True))
+    findings.append(
+        f"In a tournament of {len(result.generations):,} generations' champions, up to generation "
+        f"{result.generations[-1]:,}, that of generation {strongest:,} is the strongest, with {strength:.0%} of the "
+        f"points. Levels of dominance: {len(result.dominant)}. Clear cycles: {len(result.cycles):,}. "
+        f"Clear losses to an earlier champion: {len(result.forgetting):,}."
+    )
+    rows = (
+        {"generation": generation, "against": rival, "points": share}
+        for generation, shares in zip(result.generations, result.points, strict=True)
+        for rival, share in zip(result.generations, shares, strict=True)
+    )
+    files["tournament.csv"] = page.attach("tournament.csv", csv_text(rows, header=True))
+    return {"picture": page.picture("tournament", run_figures.tournament(result)), "result": result}

@@ -1,0 +1,38 @@
+"""The jobs that a study still needs. They are made one at a time, so that memory stays flat."""
+
+import heapq
+from collections.abc import Iterator
+from dataclasses import replace
+
+from .jobs import CrossPlayJob, RunJob
+from .plan import Plan
+from .store import StudyStore
+
+
+def runs_due(plan: Plan, store: StudyStore) -> Iterator[RunJob]:
+    """All arms advance together, so a study that is stopped early can be read, and its pace is steady."""
+    firsts: dict[int, tuple[RunJob, range]] = {}
+    for experiment in sorted(plan.experiments, key=lambda experiment: -experiment.seeds):
+        for arm, number in zip(experiment.arms, store.numbers_of(experiment), strict=True):
+            job = RunJob(f"{experiment.name}, {arm.name}", number, plan.first_seed, arm.config.as_data())
+            firsts.setdefault(number, (job, plan.seeds_of(experiment)))
+
+    def series(first: RunJob, seeds: range) -> Iterator[tuple[float, RunJob]]:
+        for index, seed in enumerate(seeds):
+            if not store.has_run(first.number, seed):
+                yield index / len(seeds), replace(first, seed=seed)
+
+    merged = heapq.merge(*(series(*first) for first in firsts.values()), key=lambda pair: pair[0])
+    return (job for _, job in merged)
+
+
+def cross_play_due(plan: Plan, store: StudyStore) -> Iterator[CrossPlayJob]:
+    """Champions meet those of the same seed only, which keeps the seeds independent of each other."""
+    for experiment in plan.experiments:
+        numbers, settings = store.numbers_of(experiment), experiment.config.as_data()
+        for seed in plan.seeds_of(experiment) if experiment.config.problem == "contest" else ():
+            entrants = store.entrants(numbers, seed)
+            finished = {arm: number for arm, number in enumerate(entrants) if number is not None}
+            if len(finished) > 1 and store.points(entrants, seed) is None:
+                champions = {arm: store.champion(number, seed).to_json() for arm, number in finished.items()}
+                yield CrossPlayJob(f"{experiment.name}, cross-play", entrants, seed, settings, champions)

@@ -1,0 +1,119 @@
+"""Workers of a Dask cluster. Jobs and results travel through the scheduler, so they need no shared disk."""
+
+import time
+from collections.abc import Iterator
+from concurrent.futures import CancelledError, Future
+from contextlib import contextmanager
+from importlib.metadata import PackageNotFoundError, version
+from typing import Any, Self
+
+from ..errors import InputError
+from .dispatch import WorkerDiedError, log
+from .jobs import Job, Outcome, attempt
+
+try:
+    import distributed
+except ImportError:
+    raise InputError('a cluster needs Dask: run `pip install ".[cluster]"` in the neatarena folder') from None
+
+CONNECT_SECONDS = 5
+_CENSUS_SECONDS = 1.0
+_PACKAGES = ("neatarena", "pymunk")
+"""Those whose version decides a run's result."""
+
+
+class ClusterWorkers:
+    def __init__(self, address: str) -> None:
+        self._address, self._versions = address, _versions()
+        self._threads: dict[str, int] | None = None
+        self._counted_at = 0.0
+        try:
+            self._client: Any = distributed.Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
+        except OSError:
+            raise InputError(f"no Dask scheduler answers at {address}; is `dask scheduler` running there?") from None
+        except (ValueError, TypeError) as error:
+            raise InputError(f"{address} is not a scheduler's address, such as tcp://HOST:8786 ({error})") from None
+        self._executor = self._client.get_executor(pure=False)
+        try:
+            self._take_census()
+        except BaseException:
+            self._client.close()
+            raise
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._client.close()
+
+    def capacity(self) -> int:
+        """Two jobs for each thread, so that none waits for the network."""
+        if time.monotonic() - self._counted_at >= _CENSUS_SECONDS:
+            self._take_census()
+        return max(1, 2 * sum((self._threads or {}).values()))
+
+    def submit(self, job: Job) -> Future[Outcome]:
+        with self._loss_reported():
+            return self._executor.submit(_attempt_with, self._versions, job)
+
+    def collect(self, future: Future[Outcome]) -> Outcome:
+        try:
+            with self._loss_reported():
+                return future.result()
+        except distributed.KilledWorker:
+            raise WorkerDiedError from None
+        except (ImportError, RuntimeError) as error:
+            # A job catches its own errors, so these come from unpacking it.
+            raise InputError(
+                f"the cluster cannot load a job ({str(error).splitlines()[0]}); "
+                f"its scheduler and workers all need {_listed(self._versions)}"
+            ) from None
+
+    def _take_census(self) -> None:
+        """Workers may come and go at any time."""
+        with self._loss_reported():
+            threads, known = self._client.nthreads(), self._threads or {}
+            if joined := sorted(threads.keys() - known.keys()):
+                self._check_versions(joined)
+        for worker in known.keys() - threads.keys():
+            log.warning("The worker %s died or left; its unfinished runs go to the others.", worker)
+        if not threads and self._threads != {}:
+            log.warning("The cluster has no workers; waiting for one (`dask worker %s`).", self._address)
+        self._threads, self._counted_at = threads, time.monotonic()
+
+    def _check_versions(self, workers: list[str]) -> None:
+        for package, wanted in self._versions.items():
+            # The standard library's function, since a worker may lack ours.
+            for worker, found in self._client.run(version, package, workers=workers, on_error="return").items():
+                if isinstance(found, PackageNotFoundError):
+                    raise InputError(f"the worker {worker} has no {package}; install {package} {wanted} there")
+                if isinstance(found, str):
+                    _check_equal(f"the worker {worker}", {package: found}, {package: wanted})
+
+    @contextmanager
+    def _loss_reported(self) -> Iterator[None]:
+        try:
+            if self._client.status != "running":
+                raise ConnectionError
+            yield
+        except (OSError, CancelledError):
+            raise ConnectionError(f"lost the scheduler at {self._address}; all finished runs are saved") from None
+
+
+def _attempt_with(wanted: dict[str, str], job: Job) -> Outcome:
+    """A worker that has just joined can get a job before the census meets it."""
+    _check_equal(f"the worker {distributed.get_worker().address}", _versions(), wanted)
+    return attempt(job)
+
+
+def _versions() -> dict[str, str]:
+    return {package: version(package) for package in _PACKAGES}
+
+
+def _check_equal(worker: str, found: dict[str, str], wanted: dict[str, str]) -> None:
+    if found != wanted:
+        raise InputError(f"{worker} has {_listed(found)}, but this machine has {_listed(wanted)}; install the same")
+
+
+def _listed(versions: dict[str, str]) -> str:
+    return " and ".join(f"{package} {number}" for package, number in versions.items())

@@ -1,0 +1,104 @@
+"""The work that is sent to a worker. A job holds all that it needs, and touches no file."""
+
+import itertools
+from dataclasses import dataclass
+from statistics import fmean
+from typing import Any, NamedTuple
+
+from ...simulator import Simulator, trial_seeds
+from ..behaviour import points
+from ..champion import Champion
+from ..config import Config
+from ..evaluation import evaluate
+from ..evolution import Evolution
+from ..store import Row, Store
+from .store import Curves, Entrants, Points, RunResult
+
+CROSS_PLAY_TRIALS = 400
+
+_CURVES = (
+    *("best_fitness", "mean_fitness", "validation_fitness", "species", "pruning_share"),
+    *("best_hidden", "best_links", "mean_hidden", "mean_links"),
+)
+
+
+class Failure(NamedTuple):
+    message: str
+
+
+@dataclass(frozen=True)
+class RunJob:
+    label: str
+    number: int
+    """Of its config in the store."""
+    seed: int
+    settings: dict[str, Any]
+
+    def perform(self) -> RunResult:
+        """The very run that `evolve` makes of these settings and this seed."""
+        config = Config.model_validate(self.settings | {"seed": self.seed})
+        curves: Curves = {}
+        with Store.create(None, config) as store:
+            evolution, solving = Evolution(store, workers=1), None
+            while not evolution.end:
+                rows = evolution.step()
+                for name in (name for name in _CURVES if name in rows[0]):
+                    curves.setdefault(name, []).append(round(fmean(row[name] for row in rows), 6))
+                target, merit = evolution.config.fitness.target, evolution.totals.merit
+                if solving is None and target is not None and merit is not None and merit >= target:
+                    solving = rows[-1]
+            champion, _ = evolution.crown()
+        figures = _figures(config, champion, curves, solving) | {"evaluations": evolution.totals.evaluations}
+        return RunResult(figures, curves, champion.to_json())
+
+
+def _figures(config: Config, champion: Champion, curves: Curves, solving: Row | None) -> Row:
+    genome, target, score = champion.genome, champion.task.fitness.target, evaluate(champion, workers=1)
+    first_links = config.ancestor.built.link_count if config.ancestor else genome.shape.inputs * genome.shape.outputs
+    names = ("fitness", "hidden", "links", "lights", "spinning", "idle", "forced_stalls")
+    return {name: getattr(score, name) for name in names} | {
+        "added_links": genome.link_count - first_links,
+        "champion_generation": champion.origin.generation,
+        "generations": len(curves["best_fitness"]),
+        "last_fitness": curves["best_fitness"][-1],
+        "last_hidden": curves["best_hidden"][-1],
+        "last_added_links": curves["best_links"][-1] - first_links,
+        "solved": None if target is None else int(score.fitness >= target),
+        "solved_generation": solving and solving["generation"],
+        "solved_hidden": solving and solving["best_hidden"],
+        "solved_added_links": solving and solving["best_links"] - first_links,
+        "engine": str(champion.engine.neatarena),
+    }
+
+
+@dataclass(frozen=True)
+class CrossPlayJob:
+    label: str
+    entrants: Entrants
+    seed: int
+    settings: dict[str, Any]
+    """The control's, in whose arena they meet."""
+    champions: dict[int, str]
+    """The text of each champion's file, by its arm's position."""
+
+    def perform(self) -> Points:
+        simulator = Simulator(Config.model_validate(self.settings), workers=1)
+        brains = {arm: Champion.model_validate_json(text).brain for arm, text in self.champions.items()}
+        trials = trial_seeds(CROSS_PLAY_TRIALS, self.seed, "cross-play")
+        matrix: Points = [[None] * len(self.entrants) for _ in self.entrants]
+        for first, second in itertools.combinations(brains, 2):
+            share = float(points(simulator.play(brains[first], trials, [brains[second]]).own)[0])
+            matrix[first][second], matrix[second][first] = share, 1 - share
+        return matrix
+
+
+Job = RunJob | CrossPlayJob
+Outcome = RunResult | Points | Failure
+
+
+def attempt(job: Job) -> Outcome:
+    """Whatever goes wrong in one job must not stop the others."""
+    try:
+        return job.perform()
+    except Exception as error:
+        return Failure(f"{type(error).__name__}: {error}")

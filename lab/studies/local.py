@@ -1,0 +1,80 @@
+"""Worker processes on this machine. They talk through pipes, and open no port."""
+
+import multiprocessing
+import os
+import signal
+import threading
+from concurrent.futures import BrokenExecutor, Future, ProcessPoolExecutor
+from contextlib import suppress
+from multiprocessing.connection import wait
+from typing import Any, Self
+
+from .dispatch import WorkerDiedError
+from .jobs import Job, Outcome, attempt
+
+_SPAWN = multiprocessing.get_context("spawn")
+
+
+class LocalWorkers:
+    """Each worker has a pool to itself, since a pool that loses one process fails all of its jobs."""
+
+    def __init__(self, count: int) -> None:
+        self._count = count
+        self._idle: list[ProcessPoolExecutor] = []
+        self._busy: dict[Future[Outcome], ProcessPoolExecutor] = {}
+        self._lifeline, self._held_end = _SPAWN.Pipe(duplex=False)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._held_end.close()
+        for pool in [*self._idle, *self._busy.values()]:
+            pool.shutdown()
+        self._lifeline.close()
+
+    def capacity(self) -> int:
+        return self._count
+
+    def submit(self, job: Job) -> Future[Outcome]:
+        while self._idle:
+            # A worker may have died while it was idle.
+            with suppress(BrokenExecutor):
+                return self._send(self._idle.pop(), job)
+        pool = ProcessPoolExecutor(1, _SPAWN, _serve_until_closed, (self._lifeline,))
+        return self._send(pool, job)
+
+    def _send(self, pool: ProcessPoolExecutor, job: Job) -> Future[Outcome]:
+        future = _submit_deaf_to_ctrl_c(pool, job)
+        self._busy[future] = pool
+        return future
+
+    def collect(self, future: Future[Outcome]) -> Outcome:
+        pool = self._busy.pop(future)
+        if isinstance(future.exception(), BrokenExecutor):
+            pool.shutdown()
+            raise WorkerDiedError
+        self._idle.append(pool)
+        return future.result()
+
+
+def _submit_deaf_to_ctrl_c(pool: ProcessPoolExecutor, job: Job) -> Future[Outcome]:
+    """A new process inherits the signal mask, so Ctrl-C cannot give it a traceback while it imports."""
+    if not hasattr(signal, "pthread_sigmask"):
+        return pool.submit(attempt, job)
+    mask = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
+    try:
+        return pool.submit(attempt, job)
+    finally:
+        signal.pthread_sigmask(signal.SIG_SETMASK, mask)
+
+
+def _serve_until_closed(lifeline: Any) -> None:
+    """End this worker as soon as the study closes the pipe's other end, or is killed."""
+
+    def watch() -> None:
+        wait([lifeline])
+        os._exit(0)
+
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    threading.Thread(target=watch, daemon=True).start()

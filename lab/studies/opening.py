@@ -1,0 +1,74 @@
+"""Finding a study's folder and plan, without mixing it up with another study."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from .. import catalogue
+from ..documents import Document, dotted, find_named
+from ..errors import InputError
+from ..files import PathLike
+from ..folder import locked
+from ..loading import Overrides, documents_of
+from ..validation import validated
+from .layers import leaves
+from .plan import Plan
+from .planning import read_plan
+from .store import FILE_NAME, StudyStore
+
+STUDIES = Path("studies")
+
+
+def locate(source: PathLike, overrides: Overrides, seeds: int | None, out: PathLike | None) -> tuple[Plan, Path]:
+    """The plan and its folder. Nothing is written yet."""
+    path = find_named(str(source), catalogue.studies(), "study or file", Path())
+    if path.is_dir():
+        if documents_of(overrides):
+            raise InputError(f"the settings in {path} are fixed; start a study with other settings from its file")
+        with StudyStore(path) as store:
+            plan, folder = store.plan(), Path(out or path)
+    else:
+        plan, folder = read_plan(path, overrides), Path(out or STUDIES / path.stem)
+    if seeds is not None:
+        experiments = [dict(experiment) | {"seeds": seeds} for experiment in plan.experiments]
+        plan = validated(Plan, Document(dict(plan) | {"experiments": experiments}, {(): str(source)}))
+    is_foreign = not (folder / FILE_NAME).exists() and folder.exists()
+    if is_foreign and (not folder.is_dir() or any(each.name != ".lock" for each in folder.iterdir())):
+        raise InputError(f"{folder} already exists and holds no study; choose another folder with --out")
+    return plan, folder
+
+
+@contextmanager
+def writing(plan: Plan, folder: Path) -> Iterator[StudyStore]:
+    """Lock the folder, and make this its plan."""
+    folder.mkdir(parents=True, exist_ok=True)
+    lock = locked(folder)
+    try:
+        with StudyStore(folder, create=True) as store:
+            if store.has_plan():
+                _check_continues(plan, store.plan(), folder)
+            store.set_plan(plan)
+            yield store
+    finally:
+        lock.release()
+
+
+def _check_continues(plan: Plan, earlier: Plan, folder: Path) -> None:
+    """Seeds, arms and tasks may come and go, but a name keeps its meaning."""
+    before, now = (
+        {(experiment.name, arm.name): arm.config for experiment in each.experiments for arm in experiment.arms}
+        for each in (earlier, plan)
+    )
+    common = [names for names in now if names in before]
+    if not common:
+        raise InputError(f"{folder} holds another study, {earlier.title}; choose another folder with --out")
+    for task, arm in common:
+        old, new = (
+            {key: value.data for key, value in leaves(Document(configs[task, arm].as_data()))}
+            for configs in (before, now)
+        )
+        for key in (key for key in old | new if old.get(key) != new.get(key)):
+            raise InputError(
+                f"{folder} ran {task}, {arm} with {dotted(key)} = {str(old.get(key))[:40]}, and it is now "
+                f"{str(new.get(key))[:40]}; choose another folder with --out, or give the arm a new name"
+            )

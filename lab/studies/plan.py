@@ -1,0 +1,62 @@
+"""A study with every setting worked out, so that it depends on no preset or other file."""
+
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import Field, field_serializer, model_validator
+
+from ...neat.settings import Positive, Section
+from ..config import Config, Seed
+
+MAX_RUNS = 100_000
+MAX_ARMS = 500
+"""In a whole study, counted for each task and each point of its grid."""
+
+FigureName = Literal["curves", "arena", "champions"]
+
+
+class Arm(Section):
+    name: str
+    point: dict[str, str] = Field(default_factory=dict)
+    """Its value of each key of the grid."""
+    config: Config
+
+    @field_serializer("config")
+    def _as_data(self, config: Config) -> dict[str, Any]:
+        return config.as_data()
+
+
+class Experiment(Section):
+    """Arms that are compared with each other: those of one task, at one point of its grid."""
+
+    task: str
+    name: str
+    seeds: Annotated[int, Field(ge=1, le=MAX_RUNS)]
+    arms: Annotated[tuple[Arm, ...], Field(min_length=1)]
+    """The control is the first."""
+    equivalence: Positive
+    """Two arms are as fit if they differ by less than this share of the range of fitness."""
+    note: str = ""
+    captions: dict[FigureName, str] = Field(default_factory=dict)
+
+    @property
+    def config(self) -> Config:
+        return self.arms[0].config
+
+
+class Plan(Section):
+    title: str
+    first_seed: Seed
+    experiments: Annotated[tuple[Experiment, ...], Field(min_length=1)]
+
+    @model_validator(mode="after")
+    def _is_of_a_workable_size(self) -> Self:
+        if self.runs > MAX_RUNS:
+            raise ValueError(f"seeds: the study would have {self.runs:,} runs, and the limit is {MAX_RUNS:,}")
+        return self
+
+    @property
+    def runs(self) -> int:
+        return sum(experiment.seeds * len(experiment.arms) for experiment in self.experiments)
+
+    def seeds_of(self, experiment: Experiment) -> range:
+        return range(self.first_seed, self.first_seed + experiment.seeds)

@@ -1,0 +1,123 @@
+"""From a study's name or file to a checked `Plan`."""
+
+from collections.abc import Iterator
+from pathlib import Path
+from typing import get_args
+
+from ...neat.settings import Strategy
+from .. import catalogue
+from ..documents import Document, Key, dotted, find_named
+from ..errors import InputError, suggestion
+from ..loading import Overrides, documents_of, load_config
+from ..validation import validated
+from .design import Design, read_study_file
+from .layers import Point, layers_of, leaves, points_of
+from .plan import MAX_ARMS, Arm, Experiment, Plan
+
+MAX_NAME = 100
+_STRATEGIES: tuple[str, ...] = get_args(Strategy)
+
+
+def read_plan(path: Path, overrides: Overrides = ()) -> Plan:
+    """Raises InputError, with the file, line and cause, if any run of the study could not start."""
+    file, document = read_study_file(path)
+    tasks = [
+        _Task(name, file.model_copy(update={key: getattr(own, key) for key in own.model_fields_set}), document, path)
+        for name, own in (file.tasks or {file.task or "": Design()}).items()
+    ]
+    if sum(max(len(task.design.arms), 1) * len(task.points) for task in tasks) > MAX_ARMS:
+        raise InputError(f"{path}: tasks × arms × grid points are more than the limit of {MAX_ARMS:,}")
+    experiments = [experiment for task in tasks for experiment in task.experiments(documents_of(overrides))]
+    plan = {"title": file.title or path.stem, "first_seed": file.first_seed, "experiments": experiments}
+    return validated(Plan, Document(plan, document.places))
+
+
+class _Task:
+    def __init__(self, name: str, design: Design, document: Document, path: Path) -> None:
+        self.name, self.design, self._document, self._folder = name, design, document, path.parent
+        _check_name(name, document.place_of(("tasks", name)))
+        self.points = points_of(self._section("grid"), self._folder)
+
+    def experiments(self, overrides: list[Document]) -> Iterator[Experiment]:
+        """With arms, they are compared at each point of the grid. Without, the points are the arms."""
+        common = [layer for key in self._keys("set") for layer in layers_of(self._document.part(key), self._folder)]
+        common += overrides
+        if not self.design.arms:
+            yield self._experiment(self.name, [self._arm(None, common, point) for point in self.points])
+            return
+        for point in self.points:
+            arms = [self._arm(name, common, point) for name in self.design.arms]
+            yield self._experiment(", ".join(filter(None, (self.name, point.name))), arms)
+
+    def _keys(self, name: str) -> list[Key]:
+        """Where a key is given: at the top of the file, then in this task."""
+        top = self._document.data
+        sections = {(): top, ("tasks", self.name): top.get("tasks", {}).get(self.name, {})}
+        return [(*key, name) for key, section in sections.items() if name in section]
+
+    def _section(self, name: str) -> Document:
+        keys = self._keys(name)
+        return self._document.part(keys[-1]) if keys else Document({}, {(): self._place()})
+
+    def _place(self) -> str:
+        return self._document.place_of(("tasks", self.name))
+
+    def _arm(self, name: str | None, common: list[Document], point: Point) -> Arm:
+        task, own = Document(self.design.task or self.name, self._section("task").places), []
+        if name is not None:
+            task, own = self._arm_settings(name, task)
+        for key, value in (leaf for layer in own for leaf in leaves(layer)):
+            if dotted(key) in point.values:
+                raise InputError(f"{value.place_of(())}: both the grid and the arm {name} set {dotted(key)}")
+        try:
+            source = find_named(str(task.data), catalogue.presets(), "preset or file", self._folder)
+        except InputError as error:
+            raise InputError(f"{task.place_of(())}: {error}") from None
+        try:
+            config = load_config(source, [*common, *own, *point.layers]).model_copy(update={"seed": None})
+        except InputError as error:
+            raise InputError(f"{error} (in {', '.join(filter(None, (self.name, name)))})") from None
+        if config.custom_fitness:
+            raise InputError(f"{self._place()}: {self.name} selects by a Python function, which a study cannot call")
+        return Arm(name=name or point.name or config.pruning.strategy, point=point.values, config=config)
+
+    def _arm_settings(self, name: str, task: Document) -> tuple[Document, list[Document]]:
+        settings = self._section("arms").part((name,))
+        place, strategy = settings.place_of(()), name.lower()
+        _check_name(name, place)
+        if settings.data is None and strategy not in _STRATEGIES:
+            raise InputError(
+                f"{place}: the arm {name} has no settings, and is no pruning strategy; "
+                f"{suggestion(strategy, _STRATEGIES)} (for the task as it is, write `{name}: {{}}`)"
+            )
+        settings.data = dict(settings.data or {})
+        for key in {"task", "preset"} & settings.data.keys():
+            task = settings.part((key,))
+            del settings.data[key]
+        named = [Document(strategy, {(): place}).under(("pruning", "strategy"))] if strategy in _STRATEGIES else []
+        return task, named + layers_of(settings, self._folder)
+
+    def _experiment(self, name: str, arms: list[Arm]) -> Experiment:
+        design, names = self.design, [arm.name for arm in arms]
+        if design.control is not None and design.control not in names:
+            raise InputError(
+                f"{self._section('control').place_of(())}: {self.name} has no arm {design.control!r}; "
+                f"{suggestion(design.control, names)}"
+            )
+        control, *others = sorted(arms, key=lambda arm: arm.name != design.control)
+        for arm in others:
+            contest = control.config.problem == "contest"
+            if arm.config.problem != control.config.problem or (
+                contest and arm.config.output_names != control.config.output_names
+            ):
+                raise InputError(
+                    f"{self._place()}: the arms {control.name} and {arm.name} cannot be compared, since their problem "
+                    "or robot.drive differs; make them two tasks"
+                )
+        shared = {key: getattr(design, key) for key in ("seeds", "equivalence", "note", "captions")}
+        return Experiment(task=self.name, name=name, arms=(control, *others), **shared)
+
+
+def _check_name(name: str, place: str) -> None:
+    if not (0 < len(name) <= MAX_NAME and name.isprintable()):
+        raise InputError(f"{place}: a name must be one line of 1 to {MAX_NAME} characters")

@@ -1,0 +1,53 @@
+"""A study's results, read a seed at a time, and `runs.csv`."""
+
+from collections.abc import Iterator
+from statistics import fmean
+from typing import NamedTuple
+
+from ..spreadsheets import spreadsheet
+from ..store import Row
+from .plan import Experiment, Plan
+from .store import Points, StudyStore
+
+RUNS_FILE = "runs.csv"
+COLUMNS = (
+    *("fitness", "hidden", "links", "added_links", "cross_play", "lights", "spinning", "idle", "forced_stalls"),
+    *("champion_generation", "generations", "evaluations", "last_fitness", "last_hidden", "last_added_links"),
+    *("solved", "solved_generation", "solved_hidden", "solved_added_links"),
+)
+
+
+class SeedResults(NamedTuple):
+    seed: int
+    runs: list[Row | None]
+    """The figures of each arm's run, if it has finished."""
+    points: Points | None
+
+
+def results_of(plan: Plan, store: StudyStore, experiment: Experiment) -> Iterator[SeedResults]:
+    numbers = store.numbers_of(experiment)
+    for seed in plan.seeds_of(experiment):
+        runs, points = [store.figures(number, seed) for number in numbers], None
+        if experiment.config.problem == "contest":
+            points = store.points(store.entrants(numbers, seed), seed)
+        for run, shares in zip(runs, points or (), strict=False):
+            if run:
+                run["cross_play"] = round(fmean(share for share in shares if share is not None), 9)
+        yield SeedResults(seed, runs, points)
+
+
+def runs_csv(plan: Plan, store: StudyStore) -> str:
+    """A row for each finished run. It holds no time, so equal studies give equal bytes."""
+    grid = dict.fromkeys(key for experiment in plan.experiments for key in experiment.arms[0].point)
+    # A grid over `generations` would otherwise share its column with the generations that were run.
+    headings = {key: f"{key} (set)" if key in COLUMNS else key for key in grid}
+    rows = (
+        {"task": experiment.task, "arm": arm.name, "seed": seed}
+        | {headings[key]: value for key, value in arm.point.items()}
+        | run
+        for experiment in plan.experiments
+        for seed, runs, _ in results_of(plan, store, experiment)
+        for arm, run in zip(experiment.arms, runs, strict=True)
+        if run
+    )
+    return spreadsheet(["task", "arm", "seed", *headings.values(), *COLUMNS], rows)
