@@ -18,7 +18,7 @@ class Band(NamedTuple):
     margin: Array
 
 
-class _Sums:
+class CurveSums:
     def __init__(self) -> None:
         self._count, self._sums = 0, np.zeros((2, 1))
 
@@ -49,7 +49,7 @@ class Samples:
         """(arms, seeds) for each column of `runs.csv`, with NaN for what is missing."""
         self.failures: list[tuple[str, int, str]] = []
         self.engines: set[str] = set()
-        sums: list[dict[str, _Sums]] = [{} for _ in self.names]
+        sums: list[dict[str, CurveSums]] = [{} for _ in self.names]
         points, meetings = np.zeros((arms, arms)), np.zeros((arms, arms))
 
         for at, (seed, runs, shares) in enumerate(results_of(plan, store, experiment)):
@@ -58,7 +58,7 @@ class Samples:
                     for name, column in self.columns.items():
                         column[arm, at] = run.get(name)
                     for name, curve in (store.curves(number, seed) or {}).items():
-                        sums[arm].setdefault(name, _Sums()).add(curve)
+                        sums[arm].setdefault(name, CurveSums()).add(curve)
                     self.engines.add(run["engine"])
                 elif message := store.failure(number, seed):
                     self.failures.append((self.names[arm], seed, message))

@@ -66,7 +66,7 @@ def superiority(higher: int, lower: int) -> tuple[float, float, float]:
 
 
 def seeds_needed(tests: int) -> int:
-    """With fewer, not even an arm that is higher at every seed passes a signed-rank test that is corrected for so many."""
+    """With fewer, not even a lead at every seed is significant, once corrected for so many tests."""
     return math.floor(math.log2(2 * tests / ALPHA)) + 1
 
 

@@ -13,13 +13,15 @@ from .dispatch import WorkerDiedError
 from .jobs import Job, Outcome, attempt
 
 _SPAWN = multiprocessing.get_context("spawn")
+_PATIENCE = 6
+"""Deaths of each worker, with no job done between them, before the study gives up."""
 
 
 class LocalWorkers:
     """Each worker has a pool to itself, since a pool that loses one process fails all of its jobs."""
 
     def __init__(self, count: int) -> None:
-        self._count = count
+        self._count, self._deaths_in_a_row = count, 0
         self._idle: list[ProcessPoolExecutor] = []
         self._busy: dict[Future[Outcome], ProcessPoolExecutor] = {}
         self._lifeline, self._held_end = _SPAWN.Pipe(duplex=False)
@@ -53,7 +55,14 @@ class LocalWorkers:
         pool = self._busy.pop(future)
         if isinstance(future.exception(), BrokenExecutor):
             pool.shutdown()
+            self._deaths_in_a_row += 1
+            if self._deaths_in_a_row > _PATIENCE * self._count:
+                raise ChildProcessError(
+                    "workers keep dying, and all finished runs are saved; memory may be short, "
+                    'or a script may call `study` outside `if __name__ == "__main__":`'
+                )
             raise WorkerDiedError
+        self._deaths_in_a_row = 0
         self._idle.append(pool)
         return future.result()
 

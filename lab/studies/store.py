@@ -9,6 +9,8 @@ import zlib
 from pathlib import Path
 from typing import Any, NamedTuple, Self
 
+from pydantic import TypeAdapter, ValidationError
+
 from ..champion import Champion
 from ..config import Config
 from ..documents import Document
@@ -42,6 +44,8 @@ Entrants = tuple[int | None, ...]
 """For each arm of an experiment, the number of its config if its run has finished."""
 Points = list[list[float | None]]
 """[i][j] is the share of the points that arm i's champion took from arm j's."""
+
+_SECTION, _CURVES, _POINTS = TypeAdapter(Row), TypeAdapter(Curves), TypeAdapter(Points)
 
 
 class RunResult(NamedTuple):
@@ -116,10 +120,10 @@ class StudyStore:
         return tuple(config if self.has_run(config, seed) else None for config in configs)
 
     def figures(self, config: int, seed: int) -> Row | None:
-        return self._decoded(self._of_run("figures", config, seed))
+        return self._decoded(_SECTION, self._of_run("figures", config, seed))
 
     def curves(self, config: int, seed: int) -> Curves | None:
-        return self._decoded(self._of_run("curves", config, seed))
+        return self._decoded(_CURVES, self._of_run("curves", config, seed))
 
     def champion(self, config: int, seed: int) -> Champion:
         return self._checked(Champion, self._of_run("champion", config, seed))
@@ -130,7 +134,7 @@ class StudyStore:
 
     def points(self, entrants: Entrants, seed: int) -> Points | None:
         query = "SELECT points FROM cross_play WHERE entrants = ? AND seed = ?"
-        return self._decoded(self._one(query, json.dumps(entrants), seed))
+        return self._decoded(_POINTS, self._one(query, json.dumps(entrants), seed))
 
     def _add(self, table: str, *values: Any) -> None:
         with self._db:
@@ -144,12 +148,14 @@ class StudyStore:
             rows = self._db.execute(query, arguments).fetchall()
         return rows[0][0] if rows else None
 
-    def _decoded(self, stored: str | bytes | None) -> Any:
-        with damage_reported(self.path):
-            return stored and json.loads(zlib.decompress(stored) if isinstance(stored, bytes) else stored)
+    def _decoded(self, kind: TypeAdapter[Any], stored: str | bytes | None) -> Any:
+        try:
+            return stored and kind.validate_json(zlib.decompress(stored) if isinstance(stored, bytes) else stored)
+        except (zlib.error, ValidationError):
+            raise InputError(f"{self.path} is damaged: one of its records cannot be read") from None
 
     def _checked(self, model: Any, stored: str | bytes) -> Any:
-        return validated(model, Document(self._decoded(stored), {(): str(self.path)}))
+        return validated(model, Document(self._decoded(_SECTION, stored), {(): str(self.path)}))
 
 
 def _text_of(config: Config) -> str:

@@ -68,7 +68,7 @@ def test_a_robot_rammed_into_a_corner_stays_whole(bearing, speed, resistance):
     for _ in range(120):
         bout.step()
         (x, y), (rival_x, rival_y) = bout.robots[["x", "y"]].tolist()
-        assert 0.05 < min(x, y, rival_x, rival_y) and max(x, y, rival_x, rival_y) < 6.95
+        assert min(x, y, rival_x, rival_y) > 0.05 and max(x, y, rival_x, rival_y) < 6.95
         gaps.append(math.hypot(x - rival_x, y - rival_y))
     # They overlap by at most one step's travel each, and never for long.
     assert min(gaps) > 0.19
