@@ -7,20 +7,21 @@ from matplotlib.figure import Figure
 
 from ...neat.compiling import Array
 from ..tournaments import Tournament
-from .drawing import BLUE, GREEN, GREY, ORANGE, WIDTH, as_svg, draw_matrix, thinned, whole_numbers
+from .drawing import BLUE, GREEN, GREY, WIDTH, as_svg, draw_matrix, thinned, whole_numbers
 
 History = dict[str, Array]
 """One population's columns of `history.csv`."""
 
 _PANELS = {
-    "Fitness": {"best_fitness": "best", "mean_fitness": "mean", "validation_fitness": "best, on common trials"},
+    "Fitness": {"best_fitness": "best", "mean_fitness": "mean", "validation_fitness": "best, validated"},
     "Hidden nodes": {"best_hidden": "best", "mean_hidden": "mean"},
     "Links": {"best_links": "best", "mean_links": "mean"},
     "Share of genomes pruning": {"pruning_share": ""},
     "Points against the scripts": {f"vs_{name}": name for name in ("braitenberg", "forager", "hunter")},
     "Share of the best robot's ticks": {"spinning": "spinning", "idle": "idle"},
 }
-_SPECIES_COLOURS = ("#9ecae1", "#4292c6", "#c6dbef", "#6baed6", "#2171b5")
+_GROWING = ("#9ecae1", "#4292c6", "#c6dbef", "#6baed6", "#2171b5")
+_PRUNING = ("#fdae6b", "#f16913", "#fdd0a2", "#fd8d3c", "#d94801")
 
 
 @as_svg
@@ -36,7 +37,9 @@ def curves(history: History) -> Figure:
         axes.set(title=title, xlabel="generation")
         whole_numbers(axes)
         if len(lines) > 1:
-            axes.legend(fontsize=8)
+            low, high = axes.get_ylim()
+            axes.set_ylim(low, high + 0.15 * (high - low))
+            axes.legend(fontsize=8, loc="upper left", ncols=3, borderaxespad=0, handlelength=1, columnspacing=1)
         else:
             axes.fill_between(history["generation"][at], history["pruning_share"][at], color=BLUE, alpha=0.15)
             axes.set_ylim(-0.03, 1.03)
@@ -62,10 +65,9 @@ def species(census: Iterable[tuple[int, list[tuple[int, int, bool]]]]) -> Figure
     for rank, rows in enumerate(spans.values()):
         columns, low, high, pruning = np.array(rows).T
         x, low, high = np.stack([edges[columns], edges[columns + 1]], 1).ravel(), low.repeat(2), high.repeat(2)
-        axes.fill_between(x, low, high, color=_SPECIES_COLOURS[rank % len(_SPECIES_COLOURS)], linewidth=0)
-        if pruning.any():
-            shade = 0.55 + 0.35 * (rank % 2)
-            axes.fill_between(x, low, np.where(pruning.repeat(2), high, low), color=ORANGE, alpha=shade, linewidth=0)
+        for shades, phase in ((_GROWING, pruning == 0), (_PRUNING, pruning == 1)):
+            if phase.any():
+                axes.fill_between(x, low, high, where=phase.repeat(2), color=shades[rank % len(shades)], linewidth=0)
     axes.set(xlabel="generation", ylabel="genomes")
     whole_numbers(axes)
     axes.margins(0)

@@ -34,7 +34,8 @@ def test_the_pruning_study_tries_every_choice():
 
 
 def test_arms_are_compared_at_each_point_of_a_grid(study_file):
-    text = "task: xor\narms: [none, Random]\ncontrol: Random\ngrid:\n  population: [10, 20]\n  mutation: {add_node: [1e-1]}"
+    grid = "grid:\n  population: [10, 20]\n  mutation: {add_node: [1e-1]}"
+    text = f"task: xor\narms: [none, Random]\ncontrol: Random\n{grid}"
     first, second = read_plan(study_file(text)).experiments
     assert (second.task, second.name) == ("xor", "xor, population=20, mutation.add_node=1e-1")
     assert [(name, c.pruning.strategy, c.population, c.mutation.add_node) for name, c in arms_of(first).items()] == [
