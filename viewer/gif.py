@@ -7,10 +7,17 @@ import numpy as np
 from PIL import Image
 
 from ..neat.compiling import Array
+from .drawing import theme
 
 _COLOURS = 255
 """The last place is left for the parts of a frame that did not change."""
-_FLAT_COLOURS = 24
+_FLAT_COLOURS = 20
+_INKS = [
+    theme.mix(theme.PANEL, ink, share)
+    for ink in (theme.BLUE, theme.ORANGE, theme.YELLOW, theme.GREEN, theme.PURPLE)
+    for share in (0.4, 0.6, 0.8, 1)
+]
+"""These carry meaning even where few pixels have them."""
 
 
 def encode_gif(frames: Iterable[Array], samples: Sequence[Array], rate: int) -> bytes:
@@ -35,8 +42,10 @@ def _palette(samples: Sequence[Array]) -> Array:
     """The commonest colours exactly, and the rest by median cut, with rare ones given more than their due."""
     colours, counts = np.unique(samples, return_counts=True)
     weighted = _channels(colours.repeat(np.cbrt(counts).astype(int)))
-    cut = Image.fromarray(weighted.astype(np.uint8)[None]).quantize(_COLOURS - _FLAT_COLOURS)
-    return np.r_[_channels(colours[counts.argsort()[-_FLAT_COLOURS:]]), np.reshape(cut.getpalette() or (), (-1, 3))]
+    cut = Image.fromarray(weighted.astype(np.uint8)[None]).quantize(_COLOURS - _FLAT_COLOURS - len(_INKS))
+    return np.r_[
+        _INKS, _channels(colours[counts.argsort()[-_FLAT_COLOURS:]]), np.reshape(cut.getpalette() or (), (-1, 3))
+    ]
 
 
 def _channels(colours: Array) -> Array:

@@ -37,4 +37,4 @@ def highlights(feed: Feed) -> list[Picture]:
 
 
 def _early_generations(total: int) -> list[int]:
-    return sorted({1, round(total**0.5)})
+    return sorted({1, round(total ** (1 / 3))})

@@ -70,7 +70,7 @@ class BrainPanel:
             _draw_effect(canvas, FRect(inner.left, rect.bottom - 28, inner.width, 26), len(mind.cuts), effect)
         elif footer > 6:
             keys = [("line", theme.POSITIVE, "positive"), ("line", theme.NEGATIVE, "negative")]
-            keys += [("ring", theme.GROWN, "just grown"), ("dashes", theme.PRUNED, "just pruned")] * bool(mind.forebear)
+            keys += [("ring", theme.GROWN, "grown"), ("dashes", theme.PRUNED, "pruned or lost")] * bool(mind.forebear)
             draw_legend(canvas, (inner.left, rect.bottom - 15), keys)
 
     def _wire_up(self, canvas: Canvas, body: FRect, mind: Mind, genome: Genome) -> Wiring:

@@ -29,7 +29,7 @@ PRUNED = PURPLE
 GHOST = (170, 190, 220)
 SIDES = (BLUE, ORANGE)
 """The player and the opponent."""
-SPECIES = (BLUE, ORANGE, GREEN, YELLOW, (0, 114, 178), PURPLE, (190, 198, 212), (190, 84, 10), (20, 120, 100))
+SPECIES = (BLUE, (30, 100, 160), ORANGE, GREEN, YELLOW, PURPLE, (190, 198, 212), (190, 84, 10), (20, 120, 100))
 
 
 def mix(first: Colour, second: Colour, share: float) -> Colour:

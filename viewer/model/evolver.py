@@ -34,7 +34,10 @@ class Evolver:
         """Known once the run is open and the engine is compiled."""
         self._pipe, far_end = SPAWN.Pipe()
         self._process = SPAWN.Process(target=_evolve, args=(far_end, start, orders), name="evolution")
+        # It inherits this, so that Ctrl-C cannot end it with a traceback while it is still importing.
+        handler = signal.signal(signal.SIGINT, signal.SIG_IGN)
         self._process.start()
+        signal.signal(signal.SIGINT, handler)
         far_end.close()
 
     def order(self, orders: Orders | None) -> None:
