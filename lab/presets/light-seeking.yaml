@@ -1,9 +1,11 @@
 # One robot with three sensors eats lights to stay alive
 problem: solo
 arena: open
-population: 160
-generations: 170
-fitness: {measure: survival, trials: 10}
+population: 100
+generations: 110
+fitness: {measure: survival, trials: 20}
+champion: {validation_trials: 200, final_trials: 1500}
+pruning: {strategy: adaptive, choose: magnitude}
 robot:
   sensors:
     - {kind: light, angle: 40}
@@ -11,19 +13,19 @@ robot:
     - {kind: wall_warning}
 network: {recurrent: true, hidden_activations: [relu], output_activation: identity}
 # A few trials rank genomes largely by luck. So a child averages several parents, and steps by their spread.
-selection: {survival: 0.25, crossover: 1, parents: 6, inherit: average, prefer_smaller: false}
+selection: {survival: 0.35, crossover: 1, parents: 6, inherit: average, prefer_smaller: false}
 mutation:
-  add_node: 0.05
+  add_node: 0.1
   add_link: 0.1
   new_node: beside
   weights: 1
   weight_sigma: 0.1
-  relative_sigma: 0.05
-  bias_sigma: 0.05
-  difference: 0.85
+  relative_sigma: 0.03
+  bias_sigma: 0.1
+  difference: 0.75
   replace: 0
-  initial_sigma: 5
+  initial_sigma: 15
   link_sigma: 0.2
-  limit: 100
+  limit: 300
 # Averaging needs many relatives, so the population stays one species.
 species: {threshold: 1000, target: null}

@@ -1,8 +1,10 @@
 # One robot with range finders and a memory searches rooms for hidden lights
 preset: light-seeking
 arena: rooms
+generations: 70
 fitness: {measure: share, trials: 6}
-network: {recurrent: true}
+champion: {validation_trials: 48, final_trials: 200}
+mutation: {initial_sigma: 3}
 robot:
   turn: 3
   sensors:
