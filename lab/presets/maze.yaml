@@ -1,10 +1,14 @@
 # One robot with range finders and a memory searches rooms for hidden lights
 preset: light-seeking
 arena: rooms
-generations: 70
-fitness: {measure: share, trials: 6}
+population: 150
+generations: 80
+fitness: {measure: share, trials: 4}
 champion: {validation_trials: 48, final_trials: 200}
-mutation: {initial_sigma: 3}
+mutation: {initial_sigma: 1.5}
+# Several species, since staying in the first room is a local optimum.
+species: {threshold: 2, target: 6}
+selection: {survival: 0.2, parents: 2}
 robot:
   turn: 3
   sensors:
