@@ -141,7 +141,7 @@ class Evolution:
         # Merits from before a change of the task say nothing about the task as it is now.
         changes = [change.generation for change in judge.config.changes if change.generation <= last]
         task = judge.config.task
-        since = max([1, *(at for at in changes if not as_of(judge.config, at - 1).task.scores_like(task))])
+        since = max([1, *(at for at in changes if not as_of(self.store.config, at - 1).task.scores_like(task))])
         entry = judge.choose_champion(since)
         origin = Origin(
             preset=self.config.preset,

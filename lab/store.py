@@ -175,7 +175,9 @@ class Store:
 
     def _select(self, query: str, *arguments: Any) -> Iterator[Any]:
         with damage_reported(self.path):
-            yield from self._db.execute(query, arguments)
+            # Not `yield from`, which would try to close the cursor after its connection.
+            for row in self._db.execute(query, arguments):  # noqa: UP028
+                yield row
 
 
 def _genes(blob: bytes, dtype: np.dtype[Any]) -> Array:

@@ -14,7 +14,7 @@ EXPECTED = {
     "double_pole.py": r"balanced for 100,000 steps",
     "executor.py": r"solved=True",
     "own_fitness.py": r"solved=True",
-    "robot_fitness.py": r"[2-9]\.\d lights a trial, spinning in 1?\d% ",
+    "robot_fitness.py": r"[2-9]\.\d lights and 0\.0\d crashes",
 }
 
 

@@ -14,18 +14,18 @@ robot:
   turn: 0.24
   drive: steering
   sensors:
-    - {kind: light, angle: 135, view: 90, gain: 1, near: 60, noise: 0}
-    - {kind: light, angle: 45, view: 90, gain: 1, near: 60, noise: 0}
-    - {kind: light, angle: 0, view: 40, gain: 1, near: 60, noise: 0}
-    - {kind: light, angle: -45, view: 90, gain: 1, near: 60, noise: 0}
-    - {kind: light, angle: -135, view: 90, gain: 1, near: 60, noise: 0}
-    - {kind: robot, angle: 135, view: 90, gain: 0.3, near: 150, noise: 0}
-    - {kind: robot, angle: 45, view: 90, gain: 0.3, near: 150, noise: 0}
-    - {kind: robot, angle: 0, view: 40, gain: 0.3, near: 150, noise: 0}
-    - {kind: robot, angle: -45, view: 90, gain: 0.3, near: 150, noise: 0}
-    - {kind: robot, angle: -135, view: 90, gain: 0.3, near: 150, noise: 0}
+    - {kind: light, angle: 135, view: 90, gain: 1, near: 80, noise: 0}
+    - {kind: light, angle: 45, view: 90, gain: 1, near: 80, noise: 0}
+    - {kind: light, angle: 0, view: 40, gain: 1, near: 80, noise: 0}
+    - {kind: light, angle: -45, view: 90, gain: 1, near: 80, noise: 0}
+    - {kind: light, angle: -135, view: 90, gain: 1, near: 80, noise: 0}
+    - {kind: robot, angle: 135, view: 90, gain: 0.2, near: 200, noise: 0}
+    - {kind: robot, angle: 45, view: 90, gain: 0.2, near: 200, noise: 0}
+    - {kind: robot, angle: 0, view: 40, gain: 0.2, near: 200, noise: 0}
+    - {kind: robot, angle: -45, view: 90, gain: 0.2, near: 200, noise: 0}
+    - {kind: robot, angle: -135, view: 90, gain: 0.2, near: 200, noise: 0}
     - {kind: range, range: 60}
-    - {kind: energy_lead, scale: 200}
+    - {kind: energy_lead, scale: 2000}
 rules:
   tick: 1
   max_ticks: 750

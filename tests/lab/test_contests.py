@@ -45,8 +45,8 @@ def test_a_tournament_needs_a_contest(small_run):
         lab.tournament(small_run("maze"))
 
 
-@pytest.mark.parametrize("preset", ["paper-coevolution", "duel"])
-def test_genomes_meet_the_other_populations_champions(preset, small_config, tmp_path, monkeypatch):
+@pytest.mark.parametrize(("preset", "hall"), [("paper-coevolution", 0), ("duel", 8)])
+def test_genomes_meet_the_other_populations_champions(preset, hall, small_config, tmp_path, monkeypatch):
     met, choose = {}, contest.ContestJudge._opponents
     monkeypatch.setattr(
         contest.ContestJudge,
@@ -57,7 +57,9 @@ def test_genomes_meet_the_other_populations_champions(preset, small_config, tmp_
             else choose(judge, at, rivals)
         ),
     )
-    config = small_config(preset, **{"selection.inherit": "either", "opponents.species_champions": 1})
+    config = small_config(
+        preset, **{"selection.inherit": "either", "opponents.species_champions": 1, "opponents.hall_of_fame": hall}
+    )
     lab.evolve(config, out=tmp_path)
     with lab.RunReader(tmp_path) as run:
         for side in (0, 1):
