@@ -109,9 +109,9 @@ def _ghost(radius: int, heading: int) -> Surface:
     ghost, angle = Surface((4 * radius, 4 * radius), pygame.SRCALPHA), heading / _GHOST_HEADINGS * math.tau
     ghost.fill((*theme.GHOST, 0))
     centre = 2 * radius, 2 * radius
-    pygame.draw.circle(ghost, (*theme.GHOST, 34), centre, 2 * radius)
+    pygame.draw.circle(ghost, (*theme.GHOST, 44), centre, 2 * radius)
     corners = [
         toward(centre, angle + turn, radius * length) for turn, length in ((0, 1.5), (2.3, 1), (0, -0.2), (-2.3, 1))
     ]
-    pygame.draw.polygon(ghost, (*theme.GHOST, 105), corners)
+    pygame.draw.polygon(ghost, (*theme.GHOST, 150), corners)
     return pygame.transform.smoothscale(ghost, centre)
