@@ -49,3 +49,11 @@ def test_a_dropped_file_opens_and_a_bad_one_only_gets_a_notice(gallery, seeker, 
     assert user.theatre.title == "seeker"
     user.drop(run("contest") / "run.sqlite")
     assert user.wait_for_a_show().theatre.campaign.generations == 5
+
+
+def test_a_long_wait_plays_the_bundled_recording(window):
+    user = window()
+    user.frames(1, 4)
+    first = user.screen
+    user.frames(1, 1)
+    assert (user.screen != first).any()

@@ -116,3 +116,12 @@ def test_a_run_that_cannot_start_ends_the_window_with_its_cause(window):
     user.app.evolve("xor", partial(lab.Run.create, "xor", out="taken"))
     with pytest.raises(lab.InputError, match="taken already exists"):
         user.wait_for_a_show()
+
+
+def test_keys_cycle_the_orders_and_follow_a_finished_run_to_its_champion(replaying, run):
+    user = replaying(f"{run('solo')}@2")
+    user.press("A", "A", "P", "F")
+    assert (user.theatre.campaign.orders.pace, user.theatre.campaign.strategy) == (2, "random")
+    assert user.bill.match.player.champion == lab.load_champion("solo")
+    user.frames(1, 1000)
+    assert user.settle().bill.trial == 1

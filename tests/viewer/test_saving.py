@@ -77,3 +77,12 @@ def test_what_cannot_be_saved_is_refused_and_nothing_is_written(seeker, options,
     with pytest.raises(lab.InputError, match=cause):
         viewer.replay(seeker, **options)
     assert [path.read_text() for path in Path().iterdir()] == ["mine"]
+
+
+def test_the_window_saves_films_at_its_speed(replaying, seeker):
+    user = replaying(seeker)
+    user.press("H", *"↑" * 4, "Ctrl+G", "Ctrl+M")
+    seconds = user.recording.ticks / 500 + 1.2
+    assert imageio_ffmpeg.count_frames_and_secs("seeker-1.mp4")[1] == pytest.approx(seconds, abs=0.1)
+    assert (pixels("seeker-1.gif") != pixels("seeker-1.gif", -1)).any()
+    assert user.notice == f"Saved {Path('seeker-1.mp4').resolve()}"
