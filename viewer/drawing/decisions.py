@@ -14,7 +14,7 @@ from .canvas import Canvas, Layer, Point
 
 _MARGIN = 0.15
 """The surface reaches this far past the four cases."""
-_SAMPLES = 96
+_SAMPLES = 288
 _SHADES = np.array([theme.mix(theme.FLOOR, theme.signed(value, theme.FLOOR), 0.8) for value in np.linspace(-1, 1, 256)])
 
 

@@ -84,10 +84,10 @@ class Theatre:
         if not feed or not (newest := feed.history.generations) or self._followed == (newest, feed.crowned):
             return False
         self._followed = newest, (crowned := feed.crowned)
-        if not self.shows:
+        trial, xor = self.bill.trial if self.bill else 0, feed.config.problem == "xor"
+        if not (self.shows or xor):
             self.playhead.speed = easy_speed(feed.config, crossing_seconds=1.6)
-        trial, keep_time = self.bill.trial if self.bill else 0, feed.config.problem == "xor"
-        self._stage(lambda: replace(feed.champion_bill() if crowned else feed.bill(newest), trial=trial), keep_time)
+        self._stage(lambda: replace(feed.champion_bill() if crowned else feed.bill(newest), trial=trial), xor)
         return True
 
     def follow(self) -> None:
