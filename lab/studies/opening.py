@@ -11,6 +11,7 @@ from ..files import PathLike
 from ..folder import locked
 from ..loading import Overrides, documents_of
 from ..validation import validated
+from .dispatch import log
 from .layers import leaves
 from .plan import Plan
 from .planning import read_plan
@@ -46,7 +47,9 @@ def writing(plan: Plan, folder: Path) -> Iterator[StudyStore]:
     try:
         with StudyStore(folder, create=True) as store:
             if store.has_plan():
-                _check_continues(plan, store.plan(), folder)
+                _check_continues(plan, earlier := store.plan(), folder)
+                if plan.runs < earlier.runs:
+                    log.warning("%s was larger before. Its other runs are kept, but left out of the report.", folder)
             store.set_plan(plan)
             yield store
     finally:
