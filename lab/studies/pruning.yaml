@@ -6,6 +6,7 @@ set: {pruning.scale_rates: false}
 tasks:
   when to prune:
     note: Every schedule on the paper's light seeking, with unscaled rates, at both sets of mutation rates.
+    set: {champion.final_trials: 100}
     arms: [none, threshold, random, stagprune, blended, phased, adaptive]
     grid:
       mutation:
@@ -13,7 +14,10 @@ tasks:
         - {add_node: 0.1, add_link: 0.1}
   which one to delete:
     note: Threshold (5, 5) deletes any node or link, one with small weights, or one with little measured effect.
-    set: &fast-threshold {pruning.strategy: threshold, mutation.add_node: 0.1, mutation.add_link: 0.1}
+    set: &fast-threshold
+      pruning.strategy: threshold
+      mutation: {add_node: 0.1, add_link: 0.1}
+      champion.final_trials: 100
     grid:
       pruning.choose: [random, magnitude, saliency]
   nodes or links:
