@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from ..agents import SCRIPTS, Brain, Driver, Script
-from ..simulator import Bout, trial_seeds
+from ..simulator import Bout, Simulator, trial_seeds
 from . import catalogue
 from .champion import Champion, read_champion
 from .documents import find_named
@@ -68,6 +68,12 @@ class Matchup:
     def bout(self, trial: int = 0) -> Bout:
         """One of the bouts that `evaluate` scores, counted from 0."""
         return Bout(self.task, self.drivers, int(trial_seeds(1, self.seed, "test")[0]) + trial)
+
+    def typical_trial(self, among: int = 101) -> int:
+        """Of the first scored bouts, the one with the player's median fitness. Any single one is mostly luck."""
+        (player, *opponents), trials = self.drivers, trial_seeds(min(self.trials, among), self.seed, "test")
+        outcomes = Simulator(self.task, workers=1).play(player, trials, opponents).own[0]
+        return int(self.task.bout_fitness(outcomes).argsort(kind="stable")[len(trials) // 2])
 
 
 def matchup(
