@@ -7,20 +7,11 @@ from matplotlib.figure import Figure
 from matplotlib.patches import Circle
 
 from ...arenas import Arena
-from ...simulator import Bout, Simulator, trial_seeds
-from ..matchups import Matchup
+from ...simulator import Bout
 from .drawing import BLUE, ORANGE, as_svg
 
 _SIDE = 3.1
 _LIGHT = "#e69f00"
-_TRIALS = 101
-
-
-def typical_trial(match: Matchup) -> int:
-    """The one with the player's median fitness among the first, since any single trial is mostly luck."""
-    (player, *opponents), trials = match.drivers, trial_seeds(min(match.trials, _TRIALS), match.seed, "test")
-    fitness = match.task.bout_fitness(Simulator(match.task, workers=1).play(player, trials, opponents).own)[0]
-    return int(fitness.argsort(kind="stable")[len(trials) // 2])
 
 
 @as_svg

@@ -14,6 +14,7 @@ from .statistics import ALPHA, Estimate, above, holm, seeds_needed, signed_rank_
 ALL_PAIRS_UP_TO = 4
 """With more arms than this, each is compared with the control only."""
 FEWEST_SEEDS = seeds_needed(tests=1)
+_LONG_NAME = 30
 
 
 @dataclass(frozen=True)
@@ -123,6 +124,12 @@ def _comparison(samples: Samples, arm: int, against: int, measure: Measure) -> C
     )
 
 
+def opposite(against: str, comparisons: list[Comparison]) -> str:
+    """A long name, as a grid makes them, is not repeated on every line."""
+    is_only = all(each.against == against for each in comparisons)
+    return "the control" if is_only and len(against) > _LONG_NAME else against
+
+
 def findings(comparisons: list[Comparison]) -> list[tuple[str, str]]:
     """For each pair of arms, its name and a sentence."""
     sentences, needed = [], seeds_needed(max(len(comparisons), 1))
@@ -138,5 +145,5 @@ def findings(comparisons: list[Comparison]) -> list[tuple[str, str]]:
             parts.append(f"a difference takes at least {needed} seeds to show")
         elif not any(each.words for each in sizes):
             parts.append("no clear difference in size")
-        sentences.append((f"{arm} against {against}", "; ".join(parts) + "."))
+        sentences.append((f"{arm} against {opposite(against, comparisons)}", "; ".join(parts) + "."))
     return sentences

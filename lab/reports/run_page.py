@@ -84,7 +84,7 @@ def _beside_the_scripts(page: Page, champion: Champion, findings: list[str], fil
         sides = {"champion": (champion, None)} | {script: (script, None) for script in SCRIPTS}
     scores = {name: evaluate(player, task, vs, trials, seed) for name, (player, vs) in sides.items()}
     findings += [_verdict(script, scores) for script in SCRIPTS]
-    trial = arena_figures.typical_trial(matchup(champion))
+    trial = matchup(champion).typical_trial()
     rows: list[dict[str, Any]] = [{"driver": name} | vars(score) for name, score in scores.items()]
     columns = ["driver", "fitness", "lights", "lights_error", "ticks", "stalls", "spinning", "idle"]
     columns += ["wins", "draws", "losses", "forced_stalls"] * (task.problem == "contest")

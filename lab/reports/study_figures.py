@@ -5,7 +5,7 @@ import math
 import numpy as np
 from matplotlib.figure import Figure
 
-from .comparisons import Comparison
+from .comparisons import Comparison, opposite
 from .drawing import (
     BLUE,
     GREEN,
@@ -81,7 +81,7 @@ def fitness_against_size(samples: Samples) -> Figure:
 def effects(comparisons: list[Comparison]) -> Figure:
     pairs = list(dict.fromkeys((each.arm, each.against) for each in comparisons))
     measures = list(dict.fromkeys(each.measure for each in comparisons))
-    labels = [short(f"{arm} − {against}") for arm, against in pairs]
+    labels = [short(f"{arm} − {opposite(against, comparisons)}") for arm, against in pairs]
     rows = math.ceil(len(measures) / 3)
     row_height = 0.08 + 0.15 * max(label.count("\n") + 1 for label in labels)
     figure = Figure((WIDTH, rows * (0.7 + row_height * len(pairs))))

@@ -87,7 +87,7 @@ def _arm(page: Page, store: StudyStore, samples: Samples, arm: int, prefix: str)
     best = int(np.nanargmax(merits))
     champion = store.champion(samples.numbers[arm], samples.seeds[best])
     match = matchup(champion)
-    bout = None if config.problem == "xor" else match.bout(arena_figures.typical_trial(match))
+    bout = None if config.problem == "xor" else match.bout(match.typical_trial())
     return card | {
         "champion": champion,
         "merit": f"{MEASURES[samples.merit].label}: {numeral(merits[best])}",
