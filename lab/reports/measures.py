@@ -18,7 +18,7 @@ MEASURES = {
     measure.column: measure
     for measure in (
         Measure("cross_play", "Points in cross-play", "stronger in cross-play", "weaker in cross-play", "strong"),
-        Measure("fitness", "Held-out fitness", "fitter", "less fit", "fit"),
+        Measure("fitness", "Champion's fitness", "fitter", "less fit", "fit"),
         Measure("lights", "Lights eaten", "eats more lights", "eats fewer lights"),
         Measure("solved", "Share solved", "solves it more often", "solves it less often"),
         Measure("evaluations", "Evaluations", "takes more evaluations", "takes fewer evaluations"),

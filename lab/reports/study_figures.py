@@ -94,6 +94,8 @@ def effects(comparisons: list[Comparison]) -> Figure:
     for axes, measure in zip(panels, measures, strict=False):
         axes.set_title(measure.label)
         axes.axvline(0, color="#888888", linewidth=0.8, zorder=0)
+        # Without a least width, equal arms would be drawn on a scale of 1e-17.
+        axes.update_datalim([(-1e-3, 0), (1e-3, 0)])
         axes.locator_params(axis="x", nbins=5)
         if bound := next(each.bound for each in comparisons if each.measure == measure):
             axes.axvspan(-bound, bound, color=GREEN, alpha=0.1, linewidth=0)
