@@ -1,19 +1,20 @@
 # Two robots that sense each other race for random lights
 preset: light-seeking
 problem: contest
-generations: 100
-fitness: {measure: wins, trials: 4, light_bonus: 0.5, yardstick: braitenberg}
-opponents: {species_champions: 1, hall_of_fame: 4}
-champion: {validation_trials: 16, final_trials: 400}
-mutation: {initial_sigma: 3}
+generations: 160
+fitness: {measure: wins, trials: 6, light_bonus: 0.5, yardstick: braitenberg}
+opponents: {species_champions: 1, hall_of_fame: 3}
+champion: {validation_trials: 32, final_trials: 400}
+mutation: {initial_sigma: 20, weight_sigma: 0.3, relative_sigma: 0.06, bias_sigma: 0.05, difference: 0.8, limit: 1000}
 robot:
+  # With `near` this small, a reading never saturates, and the nearest light outshines the others.
   sensors:
-    - {kind: light, angle: 135, view: 90, near: 0.5, gain: 1}
-    - {kind: light, angle: 60, view: 70, near: 0.5, gain: 1}
-    - {kind: light, angle: 15, view: 50, near: 0.5, gain: 1}
-    - {kind: light, angle: -15, view: 50, near: 0.5, gain: 1}
-    - {kind: light, angle: -60, view: 70, near: 0.5, gain: 1}
-    - {kind: light, angle: -135, view: 90, near: 0.5, gain: 1}
-    - {kind: wall_warning, range: 0.3}
-    - {kind: robot, angle: 40, view: 100, near: 0.5, gain: 1}
-    - {kind: robot, angle: -40, view: 100, near: 0.5, gain: 1}
+    - {kind: light, angle: 135, view: 100, near: 0.3, gain: 0.5}
+    - {kind: light, angle: 60, view: 90, near: 0.3, gain: 0.5}
+    - {kind: light, angle: 15, view: 60, near: 0.3, gain: 0.5}
+    - {kind: light, angle: -15, view: 60, near: 0.3, gain: 0.5}
+    - {kind: light, angle: -60, view: 90, near: 0.3, gain: 0.5}
+    - {kind: light, angle: -135, view: 100, near: 0.3, gain: 0.5}
+    - {kind: wall_warning, range: 0.25}
+    - {kind: robot, angle: 40, view: 100, near: 0.3, gain: 0.2}
+    - {kind: robot, angle: -40, view: 100, near: 0.3, gain: 0.2}

@@ -1,8 +1,8 @@
 # One robot with range finders and a memory searches rooms for hidden lights
 preset: light-seeking
 arena: rooms
-population: 150
-generations: 80
+population: 200
+generations: 180
 fitness: {measure: share, trials: 4}
 champion: {validation_trials: 48, final_trials: 200}
 mutation: {initial_sigma: 1.5}
