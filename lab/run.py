@@ -18,7 +18,7 @@ from .folder import CONFIG_FILE, HISTORY_FILE, csv_text, locked, new_folder
 from .interrupts import stop_requests
 from .judges import BoutFitness
 from .loading import Overrides, TaskLike, load_config, with_change
-from .matchups import CHAMPION_FILE, ChampionLike
+from .matchups import CHAMPION_FILE, ChampionLike, check_room_for_two
 from .store import Row, Store
 from .template import config_text
 
@@ -93,6 +93,8 @@ class Run:
         given = {"seed": seed, "generations": generations, "custom_fitness": True if fitness else None}
         config = load_config(config, {key: value for key, value in given.items() if value is not None})
         _check_fitness(config, fitness)
+        if config.problem == "contest":
+            check_room_for_two(config)
         name = "config" if isinstance(task, Config) else Path(task).stem.lower()
         folder = new_folder(out, (config.preset or "run") if name == "config" else name)
         with ExitStack() as held:

@@ -2,7 +2,8 @@
 
 from .evolving import Batch, Result, evolve, minimize
 from .examples import Examples
-from .genome import Genome, Genomes, Link, Network, Node
+from .genome import Genome, Genomes, Link, Node
+from .network import Network
 from .polishing import descend, search
 from .population import Generation, Population
 from .settings import Settings

@@ -1,6 +1,7 @@
 """Genomes as users see them: immutable, checked, and ready to run."""
 
 import graphlib
+import itertools
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 from typing import NamedTuple, Self, overload
@@ -12,7 +13,7 @@ from .activations import ACTIVATIONS, Activation
 from .activity import ACTIVITY
 from .compiling import Array
 from .genes import LINK, MAX_NODES, NODE, Genes, Pool, Shape, count_links, genes_at, pool_of, pool_size
-from .network import Networks, networks_of, new_values, run_rows, run_step
+from .network import Network, Networks, networks_of, new_values, run_rows
 
 MAX_WEIGHT = 1e12
 _MAX_NUMBER = 2**30
@@ -134,9 +135,9 @@ class Genome:
         links["weight"][links["enabled"] == 1], nodes["bias"][self.shape.inputs :] = numbers[:count], numbers[count:]
         return Genome(self.shape, Genes(nodes, links))
 
-    def network(self) -> "Network":
+    def network(self) -> Network:
         """A new network with no memory of earlier steps."""
-        return Network(networks_of(pool_of([self._genes]), self.shape), self.shape)
+        return Network(networks_of(pool_of([self._genes]), self.shape), len(self._genes.nodes), self.shape)
 
     def predict(self, rows: ArrayLike) -> Array:
         """Outputs (rows, outputs) for inputs (rows, inputs)."""
@@ -151,28 +152,12 @@ class Genome:
     def _key(self) -> tuple[Shape, bytes, bytes]:
         return self.shape, self._genes.nodes.tobytes(), self._genes.links.tobytes()
 
+    def __reduce__(self) -> tuple[type, tuple[Shape, Genes]]:
+        return Genome, (self.shape, self._genes)
+
     def __repr__(self) -> str:
         inputs, outputs, _ = self.shape
         return f"<Genome: {inputs} inputs, {outputs} outputs, {self.hidden_count} hidden, {self.link_count} links>"
-
-
-class Network:
-    """A running genome. A recurrent one remembers its values from call to call."""
-
-    def __init__(self, brains: Networks, shape: Shape) -> None:
-        self._brains = brains
-        self._values = np.zeros((2 * len(brains.neurons), 4))
-        self._inputs, self._outputs = np.split(self._values[: shape.inputs + shape.outputs, 0], [shape.inputs])
-
-    def __call__(self, inputs: Sequence[float] | Array) -> list[float]:
-        if len(inputs) != len(self._inputs):
-            raise ValueError(f"this network takes {len(self._inputs)} inputs, not {len(inputs)}")
-        self._inputs[:] = inputs
-        run_step(*self._brains, self._values)
-        return self._outputs.tolist()
-
-    def reset(self) -> None:
-        self._values[:] = 0
 
 
 class Genomes(Sequence[Genome]):
@@ -214,7 +199,12 @@ class Genomes(Sequence[Genome]):
         return Genome(self.shape, Genes(nodes.copy(), links.copy()))
 
     def __iter__(self) -> Iterator[Genome]:
-        return (self[index] for index in range(len(self)))
+        slots = (self.pool.node_starts[1:] - self.pool.node_starts[:-1]).tolist()
+        return map(_Member, itertools.repeat(self), itertools.count(), slots)
+
+    @cached_property
+    def networks(self) -> Networks:
+        return networks_of(self.pool, self.shape)
 
     @cached_property
     def hidden_counts(self) -> Array:
@@ -238,8 +228,7 @@ class Genomes(Sequence[Genome]):
         """
         rows = self.checked_rows(rows)
         outputs = np.empty((len(self), len(rows), self.shape.outputs))
-        brains = networks_of(self.pool, self.shape)
-        run_rows(brains, new_values(self.pool), rows, outputs, self.checked_activity(activity))
+        run_rows(self.networks, new_values(self.pool), rows, outputs, self.checked_activity(activity))
         return outputs
 
     def checked_rows(self, rows: ArrayLike) -> Array:
@@ -254,6 +243,21 @@ class Genomes(Sequence[Genome]):
         if activity.dtype != ACTIVITY or activity.shape != self.pool.nodes.shape:
             raise ValueError("activity must come from new_activity() of these very genomes")
         return activity
+
+
+class _Member(Genome):
+    """A genome in a loop over many. It shares their networks, and copies its genes only if they are asked for."""
+
+    def __init__(self, genomes: Genomes, index: int, slots: int) -> None:
+        self.shape, self._genomes, self._index, self._slots = genomes.shape, genomes, index, slots
+
+    @cached_property
+    def _genes(self) -> Genes:  # pyright: ignore[reportIncompatibleVariableOverride]
+        return self._genomes[self._index]._genes
+
+    def network(self) -> Network:
+        networks, neurons, synapses = self._genomes.networks
+        return Network(Networks(networks[self._index :], neurons, synapses), self._slots, self.shape)
 
 
 def checked_shape(inputs: int, outputs: int, recurrent: bool) -> Shape:

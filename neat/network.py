@@ -1,5 +1,6 @@
 """Turning genes into networks, and running them."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -29,6 +30,26 @@ class Networks(NamedTuple):
     networks: Records
     neurons: Records
     synapses: Records
+
+
+class Network:
+    """A running genome. A recurrent one remembers its values from call to call."""
+
+    def __init__(self, brains: Networks, slots: int, shape: Shape) -> None:
+        self._brains = brains
+        self._values = np.zeros((2 * slots, 4))
+        self._inputs = self._values[: shape.inputs, 0]
+        self._outputs = self._values[shape.inputs : shape.inputs + shape.outputs, 0]
+
+    def __call__(self, inputs: Sequence[float] | Array) -> list[float]:
+        if len(inputs) != len(self._inputs):
+            raise ValueError(f"this network takes {len(self._inputs)} inputs, not {len(inputs)}")
+        self._inputs[:] = inputs
+        run_step(*self._brains, self._values)
+        return self._outputs.tolist()
+
+    def reset(self) -> None:
+        self._values[:] = 0
 
 
 @hot
