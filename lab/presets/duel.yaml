@@ -3,11 +3,11 @@ preset: light-seeking
 problem: contest
 arena: board
 population: 100
-generations: 60
-fitness: {measure: wins, trials: 4, draw: 0.3, light_bonus: 0.4, yardstick: hunter}
+generations: 200
+fitness: {measure: wins, trials: 4, draw: 0, light_bonus: 0.4, yardstick: hunter}
 opponents: {species_champions: 1, hall_of_fame: 3}
-champion: {validation_trials: 16, final_trials: 200}
-mutation: {initial_sigma: 60, weight_sigma: 0.3, relative_sigma: 0.06, bias_sigma: 0.05, difference: 0.8, limit: 3000}
+champion: {validation_trials: 16, final_trials: 300}
+mutation: {initial_sigma: 60, weight_sigma: 0.3, relative_sigma: 0.06, bias_sigma: 0.15, difference: 0.8, limit: 3000}
 robot:
   radius: 10
   speed: 1.33
