@@ -1,9 +1,8 @@
 """How good and how small the champions are. Seeds 1 to 100 were never used for tuning.
 
-Usage: python benchmarks/quality.py [xor] [pole] [solo] [contests] [minimize]
+Usage: python benchmarks/quality.py [PART ...], with the names in PARTS; by default all.
 """
 
-import itertools
 import statistics
 import sys
 import tempfile
@@ -35,7 +34,7 @@ def xor(folder: Path) -> None:
         )
 
     heading = "XOR, 100 seeds", "solved", "mean evaluations", "mean hidden nodes", "one hidden node after `minimize`"
-    print_table(heading, (row(*arm) for arm in (["xor"], ["blog-xor"], ["blog-xor", "freeze.plateau=null"])))
+    print_table(heading, (row(*arm) for arm in (["xor"], ["blog-xor"])))
 
 
 def pole(_: Path) -> None:
@@ -57,7 +56,7 @@ def evolved(folder: Path, preset: str, seeds: int, *overrides: str) -> Iterator[
         yield seed, run, neatarena(folder, "evolve", preset, *overrides, "--seed", seed, "--out", run)["wall"]
 
 
-def solo(folder: Path) -> None:
+def solo(folder: Path, tasks: dict[str, int]) -> None:
     def row(preset: str, seeds: int) -> Sequence[object]:
         runs = list(evolved(folder, preset, seeds))
         scores = [lab.evaluate(run, trials=1000, seed=NEW_TRIALS + seed) for seed, run, _ in runs]
@@ -69,15 +68,15 @@ def solo(folder: Path) -> None:
         return f"`{preset}`", seeds, *figures, spread([wall for *_, wall in runs], ".1f"), f"{yardstick:.2f}"
 
     heading = "preset", "seeds", "lights on 1,000 new layouts", "hidden", "links", "seconds", "`braitenberg`'s lights"
-    print_table(heading, (row(*task) for task in (("light-seeking", 10), ("paper-light-seeking", 10), ("maze", 5))))
+    print_table(heading, (row(*task) for task in tasks.items()))
 
 
-def contests(folder: Path) -> None:
+def contest(folder: Path, preset: str, script: str) -> None:
     def points(run: Path, opponent: str, seed: int) -> float:
         score = lab.evaluate(run, vs=opponent, trials=200, seed=NEW_TRIALS + seed)
         return (score.wins + score.draws / 2) / 200
 
-    def row(preset: str, script: str) -> Sequence[object]:
+    def row() -> Sequence[object]:
         runs = list(evolved(folder, preset, 5))
         early = [points(run, f"{run}@5", seed) for seed, run, _ in runs]
         scripted = [points(run, script, seed) for seed, run, _ in runs]
@@ -89,11 +88,11 @@ def contests(folder: Path) -> None:
         )
 
     heading = "preset, 5 seeds", "points against generation 5", "against a script", "seconds"
-    print_table(heading, (row(*task) for task in (("coevolution", "braitenberg"), ("duel", "hunter"))))
+    print_table(heading, [row()])
 
 
-def minimize(folder: Path) -> None:
-    def rows(preset: str, seeds: int, *overrides: str) -> Iterator[Sequence[object]]:
+def minimize(folder: Path, preset: str, seeds: int, *overrides: str) -> None:
+    def rows() -> Iterator[Sequence[object]]:
         for seed, run, _ in evolved(folder, preset, seeds, "pruning.strategy=none", *overrides):
             wall = neatarena(folder, "minimize", run, "--out", run / "small.json")["wall"]
             before, after = (
@@ -103,11 +102,21 @@ def minimize(folder: Path) -> None:
             yield f"`{preset}`", seed, *sizes, f"{after.fitness / before.fitness:.1%}", f"{wall:.0f}"
 
     heading = "unpruned run", "seed", "hidden", "links", "fitness kept on 10,000 new trials", "seconds"
-    print_table(heading, itertools.chain(rows("paper-light-seeking", 5, "mutation.add_node=0.1"), rows("duel", 1)))
+    print_table(heading, rows())
 
+
+PARTS = {
+    "xor": xor,
+    "pole": pole,
+    "lights": lambda folder: solo(folder, {"light-seeking": 10, "paper-light-seeking": 10}),
+    "maze": lambda folder: solo(folder, {"maze": 5}),
+    "coevolution": lambda folder: contest(folder, "coevolution", "braitenberg"),
+    "duel": lambda folder: contest(folder, "duel", "hunter"),
+    "minimize-lights": lambda folder: minimize(folder, "paper-light-seeking", 5, "mutation.add_node=0.1"),
+    "minimize-duel": lambda folder: minimize(folder, "duel", 1),
+}
 
 if __name__ == "__main__":
-    parts = {part.__name__: part for part in (xor, pole, solo, contests, minimize)}
     with tempfile.TemporaryDirectory() as scratch:
-        for name in sys.argv[1:] or parts:
-            parts[name](Path(scratch))
+        for name in sys.argv[1:] or PARTS:
+            PARTS[name](Path(scratch))

@@ -20,7 +20,7 @@ def minimize(
     out: Out,
     tolerance: Annotated[
         float, typer.Option(metavar="SHARE", help="The share of its fitness that it may lose, as in 0.05.")
-    ] = 0.0,
+    ] = 0.005,
     seed: Seed = None,
     workers: Workers = None,
     force: Force = False,

@@ -99,4 +99,6 @@ def _print_summary(summary: "lab.Summary") -> None:
     }
     if summary.stopped == "interrupted":
         rows["Go on"] = command_line("resume", summary.folder)
+    if summary.stopped == "solved":
+        rows["Go on"] = command_line("resume", summary.folder, "stop_when_solved=false")
     print_table(rows)

@@ -65,6 +65,10 @@ class Config(Settings, Task):
             raise ValueError(f"fitness.trials: a generation would be over the limit of {MAX_BOUTS:,} bouts")
         if self.species.grouping == "linked" and self.population > 10_000:
             raise ValueError("species.grouping: linked compares all pairs, so its population limit is 10,000")
+        if self.problem != "xor" and not (
+            self.arena.lights.total or self.custom_fitness or self.rules.on_contact == "fight"
+        ):
+            raise ValueError("arena.lights: with no lights, every robot would have the same fitness")
         shape = len(self.input_names), len(self.output_names), self.network.recurrent
         if self.ancestor and self.ancestor.built.shape != shape:
             raise ValueError("ancestor: its inputs, outputs or recurrence are not those of this config")

@@ -88,13 +88,13 @@ def split_key(text: str) -> Key:
 
 
 def read_document(path: Path, as_typed: Callable[[Key], bool] | None = None) -> Document:
-    """Read a file of settings. An empty one has none.
+    """Read a file of settings.
 
     Where `as_typed` holds for a key, its text, or the keys of its section, stay exactly as they were typed.
     """
     document = _Reader(str(path), numbered=True, as_typed=as_typed).read(read_bytes(path, MAX_BYTES), ())
     if document.data is None:
-        document.data = {}
+        raise InputError(f"{path} holds no settings")
     if not isinstance(document.data, dict):
         raise InputError(f"{path}:1: expected settings as lines of `key: value`")
     return document

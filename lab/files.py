@@ -7,6 +7,13 @@ from .errors import InputError
 
 PathLike = str | os.PathLike[str]
 
+RUN_FILES = STORE_FILE, CONFIG_FILE, HISTORY_FILE, CHAMPION_FILE = (
+    "run.sqlite",
+    "config.yaml",
+    "history.csv",
+    "champion.json",
+)
+
 
 def read_bytes(path: Path, limit: int) -> bytes:
     try:
@@ -24,6 +31,11 @@ def unused_path(path: PathLike, overwrite: bool = False) -> Path:
     path = Path(path)
     if path.is_dir():
         raise InputError(f"{path} is a folder; name a file")
+    if path.name in RUN_FILES and (path.parent / STORE_FILE).exists():
+        raise InputError(f"{path} is part of a run, which is never overwritten; choose another name")
+    nearest = next(folder for folder in path.absolute().parents if folder.exists())
+    if not (nearest.is_dir() and os.access(nearest, os.W_OK)):
+        raise InputError(f"cannot write {path}: {nearest} is not a folder that can be written to")
     if path.exists() and not overwrite:
         raise InputError(f"{path} already exists; choose another name, or add --force")
     return path

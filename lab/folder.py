@@ -10,19 +10,17 @@ from pathlib import Path
 import filelock
 
 from .errors import InputError
-from .files import PathLike
-from .store import FILE_NAME, Row
+from .files import STORE_FILE, PathLike
+from .store import Row
 
 RUNS = Path("runs")
-CONFIG_FILE = "config.yaml"
-HISTORY_FILE = "history.csv"
 
 
 def new_folder(out: PathLike | None, name: str) -> Path:
     """`out`, which must be new or empty, or else the next free `runs/NAME-N`."""
     if out is not None:
         folder = Path(out)
-        if (folder / FILE_NAME).exists():
+        if (folder / STORE_FILE).exists():
             raise InputError(f"{folder} already holds a run; use `neatarena resume`, or choose another folder")
         if folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
             raise InputError(f"{folder} already exists and is not an empty folder; choose another")

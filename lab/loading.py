@@ -4,6 +4,7 @@ from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any
 
+from ..arenas import Arena
 from . import catalogue
 from .config import Change, Config
 from .documents import Document, dotted, find_named, read_document, read_override, split_key
@@ -26,8 +27,8 @@ def load_config(task: TaskLike, overrides: Overrides | list[Document] = ()) -> C
     if isinstance(task, Config):
         document = Document(task.as_data())
     else:
-        path = find_named(str(task), catalogue.presets(), "preset or file", Path())
-        document = _with_preset(read_document(path), path.parent)
+        path, document = _read_task(str(task))
+        document = _with_preset(document, path.parent)
         if path in catalogue.presets().values():
             document.data["preset"] = path.stem
     for override in documents_of(overrides):
@@ -97,6 +98,21 @@ def documents_of(overrides: Overrides | list[Document]) -> list[Document]:
         return [Document(value, {(): f"in {key!r}"}).under(split_key(key)) for key, value in overrides.items()]
     items = [overrides] if isinstance(overrides, str) else overrides
     return [item if isinstance(item, Document) else read_override(item) for item in items]
+
+
+def _read_task(name: str) -> tuple[Path, Document]:
+    as_arena = f"{name} is an arena; play in it with `neatarena evolve light-seeking arena={name}`"
+    if name.lower() in catalogue.arenas() and not Path(name).exists():
+        raise InputError(as_arena)
+    path = find_named(name, catalogue.presets(), "preset or file", Path())
+    if path.is_dir():
+        raise InputError(f"{name} is a folder, not a task; `neatarena resume` goes on with a run")
+    document = read_document(path)
+    if "genome" in document.data:
+        raise InputError(f"{name} is a champion, not a task; start from it with `neatarena evolve TASK --from {name}`")
+    if document.data and document.data.keys() <= Arena.model_fields.keys():
+        raise InputError(as_arena)
+    return path, document
 
 
 def _with_preset(document: Document, folder: Path) -> Document:

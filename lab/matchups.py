@@ -1,6 +1,7 @@
 """Who plays whom on which task, from the names that users give."""
 
 from dataclasses import dataclass
+from numbers import Integral
 from pathlib import Path
 
 from ..agents import SCRIPTS, Brain, Driver, Script
@@ -9,11 +10,10 @@ from . import catalogue
 from .champion import Champion, read_champion
 from .documents import find_named
 from .errors import InputError
-from .files import PathLike
+from .files import CHAMPION_FILE, PathLike
 from .loading import TaskLike, load_config
 from .task import MAX_TRIALS, Task
 
-CHAMPION_FILE = "champion.json"
 DEFAULT_TRIALS = 1000
 
 ChampionLike = Champion | PathLike
@@ -30,6 +30,10 @@ def load_champion(source: ChampionLike) -> Champion:
     if generation.isdecimal() and Path(name).is_dir() and not Path(source).exists():
         with RunReader(name) as run:
             return run.champion_of(int(generation))
+    if str(source).lower() in SCRIPTS:
+        raise InputError(f"{source} is a scripted driver, which has no network")
+    if Path(source).suffix.lower() in (".yaml", ".yml"):
+        raise InputError(f"{source} is a config, not a champion; `neatarena evolve` makes one from it")
     path = find_named(str(source), catalogue.champions(), "champion", Path(), SCRIPTS)
     if path.is_dir() and not (path / CHAMPION_FILE).exists():
         with RunReader(path) as run:
@@ -84,8 +88,8 @@ def matchup(
     seed: int | None = None,
 ) -> Matchup:
     """What is left out is as it was for the player's stored score. Raises InputError if they cannot play."""
-    if trials is not None and not 1 <= trials <= MAX_TRIALS:
-        raise InputError(f"trials must be from 1 to {MAX_TRIALS:,}")
+    if trials is not None and not (isinstance(trials, Integral) and 1 <= trials <= MAX_TRIALS):
+        raise InputError(f"trials must be from 1 to {MAX_TRIALS:,}, and a whole number")
     first, second = _contender(player), None if vs is None else _contender(vs)
     if task is None:
         tasks = [each.champion.task for each in (first, second) if each and each.champion]

@@ -61,7 +61,7 @@ def polish(
 
 def minimize(
     source: ChampionLike,
-    tolerance: float = 0.0,
+    tolerance: float = 0.005,
     seed: int = 0,
     workers: int | None = None,
     progress: Progress | None = None,

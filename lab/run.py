@@ -2,6 +2,7 @@
 
 import secrets
 import time
+import zlib
 from collections.abc import Callable
 from contextlib import ExitStack
 from dataclasses import dataclass
@@ -13,12 +14,12 @@ from .champion import Champion
 from .config import Config
 from .errors import InputError
 from .evolution import Evolution
-from .files import PathLike, write_whole
-from .folder import CONFIG_FILE, HISTORY_FILE, csv_text, locked, new_folder
+from .files import CHAMPION_FILE, CONFIG_FILE, HISTORY_FILE, RUN_FILES, PathLike, write_whole
+from .folder import csv_text, locked, new_folder
 from .interrupts import stop_requests
 from .judges import BoutFitness
 from .loading import Overrides, TaskLike, load_config, with_change
-from .matchups import CHAMPION_FILE, ChampionLike, check_room_for_two
+from .matchups import ChampionLike, check_room_for_two
 from .store import Row, Store
 from .template import config_text
 
@@ -61,6 +62,7 @@ class Run:
         self, folder: Path, store: Store, held: ExitStack, workers: int | None, fitness: BoutFitness | None
     ) -> None:
         self.folder, self.store = folder, store
+        self._is_new = not store.last_generation()
         compile_for(store.config)
         self._clock = self._saved_at = time.perf_counter()
         self._pause = CHECKPOINT_SECONDS
@@ -119,6 +121,7 @@ class Run:
         with ExitStack() as held:
             held.callback(locked(folder).release)
             store = held.enter_context(Store.open(folder))
+            _check_unedited(folder / CONFIG_FILE, store)
             done = store.last_generation()
             config = with_change(store.config, done + 1, overrides)
             if generations is not None:
@@ -132,8 +135,12 @@ class Run:
     def __enter__(self) -> Self:
         return self
 
-    def __exit__(self, *_: object) -> None:
+    def __exit__(self, kind: object, error: object, traceback: object) -> None:
         self._held.close()
+        # A first generation that fails, as with a faulty fitness function, leaves the folder free for a retry.
+        if self._is_new and isinstance(error, Exception) and not self.evolution.totals.generations:
+            for name in (*RUN_FILES, ".lock"):
+                (self.folder / name).unlink(missing_ok=True)
 
     def complete(self, observer: Observer | None = None) -> Summary:
         """Evolve to the end. On Ctrl-C or SIGTERM, save all and raise `Interrupted`."""
@@ -188,8 +195,11 @@ class Run:
         return Summary(self.folder, self.store.config.seed or 0, stopped, *counts, champion)
 
     def _save_config(self) -> None:
+        text = config_text(self.store.config)
+        # Every text that was ever ours, since a crash may leave an earlier one in the file.
+        self.store.set_fact("config texts", sorted({*(self.store.fact("config texts") or ()), _checksum(text)}))
         self.store.commit()
-        write_whole(self.folder / CONFIG_FILE, config_text(self.store.config))
+        write_whole(self.folder / CONFIG_FILE, text)
 
     def _count_time(self) -> float:
         now = time.perf_counter()
@@ -236,6 +246,18 @@ def resume(
     """Go on from a run's last checkpoint, exactly as if it had never stopped."""
     with Run.open(folder, overrides, generations=generations, workers=workers, fitness=fitness) as run:
         return run.complete(observer)
+
+
+def _checksum(text: str) -> int:
+    return zlib.crc32(text.encode())
+
+
+def _check_unedited(path: Path, store: Store) -> None:
+    if path.exists() and _checksum(path.read_text("utf-8", "replace")) not in (store.fact("config texts") or ()):
+        raise InputError(
+            f"{path} was edited, but a run takes changes only as `neatarena resume RUN KEY=VALUE`; "
+            "rename or delete that file to go on"
+        )
 
 
 def _check_fitness(config: Config, fitness: BoutFitness | None) -> None:

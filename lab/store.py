@@ -17,9 +17,9 @@ from ..neat.genes import LINK, NODE, Genes, Shape
 from .config import Config
 from .documents import Document
 from .errors import InputError
+from .files import STORE_FILE
 from .validation import validated
 
-FILE_NAME = "run.sqlite"
 VERSION = 1
 _APPLICATION_ID = int.from_bytes(b"NEAT")
 
@@ -54,7 +54,7 @@ class Store:
     @classmethod
     def create(cls, folder: Path | None, config: Config) -> Self:
         """With no folder, the store is in memory."""
-        path = folder / FILE_NAME if folder else Path(":memory:")
+        path = folder / STORE_FILE if folder else Path(":memory:")
         store = cls(_connect(str(path)), path, config)
         store._db.executescript(_SCHEMA)
         store.set_config(config)
@@ -62,9 +62,9 @@ class Store:
 
     @classmethod
     def open(cls, folder: Path) -> Self:
-        path = folder / FILE_NAME
+        path = folder / STORE_FILE
         if not path.is_file():
-            raise InputError(f"{folder} is not a run folder: it has no {FILE_NAME}")
+            raise InputError(f"{folder} is not a run folder: it has no {STORE_FILE}")
         with damage_reported(path):
             connection = _connect(str(path))
             (application,), (version,) = (
@@ -151,7 +151,7 @@ class Store:
     def best_of(self, generation: int, population: int = 0) -> Entry:
         entries = self._entries("WHERE generation = ? AND population = ?", generation, population)
         if not entries:
-            raise InputError(f"{self.path.parent} has no generation {generation} of population {population}")
+            raise InputError(f"{self.path.parent} has no generation {generation}; it has 1 to {self.last_generation()}")
         return entries[0]
 
     def most_promising(self, count: int, since: int) -> list[Entry]:

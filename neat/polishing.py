@@ -10,6 +10,7 @@ from .compiling import Array
 from .genome import Genome, Genomes
 from .gradient import Loss, loss_gradient
 
+_WEIGHT_LIMIT = 30.0
 _FULL_COVARIANCE = 100
 """Beyond this many parameters, CMA-ES adapts only a step size for each."""
 
@@ -25,7 +26,9 @@ def descend(genome: Genome, rows: Array, loss: Loss, steps: int = 200, enough: f
     """Follow the exact gradient by L-BFGS, until the loss is `enough`. The fitness is the lowest loss, negated."""
     from scipy.optimize import minimize  # a third of a second that most runs never need
 
-    best, best_loss, evaluations = genome, np.inf, 0
+    best, best_loss, evaluations, start = genome, np.inf, 0, genome.parameters
+    # Unbounded weights would buy the last digits of the loss with a knife-edge network.
+    limit = max(_WEIGHT_LIMIT, float(np.abs(start).max()))
 
     def objective(parameters: Array) -> tuple[float, Array]:
         nonlocal best, best_loss, evaluations
@@ -39,7 +42,7 @@ def descend(genome: Genome, rows: Array, loss: Loss, steps: int = 200, enough: f
         return value, gradient
 
     with contextlib.suppress(StopIteration):
-        minimize(objective, genome.parameters, jac=True, method="L-BFGS-B")
+        minimize(objective, start, jac=True, method="L-BFGS-B", bounds=[(-limit, limit)] * len(start))
     return Polished(best, -best_loss, evaluations)
 
 

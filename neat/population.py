@@ -82,7 +82,7 @@ class Population:
         fitness_range: tuple[float, float] = (0.0, 1.0),
         ancestor: Genome | None = None,
     ) -> None:
-        settings = settings or Settings()
+        settings = Settings.model_validate(settings or {})
         self.shape = checked_shape(inputs, outputs, settings.network.recurrent)
         if ancestor and ancestor.shape != self.shape:
             raise ValueError(f"the ancestor has {ancestor.shape}, but the population has {self.shape}")

@@ -50,7 +50,7 @@ class Simulator:
         self.steps = 0
         """The pymunk steps taken so far."""
         self._stage = stage_of(scenario)
-        self._workers = min(workers or available_cores(), 256)
+        self._workers = min(max(workers or available_cores(), 1), 256)
         self._threads = ThreadPoolExecutor(self._workers)
         self._worlds: dict[tuple[int, int], World] = {}
 

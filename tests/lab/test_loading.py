@@ -76,6 +76,7 @@ def test_files_as_people_save_them_give_the_same_config(load, content):
         (CLEAN + "robot:\n  sensors:\n    - kind: range\n      rang: 1\n", r":12: .*0\.rang: .*did you mean range\?"),
         (CLEAN + "fitness: {measure: rmse}\n", r":9: fitness\.measure: rmse cannot score the problem solo"),
         ("preset: xor\nrobot: {speed: 2}\n", r":2: robot does not apply to the problem xor"),
+        ("# nothing\n", "holds no settings"),
         ("just words", r":1: expected settings"),
         (CLEAN.encode("latin-1"), "not text in UTF-8 or UTF-16"),
         ("a: " + "[" * 20 + "]" * 20, "nested deeper than the limit"),

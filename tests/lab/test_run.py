@@ -121,6 +121,28 @@ def test_nothing_is_overwritten(tmp_path, monkeypatch):
             lab.evolve("xor", out=out)
 
 
+def test_not_even_force_overwrites_a_run(small_run):
+    with pytest.raises(lab.InputError, match="part of a run"):
+        lab.init("xor", small_run("xor") / "run.sqlite", overwrite=True)
+
+
+def test_an_edited_config_is_neither_ignored_nor_erased(small_run, tmp_path):
+    folder = shutil.copytree(small_run("xor"), tmp_path / "run")
+    edited = (folder / "config.yaml").read_bytes().replace(b"population: 150", b"population: 44")
+    (folder / "config.yaml").write_bytes(edited)
+    with pytest.raises(lab.InputError, match="KEY=VALUE"):
+        lab.resume(folder)
+    (folder / "config.yaml").rename(folder / "mine.yaml")
+    assert lab.resume(folder).solved
+    assert (folder / "mine.yaml").read_bytes() == edited
+
+
+def test_a_run_that_fails_at_once_leaves_its_folder_free(small_config, tmp_path):
+    with pytest.raises(ValueError, match="must return the shape"):
+        lab.evolve(small_config("maze"), out=tmp_path, fitness=lambda results: 1)
+    assert lab.evolve(small_config("maze"), out=tmp_path).generations == 6
+
+
 def test_a_second_writer_is_refused(tmp_path):
     with lab.Run.create("xor", out=tmp_path), pytest.raises(lab.InputError, match="another process"):
         lab.resume(tmp_path)

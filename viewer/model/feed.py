@@ -5,9 +5,9 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from ...lab import Champion, Config, Matchup, RunReader, Tournament, matchup, read_tournament
+from ...lab.files import CHAMPION_FILE, STORE_FILE
 from ...lab.loading import as_of
-from ...lab.matchups import CHAMPION_FILE, ChampionLike, Contender
-from ...lab.store import FILE_NAME
+from ...lab.matchups import ChampionLike, Contender
 from ...neat import Genome, Genomes
 from .bill import Bill
 from .history import History
@@ -44,7 +44,7 @@ class Feed:
         self.refresh()
 
     def refresh(self) -> None:
-        written = (self.folder / FILE_NAME).stat().st_mtime
+        written = (self.folder / STORE_FILE).stat().st_mtime
         if written == self._read:
             return
         # A file's time is coarse, so one that has only just been written may change again under the same time.
@@ -62,7 +62,7 @@ class Feed:
     def crowned(self) -> bool:
         """Whether the run's champion was chosen after its last checkpoint."""
         champion = self.folder / CHAMPION_FILE
-        return champion.exists() and champion.stat().st_mtime >= (self.folder / FILE_NAME).stat().st_mtime
+        return champion.exists() and champion.stat().st_mtime >= (self.folder / STORE_FILE).stat().st_mtime
 
     @property
     def solved(self) -> bool:

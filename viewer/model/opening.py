@@ -5,9 +5,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ...lab import InputError, catalogue, matchup
-from ...lab.files import read_bytes
+from ...lab.files import STORE_FILE, read_bytes
 from ...lab.matchups import ChampionLike
-from ...lab.store import FILE_NAME
 from ...simulator.recording import Recording
 from ...simulator.recording_file import MAX_BYTES, SUFFIX, decode
 from .bill import Bill
@@ -23,7 +22,7 @@ class Opened(NamedTuple):
 
 
 def is_run(name: object) -> bool:
-    return (Path(str(name)) / FILE_NAME).is_file()
+    return (Path(str(name)) / STORE_FILE).is_file()
 
 
 def read_recording(path: Path) -> Recording:

@@ -5,8 +5,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ...lab import InputError, RunReader, Task, catalogue, load_champion, load_config, matchup
+from ...lab.files import STORE_FILE
 from ...lab.folder import RUNS
-from ...lab.store import FILE_NAME
 from ...simulator.recording_file import SUFFIX
 from .bill import Bill
 from .show import Show
@@ -48,7 +48,7 @@ def recents() -> list[Recent]:
     files = [
         path
         for folder in (Path(), RUNS)
-        for pattern in (f"*/{FILE_NAME}", f"*{SUFFIX}")
+        for pattern in (f"*/{STORE_FILE}", f"*{SUFFIX}")
         for path in folder.glob(pattern)
     ]
     found: list[Recent] = []

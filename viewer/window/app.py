@@ -11,7 +11,7 @@ import pygame
 from pygame import FRect
 
 from ...lab import InputError, Run, load_config
-from ...lab.store import FILE_NAME
+from ...lab.files import STORE_FILE
 from ..drawing import theme
 from ..drawing.look import Look
 from ..model.campaign import Campaign
@@ -86,7 +86,7 @@ class App:
             self.jobs.submit("open", partial(bill_beside, theatre.bill, source), theatre.compare)
         elif path.suffix in (".yaml", ".yml"):
             self.jobs.submit("open", partial(load_config, path), lambda _: self.open_task(str(path)))
-        elif isinstance(source, Path) and is_run(folder := path.parent if path.name == FILE_NAME else path):
+        elif isinstance(source, Path) and is_run(folder := path.parent if path.name == STORE_FILE else path):
             self.open(partial(open_run, folder))
         else:
             self.open(partial(open_replay, source))
