@@ -31,13 +31,14 @@ def tournament(
     if len(result.generations) <= _WIDEST_MATRIX:
         _print_matrix(result)
     strength, strongest = max(zip(result.strengths, result.generations, strict=True))
+    clear = f"over {0.5 + result.margin:.0%} of the points in {result.trials:,} bouts"
     print_table(
         {
             "Strongest": f"generation {strongest}, with {strength:.0%} of the points",
             "Dominance": f"level {len(result.dominant)}, by generations {', '.join(map(str, result.dominant))}",
             "Cycles": _some([f"{a} beats {b} beats {c} beats {a}" for a, b, c in result.cycles]),
             "Forgetting": _some([f"{later} loses to {earlier}" for later, earlier in result.forgetting]),
-            "Clear win": f"over {0.5 + result.margin:.0%} of the points in {result.trials:,} bouts",
+            "Clear win": clear if result.margin < 0.5 else "none can be told from chance with so few trials",
         }
     )
 

@@ -2,10 +2,9 @@
 
 from dataclasses import replace
 
-from ..lab import InputError, Matchup, Run
+from ..lab import InputError, Run
 from ..lab.run import Observer
 from ..lab.store import Row
-from ..simulator import Simulator, trial_seeds
 from .model.feed import Feed
 from .model.picture import Picture
 from .model.show import Show
@@ -37,18 +36,9 @@ def highlights(feed: Feed) -> list[Picture]:
         raise InputError(f"{feed.folder} has no generation yet; `neatarena resume` goes on with it")
     champion = feed.champion_bill()
     early = [each for each in _early_generations(feed.history.generations) if each < (champion.generation or 0)]
-    trial = _median_trial(champion.match)
+    trial = 0 if champion.match.task.problem == "xor" else champion.match.typical_trial(_CANDIDATES)
     shows = [Show.of(replace(bill, trial=trial)).frozen() for bill in (*map(feed.bill, early), champion)]
     return [Picture(feed.folder.resolve().name, (show,), show.length, feed.history) for show in shows]
-
-
-def _median_trial(match: Matchup) -> int:
-    """Of the first few scored bouts, since one alone may be a fluke or a flop."""
-    if match.task.problem == "xor":
-        return 0
-    (player, *opponents), trials = match.drivers, trial_seeds(min(_CANDIDATES, match.trials), match.seed, "test")
-    outcomes = Simulator(match.task, workers=1).play(player, trials, opponents).own[0]
-    return int(match.task.bout_fitness(outcomes).argsort(kind="stable")[len(trials) // 2])
 
 
 def _early_generations(total: int) -> list[int]:
