@@ -5,7 +5,7 @@ from pathlib import Path
 
 from .. import store as runs
 from ..errors import InputError
-from ..files import PathLike, unused_path
+from ..files import STORE_FILE, PathLike, unused_path
 from ..store import Row
 from ..studies import store as studies
 
