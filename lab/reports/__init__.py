@@ -3,7 +3,6 @@
 from dataclasses import dataclass
 from pathlib import Path
 
-from .. import store as runs
 from ..errors import InputError
 from ..files import STORE_FILE, PathLike, unused_path
 from ..store import Row
@@ -27,7 +26,7 @@ def report(folder: PathLike, out: PathLike | None = None, overwrite: bool = Fals
     """By default the page is the folder's own `report.html`, which is brought up to date."""
     folder = Path(folder)
     is_study = (folder / studies.FILE_NAME).is_file()
-    if not (is_study or (folder / runs.FILE_NAME).is_file()):
+    if not (is_study or (folder / STORE_FILE).is_file()):
         raise InputError(f"{folder} is neither a run folder nor a study folder")
     path = folder / PAGE_FILE if out is None else Path(out)
     if path.suffix.lower() not in (".html", ".htm"):
