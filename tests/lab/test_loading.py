@@ -94,7 +94,7 @@ def test_a_mistake_gets_its_file_line_and_cause(load, content, message):
 
 def test_overrides_are_yaml_values_and_can_name_list_items():
     config = lab.load_config("MAZE", ["arena.size=[10, 8]", "robot.sensors.2.range=3", "species.target=null"])
-    assert (config.arena.size, config.species.target, len(config.arena.walls)) == ((10, 8), None, 8)
+    assert (config.arena.size, config.species.target, len(config.arena.walls)) == ((10, 8), None, 4)
     assert [sensor.range for sensor in config.robot.sensors[2:4]] == [3, 2]
 
 

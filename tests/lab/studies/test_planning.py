@@ -84,7 +84,8 @@ def test_files_are_found_beside_the_study_file(study_file):
 @pytest.mark.parametrize(
     ("text", "message"),
     [
-        ("", "needs `task: NAME`"),
+        ("", "holds no settings"),
+        ("seeds: 3", "needs `task: NAME`"),
         ("tasks: [xro]", r"yaml:1: no preset or file is named 'xro'; did you mean xor"),
         ("tasks: [xor, xor]", "xor is repeated"),
         ("task: xor\nseed: 3", r"yaml:2: seed: unknown key; did you mean seeds"),

@@ -85,7 +85,7 @@ def test_a_failed_run_loses_no_other_and_is_reported(study_file, rows_of, tmp_pa
     set: {population: 6, generations: 2, champion.test_trials: 4}
     arms:
       none:
-      cramped: {arena: {size: [0.6, 0.6], lights: {count: 0}, starts: {margin: 0.3}}}
+      cramped: {arena: {size: [0.6, 0.6], lights: {count: 1, margin: 0.3}, starts: {margin: 0.3}}}
       random:
     """
     summary = lab.study(study_file(text), out=tmp_path / "out", workers=1)
