@@ -5,6 +5,7 @@ from typing import Annotated, Any, Self
 from pydantic import Field, model_validator
 
 from ..neat import Settings
+from ..neat.genes import Shape
 from ..neat.population import MAX_FIRST_LINKS
 from ..neat.settings import PositiveCount, Section
 from .genome_data import GenomeData
@@ -69,12 +70,19 @@ class Config(Settings, Task):
             self.arena.lights.total or self.custom_fitness or self.rules.on_contact == "fight"
         ):
             raise ValueError("arena.lights: with no lights, every robot would have the same fitness")
-        shape = len(self.input_names), len(self.output_names), self.network.recurrent
+        shape = self.shape
         if self.ancestor and self.ancestor.built.shape != shape:
             raise ValueError("ancestor: its inputs, outputs or recurrence are not those of this config")
-        if self.population * (len(self.ancestor.links) if self.ancestor else shape[0] * shape[1]) > MAX_FIRST_LINKS:
+        if (
+            self.population * (len(self.ancestor.links) if self.ancestor else shape.inputs * shape.outputs)
+            > MAX_FIRST_LINKS
+        ):
             raise ValueError(f"population: the first generation would be over the limit of {MAX_FIRST_LINKS:,} links")
         return self
+
+    @property
+    def shape(self) -> Shape:
+        return Shape(len(self.input_names), len(self.output_names), self.network.recurrent)
 
     @property
     def task(self) -> Task:

@@ -4,7 +4,7 @@ from pathlib import Path
 from typing import Self
 
 from ..neat import Genomes
-from ..neat.genes import Pool, Shape
+from ..neat.genes import Pool
 from ..simulator import Simulator
 from .champion import Champion, Origin
 from .config import Config
@@ -39,8 +39,7 @@ class RunReader:
 
     def genomes(self, population: int = 0) -> Genomes | None:
         """The whole population that is next to be scored, or None before the first checkpoint."""
-        config, states = self.config, self.store.checkpoint()
-        shape = Shape(len(config.input_names), len(config.output_names), config.network.recurrent)
+        shape, states = self.config.shape, self.store.checkpoint()
         with damage_reported(self.store.path):
             return (
                 Genomes(shape, Pool(*(states[population][name] for name in Pool._fields))).checked() if states else None

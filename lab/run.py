@@ -62,16 +62,15 @@ class Run:
         self, folder: Path, store: Store, held: ExitStack, workers: int | None, fitness: BoutFitness | None
     ) -> None:
         self.folder, self.store = folder, store
-        self._is_new = not store.last_generation()
         compile_for(store.config)
         self._clock = self._saved_at = time.perf_counter()
         self._pause = CHECKPOINT_SECONDS
         self.evolution = Evolution(store, workers, fitness)
-        if store.last_generation():
-            store.best_of(store.last_generation())  # so that damage shows before anything is written
+        self._written = self.evolution.totals.generations
+        if self._written:
+            store.best_of(self._written)  # so that damage shows before anything is written
         write_whole(folder / HISTORY_FILE, csv_text(store.history(), header=True))
         self._save_config()
-        self._written = self.evolution.totals.generations
         self._held = held.pop_all()
 
     @classmethod
@@ -138,7 +137,7 @@ class Run:
     def __exit__(self, kind: object, error: object, traceback: object) -> None:
         self._held.close()
         # A first generation that fails, as with a faulty fitness function, leaves the folder free for a retry.
-        if self._is_new and isinstance(error, Exception) and not self.evolution.totals.generations:
+        if isinstance(error, Exception) and not self.evolution.totals.generations:
             for name in (*RUN_FILES, ".lock"):
                 (self.folder / name).unlink(missing_ok=True)
 

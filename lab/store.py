@@ -13,7 +13,7 @@ import numpy as np
 
 from ..neat import Genome
 from ..neat.compiling import Array
-from ..neat.genes import LINK, NODE, Genes, Shape
+from ..neat.genes import LINK, NODE, Genes
 from .config import Config
 from .documents import Document
 from .errors import InputError
@@ -160,8 +160,7 @@ class Store:
         return self._entries(query, since, count, generation="min(generation)")
 
     def _entries(self, condition: str, *arguments: int, generation: str = "generation") -> list[Entry]:
-        config = self.config
-        shape = Shape(len(config.input_names), len(config.output_names), config.network.recurrent)
+        shape = self.config.shape
         rows = self._select(f"SELECT {generation}, population, nodes, links FROM generations {condition}", *arguments)
         with damage_reported(self.path):
             return [
