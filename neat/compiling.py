@@ -5,7 +5,10 @@ would cost more than the work itself.
 """
 
 import hashlib
+import os
+import tempfile
 from collections.abc import Callable
+from contextlib import suppress
 from functools import cache
 from pathlib import Path
 from types import NoneType
@@ -13,6 +16,7 @@ from typing import Any, Literal, TypeAlias, TypeVar, cast, get_args, get_origin
 
 import numba
 import numpy as np
+from numba.core import caching
 from numba.extending import register_jitable
 from pydantic import BaseModel
 
@@ -29,10 +33,9 @@ _LAYERS = ("neat", "agents", "simulator")
 
 def entry(function: Function) -> Function:
     """Compile a function that Python calls. It releases the GIL, and its machine code is kept on disk."""
-    dispatcher = cast(Any, numba.njit)(cache=True, nogil=True, **_OPTIONS)(function)
-    # numba watches only the function's own file, and would miss an edit in anything that it calls.
-    index = dispatcher._cache._cache_file
-    index._source_stamp = (index._source_stamp, _source_digest(Path(function.__code__.co_filename).parent))
+    dispatcher = cast(Any, numba.njit)(nogil=True, **_OPTIONS)(function)
+    with suppress(RuntimeError, OSError):  # with nowhere to write, each process compiles for itself
+        dispatcher._cache = _Cache(function)
     return dispatcher
 
 
@@ -46,11 +49,56 @@ def expanded(function: Function) -> Function:
     return cast(Any, register_jitable)(**_OPTIONS, inline="always")(function)
 
 
+class _TemporaryFolder(caching.UserWideCacheLocator):
+    """For a read-only install, and a user with no home to write to."""
+
+    def __init__(self, function: Callable[..., Any], file: str) -> None:
+        super().__init__(function, file)
+        with tempfile.TemporaryFile() as own:
+            self._user = os.fstat(own.fileno()).st_uid
+        self._root = Path(tempfile.gettempdir(), f"neatarena-{self._user}")
+        self._cache_path = str(self._root / self.get_suitable_cache_subpath(file))
+
+    def ensure_cache_path(self) -> None:
+        self._root.mkdir(0o700, exist_ok=True)
+        status = self._root.lstat()
+        if status.st_uid != self._user or status.st_mode & 0o022:
+            raise PermissionError(f"others could put code into {self._root}")
+        super().ensure_cache_path()
+
+
+class _Places(caching.CompileResultCacheImpl):
+    _locator_classes: Any = (*caching.CacheImpl._locator_classes, _TemporaryFolder)
+
+
+class _Cache(caching.FunctionCache):
+    """Its files are named by all the source that they may include, so none of another version is ever read.
+
+    numba watches only the function's own file, and gives new code the file names of the old.
+    """
+
+    _impl_class: Any = _Places
+
+    def __init__(self, function: Callable[..., Any]) -> None:
+        super().__init__(function)
+        digest = _source_digest(Path(function.__code__.co_filename).parent)
+        self._cache_file = caching.IndexDataCacheFile(self.cache_path, f"{self._impl.filename_base}.{digest}", digest)
+        _delete_outdated(Path(self.cache_path), digest)
+
+
+@cache
+def _delete_outdated(folder: Path, digest: str) -> None:
+    for file in folder.glob("*.nb[ic]"):
+        if digest not in file.name:
+            with suppress(OSError):  # another process may be reading it, or deleting it too
+                file.unlink()
+
+
 @cache
 def _source_digest(folder: Path) -> str:
     layers = _LAYERS[: _LAYERS.index(folder.name) + 1]
     files = [file for layer in layers for file in sorted((folder.parent / layer).glob("*.py"))]
-    return hashlib.sha256(b"".join(file.read_bytes() for file in files)).hexdigest()
+    return hashlib.sha256(b"".join(file.read_bytes() for file in files)).hexdigest()[:16]
 
 
 def struct(*fields: tuple[Any, ...]) -> np.dtype[Any]:
