@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/$(if $(filter Windows_NT,$(OS)),Scripts,bin)
 
-.PHONY: run test lint
+.PHONY: run test lint reference
 
 run: .venv/product
 	$(BIN)/neatarena watch light-seeking
@@ -13,6 +13,9 @@ lint: .venv/tools
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/pyright --pythonpath $(BIN)/python
+
+reference: .venv/product
+	$(BIN)/python docs/generate.py
 
 .venv/product: pyproject.toml
 	$(PYTHON) -m venv .venv

@@ -20,6 +20,7 @@ app = typer.Typer(
 app.command("list")(starting.list_everything)
 for command in (
     starting.init,
+    starting.schema,
     running.evolve,
     running.resume,
     viewing.watch,

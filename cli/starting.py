@@ -1,5 +1,6 @@
 """Commands for finding a starting point."""
 
+import json
 from pathlib import Path
 from typing import Annotated
 
@@ -31,3 +32,8 @@ def init(
     """Write a commented config to edit."""
     path = lab.init(task, out, overwrite=force)
     typer.echo(f"Wrote {path}. Edit it, then run: {command_line('evolve', path)}")
+
+
+def schema(kind: Annotated[str, typer.Argument(metavar="[KIND]", help="config, arena or study.")] = "config") -> None:
+    """Print a JSON Schema, for editors."""
+    typer.echo(json.dumps(lab.schema(kind.lower()), indent=2))

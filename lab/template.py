@@ -12,13 +12,14 @@ from .config import Config
 from .files import PathLike, unused_path, write_whole
 from .loading import TaskLike, load_config
 
+_SCHEMA = Path(__file__).resolve().with_name("schemas") / "config.json"
 _ORDER = ("preset", "problem", "seed", "generations", "stop_when_solved", "population", "fitness", "pruning")
 
 
 def init(task: TaskLike, out: PathLike, overwrite: bool = False) -> Path:
-    """Write a commented config to edit."""
+    """Write a commented config to edit. Its first line points editors to the installed schema."""
     path = unused_path(out, overwrite)
-    write_whole(path, config_text(load_config(task)))
+    write_whole(path, f"# yaml-language-server: $schema={_SCHEMA.as_uri()}\n\n{config_text(load_config(task))}")
     return path
 
 

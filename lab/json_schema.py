@@ -1,0 +1,134 @@
+"""JSON Schemas for editors: the settings models, widened to what a file may say."""
+
+import re
+from collections.abc import Iterable, Iterator
+from typing import Any
+
+from pydantic import BaseModel
+
+from ..arenas import Arena
+from . import catalogue
+from .config import Config
+from .errors import InputError, suggestion
+from .studies.design import StudyFile
+
+Schema = dict[str, Any]
+
+_CONFIG = "#/definitions/config"
+_SETTINGS = "#/definitions/settings"
+_GRID = "#/definitions/grid"
+
+
+def schema(kind: str = "config") -> Schema:
+    """The JSON Schema of a `config`, an `arena` or a `study` file, in draft 7, which editors know best."""
+    makers = {"config": lambda: _config("#"), "arena": lambda: schema_of(Arena), "study": _study}
+    if kind not in makers:
+        raise InputError(f"no schema is named {kind!r}; {suggestion(kind, makers)}")
+    return {"$schema": "http://json-schema.org/draft-07/schema#", "title": f"neatarena {kind}"} | makers[kind]()
+
+
+def schema_of(model: type[BaseModel]) -> Schema:
+    """With every section written out in its place."""
+    whole = model.model_json_schema()
+    return _converted(whole, whole["$defs"]) | {"type": "object"}
+
+
+def _converted(source: Schema, definitions: Schema) -> Schema:
+    if "$ref" in source:
+        source = definitions[source["$ref"].rpartition("/")[2]] | source
+    new = {name: value for name, value in source.items() if name not in ("$defs", "$ref", "discriminator", "title")}
+    if "properties" in new:
+        new["properties"] = {name: _converted(value, definitions) for name, value in new["properties"].items()}
+        if "required" not in new:
+            new["type"] = ["object", "null"]  # a section whose lines are all commented out
+    for name in ("items", "additionalProperties"):
+        if isinstance(new.get(name), dict):
+            new[name] = _converted(new[name], definitions)
+    for old_name, name in (("anyOf", "anyOf"), ("oneOf", "anyOf"), ("prefixItems", "items")):
+        if old_name in new:
+            new[name] = [_converted(option, definitions) for option in new.pop(old_name)]
+    return new
+
+
+def _config(pointer: str) -> Schema:
+    config = schema_of(Config)
+    keys = config["properties"]
+    keys["preset"] = {"description": keys["preset"]["description"], "enum": [*catalogue.presets(), None]}
+    keys["arena"] |= {
+        "type": ["object", "string", "null"],
+        "if": {"type": "string"},
+        "then": _name_or_path(catalogue.arenas()),
+        "examples": list(catalogue.arenas()),
+    }
+    keys["changes"]["items"]["properties"]["set"] = {"$ref": pointer}
+    sensors = keys["robot"]["properties"]["sensors"]
+    changed = [
+        {name: value for name, value in kind.items() if name != "required"} for kind in sensors["items"]["anyOf"]
+    ]
+    sensors |= {
+        "type": ["array", "object"],
+        "patternProperties": {"^[0-9]+$": {"anyOf": changed}},
+        "additionalProperties": False,
+    }
+    return config
+
+
+def _study() -> Schema:
+    config, study = _config(_CONFIG), schema_of(StudyFile)
+    task, name = _name_or_path(catalogue.presets()), {"type": "string"}
+    strategy = {"$ref": f"{_CONFIG}/properties/pruning/properties/strategy"}
+    shared = {
+        "task": task,
+        "set": {"allOf": [{"$ref": _SETTINGS}], "properties": {"task": False, "preset": False}},
+        "arms": _names_or_sections(strategy, {"$ref": _SETTINGS}),
+        "grid": {"$ref": _GRID},
+    }
+    own = study["properties"]["tasks"]["additionalProperties"]
+    own["properties"] = {key: {"$ref": f"#/properties/{key}"} for key in own["properties"]}
+    for key, value in (shared | {"tasks": _names_or_sections(name | {"examples": task["examples"]}, own)}).items():
+        described = {word: text for word, text in study["properties"][key].items() if word == "description"}
+        study["properties"][key] = described | value
+
+    settings, grid = _section({"task": task, "preset": task}), _section({})
+    for key, pointer, value in _dotted_keys(config, _CONFIG):
+        if key in ("preset", "seed"):
+            continue
+        settings["properties"][key] = {"$ref": pointer}
+        grid["properties"][key] = _values({"$ref": pointer})
+        if inner := value.get("properties"):
+            nested = _section({name: {"$ref": f"{_GRID}/properties/{key}.{name}"} for name in inner})
+            grid["properties"][key] |= nested | {"type": ["array", "object"]}
+        if "items" in value or any("items" in option for option in value.get("anyOf", ())):
+            numbered = _numbered(key, value)
+            settings.setdefault("patternProperties", {})[numbered] = {}
+            grid.setdefault("patternProperties", {})[numbered] = _values({})
+    return study | {"definitions": {"config": config, "settings": settings, "grid": grid}}
+
+
+def _dotted_keys(section: Schema, pointer: str, prefix: str = "") -> Iterator[tuple[str, str, Schema]]:
+    for name, value in section.get("properties", {}).items():
+        yield prefix + name, f"{pointer}/properties/{name}", value
+        yield from _dotted_keys(value, f"{pointer}/properties/{name}", f"{prefix}{name}.")
+
+
+def _numbered(key: str, items: Schema) -> str:
+    """A pattern for one item of a list, or for a part of it, as in `robot.sensors.2.range`."""
+    kinds = items["items"].get("anyOf", ()) if isinstance(items.get("items"), dict) else ()
+    parts = dict.fromkeys(["[0-9]+", *(name for kind in kinds for name in kind["properties"])])
+    return rf"^{re.escape(key)}\.[0-9]+(\.({'|'.join(parts)}))?$"
+
+
+def _section(keys: Schema) -> Schema:
+    return {"type": ["object", "null"], "properties": keys, "additionalProperties": False}
+
+
+def _values(each: Schema) -> Schema:
+    return {"type": "array", "items": each, "minItems": 1}
+
+
+def _name_or_path(names: Iterable[str]) -> Schema:
+    return {"type": "string", "pattern": rf"^({'|'.join(names)})$|[./\\]", "examples": list(names)}
+
+
+def _names_or_sections(name: Schema, section: Schema) -> Schema:
+    return {"anyOf": [name, _values(name), {"type": ["object", "null"], "additionalProperties": section}]}
