@@ -1,7 +1,6 @@
 """The list of commands, and how their failures end."""
 
 import os
-import sqlite3
 import sys
 from typing import Annotated
 
@@ -9,6 +8,7 @@ import typer
 
 from ..lab.errors import InputError
 from . import champions, contests, exporting, refining, running, starting, studies, viewing
+from .options import Command
 
 app = typer.Typer(
     help="Evolve robot brains with NEAT and neural pruning, and watch them.",
@@ -33,7 +33,7 @@ for command in (
     studies.study,
     studies.report,
 ):
-    app.command()(command)
+    app.command(cls=Command)(command)
 
 
 @app.callback(invoke_without_command=True)
@@ -59,8 +59,6 @@ def main() -> None:
         _fail(str(error), 2)
     except OSError as error:
         _fail(f"{error.filename}: {error.strerror}" if error.filename else error.strerror or str(error), 1)
-    except sqlite3.OperationalError as error:
-        _fail(f"cannot save the run: {error}; its last checkpoint is whole", 1)
     except MemoryError:
         _fail("out of memory; try a smaller population or fewer trials", 1)
 

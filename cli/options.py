@@ -1,8 +1,12 @@
 """Arguments and options that several commands share."""
 
-from typing import Annotated
+from itertools import pairwise
+from typing import Annotated, Any
 
 from typer import Argument, Option
+from typer.core import TyperCommand
+
+from ..lab.errors import InputError
 
 TaskName = Annotated[str, Argument(metavar="TASK", help="A preset's name or a YAML file.")]
 ChampionName = Annotated[
@@ -21,3 +25,20 @@ Seed = Annotated[int | None, Option(min=0, max=2**63 - 1, metavar="N", help="Equ
 Workers = Annotated[int | None, Option(min=1, max=256, metavar="N", help="Cores to use; by default, all.")]
 Json = Annotated[bool, Option("--json", help="Print the figures as one JSON object.")]
 Force = Annotated[bool, Option("--force", help="Overwrite the file if it exists.")]
+
+
+class Command(TyperCommand):
+    """Tells a user who gave a setting as an option, `--population 20`, how to write it."""
+
+    def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
+        known = {name for each in self.get_params(ctx) for name in (*each.opts, *each.secondary_opts)}
+        for word, following in pairwise([*args, "VALUE"] if "overrides" in known else ()):
+            name, _, value = word.partition("=")
+            if name.startswith("--") and name not in known:
+                from ..lab.config import Config
+                from ..lab.validation import homes_of
+
+                if keys := homes_of(Config, name.removeprefix("--")):
+                    forms = " or ".join(f"{key}={value or following}" for key in keys)
+                    raise InputError(f"there is no option {name}; give the setting as {forms}")
+        return super().parse_args(ctx, args)

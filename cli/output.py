@@ -10,6 +10,8 @@ from typing import Any
 
 import typer
 
+from .. import lab
+
 
 def print_json(figures: Mapping[str, Any]) -> None:
     typer.echo(json.dumps(figures))
@@ -33,6 +35,16 @@ def counted(count: int, noun: str) -> str:
 
 def brain_size(hidden: int, links: int) -> str:
     return f"{counted(hidden, 'hidden node')}, {counted(links, 'link')}"
+
+
+@contextmanager
+def way_back_shown(verb: str) -> Iterator[None]:
+    """After a Ctrl-C that left no time for a summary, name the command that goes on."""
+    try:
+        yield
+    except lab.Abandoned as stop:
+        typer.echo(f"Stopped at once. To go on from the last save: {command_line(verb, stop.folder)}", err=True)
+        raise typer.Exit(130) from None
 
 
 @contextmanager

@@ -9,7 +9,7 @@ import typer
 
 from .. import lab
 from .options import Json, Overrides, Seed, TaskName, Workers
-from .output import brain_size, command_line, compilation_announced, counted, print_json, print_table
+from .output import brain_size, command_line, compilation_announced, counted, print_json, print_table, way_back_shown
 
 
 def evolve(
@@ -56,7 +56,7 @@ def _follow(start: "Callable[..., lab.Summary]", as_json: bool) -> None:
 
     show = _print_figures if as_json else _print_summary
     try:
-        with compilation_announced(), Progress() as progress:
+        with way_back_shown("resume"), compilation_announced(), Progress() as progress:
             summary = start(observer=progress)
     except lab.Interrupted as interruption:
         show(interruption.summary)

@@ -7,7 +7,7 @@ import typer
 
 from .. import lab
 from .options import Force, Json, Overrides, Workers
-from .output import command_line, compilation_announced, print_json, print_table
+from .output import command_line, compilation_announced, print_json, print_table, way_back_shown
 
 
 def study(
@@ -27,7 +27,7 @@ def study(
 
     show = _print_figures if as_json else _print_summary
     try:
-        with compilation_announced(), study_progress() as observer:
+        with way_back_shown("study"), compilation_announced(), study_progress() as observer:
             summary = lab.study(
                 source, overrides or (), seeds=seeds, out=out, workers=workers, cluster=cluster, observer=observer
             )

@@ -4,6 +4,7 @@ from .errors import InputError as InputError
 from .evaluation import Evaluation as Evaluation
 from .evaluation import evaluate as evaluate
 from .exports import export as export
+from .folder import Abandoned as Abandoned
 from .json_schema import schema as schema
 from .loading import load_config as load_config
 from .matchups import Matchup as Matchup

@@ -13,7 +13,7 @@ from ..neat import Genome
 from ..neat.settings import Count, Section
 from .config import Seed
 from .documents import Document
-from .errors import InputError
+from .errors import InputError, from_a_newer_release
 from .files import PathLike, read_bytes, unused_path, write_whole
 from .genome_data import GenomeData
 from .task import MAX_TRIALS, Task, unused_sections
@@ -111,5 +111,5 @@ def read_champion(path: Path) -> Champion:
     if not isinstance(data, dict) or data.get("format") != FORMAT:
         raise InputError(f"{path} is not a champion file")
     if isinstance(data.get("version"), int) and data["version"] > VERSION:
-        raise InputError(f"{path} has format version {data['version']}, from a newer neatarena; upgrade to open it")
+        raise from_a_newer_release(path, data["version"])
     return validated(Champion, Document(data, {(): str(path)}))

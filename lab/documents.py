@@ -3,6 +3,7 @@
 Every value stays text until a settings model types it, so `1e-3`, `010` and `"5"` mean what they say.
 """
 
+import os
 import re
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
@@ -115,12 +116,16 @@ def find_named(name: str, known: dict[str, Path], kind: str, folder: Path, other
     """A built-in file by its name in any letter case, or else a user's file by its path."""
     if name.lower() in known:
         return known[name.lower()]
-    path = folder / Path(name).expanduser()
-    if path.exists():
+    path = path_from(folder, name)
+    if os.path.lexists(path):
         return path
     if path.suffix or len(Path(name).parts) > 1:
         raise InputError(f"{path} does not exist")
     raise InputError(f"no {kind} is named {name!r}; {suggestion(name.lower(), [*known, *others])}")
+
+
+def path_from(folder: Path, name: str) -> Path:
+    return folder / os.path.expanduser(name)  # noqa: PTH111, since pathlib's raises for an unknown user
 
 
 class _Reader:

@@ -9,8 +9,10 @@ import numpy as np
 from ..agents import Brain, Driver
 from ..neat import Genome, Genomes
 from ..simulator import Simulator, trial_seeds
+from .arguments import checked
 from .behaviour import behaviour
-from .champion import Champion, Engine, GenomeData, Origin, Score
+from .champion import Champion, Engine, Origin, Score
+from .genome_data import GenomeData
 from .loading import TaskLike
 from .matchups import ChampionLike, matchup
 from .task import Task
@@ -47,6 +49,7 @@ class Evaluation:
     """What stored that score, if it was not this engine."""
 
 
+@checked
 def evaluate(
     player: ChampionLike,
     task: TaskLike | Task | None = None,

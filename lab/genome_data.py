@@ -33,9 +33,8 @@ class GenomeData(Section):
 
     @classmethod
     def of(cls, genome: Genome) -> Self:
-        nodes = tuple(NodeData(**node._asdict()) for node in genome.nodes)
-        links = tuple(LinkData(**link._asdict()) for link in genome.links)
-        return cls(**genome.shape._asdict(), nodes=nodes, links=links)
+        nodes, links = ([gene._asdict() for gene in genes] for genes in (genome.nodes, genome.links))
+        return cls.model_validate(genome.shape._asdict() | {"nodes": nodes, "links": links})
 
     @model_validator(mode="after")
     def _is_a_network(self) -> Self:
@@ -44,8 +43,5 @@ class GenomeData(Section):
 
     @cached_property
     def built(self) -> Genome:
-        nodes, links = (
-            [Node(**dict(node)) for node in self.nodes],
-            [Link(**dict(link)) for link in self.links],
-        )
+        nodes, links = [Node(**vars(node)) for node in self.nodes], [Link(**vars(link)) for link in self.links]
         return Genome.build(self.inputs, self.outputs, nodes, links, self.recurrent)

@@ -1,6 +1,7 @@
 """From a preset's name or a file, and overrides, to a checked `Config`."""
 
 from collections.abc import Iterable, Mapping
+from functools import reduce
 from pathlib import Path
 from typing import Any
 
@@ -9,7 +10,7 @@ from . import catalogue
 from .config import Change, Config
 from .documents import Document, dotted, find_named, read_document, read_override, split_key
 from .errors import InputError, suggestion
-from .files import PathLike
+from .files import PathLike, as_name
 from .task import unused_sections
 from .validation import validated
 
@@ -27,7 +28,7 @@ def load_config(task: TaskLike, overrides: Overrides | list[Document] = ()) -> C
     if isinstance(task, Config):
         document = Document(task.as_data())
     else:
-        path, document = _read_task(str(task))
+        path, document = _read_task(as_name(task, "task"))
         document = _with_preset(document, path.parent)
         if path in catalogue.presets().values():
             document.data["preset"] = path.stem
@@ -94,9 +95,14 @@ def _difference(before: dict[str, Any], after: dict[str, Any]) -> dict[str, Any]
 
 
 def documents_of(overrides: Overrides | list[Document]) -> list[Document]:
+    items: list[Any] = (
+        [overrides] if isinstance(overrides, str) or not isinstance(overrides, Iterable) else [*overrides]
+    )
+    for item in items:
+        if not isinstance(item, str | Document):
+            raise InputError(f"overrides are a list of KEY=VALUE or a dict by key, so {item!r:.40} cannot be one")
     if isinstance(overrides, Mapping):
         return [Document(value, {(): f"in {key!r}"}).under(split_key(key)) for key, value in overrides.items()]
-    items = [overrides] if isinstance(overrides, str) else overrides
     return [item if isinstance(item, Document) else read_override(item) for item in items]
 
 
@@ -127,19 +133,22 @@ def _with_preset(document: Document, folder: Path) -> Document:
 
 
 def _layered(base: Document, layer: Document, folder: Path) -> Document:
-    """A named arena replaces the one beneath it whole, where arena settings only change it."""
-    name = layer.data.get("arena")
-    lights = name.get("lights") if isinstance(name, dict) else None
-    if isinstance(lights, dict) and "count" in lights:
-        # Asking for a number of lights asks for random ones.
-        layer = Document({"arena": {"lights": {"positions": None}}}).updated(layer)
-    if not isinstance(name, str | Path):
-        return base.updated(layer)
-    try:
-        path = find_named(str(name), catalogue.arenas(), "arena", folder)
-    except InputError as error:
-        raise InputError(f"{layer.place_of(('arena',))}: {error}") from None
-    return base.updated(layer).updated(read_document(path).under(("arena",)))
+    return reduce(Document.updated, (layer, *_implied_by(layer, folder)), base)
+
+
+def _implied_by(layer: Document, folder: Path) -> list[Document]:
+    """What a layer's `arena` says beyond its own keys."""
+    match layer.data.get("arena"):
+        case str() | Path() as name:
+            try:
+                path = find_named(str(name), catalogue.arenas(), "arena", folder)
+            except InputError as error:
+                raise InputError(f"{layer.place_of(('arena',))}: {error}") from None
+            # The name has replaced the arena beneath, so nothing of that is left.
+            return [read_document(path).under(("arena",))]
+        case {"lights": {"count": _} as lights} if "positions" not in lights:
+            return [Document({"arena": {"lights": {"positions": None}}})]
+    return []
 
 
 def _config_of(document: Document) -> Config:

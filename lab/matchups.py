@@ -1,18 +1,18 @@
 """Who plays whom on which task, from the names that users give."""
 
 from dataclasses import dataclass
-from numbers import Integral
 from pathlib import Path
 
 from ..agents import SCRIPTS, Brain, Driver, Script
 from ..simulator import Bout, Simulator, trial_seeds
 from . import catalogue
+from .arguments import checked
 from .champion import Champion, read_champion
 from .documents import find_named
 from .errors import InputError
-from .files import CHAMPION_FILE, PathLike
+from .files import CHAMPION_FILE, PathLike, as_name
 from .loading import TaskLike, load_config
-from .task import MAX_TRIALS, Task
+from .task import Task
 
 DEFAULT_TRIALS = 1000
 
@@ -26,15 +26,16 @@ def load_champion(source: ChampionLike) -> Champion:
     # Imported here because a run, in turn, scores its champion through this module.
     from .reader import RunReader
 
-    name, _, generation = str(source).rpartition("@")
+    source = as_name(source, "champion")
+    name, _, generation = source.rpartition("@")
     if generation.isdecimal() and Path(name).is_dir() and not Path(source).exists():
         with RunReader(name) as run:
             return run.champion_of(int(generation))
-    if str(source).lower() in SCRIPTS:
+    if source.lower() in SCRIPTS:
         raise InputError(f"{source} is a scripted driver, which has no network")
     if Path(source).suffix.lower() in (".yaml", ".yml"):
         raise InputError(f"{source} is a config, not a champion; `neatarena evolve` makes one from it")
-    path = find_named(str(source), catalogue.champions(), "champion", Path(), SCRIPTS)
+    path = find_named(source, catalogue.champions(), "champion", Path(), SCRIPTS)
     if path.is_dir() and not (path / CHAMPION_FILE).exists():
         with RunReader(path) as run:
             return run.champion()
@@ -69,10 +70,12 @@ class Matchup:
     def drivers(self) -> list[Driver]:
         return [contender.driver for contender in (self.player, self.opponent) if contender]
 
+    @checked
     def bout(self, trial: int = 0) -> Bout:
         """One of the bouts that `evaluate` scores, counted from 0."""
         return Bout(self.task, self.drivers, int(trial_seeds(1, self.seed, "test")[0]) + trial)
 
+    @checked
     def typical_trial(self, among: int = 101) -> int:
         """Of the first scored bouts, the one with the player's median fitness. Any single one is mostly luck."""
         (player, *opponents), trials = self.drivers, trial_seeds(min(self.trials, among), self.seed, "test")
@@ -80,6 +83,7 @@ class Matchup:
         return int(self.task.bout_fitness(outcomes).argsort(kind="stable")[len(trials) // 2])
 
 
+@checked
 def matchup(
     player: ChampionLike,
     task: TaskLike | Task | None = None,
@@ -88,8 +92,6 @@ def matchup(
     seed: int | None = None,
 ) -> Matchup:
     """What is left out is as it was for the player's stored score. Raises InputError if they cannot play."""
-    if trials is not None and not (isinstance(trials, Integral) and 1 <= trials <= MAX_TRIALS):
-        raise InputError(f"trials must be from 1 to {MAX_TRIALS:,}, and a whole number")
     first, second = _contender(player), None if vs is None else _contender(vs)
     if task is None:
         tasks = [each.champion.task for each in (first, second) if each and each.champion]
@@ -123,7 +125,7 @@ def _contender(source: ChampionLike) -> Contender:
     for script in SCRIPTS:
         if str(source).lower() == script:
             return Contender(script, script)
-    path = Path(source)
+    path = Path(as_name(source, "champion"))
     return Contender(
         (path.parent.name if path.name == CHAMPION_FILE else "") or path.name.removesuffix(".json") or "champion",
         load_champion(source),

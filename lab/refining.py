@@ -10,8 +10,8 @@ from ..neat import Genome
 from ..neat.compiling import Array
 from ..neat.shrinking import shrink
 from ..simulator import Simulator
+from .arguments import checked
 from .champion import Champion
-from .errors import InputError
 from .evaluation import crowned
 from .examiner import BATCHES_BETWEEN_CHECKS, RobotExaminer
 from .matchups import ChampionLike, load_champion
@@ -39,13 +39,12 @@ class Refinement:
     curve: tuple[Point, ...] = ()
 
 
+@checked
 def polish(
     source: ChampionLike, steps: int = 200, seed: int = 0, workers: int | None = None, progress: Progress | None = None
 ) -> Refinement:
     """Improve the weights alone: by exact gradients for XOR, by CMA-ES for robots. The result is never worse."""
     champion = load_champion(source)
-    if steps < 1:
-        raise InputError("steps must be at least 1")
     if champion.task.problem == "xor":
         genome, _, evaluations = XOR.polish(champion.genome, steps)
     else:
@@ -59,6 +58,7 @@ def polish(
     return Refinement(before, after if after.score.fitness > before.score.fitness else before, evaluations)
 
 
+@checked
 def minimize(
     source: ChampionLike,
     tolerance: float = 0.005,
@@ -71,8 +71,6 @@ def minimize(
     A champion that had reached its task's target stays above it.
     """
     champion = load_champion(source)
-    if not 0 <= tolerance <= 1:
-        raise InputError("the tolerance is a share, from 0 to 1")
     settings, is_xor = champion.task.fitness, champion.task.problem == "xor"
 
     def shown(fitness: float) -> float:

@@ -11,10 +11,11 @@ from pydantic import Field, ValidationError, model_validator
 from ..neat.compiling import Array
 from ..neat.settings import PositiveCount, Rate, Section
 from ..simulator import Simulator, trial_seeds
+from .arguments import checked
 from .config import Seed
 from .contest import cross_play, play_off
 from .errors import InputError
-from .files import PathLike, read_bytes, write_whole
+from .files import PathLike, check_writable, read_bytes, write_whole
 from .loading import as_of
 from .reader import RunReader
 
@@ -29,7 +30,7 @@ class Tournament(Section):
     seed: Seed
     """`evaluate RUN@A --vs RUN@B --seed SEED --trials TRIALS` plays the bouts of one pair, A being the later."""
     trials: PositiveCount
-    generations: Annotated[tuple[PositiveCount, ...], Field(min_length=1)]
+    generations: Annotated[tuple[PositiveCount, ...], Field(min_length=1, max_length=MAX_ENTRANTS)]
     populations: tuple[Annotated[int, Field(ge=0, le=1)], ...]
     """Which population each generation's champion came from."""
     points: tuple[tuple[Rate, ...], ...]
@@ -83,6 +84,7 @@ class Tournament(Section):
         return np.array(self.points) > 0.5 + self.margin
 
 
+@checked
 def tournament(
     run: PathLike,
     sample: int | None = SAMPLE,
@@ -96,8 +98,9 @@ def tournament(
         config, count = as_of(reader.config, last), min(sample or last, last)
         if config.problem != "contest":
             raise InputError(f"{run} is not a contest; a tournament needs a run of two robots, such as coevolution")
-        if not 2 <= count <= MAX_ENTRANTS or trials < 1:
+        if not 2 <= count <= MAX_ENTRANTS:
             raise InputError(f"a tournament takes from 2 to {MAX_ENTRANTS:,} generations, and this one has {count:,}")
+        check_writable(reader.folder)
         simulator = Simulator(config, workers)
         entries = [play_off(reader.store, round(at), simulator) for at in np.linspace(1, last, count).tolist()]
     seed = config.seed or 0
@@ -114,6 +117,7 @@ def tournament(
     return result
 
 
+@checked
 def read_tournament(run: PathLike) -> Tournament | None:
     """The last tournament that was played on a run, if any."""
     path = Path(run) / FILE_NAME

@@ -13,13 +13,15 @@ from .errors import InputError, suggestion
 
 Model = TypeVar("Model", bound=BaseModel)
 
+_UNKNOWN_KEY = ("extra_forbidden", "invalid_key")
+
 
 def validated(model: type[Model], document: Document) -> Model:
     try:
         return model.model_validate(document.data)
     except ValidationError as failure:
         # A misspelt key is the likely cause of any other error.
-        error = min(failure.errors(), key=lambda error: error["type"] != "extra_forbidden")
+        error = min(failure.errors(), key=lambda error: error["type"] not in _UNKNOWN_KEY)
         key, cause = _explained(model, error)
         raise InputError(": ".join(filter(None, (document.place_of(key), dotted(key), cause)))) from None
 
@@ -32,7 +34,9 @@ def _explained(model: type[BaseModel], error: ErrorDetails) -> tuple[Key, str]:
     if kind == "value_error":
         inner, cause = re.findall(r"(?:([\w.]+): )?(.*)", error["msg"].removeprefix("Value error, "))[0]
         return key + (split_key(inner) if inner else ()), cause
-    if kind in ("extra_forbidden", "invalid_key"):
+    if kind == "invalid_key" and isinstance(value, int):
+        return key[:-1], f"{value} is not a key; if it follows a decimal comma, write a point"
+    if kind in _UNKNOWN_KEY:
         section = SENSOR_MODELS[str(location[tags[0]])] if tags else _section_at(model, key[:-1])
         return key, _unknown_key(model, section, str(key[-1]))
     if kind == "union_tag_invalid":
@@ -65,10 +69,15 @@ def _shown(value: Any) -> str:
 
 
 def _unknown_key(root: type[BaseModel], section: type[BaseModel], name: str) -> str:
-    homes = [dotted(key) for key in _all_keys(root) if key[-1] == name]
-    if homes:
+    if homes := homes_of(root, name):
         return f"unknown key here; did you mean {' or '.join(homes)}?"
     return f"unknown key; {suggestion(name, section.model_fields)}"
+
+
+def homes_of(model: type[BaseModel], name: str) -> list[str]:
+    """The whole key of each setting that is called this, or whose key ends so."""
+    ending = split_key(name)
+    return [dotted(key) for key in _all_keys(model) if key[-len(ending) :] == ending]
 
 
 def inner_model(annotation: Any) -> type[BaseModel] | None:

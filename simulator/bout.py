@@ -1,6 +1,7 @@
 """One bout, a tick at a time."""
 
 from collections.abc import Sequence
+from numbers import Integral
 
 import numpy as np
 
@@ -25,6 +26,8 @@ class Bout:
     def __init__(self, scenario: Scenario, drivers: Sequence[Driver], trial: int) -> None:
         if len(drivers) not in (1, 2) or any(driver_count(driver) != 1 for driver in drivers):
             raise ValueError("a bout takes one or two drivers")
+        if not (isinstance(trial, Integral) and 0 <= trial < 2**63):
+            raise ValueError(f"a trial is a whole number from 0 to 2**63 - 1, not {trial!r:.40}")
         self.scenario, self.drivers, seats = scenario, tuple(drivers), len(drivers)
         self._stage, self._world = stage_of(scenario), World(scenario, seats, lanes=1)
         self._state = lane_at(self._world.lanes, 0)
@@ -41,7 +44,9 @@ class Bout:
 
     def step(self, ticks: int = 1) -> None:
         """Play on, unless the bout is over."""
-        self._play(0, max(ticks, 0))
+        if not isinstance(ticks, Integral):
+            raise ValueError(f"ticks must be a whole number, not {ticks!r:.40}")
+        self._play(0, min(max(int(ticks), 0), self.scenario.rules.max_ticks))
 
     def take_over(self, tick: int, robots: Records, lights: Records, values: Array | None = None) -> None:
         """Go on from a moment of another bout, perhaps edited, instead of from the start.

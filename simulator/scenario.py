@@ -1,16 +1,16 @@
 """An arena, a robot and rules that are known to work together."""
 
-import itertools
 import math
-from collections.abc import Iterator
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
+from numpy.typing import ArrayLike
 from pydantic import Field, model_validator
 
 from ..agents import Robot
-from ..agents.geometry import Walls, clearance, walls_of
+from ..agents.geometry import Walls, offsets_from, walls_of
 from ..arenas import Arena, Rules
+from ..neat.compiling import Array
 from ..neat.settings import Section
 
 MAX_SUBSTEPS = 100
@@ -43,16 +43,15 @@ class Scenario(Section):
                 f"and {MAX_SUBSTEPS // 2} is the most; lower the speed or rules.tick"
             )
         walls, radius = self.walls, self.robot.radius
-        walls = walls._replace(inner=walls.inner.view(np.recarray))
         lights, starts = self.arena.lights, self.arena.starts
-        for index, (x, y, _) in enumerate(starts.poses):
-            if clearance(walls, x, y) < radius - 1e-9:
-                raise ValueError(f"arena.starts.poses.{index}: a robot at ({x:g}, {y:g}) is inside a wall")
+        for index in np.flatnonzero(_clearances(walls, [pose[:2] for pose in starts.poses]) < radius - 1e-9):
+            x, y, _ = starts.poses[index]
+            raise ValueError(f"arena.starts.poses.{index}: a robot at ({x:g}, {y:g}) is inside a wall")
         if len(starts.poses) == 2 and math.dist(starts.poses[0][:2], starts.poses[1][:2]) < 2 * radius:
             raise ValueError("arena.starts.poses.1: the two robots overlap")
-        for index, (x, y) in enumerate(lights.positions or ()):
-            if clearance(walls, x, y) < 0:
-                raise ValueError(f"arena.lights.positions.{index}: the light at ({x:g}, {y:g}) is inside a wall")
+        for index in np.flatnonzero(_clearances(walls, positions := lights.positions or ()) < 0):
+            x, y = positions[index]
+            raise ValueError(f"arena.lights.positions.{index}: the light at ({x:g}, {y:g}) is inside a wall")
         if lights.positions is None and lights.count and not _has_room(walls, lights.margin, radius):
             raise ValueError("arena.lights.margin: the margin and the walls leave no room for the lights")
         if not starts.poses and not _has_room(walls, starts.margin, radius * (1 + START_GAP)):
@@ -64,13 +63,14 @@ def _has_room(walls: Walls, margin: float, needed: float) -> bool:
     """Whether 1% of a grid is free, so that drawing places at random will soon find one."""
     if 2 * margin > min(walls.width, walls.height):
         return False
-    free: Iterator[object] = (
-        place
-        for place in itertools.product(_spread(walls.width, margin), _spread(walls.height, margin))
-        if clearance(walls, *place) >= needed
-    )
-    return next(itertools.islice(free, _GRID**2 // 100, None), None) is not None
+    steps = (np.arange(_GRID) + 0.5) / _GRID
+    grid = np.meshgrid(*(margin + (length - 2 * margin) * steps for length in (walls.width, walls.height)))
+    return bool(np.count_nonzero(_clearances(walls, np.dstack(grid)) >= needed) > _GRID**2 // 100)
 
 
-def _spread(length: float, margin: float) -> list[float]:
-    return [margin + (length - 2 * margin) * (step + 0.5) / _GRID for step in range(_GRID)]
+def _clearances(walls: Walls, points: ArrayLike) -> Array:
+    """`geometry.clearance` of many points at once, so that checking a large arena is quick and compiles nothing."""
+    columns: Any = np.reshape(points, (-1, 2)).T
+    (x, y), (dx, dy) = columns, offsets_from(walls.inner.view(np.recarray), *columns[:, :, None, None])
+    to_inner = np.sqrt(np.nanmin(dx * dx + dy * dy, axis=(1, 2), initial=np.inf)) - walls.radius
+    return np.min([x, walls.width - x, y, walls.height - y, to_inner], axis=0)

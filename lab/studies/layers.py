@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from .. import catalogue
-from ..documents import Document, Key, dotted, split_key
+from ..documents import Document, Key, dotted, path_from, split_key
 from ..errors import InputError
 from .plan import MAX_ARMS
 
@@ -61,7 +61,7 @@ def _layer(key: Key, value: Document, folder: Path) -> Document:
     if key == ("seed",):
         raise InputError(f"{value.place_of(())}: a study gives each run its seed; set `seeds` or `first_seed`")
     if key == ("arena",) and isinstance(value.data, str) and value.data.lower() not in catalogue.arenas():
-        value = Document(str(folder / Path(value.data).expanduser()), value.places)
+        value = Document(str(path_from(folder, value.data)), value.places)
     return value.under(key)
 
 

@@ -7,8 +7,8 @@ from pathlib import Path
 from .. import catalogue
 from ..documents import Document, dotted, find_named
 from ..errors import InputError
-from ..files import PathLike
-from ..folder import locked
+from ..files import PathLike, as_name, check_writable
+from ..folder import is_free, locked
 from ..loading import Overrides, documents_of
 from ..validation import validated
 from .dispatch import log
@@ -22,7 +22,7 @@ STUDIES = Path("studies")
 
 def locate(source: PathLike, overrides: Overrides, seeds: int | None, out: PathLike | None) -> tuple[Plan, Path]:
     """The plan and its folder. Nothing is written yet."""
-    path = find_named(str(source), catalogue.studies(), "study or file", Path())
+    path = find_named(as_name(source, "study"), catalogue.studies(), "study or file", Path())
     if path.is_dir():
         if documents_of(overrides):
             raise InputError(f"the settings in {path} are fixed; start a study with other settings from its file")
@@ -33,27 +33,26 @@ def locate(source: PathLike, overrides: Overrides, seeds: int | None, out: PathL
     if seeds is not None:
         experiments = [dict(experiment) | {"seeds": seeds} for experiment in plan.experiments]
         plan = validated(Plan, Document(dict(plan) | {"experiments": experiments}, {(): str(source)}))
-    is_foreign = not (folder / FILE_NAME).exists() and folder.exists()
-    if is_foreign and (not folder.is_dir() or any(each.name != ".lock" for each in folder.iterdir())):
+    if not ((folder / FILE_NAME).exists() or is_free(folder)):
         raise InputError(f"{folder} already exists and holds no study; choose another folder with --out")
+    check_writable(folder)
     return plan, folder
 
 
 @contextmanager
 def writing(plan: Plan, folder: Path) -> Iterator[StudyStore]:
     """Lock the folder, and make this its plan."""
-    folder.mkdir(parents=True, exist_ok=True)
-    lock = locked(folder)
-    try:
-        with StudyStore(folder, create=True) as store:
-            if store.has_plan():
-                _check_continues(plan, earlier := store.plan(), folder)
-                if plan.runs < earlier.runs:
-                    log.warning("%s was larger before. Its other runs are kept, but left out of the report.", folder)
-            store.set_plan(plan)
-            yield store
-    finally:
-        lock.release()
+    with locked(folder), _store_in(folder, plan) as store:
+        store.check_pages()
+        _check_continues(plan, earlier := store.plan(), folder)
+        if plan.runs < earlier.runs:
+            log.warning("%s was larger before. Its other runs are kept, but left out of the report.", folder)
+        store.set_plan(plan)
+        yield store
+
+
+def _store_in(folder: Path, plan: Plan) -> StudyStore:
+    return StudyStore(folder) if (folder / FILE_NAME).exists() else StudyStore.create(folder, plan)
 
 
 def _check_continues(plan: Plan, earlier: Plan, folder: Path) -> None:

@@ -27,7 +27,8 @@ def read_plan(path: Path, overrides: Overrides = ()) -> Plan:
     ]
     if sum(max(len(task.design.arms), 1) * len(task.points) for task in tasks) > MAX_ARMS:
         raise InputError(f"{path}: tasks × arms × grid points are more than the limit of {MAX_ARMS:,}")
-    experiments = [experiment for task in tasks for experiment in task.experiments(documents_of(overrides))]
+    layers = documents_of(overrides)
+    experiments = [experiment for task in tasks for experiment in task.experiments(layers)]
     plan = {"title": file.title or path.stem, "first_seed": file.first_seed, "experiments": experiments}
     return validated(Plan, Document(plan, document.places))
 

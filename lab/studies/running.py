@@ -9,12 +9,13 @@ from pathlib import Path
 from typing import NamedTuple, cast
 
 from ...simulator.batch import available_cores
+from ..arguments import checked
 from ..errors import InputError
 from ..files import PathLike, write_whole
 from ..interrupts import stop_requests
 from ..loading import Overrides
 from ..reports import Report, report
-from ..run import compile_for
+from ..warming import compile_for
 from .agenda import cross_play_due, runs_due
 from .dispatch import Workers, dispatch, log
 from .jobs import CrossPlayJob, Failure, Job, Outcome
@@ -57,6 +58,7 @@ class StudyInterrupted(KeyboardInterrupt):
 Observer = Callable[[StudyProgress], None]
 
 
+@checked
 def study(
     source: PathLike,
     overrides: Overrides = (),

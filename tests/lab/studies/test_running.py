@@ -125,10 +125,8 @@ def test_a_second_writer_and_a_foreign_folder_are_refused(mixed, tmp_path):
     with pytest.raises(lab.InputError, match="holds no study"):
         lab.study(mixed[0], out=tmp_path)
     assert [path.read_text() for path in tmp_path.iterdir()] == ["mine"]
-    lock = locked(mixed[1].folder)
-    with pytest.raises(lab.InputError, match="another process is writing"):
+    with locked(mixed[1].folder), pytest.raises(lab.InputError, match="another process is writing"):
         lab.study(mixed[1].folder)
-    lock.release()
 
 
 @pytest.mark.parametrize(

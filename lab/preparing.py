@@ -1,0 +1,77 @@
+"""The config with which a run starts or goes on, from what its caller gave."""
+
+import itertools
+import secrets
+
+from ..neat import Genome
+from .config import Config
+from .errors import InputError
+from .genome_data import GenomeData
+from .judges import BoutFitness
+from .loading import Overrides, as_of, load_config, with_change
+from .matchups import ChampionLike, check_room_for_two, load_champion
+from .store import Store
+
+
+def first_config(
+    config: Config,
+    seed: int | None,
+    generations: int | None,
+    start_from: ChampionLike | None,
+    fitness: BoutFitness | None,
+) -> Config:
+    if start_from is not None:
+        config = _descended_from(config, start_from)
+    if seed is None:
+        seed = secrets.randbelow(1_000_000) if config.seed is None else config.seed
+    given = {"seed": seed, "generations": generations, "custom_fitness": True if fitness else None}
+    return _playable(load_config(config, {key: value for key, value in given.items() if value is not None}), fitness)
+
+
+def later_config(store: Store, overrides: Overrides, generations: int | None, fitness: BoutFitness | None) -> Config:
+    """`generations` is the new total. Overrides apply from the next generation on."""
+    done = store.last_generation()
+    config = with_change(store.config, done + 1, overrides)
+    if generations is not None:
+        config = load_config(config, {"generations": generations})
+    if config.generations < done:
+        raise InputError(f"{store.path.parent} already has {done} generations; the number to give is the new total")
+    return _playable(config, fitness)
+
+
+def _playable(config: Config, fitness: BoutFitness | None) -> Config:
+    """A config that failed midway would stay in the store, and stop every `resume`."""
+    if config.custom_fitness and not fitness:
+        raise InputError("this run selects by a Python function; pass it to lab.evolve or lab.resume as `fitness`")
+    if fitness and not config.custom_fitness:
+        raise InputError("this run began without a fitness function, so it cannot take one")
+    if config.problem == "contest":
+        rebuilt = (change.generation for change in config.changes if change.set.keys() & {"arena", "robot"})
+        for generation in {1, *rebuilt}:
+            check_room_for_two(as_of(config, generation))
+    return config
+
+
+def _descended_from(config: Config, source: ChampionLike) -> Config:
+    """Put a champion's genome into a config, which then repeats the run with no other file."""
+    champion = load_champion(source)
+    does, needed = ("computes XOR" if each.problem == "xor" else "drives a robot" for each in (champion.task, config))
+    if does != needed:
+        raise InputError(f"the champion to start from {does}, but this task needs one that {needed}")
+    for kind, own, wanted in (
+        ("sensor", champion.task.input_names, config.input_names),
+        ("output", champion.task.output_names, config.output_names),
+    ):
+        for number, (has, needs) in enumerate(itertools.zip_longest(own, wanted, fillvalue="nothing"), 1):
+            if has != needs:
+                raise InputError(
+                    f"the champion does not fit this task: its {kind} {number} is {has}, where the task has {needs} "
+                    f"(the champion has {', '.join(own)})"
+                )
+    genome = champion.genome
+    inputs, outputs, recurrent = genome.shape
+    # With links from inputs alone, recurrence changes nothing. Otherwise the brain must keep its own timing.
+    if all(link.source < inputs for link in genome.links if link.enabled):
+        recurrent = config.network.recurrent
+    ancestor = GenomeData.of(Genome.build(inputs, outputs, genome.nodes, genome.links, recurrent))
+    return load_config(config, {"network.recurrent": recurrent, "ancestor": ancestor.model_dump(mode="json")})
