@@ -13,7 +13,7 @@ from .output import command_line, print_json, print_table
 
 
 def list_everything(as_json: Json = False) -> None:
-    """List the presets, arenas, studies, drivers and bundled champions."""
+    """List the presets and all else that is built in."""
     kinds = catalogue()
     if as_json:
         return print_json(kinds)
