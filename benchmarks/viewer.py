@@ -1,13 +1,13 @@
-"""The viewer's frame times, and the time until its window has drawn something.
+"""The viewer's frame times, the time until its window has drawn something, and the time to save each kind of file.
 
-    xvfb-run -a -s "-screen 0 1280x800x24" python benchmarks/viewer.py [SCENE ...]
+    xvfb-run -a -s "-screen 0 1280x800x24" python benchmarks/viewer.py [frames] [starts] [saves]
 
-A frame's time covers events, simulation, drawing and the copy to the display, but not the sleep that holds
-the rate at 60 a second. Run it once before measuring, so that the engine is compiled.
+`frame_times`, `first_frames` and `save_times` each take a folder, in which they share their inputs, and return
+figures by name. The first two need a display. A frame's time covers events, simulation, drawing and the copy to the
+display, but not the sleep that holds the rate at 60 a second.
 """
 
 import contextlib
-import os
 import random
 import statistics
 import subprocess
@@ -18,8 +18,11 @@ from collections.abc import Callable
 from functools import partial
 from math import inf
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
+import yaml
+from measuring import neatarena, print_table
 
 from neatarena import lab
 from neatarena.lab.champion import Origin
@@ -32,115 +35,171 @@ from neatarena.viewer.window.app import App
 from neatarena.viewer.window.stage import Stage
 
 SIZE = 1280, 800
-SECONDS = 10
-LONG_RUN = Path(tempfile.gettempdir()) / "neatarena-viewer-benchmark"
-"""Kept from one measurement to the next."""
+FRAMES = 240
+FEW_TRIALS = {"validation_trials": 1, "final_trials": 1, "test_trials": 1}
 
-FIRST_FRAME = """
+FIRST_SHOW = """
 from neatarena.viewer.window.app import App
 from neatarena.cli.app import main
 
-def first_frame(app, seconds, frame=App.frame):
+def until_shown(app, seconds, frame=App.frame):
     frame(app, seconds)
-    print("drawn", flush=True)
-    app.running = False
+    if not app.waiting:
+        print("shown", flush=True)
+        app.running = False
 
-App.frame = first_frame
+App.frame = until_shown
 main()
 """
 
 
-def measure(name: str, app: App, act: Callable[[Theatre], object], waiting: bool = False) -> None:
-    """Run the app's own loop. With `waiting`, time the frames before there is anything on show."""
-    frame, times, ghosts = app.frame, [], []
+class FrameTimes(NamedTuple):
+    """In milliseconds."""
+
+    median: float
+    high: float
+    """95% of the frames are quicker."""
+    longest: float
+
+
+def frame_times(folder: Path) -> dict[str, FrameTimes]:
+    large, crowded, draw = large_run(folder), crowded_run(folder), random.Random(1)
+    with App(SIZE) as app, contextlib.chdir(folder):
+        app.evolve("light-seeking", partial(lab.Run.create, "light-seeking", seed=1, generations=10**6))
+        times = {"`light-seeking` evolving at full speed, with ghosts": timed_frames(app, keep_up_with_evolution)}
+    for name, source, act in (
+        ("200 lights, 100 walls and 32 sensors", crowded, lambda theatre: None),
+        ("a recurrent brain of 200 nodes", large, lambda theatre: None),
+        (
+            "the same, asking for a random generation on every frame",
+            large,
+            lambda theatre: theatre.pick_generation(draw.randint(1, 300)),
+        ),
+    ):
+        with App(SIZE) as app:
+            app.open(partial(open_replay, source))
+            times[name] = timed_frames(app, act)
+    return times
+
+
+def first_frames(folder: Path) -> dict[str, float]:
+    """Seconds from the start of the process until the gallery or a network is on show: the median of 3."""
+    commands = {
+        "the gallery": [],
+        "`watch light-seeking`": ["watch", "light-seeking"],
+        "`replay light-seeking`": ["replay", "light-seeking"],
+        "`watch` on 10,000 generations": ["watch", str(long_run(folder))],
+    }
+    return {name: statistics.median(first_show(folder, words) for _ in range(3)) for name, words in commands.items()}
+
+
+def save_times(folder: Path) -> dict[str, float]:
+    """Seconds for each whole command."""
+    large, commands = large_run(folder), {}
+    for ticks in (50, 500):
+        rules = {"max_ticks": ticks, "on_stall": "bump", "energy": {"per_tick": 0}}
+        task = config(folder / f"{ticks}.yaml", rules=rules, arena={"lights": {"count": 40}})
+        for kind in ("gif", "mp4"):
+            words = ["replay", "light-seeking", "--task", task, "--speed", 5, "--save", f"film.{kind}"]
+            commands[f"{kind.upper()} of {ticks} ticks at 5×"] = words
+    commands["GIF of those 500 ticks with 200 nodes"] = ["replay", large, *words[2:-1], "film.gif"]
+    for kind in ("c", "svg"):
+        commands[f"`export` of 200 nodes as {kind.upper()}"] = ["export", large, "--out", f"brain.{kind}"]
+    commands["`report` on 10,000 generations"] = ["report", long_run(folder)]
+    return {name: neatarena(folder, *words, "--force")["wall"] for name, words in commands.items()}
+
+
+def timed_frames(app: App, act: Callable[[Theatre], object]) -> FrameTimes:
+    """Run the app's own loop, and call `act` at the start of each frame that has something on show."""
+    frame, times = app.frame, []
 
     def timed(seconds: float) -> None:
-        theatre = app.screen.theatre if isinstance(app.screen, Stage) and app.screen.theatre.shows else None
-        start = time.perf_counter()
-        if theatre:
-            act(theatre)
+        if app.waiting or not isinstance(app.screen, Stage):
+            return frame(seconds)
+        began = time.perf_counter()
+        act(app.screen.theatre)
         frame(seconds)
-        if bool(theatre) != waiting:
-            times.append(1000 * (time.perf_counter() - start))
-        if theatre and (paths := theatre.show.ghosts) is not None:
-            ghosts.append(np.isfinite(paths[:, int(theatre.playhead.time), 0]).sum())
-        app.running = not theatre if waiting else len(times) < 60 * SECONDS
+        times.append(1000 * (time.perf_counter() - began))
+        app.running = len(times) < FRAMES
 
     app.frame = timed
     app.run("run this under xvfb-run")
-    median, high = np.percentile(times, [50, 95])
-    figures = f"median {median:.1f} ms, 95% under {high:.1f} ms, longest {max(times):.0f} ms, {len(times)} frames"
-    print(f"{name}: {figures}" + (f", a median of {np.median(ghosts):.0f} ghosts" if ghosts else ""))
+    return FrameTimes(*np.percentile(times, [50, 95, 100]).tolist())
 
 
-def live() -> None:
+def keep_up_with_evolution(theatre: Theatre) -> None:
     """A new generation comes on after 40 ticks, before the first ghosts run out of energy."""
-
-    def keep_crowded(theatre: Theatre) -> None:
-        assert theatre.campaign
-        if theatre.campaign.orders.pace != inf:
-            theatre.campaign.order(pace=inf)
-        if theatre.playhead.time > 40 and not theatre.jobs.busy("show"):
-            theatre.pick_generation(theatre.campaign.generations)
-
-    with App(SIZE) as app:
-        app.evolve("light-seeking", partial(lab.Run.create, "light-seeking", seed=1, generations=10**6))
-        measure("evolving at full speed", app, keep_crowded)
+    assert theatre.campaign
+    if theatre.campaign.orders.pace != inf:
+        theatre.campaign.order(pace=inf)
+    if theatre.playhead.time > 40 and not theatre.jobs.busy("show"):
+        theatre.pick_generation(theatre.campaign.generations)
 
 
-def large() -> None:
-    if not LONG_RUN.exists():
-        settings = {"population": 4, "fitness.trials": 1, "champion.validation_trials": 1, "pruning.strategy": "random"}
-        settings |= {"mutation.add_node": 0.002, "mutation.add_link": 0.002}
-        lab.evolve("light-seeking", settings, seed=1, generations=5000, out=LONG_RUN, start_from=tangled_champion())
-    for name, act in {
-        "playing": lambda theatre: None,
-        "scrubbing": lambda theatre: theatre.pick_generation(random.randint(1, 5000)),
-    }.items():
-        with App(SIZE) as app:
-            app.open(partial(open_replay, f"{LONG_RUN}@5000"))
-            measure(f"{lab.load_champion(f'{LONG_RUN}@5000').genome}, 5,000 generations, {name}", app, act)
+def first_show(folder: Path, words: list[str]) -> float:
+    began = time.perf_counter()
+    with subprocess.Popen([sys.executable, "-c", FIRST_SHOW, *words], stdout=subprocess.PIPE, cwd=folder) as program:
+        assert program.stdout and program.stdout.readline().strip() == b"shown"
+        seconds = time.perf_counter() - began
+        program.communicate()
+    return seconds
 
 
-def tangled_champion(hidden: int = 215) -> lab.Champion:
+def config(path: Path, **settings: object) -> Path:
+    small = {"preset": "light-seeking", "population": 4, "fitness": {"trials": 1}, "champion": FEW_TRIALS}
+    path.write_text(yaml.safe_dump(small | settings))
+    return path.resolve()
+
+
+def evolved(task: Path, generations: int, start_from: lab.Champion | None = None) -> Path:
+    """A run beside its config, made only once."""
+    run = task.with_suffix("")
+    if not run.exists():
+        lab.evolve(task, seed=1, generations=generations, workers=1, out=run, start_from=start_from)
+    return run
+
+
+def long_run(folder: Path) -> Path:
+    settings = {"population": 30, "species": {"target": 5}, "mutation": {"add_node": 0.002, "add_link": 0.01}}
+    return evolved(config(folder / "long.yaml", preset="xor", stop_when_solved=False, **settings), 10_000)
+
+
+def crowded_run(folder: Path) -> Path:
+    walls = [[x, y, x + 0.6, y + 0.4] for x in range(1, 20, 2) for y in range(1, 20, 2)]
+    sensors = [{"kind": "light", "angle": 18 * at, "view": 40} for at in range(20)]
+    sensors += [{"kind": "range", "angle": 30 * at, "range": 2} for at in range(12)]
+    arena = {"size": [20, 20], "walls": walls, "lights": {"count": 200}}
+    rules = {"on_stall": "bump", "energy": {"per_tick": 0}}
+    return evolved(config(folder / "crowded.yaml", arena=arena, robot={"sensors": sensors}, rules=rules), 10)
+
+
+def large_run(folder: Path) -> Path:
+    task = config(folder / "large.yaml", mutation={"add_node": 0.01, "add_link": 0.01}, pruning={"strategy": "random"})
+    return evolved(task, 300, tangled_champion(lab.load_config(task).task, 200))
+
+
+def tangled_champion(task: lab.Task, hidden: int) -> lab.Champion:
     """Each hidden node has two links in and one out."""
-    task, draw = lab.load_config("light-seeking").task, random.Random(1)
-    inputs, outputs = len(task.input_names), len(task.output_names)
-    inner = list(range(inputs + outputs, inputs + outputs + hidden))
+    inputs, outputs, draw = len(task.input_names), len(task.output_names), random.Random(1)
+    ids = range(inputs + outputs + hidden)
     pairs = set()
-    for at, node in enumerate(inner):
-        pairs |= {(source, node) for source in draw.sample([*range(inputs), *inner[:at]], 2)}
-        pairs.add((node, draw.choice([*inner[at + 1 :], *range(inputs, inputs + outputs)])))
-    nodes = [Node(node, 0.0, "tanh") for node in range(inputs, inner[-1] + 1)]
+    for node in ids[inputs + outputs :]:
+        pairs |= {(source, node) for source in draw.sample(ids, 2)} | {(node, draw.choice(ids[inputs:]))}
+    nodes = [Node(node, 0.0, "tanh") for node in ids[inputs:]]
     links = [Link(*pair, draw.gauss(0, 1), True, number) for number, pair in enumerate(sorted(pairs))]
-    return crowned(Genome.build(inputs, outputs, nodes, links), task, Origin(), 0, 1, Simulator(task))
+    return crowned(Genome.build(inputs, outputs, nodes, links, True), task, Origin(), 0, 1, Simulator(task))
 
 
-def start() -> None:
-    for words in ([], ["watch", "light-seeking"], ["replay", "forager"]):
-        seconds = []
-        for _ in range(3):
-            began = time.perf_counter()
-            with subprocess.Popen([sys.executable, "-c", FIRST_FRAME, *words], stdout=subprocess.PIPE) as program:
-                assert program.stdout and program.stdout.readline() == b"drawn\n"
-                seconds.append(time.perf_counter() - began)
-                program.communicate()
-        print(f"{' '.join(['neatarena', *words])}: first frame after {statistics.median(seconds):.2f} s, median of 3")
-
-
-def compiling() -> None:
-    """In a new process, with an empty cache."""
-    if "NUMBA_CACHE_DIR" not in os.environ:
-        environment = os.environ | {"NUMBA_CACHE_DIR": str(Path("cache").resolve())}
-        subprocess.run([sys.executable, __file__, "compiling"], env=environment, check=True)
-        return
-    with App(SIZE) as app:
-        app.open(partial(open_replay, "forager"))
-        measure("while the engine compiles", app, lambda theatre: None, waiting=True)
+def main(parts: list[str]) -> None:
+    with tempfile.TemporaryDirectory() as name:
+        folder = Path(name)
+        if "frames" in parts:
+            rows = ([scene, *(f"{each:.1f} ms" for each in times)] for scene, times in frame_times(folder).items())
+            print_table(["scene", "median", "95% under", "longest"], rows)
+        for part, heading, measure in (("starts", "on show", first_frames), ("saves", "saved", save_times)):
+            if part in parts:
+                print_table([heading, "after"], ([what, f"{took:.1f} s"] for what, took in measure(folder).items()))
 
 
 if __name__ == "__main__":
-    scenes = {scene.__name__: scene for scene in (start, live, large, compiling)}
-    with tempfile.TemporaryDirectory() as folder, contextlib.chdir(folder):
-        for name in sys.argv[1:] or scenes:
-            scenes[name]()
+    main(sys.argv[1:] or ["frames", "starts", "saves"])

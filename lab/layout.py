@@ -1,5 +1,6 @@
 """Where to draw a network's nodes."""
 
+import itertools
 import math
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
@@ -26,14 +27,13 @@ def node_positions(genome: Genome, earlier: Mapping[int, tuple[float, float]] | 
     inputs, outputs, _ = genome.shape
     places = {node: (0.0, (node + 0.5) / inputs) for node in range(inputs)}
     places |= {inputs + index: (1.0, (index + 0.5) / outputs) for index in range(outputs)}
-    hidden = genome.genes.nodes["id"][inputs + outputs :].tolist()
+    hidden = [node.id for node in genome.nodes[outputs:]]
     spacing = min(0.2, 0.7 / math.sqrt(len(hidden) + 1))
     known = {node: earlier[node] for node in hidden if node in earlier} if earlier else {}
     # Places are complex numbers here, so that `abs` is a distance.
     spots = np.array([complex(*place) for place in known.values()])
-    for at, (node, place) in enumerate(known.items()):
-        if not (abs(spots[:at] - spots[at]) < spacing / 4).any():
-            places[node] = place
+    taken = np.tril(abs(spots[:, None] - spots) < spacing / 4, -1).any(axis=1)
+    places |= dict(itertools.compress(known.items(), ~taken))
     if new := [node for node in hidden if node not in places]:
         _add(new, genome, places, spacing)
     return places

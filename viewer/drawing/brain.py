@@ -12,7 +12,7 @@ from . import theme
 from .canvas import Canvas, Layer, Point
 from .labels import draw_labels, label_widths
 from .legend import draw_legend
-from .network import draw_nodes, draw_wires
+from .network import draw_nodes, draw_tangle, draw_wires
 from .wiring import Wiring
 
 LEAST_WITH_KEY = 215
@@ -57,7 +57,7 @@ class BrainPanel:
             if len(wiring.wires) <= _LIVELY_LINKS:
                 draw_wires(canvas, wiring, mind.cuts, values)
             else:
-                self._layer.draw(canvas, body, (wiring, mind.cuts), lambda on: draw_wires(on, wiring, mind.cuts, None))
+                self._layer.draw(canvas, body, (wiring, mind.cuts), lambda on: draw_tangle(on, wiring, mind.cuts))
             hovered = self.part_at(pointer)
             for wire in wiring.wires if hovered is not None else ():
                 if hovered == wire.pair or hovered in wire.pair:

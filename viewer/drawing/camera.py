@@ -23,7 +23,7 @@ class Lens:
         return self.origin[0] + x * self.scale, self.origin[1] - y * self.scale
 
     def points(self, points: Points) -> Array:
-        return np.asarray(points, float) * (self.scale, -self.scale) + self.origin
+        return np.reshape(points, (-1, 2)) * (self.scale, -self.scale) + self.origin
 
     def place(self, point: Point) -> Point:
         return (point[0] - self.origin[0]) / self.scale, (self.origin[1] - point[1]) / self.scale

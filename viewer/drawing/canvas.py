@@ -1,9 +1,10 @@
 """Anti-aliased drawing in layout units, which become as many pixels as the window's size calls for."""
 
 import math
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import lru_cache
+from itertools import islice
 
 import numpy as np
 import pygame
@@ -52,13 +53,18 @@ class Canvas:
     def fill(self, rect: FRect, colour: Colour, radius: float = 0) -> None:
         box = self.box(rect)
         corner = min(round(radius * self.scale), box.width // 2, box.height // 2)
-        if corner > 1:
+        corner = corner if corner > 1 else 0
+        if corner:
             # A set, since a disc that is stamped twice in one place loses its soft edge.
             corners = {(x, y) for x in (box.left, box.right - 2 * corner) for y in (box.top, box.bottom - 2 * corner)}
-            self.surface.fblits([(_disc(corner, colour), at) for at in corners])
-            draw.rect(self.surface, colour, box.inflate(0, -2 * corner))
-        if (middle := box.inflate(-2 * corner, 0) if corner > 1 else box).width:
-            draw.rect(self.surface, colour, middle)
+            self.surface.fblits([(disc(corner, colour), at) for at in corners])
+            for top in (box.top, box.bottom - corner):
+                self._fill_box(pygame.Rect(box.left + corner, top, box.width - 2 * corner, corner), colour)
+        self._fill_box(box.inflate(0, -2 * corner), colour)
+
+    def _fill_box(self, box: pygame.Rect, colour: Colour) -> None:
+        # pygame moves a box that starts outside the surface, rather than cutting it.
+        self.surface.fill(colour, box.clip(self.surface.get_clip()))
 
     def card(self, rect: FRect, colour: Colour = theme.RAISED, edge: Colour = theme.HOVERED) -> None:
         """A box that floats above the rest."""
@@ -84,6 +90,18 @@ class Canvas:
                 draw.aalines(
                     self.surface, colour, False, (pixels + across * spread * (strand / strands - 0.5)).tolist()
                 )
+
+    def hairlines(self, paths: Sequence[Array], colours: Sequence[Colour]) -> None:
+        """Many lines of one pixel, far quicker than one by one."""
+        pixels = iter(self.pixels(np.concatenate([np.zeros((0, 2)), *paths])).tolist())
+        for path, colour in zip(paths, colours, strict=True):
+            draw.aalines(self.surface, colour, False, list(islice(pixels, len(path))))
+
+    def stamp(self, images: Iterable[Surface], centres: Points, blend: int = 0) -> None:
+        """One image on each centre."""
+        pixels = self.pixels(np.reshape(centres, (-1, 2))).round().tolist()
+        pairs = zip(images, pixels, strict=False)
+        self.surface.fblits([(image, (x - image.width // 2, y - image.height // 2)) for image, (x, y) in pairs], blend)
 
     def dashes(self, points: Points, colour: Colour) -> None:
         points = np.asarray(points, float)
@@ -131,7 +149,7 @@ class Canvas:
     ) -> FRect:
         """Centred on the height of `at`. `align` runs from 0, text that starts there, to 1, text that ends there."""
         limit = None if widest is None else round(widest * self.scale)
-        return self._stamp(rendered(text, _face(bold), round(size * self.scale), colour, limit), at, align)
+        return self._letter(rendered(text, _face(bold), round(size * self.scale), colour, limit), at, align)
 
     def text_width(self, text: str, size: float = 13, bold: bool = False) -> float:
         return rendered(text, _face(bold), round(size * self.scale), theme.TEXT, None).width / self.scale
@@ -144,10 +162,15 @@ class Canvas:
             lines[-1] = f"{lines[-1]} {word}".strip()
         return lines
 
-    def icon(self, name: str, centre: Point, colour: Colour, size: float = 20) -> None:
-        self._stamp(rendered(ICONS[name], "MaterialIcons.ttf", round(size * self.scale), colour), centre, 0.5)
+    def paragraph(self, text: str, rect: FRect, size: float = 12) -> None:
+        """As many lines as fit, from the top."""
+        for row, line in enumerate(self.wrapped(text, rect.width, size)[: max(0, int(rect.height / (size + 5)))]):
+            self.text(line, (rect.left, rect.top + (row + 0.5) * (size + 5)), theme.MUTED, size)
 
-    def _stamp(self, letters: Surface, at: Point, align: float) -> FRect:
+    def icon(self, name: str, centre: Point, colour: Colour, size: float = 20) -> None:
+        self._letter(rendered(ICONS[name], "MaterialIcons.ttf", round(size * self.scale), colour), centre, 0.5)
+
+    def _letter(self, letters: Surface, at: Point, align: float) -> FRect:
         x, y = self.pixel(at)
         self.surface.blit(letters, (round(x - align * letters.width), round(y - letters.height / 2)))
         width, height = letters.width / self.scale, letters.height / self.scale
@@ -185,9 +208,9 @@ def _face(bold: bool) -> Face:
 
 
 @lru_cache(256)
-def _disc(radius: int, colour: Colour) -> Surface:
+def disc(radius: int, colour: Colour) -> Surface:
     """Exactly two radii wide, which pygame's own anti-aliased circles are not."""
-    disc, offsets = Surface((2 * radius, 2 * radius), pygame.SRCALPHA), np.arange(2 * radius) + 0.5 - radius
-    disc.fill(colour)
-    pygame.surfarray.pixels_alpha(disc)[:] = 255 * (radius + 0.5 - np.hypot(offsets[:, None], offsets)).clip(0, 1)
-    return disc
+    image, offsets = Surface((2 * radius, 2 * radius), pygame.SRCALPHA), np.arange(2 * radius) + 0.5 - radius
+    image.fill(colour)
+    pygame.surfarray.pixels_alpha(image)[:] = 255 * (radius + 0.5 - np.hypot(offsets[:, None], offsets)).clip(0, 1)
+    return image

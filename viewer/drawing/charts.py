@@ -32,7 +32,7 @@ class Strip(NamedTuple):
     title: str
     curves: Sequence[Curve]
     shades: Array | None = None
-    """(times, rows) of positions in the palette."""
+    """(times, rows) of positions in the palette, which repeats."""
     palette: Array | None = None
 
 
@@ -76,11 +76,6 @@ class ChartPanel:
                 canvas.text(figures.replace("-", "−"), (plot.left - 10, y), size=11, align=1)
 
 
-def thinned(count: int, width: float) -> Array:
-    """Which of `count` times to draw, so that there is at most one for each unit of width."""
-    return np.linspace(0, count - 1, min(count, max(int(width), 2))).round().astype(int)
-
-
 def draw_pruning(canvas: Canvas, box: FRect, pruning: Array, ground: Colour) -> None:
     shares = pruning[_cells(len(pruning), box.width)][:, None, None]
     canvas.image(box, np.add(ground, shares * np.subtract(PRUNING_SHADE, ground)), smooth=False)
@@ -88,7 +83,7 @@ def draw_pruning(canvas: Canvas, box: FRect, pruning: Array, ground: Colour) -> 
 
 def draw_curve(canvas: Canvas, box: FRect, values: Array, span: tuple[float, float], colour: Colour) -> None:
     """Where many values fall on one point, it shows their mean."""
-    starts = thinned(len(values), box.width / 2)
+    starts = np.unique(_cells(len(values), box.width / 2))
     means = np.add.reduceat(values, starts) / np.diff(np.r_[starts, len(values)])
     heights = box.bottom - 2 - (means - span[0]) / (span[1] - span[0]) * (box.height - 4)
     if len(starts) == 1:
@@ -106,7 +101,8 @@ def _draw_sheet(canvas: Canvas, rect: FRect, boxes: list[FRect], sheet: Sheet) -
     for box, strip in zip(boxes, sheet.strips, strict=True):
         canvas.fill(box, theme.FLOOR)
         if strip.shades is not None and strip.palette is not None:
-            canvas.image(box, strip.palette[strip.shades[_cells(sheet.length, box.width)]], smooth=False)
+            shades = strip.shades[_cells(sheet.length, box.width)]
+            canvas.image(box, strip.palette[shades % len(strip.palette)], smooth=False)
             continue
         if sheet.pruning is not None:
             draw_pruning(canvas, box, sheet.pruning, theme.FLOOR)
@@ -114,7 +110,7 @@ def _draw_sheet(canvas: Canvas, rect: FRect, boxes: list[FRect], sheet: Sheet) -
         span = -_round_up(-low) if low else 0.0, _round_up(max(float(curve.values.max()) for curve in strip.curves))
         for limit, y in ((span[1], box.top + 7), (span[0], box.bottom - 7)) if box.height > 44 else ():
             canvas.text(f"{limit:,g}".replace("-", "−"), (box.left + 3, y), theme.MUTED, 10)
-        for curve in strip.curves:
+        for curve in reversed(strip.curves):
             for side in reversed(range(curve.values.shape[1])):
                 draw_curve(canvas, box, curve.values[:, side], span, theme.mix(curve.colour, theme.FLOOR, 0.55 * side))
     plot, y = boxes[-1], rect.bottom - _AXIS / 2 + 1

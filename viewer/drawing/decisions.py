@@ -12,19 +12,19 @@ from . import theme
 from .camera import Lens
 from .canvas import Canvas, Layer, Point
 
-_MARGIN = 0.15
+MARGIN = 0.15
 """The surface reaches this far past the four cases."""
 _SAMPLES = 288
 _SHADES = np.array([theme.mix(theme.FLOOR, theme.signed(value, theme.FLOOR), 0.8) for value in np.linspace(-1, 1, 256)])
 
 
 def decision_lens(rect: FRect) -> Lens:
-    scale = max(min(rect.width - 72, rect.height - 48), 1) / (1 + 2 * _MARGIN)
+    scale = max(min(rect.width - 72, rect.height - 48), 1) / (1 + 2 * MARGIN)
     return Lens(rect, (rect.centerx - scale / 2 + 8, rect.centery + scale / 2 - 12), scale)
 
 
 def draw_decisions(canvas: Canvas, lens: Lens, genome: Genome, inputs: Point, layer: Layer) -> None:
-    square = FRect(lens.point(-_MARGIN, 1 + _MARGIN), (lens.scale * (1 + 2 * _MARGIN),) * 2)
+    square = FRect(lens.point(-MARGIN, 1 + MARGIN), (lens.scale * (1 + 2 * MARGIN),) * 2)
     layer.draw(canvas, square, genome, lambda canvas: canvas.image(square, _surface(genome)))
     for value in (0, 1):
         canvas.text(f"a = {value}", (lens.point(value, 0)[0], square.bottom + 14), theme.MUTED, 12, align=0.5)
@@ -54,7 +54,7 @@ def outputs_of(genome: Genome) -> list[float]:
 
 
 def _surface(genome: Genome) -> Array:
-    steps = np.linspace(-_MARGIN, 1 + _MARGIN, _SAMPLES)
+    steps = np.linspace(-MARGIN, 1 + MARGIN, _SAMPLES)
     grid = np.stack(np.meshgrid(steps, steps[::-1], indexing="ij"), axis=-1)
     outputs = genome.predict(grid.reshape(-1, 2)).reshape(_SAMPLES, _SAMPLES)
     return _SHADES[(255 * outputs.clip(0, 1)).astype(int)]

@@ -61,5 +61,5 @@ class HeatMap:
         draw_legend(canvas, (left - 2, top + 18), [("patch", theme.NEGATIVE, "the column wins")])
         strongest = result.generations[int(np.argmax(result.strengths))]
         notes = f"Each row and column is a generation's champion. The strongest is generation {strongest:,}."
-        for row, line in enumerate(canvas.wrapped(notes + " Click a cell to watch that bout.", rect.right - left, 11)):
-            canvas.text(line, (left, top + 44 + 16 * row), theme.MUTED, 11)
+        room = FRect(left, top + 36, rect.right - left, rect.bottom - top - 36)
+        canvas.paragraph(f"{notes} Click a cell to watch that bout.", room, 11)

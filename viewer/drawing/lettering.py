@@ -1,6 +1,7 @@
 """The bundled fonts, and rendered text kept for the next frame."""
 
 import json
+import unicodedata
 from functools import lru_cache
 from pathlib import Path
 from typing import Literal
@@ -26,7 +27,9 @@ def font(face: Face, pixels: int) -> pygame.font.Font:
 def rendered(text: str, face: Face, pixels: int, colour: Colour, widest: int | None = None) -> pygame.Surface:
     """One line, which ends in an ellipsis if it would be wider than `widest`."""
     letters = font(face, pixels)
-    text = "".join(letter if letter.isprintable() or "Icons" in face else " " for letter in text[:_LONGEST])
+    # macOS gives an accent in a file's name as a letter of its own.
+    text = unicodedata.normalize("NFC", text[:_LONGEST])
+    text = "".join(letter if letter.isprintable() or "Icons" in face else " " for letter in text)
     if widest is not None and letters.size(text)[0] > widest:
         while text and letters.size(text + "…")[0] > widest:
             text = text[:-1]

@@ -1,6 +1,7 @@
 """Lights, their glow, and the shadows that walls cast in it."""
 
 from functools import lru_cache
+from itertools import repeat
 
 import numpy as np
 import pygame
@@ -9,9 +10,10 @@ from pygame import Surface
 from ...simulator.recording import Moment
 from . import theme
 from .camera import Lens
-from .canvas import Canvas, Point
+from .canvas import Canvas, Points, disc
 
 _GLOW = (120, 96, 30)
+_CORE = (255, 251, 224)
 _WIDEST_GLOW = 320
 """In pixels from the centre, so that zooming in stays quick."""
 _MOST_SHADOWED = 48
@@ -23,18 +25,16 @@ def draw_glows(canvas: Canvas, lens: Lens, moment: Moment, radius: float) -> Non
     crowded = max(len(moment.lights), len(moment.walls)) > _MOST_SHADOWED
     unit = lens.scale * canvas.scale
     reach = max(2, min(round((2 if crowded else 6.5) * radius * unit), _WIDEST_GLOW // (4 if crowded else 1)))
-    walls = np.array(() if crowded else moment.walls).reshape(-1, 2, 2)
-    for light in moment.lights:
-        x, y = canvas.pixel(lens.point(*light))
-        box = pygame.Rect(round(x) - reach, round(y) - reach, 2 * reach, 2 * reach)
-        if box.colliderect(canvas.surface.get_clip()):
-            ends = ((walls - light) * (unit, -unit)).round().ravel().tolist() if len(walls) else ()
-            canvas.surface.blit(_shadowed(reach, tuple(ends)), box, special_flags=pygame.BLEND_RGB_ADD)
+    glows = [_glow(reach)] * len(moment.lights)
+    if moment.walls and not crowded:
+        ends = (np.reshape(moment.walls, (1, -1, 2)) - np.reshape(moment.lights, (-1, 1, 2))) * (unit, -unit)
+        glows = [_shadowed(reach, tuple(each.ravel().tolist())) for each in ends.round()]
+    canvas.stamp(glows, lens.points(moment.lights), pygame.BLEND_RGB_ADD)
 
 
-def draw_light(canvas: Canvas, at: Point, size: float) -> None:
-    canvas.circle(at, size, theme.LIGHT)
-    canvas.circle(at, size * 0.55, (255, 251, 224))
+def draw_lights(canvas: Canvas, centres: Points, size: float) -> None:
+    for radius, colour in ((size, theme.LIGHT), (0.55 * size, _CORE)):
+        canvas.stamp(repeat(disc(max(1, round(radius * canvas.scale)), colour)), centres)
 
 
 @lru_cache(8)

@@ -3,14 +3,13 @@
 from pygame import FRect
 
 from ..model.picture import Picture
-from ..model.show import Show
 from . import scoreboard, theme
-from .arena import draw_bout
+from .arena import ArenaPanel
 from .brain import BrainPanel
 from .camera import Lens
 from .canvas import Canvas, Layer, Point
 from .charts import ChartPanel
-from .decisions import decision_lens, draw_decisions, draw_verdict
+from .decisions import MARGIN, decision_lens, draw_decisions, draw_verdict
 from .heatmap import HeatMap
 from .look import Chart, Look
 from .sheets import bout_sheet, evolution_sheet
@@ -18,6 +17,8 @@ from .sheets import bout_sheet, evolution_sheet
 GAP = 8
 TABS = 38
 """The height of the charts' heading."""
+_CAPTION = 26
+"""The height of the line under an arena."""
 
 
 class Painter:
@@ -32,9 +33,11 @@ class Painter:
         self.chart: Chart | None = None
         self.chart_rect = FRect()
         self._brains = BrainPanel(), BrainPanel()
+        self._arenas = ArenaPanel(), ArenaPanel()
         self._surfaces = Layer(), Layer()
 
-    def draw(self, canvas: Canvas, area: FRect, picture: Picture, pointer: Point | None = None) -> None:
+    def draw(self, canvas: Canvas, area: FRect, picture: Picture, pointer: Point | None = None, hint: str = "") -> None:
+        """`hint` stands under an arena until its bout has ended."""
         shows, probe = picture.shows, self._probe(picture, pointer)
         minds = [show.minds(picture.time, probe) for show in shows]
         minds = [each[0] for each in minds] if len(shows) == 2 else minds[0]
@@ -45,7 +48,7 @@ class Painter:
         self.chart = self.chart if self.look.panels else None
         arenas, brains, self.chart_rect = _divide(area, len(shows), thinking, self.chart)
 
-        self.lenses = [self._draw_show(canvas, rect, picture, at, probe) for at, rect in enumerate(arenas)]
+        self.lenses = [self._draw_show(canvas, rect, picture, at, probe, hint) for at, rect in enumerate(arenas)]
         self.brains = list(self._brains[: len(minds)])
         for panel, rect, mind in zip(self.brains, brains, minds, strict=True):
             panel.draw(canvas, rect, mind, picture.effect if panel is self.brains[0] else None, pointer)
@@ -73,12 +76,14 @@ class Painter:
     def _probe(self, picture: Picture, pointer: Point | None) -> Point | None:
         """The XOR inputs that the pointer is on."""
         for lens in self.lenses if pointer and not picture.shows[0].recording else ():
-            if pointer and all(-0.15 <= value <= 1.15 for value in lens.place(pointer)):
+            if pointer and all(-MARGIN <= value <= 1 + MARGIN for value in lens.place(pointer)):
                 return lens.place(pointer)
         return None
 
-    def _draw_show(self, canvas: Canvas, rect: FRect, picture: Picture, at: int, probe: Point | None) -> Lens:
-        show: Show = picture.shows[at]
+    def _draw_show(
+        self, canvas: Canvas, rect: FRect, picture: Picture, at: int, probe: Point | None, hint: str
+    ) -> Lens:
+        show = picture.shows[at]
         canvas.fill(rect, theme.PANEL, 10)
         board = FRect(rect.left + 16, rect.top, rect.width - 32, scoreboard.HEIGHT)
         field = FRect(rect.left + 4, board.bottom, rect.width - 8, rect.height - board.height - 4)
@@ -87,38 +92,39 @@ class Painter:
             draw_verdict(canvas, board, show.minds(0)[0].name, show.xor_genome)
             draw_decisions(canvas, lens, show.xor_genome, probe or show.xor_inputs(picture.time), self._surfaces[at])
             return lens
-        lens = self.look.camera.lens(field, recording.scenario.arena.size)
-        draw_bout(canvas, lens, show, picture.time, self.look, None if at else picture.draft)
+        field.height -= _CAPTION
+        lens = self.look.camera.lens(field, recording.scenario.arena.size, margin=6)
+        self._arenas[at].draw(canvas, lens, show, picture.time, self.look, None if at else picture.draft)
         scoreboard.draw_scoreboard(canvas, board, recording, picture.time)
+        caption = rect.centerx, field.bottom + _CAPTION / 2
         if picture.time >= recording.ticks and not show.recorder and not picture.draft:
-            # Away from the robot, which is what the eye is on.
-            low = lens.point(*recording.moment(picture.time).poses[0][:2])[1] > field.centery
-            scoreboard.draw_banner(canvas, field, recording.ending, 0.09 if low else 0.91)
+            canvas.text(recording.ending, caption, size=14, align=0.5, bold=True, widest=board.width)
+        else:
+            canvas.text(hint, caption, theme.MUTED, align=0.5, widest=board.width)
         return lens
 
 
-def split(rect: FRect, share: float, down: bool) -> tuple[FRect, FRect]:
+def _split(rect: FRect, share: float, down: bool) -> tuple[FRect, FRect]:
     """In two, with a gap: one above the other, or side by side."""
+    first, second = rect.copy(), rect.copy()
     if down:
-        height = round(share * (rect.height - GAP))
-        return FRect(*rect.topleft, rect.width, height), FRect(
-            rect.left, rect.top + height + GAP, rect.width, rect.height - height - GAP
-        )
-    width = round(share * (rect.width - GAP))
-    return FRect(*rect.topleft, width, rect.height), FRect(
-        rect.left + width + GAP, rect.top, rect.width - width - GAP, rect.height
-    )
+        first.height = round(share * (rect.height - GAP))
+        second.top, second.height = first.bottom + GAP, rect.height - first.height - GAP
+    else:
+        first.width = round(share * (rect.width - GAP))
+        second.left, second.width = first.right + GAP, rect.width - first.width - GAP
+    return first, second
 
 
 def _divide(area: FRect, shows: int, minds: list[int], chart: Chart | None) -> tuple[list[FRect], list[FRect], FRect]:
     """Rectangles for the arenas, the brains and the charts. `minds` says which shows or sides have a brain."""
     if shows == 2:
-        stage, charts = split(area, 0.7, down=False) if chart else (area, FRect())
-        columns = [split(each, 0.62, down=True) if minds else (each, each) for each in split(stage, 0.5, down=False)]
+        stage, charts = _split(area, 0.7, down=False) if chart else (area, FRect())
+        columns = [_split(each, 0.62, down=True) if minds else (each, each) for each in _split(stage, 0.5, down=False)]
         return [arena for arena, _ in columns], [columns[at][1] for at in minds], charts
     if not (minds or chart):
         return [area], [], FRect()
-    arena, side = split(area, min(max(area.height / area.width, 0.54), 0.62), down=False)
+    arena, side = _split(area, min(max(area.height / area.width, 0.54), 0.62), down=False)
     share = 0.52 if chart == "Tournament" else 0.55 if len(minds) == 1 else 0.67
-    brains, charts = split(side, share, down=True) if minds and chart else (side, side)
-    return [arena], list(split(brains, 0.5, down=True)) if len(minds) == 2 else [brains][: len(minds)], charts
+    brains, charts = _split(side, share, down=True) if minds and chart else (side, side)
+    return [arena], list(_split(brains, 0.5, down=True)) if len(minds) == 2 else [brains][: len(minds)], charts

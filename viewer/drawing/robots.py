@@ -8,7 +8,7 @@ import numpy as np
 import pygame
 from pygame import Surface
 
-from ...agents import GlowSensor, RaySensor, Sensor
+from ...agents import Sensor
 from ...neat.compiling import Array
 from ...simulator.recording import Pose, Recording
 from . import theme
@@ -39,23 +39,25 @@ def draw_outline(canvas: Canvas, at: Point, heading: float, size: float, label: 
 def draw_sensors(
     canvas: Canvas, lens: Lens, pose: Pose, radius: float, sensors: Sequence[Sensor], readings: Array, rival: Colour
 ) -> None:
-    """A fan grows with a light or robot sensor's reading, and a ray ends where its reading says."""
+    """A sensor's settings choose its mark: a fan for a `view`, a ray for a `range`, a dot for an `angle` alone."""
     centre, size = lens.point(*pose[:2]), radius * lens.scale
-    for sensor, reading in zip(sensors, readings.tolist(), strict=False):
-        if not isinstance(sensor, GlowSensor | RaySensor):
-            continue
-        angle, reading = pose[2] + math.radians(sensor.angle), min(max(reading, 0), 1)
+    for sensor, reading in zip(sensors, abs(readings).clip(0, 1).tolist(), strict=False):
+        settings = vars(sensor)
+        angle, ink = pose[2] + math.radians(settings.get("angle", 0)), theme.mix(theme.FAINT, theme.TEXT, reading)
         mount = toward(centre, angle, size)
-        if isinstance(sensor, GlowSensor):
-            colour, half = theme.LIGHT if sensor.kind == "light" else rival, math.radians(sensor.view / 2)
+        if "view" in settings:
+            colour = {"light": theme.LIGHT, "robot": rival}.get(sensor.kind, theme.TEXT)
+            half = math.radians(settings["view"] / 2)
             rim = arc(mount, size * (0.3 + 3.2 * math.sqrt(reading)), angle - half, angle + half)
-            canvas.tint([mount, *rim], colour, 0.10)
+            canvas.tint(np.vstack([mount, rim]), colour, 0.10)
             canvas.lines(rim, theme.mix(theme.FLOOR, colour, 0.35 + 0.5 * reading))
-        else:
-            end = toward(mount, angle, sensor.range * lens.scale * (1 - reading if sensor.kind == "range" else 1))
-            canvas.line(mount, end, theme.mix(theme.FAINT, theme.TEXT, reading), 1 + (reading == 1))
+        elif "range" in settings:
+            end = toward(mount, angle, settings["range"] * lens.scale * (1 - reading if sensor.kind == "range" else 1))
+            canvas.line(mount, end, ink, 1 + (reading == 1))
             if reading:
                 canvas.circle(end, 3, theme.TEXT)
+        elif "angle" in settings:
+            canvas.circle(toward(mount, angle, 4), 3, ink)
 
 
 def draw_trail(
@@ -63,10 +65,8 @@ def draw_trail(
 ) -> None:
     """From where the robot was last put down by hand, fading with age."""
     last, path, scenario = min(int(time), recording.ticks), recording.frames[["x", "y"]][:, seat], recording.scenario
-    edits, leap = (
-        [act.tick for act in recording.acts[1:] if act.tick <= last],
-        2 * scenario.robot.speed * scenario.rules.tick,
-    )
+    edits = [act.tick for act in recording.acts[1:] if act.tick <= last]
+    leap = 2 * scenario.robot.speed * scenario.rules.tick
     first = max((tick for tick in edits if math.dist(*path[tick - 1 : tick + 1].tolist()) > leap), default=0)
     frames = recording.frames[first : last + 1 : 1 + (last - first) // _TRAIL_POINTS, seat]
     points = lens.points(np.c_[np.r_[frames["x"], head[0]], np.r_[frames["y"], head[1]]])
@@ -84,9 +84,8 @@ def draw_ghosts(canvas: Canvas, lens: Lens, paths: Array, time: float, radius: f
     poses = paths[:, tick] + (time - tick) * (paths[:, tick + 1] - paths[:, tick])
     poses = poses[np.isfinite(poses[:, 0])]
     pixels = max(2, min(round(0.8 * radius * lens.scale * canvas.scale), _WIDEST_GHOST))
-    corners = (canvas.pixels(lens.points(poses[:, :2])) - pixels).round().tolist()
     headings = ((poses[:, 2] / math.tau * _GHOST_HEADINGS).round().astype(int) % _GHOST_HEADINGS).tolist()
-    canvas.surface.fblits([(_ghost(pixels, way), corner) for way, corner in zip(headings, corners, strict=True)])
+    canvas.stamp([_ghost(pixels, heading) for heading in headings], lens.points(poses[:, :2]))
 
 
 @lru_cache(32)

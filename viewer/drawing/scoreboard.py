@@ -1,4 +1,4 @@
-"""Each robot's name, lights and energy, and why the bout ended."""
+"""Each robot's name, lights and energy."""
 
 from pygame import FRect
 
@@ -6,7 +6,7 @@ from ...agents import Status
 from ...simulator.recording import Recording
 from . import theme
 from .canvas import Canvas
-from .lights import draw_light
+from .lights import draw_lights
 from .robots import draw_robot
 
 HEIGHT = 50
@@ -23,7 +23,7 @@ def draw_scoreboard(canvas: Canvas, rect: FRect, recording: Recording, time: flo
         draw_robot(canvas, (left + 8, upper), 0, 8, colour)
         eaten = f"{frame['lights']}" + (f" light{'s' * int(frame['lights'] != 1)}" if width > 220 else "")
         score = canvas.text(eaten, (right, upper), size=14, align=1, bold=True)
-        draw_light(canvas, (score.left - 10, upper), 4)
+        draw_lights(canvas, [(score.left - 10, upper)], 4)
         name = recording.act_at(tick).names[seat]
         canvas.text(name, (left + 24, upper), size=14, bold=True, widest=score.left - left - 46)
 
@@ -38,14 +38,3 @@ def draw_scoreboard(canvas: Canvas, rect: FRect, recording: Recording, time: flo
             canvas.fill(FRect(bar.topleft, (bar.width * energy / most, bar.height)), colour, 3)
         else:
             canvas.text(f"{rules.max_ticks - tick:,} ticks left", (left, lower), theme.MUTED, 12)
-
-
-def draw_banner(canvas: Canvas, rect: FRect, text: str, height: float = 0.93) -> None:
-    """`height` is how far down the rectangle it stands."""
-    lines = canvas.wrapped(text, rect.width - 60, 14)
-    card = FRect(0, 0, max(canvas.text_width(line, 14) for line in lines) + 32, 14 + 20 * len(lines))
-    card.center = rect.centerx, rect.top + height * rect.height
-    card.clamp_ip(rect.inflate(-12, -12))
-    canvas.card(card)
-    for row, line in enumerate(lines):
-        canvas.text(line, (card.centerx, card.top + 17 + 20 * row), size=14, align=0.5, widest=rect.width - 40)

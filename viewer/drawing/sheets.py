@@ -16,16 +16,24 @@ _READINGS = np.array([theme.mix(theme.FLOOR, theme.LIGHT, share**0.6) for share 
 
 @lru_cache(2)
 def evolution_sheet(history: History) -> Sheet:
+    """A population that was always one species has none to show, so its links and nodes get a chart each."""
     columns = history.columns
-    fitness = [Curve("best", theme.YELLOW, columns["best_fitness"]), Curve("mean", theme.BLUE, columns["mean_fitness"])]
-    size = [
-        Curve("links", theme.GREEN, columns["mean_links"], 1),
-        Curve("nodes", theme.ORANGE, columns["mean_hidden"], 1),
-    ]
-    bands = columns["bands"].reshape(history.generations, -1) % len(_SPECIES)
-    species = Strip("Species", [Curve("alive", theme.MUTED, columns["species"], 0)], bands, _SPECIES)
-    sides = " A | B" if history.populations == 2 else ""
-    strips = [Strip(f"Fitness{sides}", fitness), Strip("Mean size", size), species]
+
+    def best_and_mean(title: str, measure: str, digits: int) -> Strip:
+        inks = {"best": theme.YELLOW, "mean": theme.BLUE}
+        return Strip(title, [Curve(name, ink, columns[f"{name}_{measure}"], digits) for name, ink in inks.items()])
+
+    strips = [best_and_mean("Fitness A | B" if history.populations == 2 else "Fitness", "fitness", 2)]
+    if columns["species"].max() == 1:
+        strips += [best_and_mean("Links", "links", 1), best_and_mean("Hidden nodes", "hidden", 1)]
+    else:
+        links = Curve("links", theme.GREEN, columns["mean_links"], 1)
+        nodes = Curve("nodes", theme.ORANGE, columns["mean_hidden"], 1)
+        alive, bands = Curve("alive", theme.MUTED, columns["species"], 0), columns["bands"]
+        strips += [
+            Strip("Mean size", [links, nodes]),
+            Strip("Species", [alive], bands.reshape(len(bands), -1), _SPECIES),
+        ]
     return Sheet(history, "generation", 1, strips, columns["pruning_share"].mean(axis=1))
 
 

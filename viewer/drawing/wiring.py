@@ -33,32 +33,24 @@ class Wiring:
 
     def __init__(self, genome: Genome, forebear: Genome | None, rect: FRect, memory: Positions) -> None:
         inputs, outputs, _ = genome.shape
-        places = node_positions(genome, memory)
-        memory |= places
-        lost = (
-            {node: at for node, at in node_positions(forebear, memory).items() if node not in places}
-            if forebear
-            else {}
-        )
-        memory |= lost
-        spots = {
-            node: (rect.left + x * rect.width, rect.top + y * rect.height) for node, (x, y) in (places | lost).items()
-        }
-
+        older = forebear or genome
         self.slots = {node: slot for slot, node in enumerate([*range(inputs), *(node.id for node in genome.nodes)])}
-        self.spots = spots
+        self.lost_nodes = [node.id for node in older.nodes if node.id not in self.slots]
+        places = node_positions(genome, memory)
+        if self.lost_nodes:
+            places = node_positions(older, memory | places) | places
+        memory |= places
+        self.spots = {node: (rect.left + x * rect.width, rect.top + y * rect.height) for node, (x, y) in places.items()}
         inner = min(max(0.2 * min(rect.size) / math.sqrt(genome.hidden_count + 1), 2.5), 9)
-        self.radii = dict.fromkeys(spots, inner)
+        self.radii = dict.fromkeys(places, inner)
         for nodes in (range(inputs), range(inputs, inputs + outputs)):
             self.radii |= dict.fromkeys(nodes, min(max(0.36 * rect.height / len(nodes), 1.5), 10))
-        weights, earlier = _weights(genome), _weights(forebear or genome)
-        self.wires = [Wire(pair, weight, self._path(*pair)) for pair, weight in weights.items()]
-        self.lost_wires = [
-            Wire(pair, weight, self._path(*pair)) for pair, weight in earlier.items() if pair not in weights
-        ]
-        self.lost_nodes = list(lost)
-        older = {node.id for node in (forebear or genome).nodes}
-        self.grown: set[Part] = {*(weights.keys() - earlier.keys()), *({node.id for node in genome.nodes} - older)}
+        weights, earlier = _weights(genome), _weights(older)
+        self.wires = self._wires(weights)
+        """The weakest first."""
+        self.lost_wires = self._wires({pair: weight for pair, weight in earlier.items() if pair not in weights})
+        new_nodes = {node.id for node in genome.nodes} - {node.id for node in older.nodes}
+        self.grown: set[Part] = {*(weights.keys() - earlier.keys()), *new_nodes}
 
     @cached_property
     def _segments(self) -> tuple[Array, Array, Array]:
@@ -77,16 +69,22 @@ class Wiring:
         gaps = np.hypot(*(offsets - along[:, None] * spans).T)
         return self.wires[owners[gaps.argmin()]].pair if gaps.min(initial=np.inf) <= _REACH else None
 
-    def _path(self, source: int, target: int) -> Array:
-        """Straight if it runs forward. Otherwise it bows to its own left, so that the two ways of a loop differ."""
-        (x1, y1), (x2, y2) = self.spots[source], self.spots[target]
-        if source == target:
-            return arc((x1, y1 - 1.2 * self.radii[source]), 0.9 * self.radii[source], 0, math.tau, 14)
-        if x2 > x1 + 4:
-            return np.array([(x1, y1), (x2, y2)])
-        bow = min(0.3, 36 / (math.hypot(x2 - x1, y2 - y1) + 1e-9))
-        bend = (x1 + x2) / 2 + bow * (y2 - y1), (y1 + y2) / 2 - bow * (x2 - x1)
-        return _BEZIER @ np.array([(x1, y1), bend, (x2, y2)])
+    def _wires(self, weights: dict[tuple[int, int], float]) -> list[Wire]:
+        """A wire is straight if it runs forward. Otherwise it bows to its left, so that a loop's two ways differ."""
+        pairs = sorted(weights, key=lambda pair: abs(weights[pair]))
+        ends = np.reshape([self.spots[node] for pair in pairs for node in pair], (-1, 2, 2))
+        spans = ends[:, 1] - ends[:, 0]
+        bows = np.minimum(0.3, 36 / (np.hypot(*spans.T) + 1e-9))
+        bends = ends.mean(axis=1) + bows[:, None] * spans[:, ::-1] * (1, -1)
+        curves = _BEZIER @ np.stack([ends[:, 0], bends, ends[:, 1]], axis=1)
+        return [
+            Wire(pair, weights[pair], self._ring(pair[0]) if pair[0] == pair[1] else line if forward else curve)
+            for pair, forward, line, curve in zip(pairs, (spans[:, 0] > 4).tolist(), ends, curves, strict=True)
+        ]
+
+    def _ring(self, node: int) -> Array:
+        (x, y), radius = self.spots[node], self.radii[node]
+        return arc((x, y - 1.2 * radius), 0.9 * radius, 0, math.tau, 14)
 
 
 def _weights(genome: Genome) -> dict[tuple[int, int], float]:

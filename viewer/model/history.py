@@ -5,11 +5,21 @@ from typing import Self
 
 import numpy as np
 
+from ...lab.bands import species_bands
 from ...lab.store import Store
 from ...neat.compiling import Array
 
 BANDS = 120
-_COLUMNS = ("best_fitness", "mean_fitness", "mean_hidden", "mean_links", "species", "pruning_share")
+_COLUMNS = (
+    "best_fitness",
+    "mean_fitness",
+    "best_hidden",
+    "mean_hidden",
+    "best_links",
+    "mean_links",
+    "species",
+    "pruning_share",
+)
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,11 +46,5 @@ class History:
         }
         # A checkpoint may have landed between the two queries.
         species = list(store.species(self.generations))[: len(rows)]
-        added["bands"] = np.array([_bands(each) for _, _, each in species]).reshape(-1, populations, BANDS)
+        added["bands"] = np.reshape([species_bands(each, BANDS)[0] for _, _, each in species], (-1, populations, BANDS))
         return type(self)({name: np.concatenate([self.columns.get(name, new[:0]), new]) for name, new in added.items()})
-
-
-def _bands(species: list[tuple[int, int, bool]]) -> Array:
-    ids, sizes, _ = np.array(sorted(species), np.int32).T
-    ends = sizes.cumsum()
-    return ids[ends.searchsorted((np.arange(BANDS) + 0.5) * (ends[-1] / BANDS))]

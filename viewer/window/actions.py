@@ -11,7 +11,7 @@ from ..model.campaign import Campaign
 from ..model.evolver import PACES
 from ..model.theatre import Theatre
 from .action import Action
-from .hands import ZOOM_STEP, Hands, Tool
+from .hands import HINTS, ZOOM_STEP, Hands, Tool
 
 Option = TypeVar("Option")
 
@@ -72,8 +72,9 @@ def hand_actions(theatre: Theatre, hands: Hands) -> list[Action]:
     robots, driving = bool(bill) and hands.can_edit, bill.driving if bill else None
     rivals = bool(robots and bill and bill.match.opponent and not driving)
 
-    def tool(name: str, key: str, tool: Tool, icon: str, about: str) -> Action:
-        return Action(name, key, partial(setattr, hands, "tool", tool), icon, hands.can_edit, hands.tool == tool, about)
+    def tool(name: str, key: str, tool: Tool, icon: str) -> Action:
+        choose = partial(setattr, hands, "tool", tool)
+        return Action(name, key, choose, icon, hands.can_edit, hands.tool == tool, HINTS[tool])
 
     def compare() -> None:
         theatre.compare(bill if alone else None)
@@ -81,10 +82,10 @@ def hand_actions(theatre: Theatre, hands: Hands) -> list[Action]:
             theatre.jobs.tell("Pinned on the right. Now pick a generation, cut a link, or drop a champion here.")
 
     return [
-        tool("Move", "1", "move", "open_with", "Drag a light or a robot, and the bout plays on from there."),
-        tool("Add a light", "2", "light", "light_mode", "Click in the arena."),
-        tool("Draw a wall", "3", "wall", "fence", "Drag in the arena."),
-        tool("Remove", "4", "erase", "delete", "Click a light or a wall."),
+        tool("Move", "1", "move", "open_with"),
+        tool("Add a light", "2", "light", "light_mode"),
+        tool("Draw a wall", "3", "wall", "fence"),
+        tool("Remove", "4", "erase", "delete"),
         Action("Undo", "Ctrl+Z", theatre.undo, "undo", bool(theatre.earlier)),
         Action(
             "Drive",

@@ -115,7 +115,7 @@ class App:
                 self.screen.update(seconds, self._held.values())
         except FAILURES as error:
             self._failed(error)
-        self._waited = self._waited + seconds if self._waiting else 0.0
+        self._waited = self._waited + seconds if self.waiting else 0.0
         self._draw()
         display.window.flip()
 
@@ -130,7 +130,7 @@ class App:
         return (self.screen.actions() if self.screen else {}) | {"Window": own}
 
     @property
-    def _waiting(self) -> bool:
+    def waiting(self) -> bool:
         return not self.screen or (isinstance(self.screen, Stage) and not self.screen.theatre.shows)
 
     def _show(self, theatre: Theatre) -> None:
@@ -147,7 +147,7 @@ class App:
         if not self._had_a_screen:
             raise error
         self.jobs.complain(error)
-        if self._waiting:
+        if self.waiting:
             self.show_gallery()
 
     def _handle(self, event: pygame.Event) -> None:
@@ -189,7 +189,7 @@ class App:
         controls.begin_frame()
         home, *corner = groups["Window"]
         left = canvas.area.right - 6 - len(corner) * (BUTTON + 2)
-        if self.screen and not self._waiting:
+        if self.screen and not self.waiting:
             self._had_a_screen = True
             self.screen.draw(canvas, FRect(64, 0, left - 74, HEADER), groups)
         else:
@@ -202,7 +202,7 @@ class App:
             controls.button(canvas, FRect(left + place * (BUTTON + 2), 10, BUTTON, BUTTON), action)
         if home.enabled:
             controls.button(canvas, FRect(14, 10, BUTTON, BUTTON), home)
-        if self.jobs.engine.compiling and not self._waiting and (self.jobs.busy("open") or self.jobs.busy("show")):
+        if self.jobs.engine.compiling and not self.waiting and (self.jobs.busy("open") or self.jobs.busy("show")):
             self.jobs.tell(_COMPILING)
         if self.jobs.notice:
             draw_notice(canvas, self.jobs.notice)

@@ -10,7 +10,7 @@ from pygame import FRect
 from ...lab import Task
 from ...lab.xor import INPUTS, TARGETS
 from ..drawing import theme
-from ..drawing.arena import draw_bout, draw_floor, draw_walls
+from ..drawing.arena import ArenaPanel, draw_ground
 from ..drawing.camera import Camera
 from ..drawing.canvas import Canvas
 from ..drawing.look import Look
@@ -23,6 +23,7 @@ from .controls import Controls, Spot
 
 _COLUMNS, _GAP, _MARGIN = 3, 10, 20
 _RECENT_WIDTH, _RECENT_HEIGHT = 224, 52
+_MOVES = ("←", "to the left", -1), ("→", "to the right", 1), ("↑", "above", -_COLUMNS), ("↓", "below", _COLUMNS)
 
 
 class Gallery:
@@ -36,6 +37,7 @@ class Gallery:
         self.recents: list[shelf.Recent] = []
         self._tasks: dict[str, Task] = {}
         self._previews: dict[str, Show] = {}
+        self._arenas = {exhibit.name: ArenaPanel() for exhibit in self.exhibits}
         self._clock = 0.0
         jobs.submit("recents", shelf.recents, partial(setattr, self, "recents"))
         jobs.submit("previews", self._load_previews)
@@ -48,18 +50,12 @@ class Gallery:
                 self._previews[exhibit.name] = shelf.preview_of(exhibit)
 
     def actions(self) -> dict[str, list[Action]]:
-        exhibit, moves = self.exhibits[self.chosen], {"←": -1, "→": 1, "↑": -_COLUMNS, "↓": _COLUMNS}
-        names = (
-            "Choose the task to the left",
-            "Choose the task to the right",
-            "Choose the task above",
-            "Choose the task below",
-        )
+        exhibit = self.exhibits[self.chosen]
         return {
             "Tasks": [
                 *(
-                    Action(name, key, partial(self._choose, self.chosen + moves[key]))
-                    for name, key in zip(names, moves, strict=True)
+                    Action(f"Choose the task {where}", key, partial(self._choose, self.chosen + step))
+                    for key, where, step in _MOVES
                 ),
                 Action("Evolve it", "Enter", partial(self._evolve, exhibit.name), enabled=exhibit.preset),
                 Action("Watch its champion", "C", partial(self._open, exhibit.name), enabled=exhibit.champion),
@@ -109,10 +105,7 @@ class Gallery:
         left = inner.left + side + 12
         size = 15 if canvas.text_width(exhibit.name, 15, True) <= inner.right - left else 12.5
         canvas.text(exhibit.name, (left, inner.top + 9), size=size, bold=True, widest=inner.right - left + 8)
-        for row, line in enumerate(
-            canvas.wrapped(exhibit.about, inner.right - left, 12)[: int(inner.height - 60) // 17]
-        ):
-            canvas.text(line, (left, inner.top + 33 + 17 * row), theme.MUTED, 12)
+        canvas.paragraph(exhibit.about, FRect(left, inner.top + 24, inner.right - left, inner.height - 60))
         evolve = Action(f"Evolve {exhibit.name}", "Enter", partial(self._evolve, exhibit.name))
         watch = Action(f"Watch the {exhibit.name} champion", "C", partial(self._open, exhibit.name))
         if exhibit.preset:
@@ -134,10 +127,9 @@ class Gallery:
         lens = Camera().lens(rect, task.arena.size, margin=4)
         if show:
             time = self._clock * easy_speed(task) * TICKS_A_SECOND % (show.length + 20)
-            draw_bout(canvas, lens, show, time, Look(sensors=False))
+            self._arenas[name].draw(canvas, lens, show, time, Look(sensors=False))
         else:
-            draw_floor(canvas, lens, task)
-            draw_walls(canvas, lens, task, task.arena.walls)
+            draw_ground(canvas, lens, task, task.arena.walls)
 
     def _draw_recents(self, canvas: Canvas, rect: FRect, actions: list[Action]) -> None:
         canvas.text("Recent runs and recordings", (rect.left, rect.top - 18), theme.MUTED, bold=True)
@@ -151,5 +143,4 @@ class Gallery:
         if not self.recents:
             canvas.text("Runs that you start appear here.", (rect.left + 16, rect.top + 26), theme.MUTED, 12)
         hint = "Drop a champion, a recording, a config or a run's folder on this window to open it."
-        for row, line in enumerate(canvas.wrapped(hint, rect.width - 32, 12)):
-            canvas.text(line, (rect.left + 16, rect.bottom - 56 + 17 * row), theme.MUTED, 12)
+        canvas.paragraph(hint, FRect(rect.left + 16, rect.bottom - 64, rect.width - 32, 60))

@@ -16,6 +16,12 @@ from ..model.theatre import Theatre
 from .controls import Grip, Spot
 
 Tool = Literal["move", "light", "wall", "erase"]
+HINTS: dict[Tool, str] = {
+    "move": "Drag a light or a robot, and the bout plays on from there.",
+    "light": "Click in the arena to add a light.",
+    "wall": "Drag in the arena to draw a wall.",
+    "erase": "Click a light or a wall to remove it.",
+}
 ZOOM_STEP = 1.25
 _SLACK = 7
 """How far from a thing the pointer may be, in layout units."""

@@ -8,7 +8,7 @@ import pygame
 from pygame import FRect
 
 from ..drawing import theme
-from ..drawing.arena import draw_bout
+from ..drawing.arena import ArenaPanel
 from ..drawing.camera import Camera
 from ..drawing.canvas import Canvas
 from ..drawing.lettering import ASSETS
@@ -69,19 +69,19 @@ def draw_notice(canvas: Canvas, notice: Notice) -> None:
 
 def draw_wait(canvas: Canvas, seconds: float, title: str, reason: str) -> None:
     """A bundled recording plays meanwhile, since that needs no engine."""
-    area, show = canvas.area, _bundled_show()
+    area, (show, arena) = canvas.area, _entertainment()
     if seconds < _PATIENCE or not show.recording:
         canvas.text(f"{title}…", area.center, theme.MUTED, 17, align=0.5)
         return
     canvas.text(f"{title}…", (area.centerx, 76), size=20, align=0.5, bold=True)
     canvas.text(reason, (area.centerx, 106), theme.MUTED, 14, align=0.5)
     lens = Camera().lens(FRect(0, 130, area.width, area.height - 190), show.recording.scenario.arena.size)
-    draw_bout(canvas, lens, show, (seconds - _PATIENCE) * 25 % (show.length + 20), Look())
+    arena.draw(canvas, lens, show, (seconds - _PATIENCE) * 25 % (show.length + 20), Look())
     canvas.text(
         "Meanwhile, a recording of an evolved light seeker", (area.centerx, area.bottom - 40), theme.MUTED, align=0.5
     )
 
 
 @cache
-def _bundled_show() -> Show:
-    return Show(None, read_recording(ASSETS / "waiting.bout"))
+def _entertainment() -> tuple[Show, ArenaPanel]:
+    return Show(None, read_recording(ASSETS / "waiting.bout")), ArenaPanel()

@@ -9,7 +9,6 @@ from ..drawing import theme
 from ..drawing.brain import LEAST_WITH_KEY, BrainPanel
 from ..drawing.canvas import Canvas, Point
 from ..drawing.painter import TABS, Painter
-from ..drawing.scoreboard import draw_banner
 from ..model.campaign import Campaign
 from ..model.surgery import cut_verb
 from ..model.theatre import Theatre
@@ -67,7 +66,8 @@ class Panels:
                 heat_map.grid, self._pick_cell, heat_map.describe(cell) if cell else ()
             )
         else:
-            draw_banner(canvas, rect, "A tournament plays the generations' champions against each other.", 0.5)
+            about = "A tournament plays the generations' champions against each other."
+            canvas.paragraph(about, self._painter.chart_body.move(0, 10), 13)
         text = "Play again" if played else "Play"
         if campaign.tournament_progress is not None:
             text = f"Playing… {campaign.tournament_progress:.0%}"

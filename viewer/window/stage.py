@@ -9,12 +9,11 @@ from ..drawing.canvas import Canvas
 from ..drawing.look import Look
 from ..drawing.painter import GAP, Painter
 from ..drawing.poster import draw_title
-from ..drawing.scoreboard import draw_banner
 from ..model.theatre import Theatre
-from . import actions as catalogue
 from .action import Action
+from .actions import bout_actions, hand_actions, run_actions, view_actions
 from .controls import BUTTON, Controls, Spot
-from .hands import Hands
+from .hands import HINTS, Hands
 from .panels import Panels
 from .saving import Saver
 from .timelines import ROW, Timelines
@@ -40,19 +39,26 @@ class Stage:
         """The arrow keys then steer."""
         return bool(self.theatre.shows and self.theatre.show.recorder and self.theatre.show.manual_seat is not None)
 
+    @property
+    def _hint(self) -> str:
+        if not self.driving:
+            return HINTS[self.hands.tool] if self.hands.can_edit else ""
+        again = " N gives you another go." if self.theatre.bill else ""
+        return f"You are {'orange' if self.theatre.show.manual_seat else 'blue'}. Steer with the arrow keys.{again}"
+
     def actions(self) -> dict[str, list[Action]]:
         theatre, campaign = self.theatre, self.theatre.campaign
         if not theatre.shows:
             return {}
-        run = catalogue.run_actions(theatre, campaign) if campaign else []
+        run = run_actions(theatre, campaign) if campaign else []
         if campaign and campaign.feed and campaign.feed.history.populations == 2:
             idle = campaign.tournament_progress is None
             run.append(Action("Play the tournament", "M", self._play_tournament, enabled=idle))
         return {
-            "The bout": catalogue.bout_actions(theatre),
+            "The bout": bout_actions(theatre),
             "Evolution": run,
-            "Hands on": catalogue.hand_actions(theatre, self.hands),
-            "View": catalogue.view_actions(theatre, self.painter),
+            "Hands on": hand_actions(theatre, self.hands),
+            "View": view_actions(theatre, self.painter),
             "Save": self._saver.actions(),
         }
 
@@ -76,7 +82,8 @@ class Stage:
         dock = FRect(area.left, area.bottom - height, area.width, height)
         rail = FRect(area.left, HEADER, BUTTON + 12, dock.top - GAP - HEADER)
         body = FRect(rail.right + GAP, rail.top, area.right - rail.right - GAP, rail.height)
-        self.painter.draw(canvas, body, theatre.picture, self._controls.pointer_in("arena", "brain", "matrix"))
+        pointer = self._controls.pointer_in("arena", "brain", "matrix")
+        self.painter.draw(canvas, body, theatre.picture, pointer, self._hint)
         self._attend_arenas(canvas)
         self._panels.attend_brains(canvas)
         self._panels.attend_charts(canvas, actions.get("Play the tournament"))
@@ -114,10 +121,6 @@ class Stage:
             if self.theatre.show.recording:
                 spot = self.hands.spot(lens, self._controls.pointer_in(name))
             self._controls.spots[name] = spot
-        if self.driving and not self.theatre.playhead.playing and not self.theatre.draft:
-            colour = "orange" if self.theatre.show.manual_seat else "blue"
-            again = " N gives you another go." if self.theatre.bill else ""
-            draw_banner(canvas, self.painter.lenses[0].rect, f"You are {colour}. Steer with the arrow keys.{again}", 0)
 
     def _play_tournament(self) -> None:
         assert self.theatre.campaign
