@@ -174,7 +174,7 @@ def crowded_run(folder: Path) -> Path:
 
 
 def large_run(folder: Path) -> Path:
-    task = config(folder / "large.yaml", mutation={"add_node": 0.01, "add_link": 0.01}, pruning={"strategy": "random"})
+    task = config(folder / "large.yaml", mutation={"add_node": 0.01, "add_link": 0.01}, pruning={"strategy": "none"})
     return evolved(task, 300, tangled_champion(lab.load_config(task).task, 200))
 
 

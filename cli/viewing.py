@@ -1,6 +1,7 @@
 """Commands that open the window, or save what it would show."""
 
 import re
+from contextlib import nullcontext
 from pathlib import Path
 from typing import Annotated
 
@@ -8,7 +9,7 @@ import typer
 
 from ..lab.errors import InputError
 from .options import Force, Opponent, OtherTask, Overrides, Seed, Workers
-from .output import compilation_announced
+from .output import compilation_announced, progress_bar
 
 Save = Annotated[
     Path | None, typer.Option(metavar="FILE", help="Open no window, and save a .png, .gif, .mp4 or .bout recording.")
@@ -85,7 +86,7 @@ def replay(
     """
     from .. import viewer
 
-    with compilation_announced():
+    with compilation_announced(), progress_bar("Saving") if save else nullcontext() as progress:
         saved = viewer.replay(
             source,
             task=task,
@@ -99,6 +100,7 @@ def replay(
             speed=speed,
             tick=tick,
             overwrite=force,
+            progress=progress,
         )
     _say(saved)
 

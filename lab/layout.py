@@ -32,8 +32,8 @@ def node_positions(genome: Genome, earlier: Mapping[int, tuple[float, float]] | 
     known = {node: earlier[node] for node in hidden if node in earlier} if earlier else {}
     # Places are complex numbers here, so that `abs` is a distance.
     spots = np.array([complex(*place) for place in known.values()])
-    taken = np.tril(abs(spots[:, None] - spots) < spacing / 4, -1).any(axis=1)
-    places |= dict(itertools.compress(known.items(), ~taken))
+    earlier_neighbours = np.tril(abs(spots[:, None] - spots) < spacing / 4, -1).sum(axis=1)
+    places |= dict(itertools.compress(known.items(), earlier_neighbours == 0))
     if new := [node for node in hidden if node not in places]:
         _add(new, genome, places, spacing)
     return places

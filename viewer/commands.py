@@ -13,7 +13,8 @@ from ..lab.loading import Overrides
 from ..lab.matchups import ChampionLike
 from ..lab.run import Observer
 from ..simulator.recording_file import SUFFIX
-from .film import Film
+from .drawing.look import Look
+from .film import Film, Progress
 from .highlights import evolved, highlights
 from .model.feed import Feed, Terms
 from .model.opening import is_run, open_replay, open_run
@@ -56,7 +57,7 @@ def watch(
     follows the evolution.
     """
     _check(size)
-    if Path(source).suffix in (".json", SUFFIX):
+    if Path(source).suffix.lower() in (".json", SUFFIX):
         raise InputError(f"{source} is not a task or a run; `neatarena replay` shows champions and recordings")
     film = Film.checked(save, panels, size, None, overwrite) if save else None
     if is_run(source) and str(source).lower() not in catalogue.presets():
@@ -72,9 +73,10 @@ def watch(
     load_config(source, overrides)
     create = partial(Run.create, source, overrides, seed=seed, generations=generations, out=out)
     if film or not has_display():
-        checked = film or Film.checked(Path(FILM_NAME), panels, size, None, overwrite=True)
+        if not film:
+            Film.check_format(Path(FILM_NAME), size)
         feed = evolved(create(workers=workers), observer)
-        path = replace(checked, path=film.path if film else feed.folder / FILM_NAME).save(highlights(feed))
+        path = (film or Film(feed.folder / FILM_NAME, Look(panels=panels), size)).save(highlights(feed))
         return [f"The run is saved in {feed.folder}", f"Saved {path}" + ("" if film else ", since there is no display")]
     with App(size, workers, panels) as app:
         app.evolve(Path(source).stem, create)
@@ -96,10 +98,12 @@ def replay(
     speed: float | None = None,
     tick: int | None = None,
     overwrite: bool = False,
+    progress: Progress | None = None,
 ) -> list[str]:
     """Show a champion, a scripted driver or a recording; by default in the first bout behind its stored score.
 
-    With `save` there is no window. A PNG shows `tick`, by default the last.
+    With `save` there is no window. A PNG shows `tick`, by default the last, and a film tells `progress`
+    what share of it is drawn.
     """
     _check(size, speed)
     opener = partial(open_replay, source, Terms(task, vs, seed), trial, beside)
@@ -109,7 +113,7 @@ def replay(
         picture = Picture(title, shows, history=feed.history if feed else None).frozen()
         if tick is not None and not 0 <= tick <= picture.length:
             raise InputError(f"--tick must be from 0 to {picture.length:,}, where this bout ends")
-        return [f"Saved {film.save([replace(picture, time=picture.length if tick is None else tick)])}"]
+        return [f"Saved {film.save([replace(picture, time=picture.length if tick is None else tick)], progress)}"]
     with App(size, panels=panels) as app:
         app.open(opener, speed, tick)
         app.run("add --save FILE to get a .png, .gif or .mp4")

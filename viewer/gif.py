@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 
 import numpy as np
 from PIL import Image
+from pygame import Surface, surfarray
 
 from ..neat.compiling import Array
 from .drawing import theme
@@ -20,22 +21,31 @@ _INKS = [
 """These carry meaning even where few pixels have them."""
 
 
-def encode_gif(frames: Iterable[Array], samples: Sequence[Array], rate: int) -> bytes:
-    """Frames are (height, width) of 0xRRGGBB. One palette, made from `samples`, keeps colours from flickering."""
-    palette = _palette(samples)
+def encode_gif(frames: Iterable[Surface], samples: Iterable[Surface], rate: int) -> bytes:
+    """Frames have 32 bits a pixel. One palette, made from `samples`, keeps colours from flickering."""
+    palette = _palette([_colours(sample) for sample in samples])
     # Pillow's own mapping to a palette drops each channel's last two bits, which turns a dim glow into rings.
     nearest = np.full(2**24, _COLOURS, np.uint8)
 
-    def indexed(frame: Array) -> Image.Image:
-        new = np.unique(frame[nearest[frame] == _COLOURS])
+    def indexed(frame: Surface) -> Image.Image:
+        colours = _colours(frame)
+        indices = nearest.take(colours)
+        unknown = indices == _COLOURS
+        new, places = np.unique(colours[unknown], return_inverse=True)
         nearest[new] = ((palette**2).sum(axis=1) - 2 * _channels(new) @ palette.T).argmin(axis=1)
-        image = Image.fromarray(nearest[frame])
+        indices[unknown] = nearest[new][places]
+        image = Image.fromarray(indices)
         image.putpalette(palette.astype(np.uint8).tobytes())
         return image
 
     images, buffer = map(indexed, frames), io.BytesIO()
     next(images).save(buffer, "GIF", save_all=True, append_images=images, duration=1000 // rate, loop=0)
     return buffer.getvalue()
+
+
+def _colours(surface: Surface) -> Array:
+    """(height, width) of 0xRRGGBB."""
+    return surfarray.pixels2d(surface).T & 0xFFFFFF
 
 
 def _palette(samples: Sequence[Array]) -> Array:

@@ -11,7 +11,7 @@ os.environ.setdefault("PYGAME_HIDE_SUPPORT_PROMPT", "1")
 os.environ.setdefault("SDL_WINDOWS_DPI_AWARENESS", "permonitorv2")
 
 if any(distributions(name="pygame")):
-    pip = f"{sys.executable} -m pip"
+    pip = f'"{sys.executable}" -m pip' if " " in sys.executable else f"{sys.executable} -m pip"
     raise InputError(
         "plain pygame is installed, and it overwrites the files of pygame-ce, which the viewer needs. To repair that:\n"
         f"  {pip} uninstall -y pygame pygame-ce\n  {pip} install pygame-ce"

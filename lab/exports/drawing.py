@@ -14,6 +14,7 @@ POSITIVE, NEGATIVE = "#0072b2", "#d55e00"
 _RADIUS = 10
 _MARGIN = 16
 _LEGEND = 28
+_WIDEST_BOW = 40
 _LETTER = 7.2
 """A generous width of one character of a label."""
 
@@ -71,7 +72,7 @@ def _arrow(source: complex, target: complex, width: float) -> tuple[str, str]:
     else:
         # A link that runs backward bows more, which keeps it apart from its forward twin.
         span = target - source
-        bow = span * (0.2j if span.real <= 0 else 0.03j)
+        bow = cmath.rect(min(abs(span) * (0.2 if span.real <= 0 else 0.03), _WIDEST_BOW), cmath.phase(span * 1j))
         first, second = source + span / 3 + bow, target - span / 3 + bow
     outward = cmath.rect(1, cmath.phase(second - target))
     tip, length = target + _RADIUS * outward, 5 + 1.3 * width

@@ -7,6 +7,7 @@ from ..errors import InputError
 from ..files import STORE_FILE, PathLike, unused_path
 from ..store import Row
 from ..studies import store as studies
+from .page import Page
 
 PAGE_FILE = "report.html"
 
@@ -35,11 +36,12 @@ def report(folder: PathLike, out: PathLike | None = None, overwrite: bool = Fals
     if files.exists() and out is not None and not overwrite:
         raise InputError(f"{files}, which would hold the figures, already exists; choose another name, or add --force")
 
-    # matplotlib and scipy.stats take a second to import, which a study should not wait for before it starts.
-    from .page import Page
-    from .run_page import write_run_page
-    from .study_page import write_study_page
-
+    # matplotlib and scipy.stats each take a second to import, so each waits until a page needs it.
     page = Page(path, files)
-    findings, comparisons = write_study_page(page, folder) if is_study else (write_run_page(page, folder), [])
-    return Report(path, files, findings, comparisons)
+    if is_study:
+        from .study_page import write_study_page
+
+        return Report(path, files, *write_study_page(page, folder))
+    from .run_page import write_run_page
+
+    return Report(path, files, write_run_page(page, folder), [])

@@ -2,16 +2,13 @@
 
 import math
 
-from .statistics import Estimate
-
 
 def numeral(value: float, sign: str = "") -> str:
     """About three digits, with no exponent."""
     return f"{value:{sign},.{_decimals(value)}f}"
 
 
-def with_margin(estimate: Estimate, sign: str = "") -> str:
-    mean, margin, count = estimate
+def with_margin(mean: float, margin: float, count: int, sign: str = "") -> str:
     if count < 2:
         return numeral(mean, sign) if count else ""
     decimals = _decimals(max(abs(mean), margin))

@@ -1,13 +1,15 @@
 """The figures of one run."""
 
-from collections.abc import Iterable
+from collections.abc import Sequence
 
 import numpy as np
+from matplotlib.colors import to_rgba_array
 from matplotlib.figure import Figure
 
 from ...neat.compiling import Array
+from ..bands import species_bands
 from ..tournaments import Tournament
-from .drawing import BLUE, GREEN, GREY, WIDTH, as_svg, draw_matrix, thinned, whole_numbers
+from .drawing import BLUE, GREEN, GREY, ORANGE, WIDTH, as_svg, draw_matrix, thinned, whole_numbers
 
 History = dict[str, Array]
 """One population's columns of `history.csv`."""
@@ -16,61 +18,48 @@ _PANELS = {
     "Fitness": {"best_fitness": "best", "mean_fitness": "mean", "validation_fitness": "best, validated"},
     "Hidden nodes": {"best_hidden": "best", "mean_hidden": "mean"},
     "Links": {"best_links": "best", "mean_links": "mean"},
-    "Share of genomes pruning": {"pruning_share": ""},
     "Points against the scripts": {f"vs_{name}": name for name in ("braitenberg", "forager", "hunter")},
     "Share of the best robot's ticks": {"spinning": "spinning", "idle": "idle"},
 }
 _GROWING = ("#9ecae1", "#4292c6", "#c6dbef", "#6baed6", "#2171b5")
 _PRUNING = ("#fdae6b", "#f16913", "#fdd0a2", "#fd8d3c", "#d94801")
+_SLICES = 200
 
 
 @as_svg
 def curves(history: History) -> Figure:
+    """Each panel is shaded by the share of the genomes that prune."""
     shown = {title: lines for title, lines in _PANELS.items() if lines.keys() & history.keys()}
-    figure, at = Figure((WIDTH, 5)), thinned(len(history["generation"]))
-    panels = figure.subplots(2, -(-len(shown) // 2)).ravel()
+    rows, at = -(-len(shown) // 3), thinned(len(history["generation"]))
+    figure, generations = Figure((WIDTH, 2.7 * rows)), history["generation"][at]
+    panels = figure.subplots(rows, -(-len(shown) // rows)).ravel()
     for axes, (title, lines) in zip(panels, shown.items(), strict=False):
-        for (name, label), colour in zip(lines.items(), (BLUE, GREY, GREEN), strict=False):
+        for order, ((name, label), colour) in enumerate(zip(lines.items(), (BLUE, GREY, GREEN), strict=False)):
             if name in history:
-                style = {"color": colour, "label": label, "marker": "o" if len(at) == 1 else ""}
-                axes.plot(history["generation"][at], history[name][at], **style)
-        axes.set(title=title, xlabel="generation")
+                marker = "o" if len(at) == 1 else ""
+                axes.plot(generations, history[name][at], color=colour, label=label, marker=marker, zorder=5 - order)
+        shade = {"color": ORANGE, "alpha": 0.12, "linewidth": 0, "transform": axes.get_xaxis_transform()}
+        axes.fill_between(generations, 0.88 * history["pruning_share"][at], step="mid", **shade)
+        low, high = axes.get_ylim()
+        axes.set(title=title, xlabel="generation", ylim=(low, high + 0.15 * (high - low)))
+        axes.legend(fontsize=8, loc="upper left", ncols=3, borderaxespad=0, handlelength=1, columnspacing=1)
         whole_numbers(axes)
-        if len(lines) > 1:
-            low, high = axes.get_ylim()
-            axes.set_ylim(low, high + 0.15 * (high - low))
-            axes.legend(fontsize=8, loc="upper left", ncols=3, borderaxespad=0, handlelength=1, columnspacing=1)
-        else:
-            axes.fill_between(history["generation"][at], history["pruning_share"][at], color=BLUE, alpha=0.15)
-            axes.set_ylim(-0.03, 1.03)
     for axes in panels[len(shown) :]:
         axes.set_visible(False)
     return figure
 
 
 @as_svg
-def species(census: Iterable[tuple[int, list[tuple[int, int, bool]]]]) -> Figure:
-    """A band for each species, the oldest lowest, in orange while it prunes."""
-    census, spans = list(census), {}
-    for column, (_, living) in enumerate(census):
-        floor = 0
-        for number, size, pruning in sorted(living):
-            spans.setdefault(number, []).append((column, floor, floor + size, pruning))
-            floor += size
-    edges = np.array([generation for generation, _ in census] + [census[-1][0] + 1]) - 0.5
+def species(census: Sequence[list[tuple[int, int, bool]]], generations: int) -> Figure:
+    """From evenly spaced generations: a band for each species, the oldest lowest, in orange while it prunes."""
+    ids, pruning = np.transpose([species_bands(living, _SLICES) for living in census], (1, 2, 0))
+    ranks, shades = np.unique(ids, return_inverse=True)[1].reshape(ids.shape), to_rgba_array(_GROWING + _PRUNING)
     figure = Figure((WIDTH, 3))
     axes = figure.subplots()
-    # With thousands of bands, a bitmap is far smaller, and looks the same.
-    axes.set_rasterization_zorder(1.5 if len(spans) > 500 else None)
-    for rank, rows in enumerate(spans.values()):
-        columns, low, high, pruning = np.array(rows).T
-        x, low, high = np.stack([edges[columns], edges[columns + 1]], 1).ravel(), low.repeat(2), high.repeat(2)
-        for shades, phase in ((_GROWING, pruning == 0), (_PRUNING, pruning == 1)):
-            if phase.any():
-                axes.fill_between(x, low, high, where=phase.repeat(2), color=shades[rank % len(shades)], linewidth=0)
-    axes.set(xlabel="generation", ylabel="genomes")
+    image = shades[ranks % len(_GROWING) + len(_GROWING) * pruning]
+    axes.imshow(image, origin="lower", extent=(0.5, generations + 0.5, 0, 100), aspect="auto", interpolation="none")
+    axes.set(xlabel="generation", ylabel="% of the population")
     whole_numbers(axes)
-    axes.margins(0)
     return figure
 
 

@@ -61,12 +61,11 @@ def write_run_page(page: Page, folder: Path) -> dict[str, list[str]]:
 def _population(page: Page, run: RunReader, history: list[dict[str, Any]], side: int) -> dict[str, Any]:
     rows = [row for row in history if row["population"] == side]
     columns = {name: np.array([row[name] for row in rows]) for name in rows[0]}
-    shown = set(columns["generation"][thinned(len(rows))].tolist())
-    census = ((at, living) for at, population, living in run.store.species() if population == side and at in shown)
-    return {
-        "curves": page.picture(f"curves {side + 1}", run_figures.curves(columns)),
-        "species": page.picture(f"species {side + 1}", run_figures.species(census)),
-    }
+    figures = {"curves": run_figures.curves(columns)}
+    if columns["species"].max() > 1:
+        census = [living for _, population, living in run.store.species() if population == side][: len(rows)]
+        figures["species"] = run_figures.species([census[at] for at in thinned(len(rows))], len(rows))
+    return {name: page.picture(f"{name} {side + 1}", svg) for name, svg in figures.items()}
 
 
 def _truth_table(champion: Champion) -> Table:
@@ -79,11 +78,13 @@ def _beside_the_scripts(page: Page, champion: Champion, findings: list[str], fil
     """Alone, each driver plays the champion's test trials. In a contest, the champion plays each script."""
     task, seed, trials = champion.task, champion.score.seed, champion.score.trials
     if task.problem == "contest":
-        sides = {f"champion against {script}": (champion, script) for script in SCRIPTS}
+        scripts = SCRIPTS
+        sides = {f"champion against {script}": (champion, script) for script in scripts}
     else:
-        sides = {"champion": (champion, None)} | {script: (script, None) for script in SCRIPTS}
+        scripts = [script for script in SCRIPTS if script != "hunter"]  # with nobody to hunt, it only forages
+        sides = {"champion": (champion, None)} | {script: (script, None) for script in scripts}
     scores = {name: evaluate(player, task, vs, trials, seed) for name, (player, vs) in sides.items()}
-    findings += [_verdict(script, scores) for script in SCRIPTS]
+    findings += [_verdict(script, scores) for script in scripts]
     trial = matchup(champion).typical_trial()
     rows: list[dict[str, Any]] = [{"driver": name} | vars(score) for name, score in scores.items()]
     columns = ["driver", "fitness", "lights", "lights_error", "ticks", "stalls", "spinning", "idle"]

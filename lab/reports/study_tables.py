@@ -20,7 +20,7 @@ _ARMS_ACROSS = 7
 def means(samples: Samples) -> Table:
     measures = described(samples)
     rows = [
-        [name, f"{count:,}", *(with_margin(Estimate.of(samples.columns[each.column][arm])) for each in measures)]
+        [name, f"{count:,}", *(with_margin(*Estimate.of(samples.columns[each.column][arm])) for each in measures)]
         for arm, (name, count) in enumerate(zip(samples.names, samples.counts, strict=True))
     ]
     headings = ["", "Runs", *(measure.label for measure in measures)]
@@ -36,7 +36,7 @@ def verdicts(comparisons: list[Comparison]) -> Table:
             f"{each.arm} − {each.against}",
             each.measure.label,
             each.verdict,
-            with_margin(each.difference, "+"),
+            with_margin(*each.difference, "+"),
             f"{each.higher} / {each.difference.size - each.higher - each.lower} / {each.lower}",
             p_value(each.p),
             p_value(each.p_holm),

@@ -64,7 +64,7 @@ def test_a_real_window_evolves_takes_the_mouse_and_keys_and_leaves_nothing_runni
     program = subprocess.Popen([*COMMAND, *words], env=desktop, stdout=subprocess.PIPE, text=True)
     try:
         window = wait_for(lambda: xdotool("search", "--onlyvisible", "--pid", program.pid).split())[0]
-        xdotool("windowfocus", "--sync", window, "mousemove", "--window", window, 385, 400)
+        xdotool("windowfocus", "--sync", window, "mousemove", "--window", window, 385, 387)
         wait_for(lambda: xdotool("key", "ctrl+a") or Path("solo-arena-1.yaml").exists())
         xdotool("key", "2", "sleep", 0.3, "click", 1, "sleep", 0.3)
         wait_for(lambda: xdotool("key", "ctrl+a", "sleep", 0.3) or lights_in_the_middle())

@@ -1,12 +1,16 @@
+import errno
 from pathlib import Path
 
 import imageio_ffmpeg
 import numpy as np
+import pygame
 import pytest
 from PIL import Image
 
 from neatarena import lab, viewer
+from neatarena.simulator.recording_file import encode
 from neatarena.viewer.model.opening import read_recording
+from neatarena.viewer.mp4 import write_mp4
 
 SMALL = 320, 200
 
@@ -86,3 +90,39 @@ def test_the_window_saves_films_at_its_speed(replaying, seeker):
     assert imageio_ffmpeg.count_frames_and_secs("seeker-1.mp4")[1] == pytest.approx(seconds, abs=0.1)
     assert (pixels("seeker-1.gif") != pixels("seeker-1.gif", -1)).any()
     assert user.notice == f"Saved {Path('seeker-1.mp4').resolve()}"
+
+
+def test_a_file_that_appears_during_a_save_is_not_replaced(replaying, seeker, monkeypatch):
+    def encode_slowly(recording):
+        Path("seeker-1.bout").write_text("mine")
+        return encode(recording)
+
+    monkeypatch.setattr("neatarena.viewer.window.saving.encode", encode_slowly)
+    user = replaying(seeker)
+    user.press("Ctrl+R")
+    assert Path("seeker-1.bout").read_text() == "mine"
+    assert read_recording(Path("seeker-2.bout")).ticks == user.recording.ticks
+
+
+def test_a_save_that_fails_says_why_and_the_work_is_still_kept(replaying, seeker, monkeypatch):
+    def full(_):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    user = replaying(seeker)
+    user.press("2")
+    user.click(user.place(3.5, 3.5))
+    with monkeypatch.context() as disk:
+        disk.setattr("os.fsync", full)
+        user.press("Ctrl+R")
+    assert user.notice == f"Not saved: {Path.cwd()}: No space left on device"
+    assert not list(Path().iterdir())
+    user.app.__exit__()
+    assert read_recording(Path("runs/seeker-1.bout")).moment(0).lights[-1] == pytest.approx((3.5, 3.5), abs=0.05)
+
+
+def test_an_mp4_that_ffmpeg_cannot_finish_replaces_nothing():
+    Path("film.mp4").write_text("mine")
+    with pytest.raises(OSError, match=r"film\.mp4"):
+        # H.264 refuses odd sizes.
+        write_mp4(Path("film.mp4"), [pygame.Surface((33, 33), depth=32)] * 100, (33, 33), 30)
+    assert [path.read_text() for path in Path().iterdir()] == ["mine"]

@@ -103,7 +103,7 @@ class Campaign:
 
     def close(self) -> None:
         if self.evolver:
-            self._jobs.submit(f"stop {id(self)}", self.evolver.close)
+            self._jobs.submit(f"save run {id(self)}", self.evolver.close)
             self.evolver = None
         if self._written:
             self._jobs.saved.append(f"The run is saved in {self._written}")

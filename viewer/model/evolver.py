@@ -4,7 +4,6 @@ import math
 import multiprocessing
 import os
 import signal
-import sqlite3
 import time
 from collections.abc import Callable
 from contextlib import suppress
@@ -61,13 +60,15 @@ class Evolver:
         return alive
 
     def close(self) -> None:
-        """Wait until the run is saved. One that is still compiling has nothing to save."""
+        """Wait until the run is saved, or raise why it is not. One that is still compiling has nothing to save."""
         with suppress(InputError, OSError):
             self.running()
         self.order(None)
         if not self.folder:
             self._process.terminate()
         self._process.join()
+        if self.folder:
+            self.running()
 
 
 def yield_to_the_window() -> None:
@@ -87,10 +88,8 @@ def _evolve(pipe: Any, start: Callable[[], Run], orders: Orders) -> None:
                 _obey(pipe, run, orders)
             if run.evolution.totals.generations:
                 run.finish()
-    except InputError as error:
+    except (InputError, OSError) as error:
         pipe.send(error)
-    except (OSError, sqlite3.OperationalError) as error:
-        pipe.send(OSError(0, f"cannot save the run: {error}"))
 
 
 def _obey(pipe: Any, run: Run, orders: Orders | None) -> None:

@@ -1,8 +1,11 @@
-"""Reading a run, perhaps while it is written. Each method opens the store anew, so any thread may call it."""
+"""Reading a run, perhaps while it is written. One thread may refresh while another makes bills."""
 
 import time
+import weakref
 from dataclasses import dataclass, replace
 from pathlib import Path
+
+import numpy as np
 
 from ...lab import Champion, Config, Matchup, RunReader, Tournament, matchup, read_tournament
 from ...lab.files import CHAMPION_FILE, STORE_FILE
@@ -49,14 +52,17 @@ class Feed:
             return
         # A file's time is coarse, so one that has only just been written may change again under the same time.
         self._read = written if time.time() - written > 2 else None
-        with RunReader(self.folder) as reader:
-            history = self.history.extended(reader.store)
-            # A run stores only its newest population, so the ghosts of the others are those that were seen here.
-            if history.generations + 1 not in self._crowds and (genomes := reader.genomes()):
-                self._crowds[history.generations + 1] = Genomes.of(genomes[:: max(1, len(genomes) // GHOSTS)][:GHOSTS])
-                if len(self._crowds) > _CROWDS_KEPT:
-                    del self._crowds[min(self._crowds)]
-            self.config, self.history = as_of(reader.config, history.generations + 1), history
+        # A reader keeps the settings that it was opened with. Bills share the newest, since opening one is slow.
+        reader = RunReader(self.folder)
+        weakref.finalize(reader, reader.store.close)
+        history = self.history.extended(reader.store)
+        # A run stores only its newest population, so the ghosts of the others are those that were seen here.
+        if history.generations + 1 not in self._crowds and (genomes := reader.genomes()):
+            sample = np.linspace(0, len(genomes) - 1, min(len(genomes), GHOSTS)).round().astype(int).tolist()
+            self._crowds[history.generations + 1] = Genomes.of([genomes[at] for at in sample])
+            if len(self._crowds) > _CROWDS_KEPT:
+                del self._crowds[min(self._crowds)]
+        self._reader, self.config, self.history = reader, as_of(reader.config, history.generations + 1), history
 
     @property
     def crowned(self) -> bool:
@@ -88,17 +94,16 @@ class Feed:
         origin = match.player.champion.origin
         if "@" not in match.player.name:
             match = replace(match, player=replace(match.player, name=f"{self.folder.resolve().name} champion"))
-        with RunReader(self.folder) as reader:
-            forebear = _forebear(reader, origin.generation, origin.population)
+        forebear = _forebear(self._reader, origin.generation, origin.population)
         crowd = self._crowd(origin.generation) or self._crowd(self.history.generations)
         crowd = crowd if match.task.input_names == self.config.input_names else None
         return Bill(match, generation=origin.generation, forebears=(forebear, None), crowd=crowd)
 
     def _bill(self, sides: list[tuple[int, int]], seed: int | None) -> Bill:
-        with RunReader(self.folder) as reader:
-            # Nothing shows these champions' scores, so one trial is enough.
-            champions = [reader.champion_of(*side, trials=1) for side in sides]
-            forebears = [*(_forebear(reader, *side) for side in sides), None]
+        reader = self._reader
+        # Nothing shows these champions' scores, so one trial is enough.
+        champions = [reader.champion_of(*side, trials=1) for side in sides]
+        forebears = [*(_forebear(reader, *side) for side in sides), None]
         vs = champions[1] if len(champions) == 2 else self._terms.vs
         match = matchup(champions[0], self._terms.task, vs, self.config.champion.test_trials, seed)
         player, opponent = [*map(self._contender, champions), match.opponent][:2]

@@ -1,18 +1,17 @@
 """Slow work on other threads, so that the window never waits."""
 
-import sqlite3
 import threading
 import time
 from collections.abc import Callable
-from concurrent.futures import Future, ThreadPoolExecutor, wait
+from concurrent.futures import BrokenExecutor, Future, ThreadPoolExecutor, wait
 from typing import Any, NamedTuple, TypeVar
 
 from .engine import Engine
 
 Result = TypeVar("Result")
 
-FAILURES = (ValueError, OSError, sqlite3.OperationalError)
-"""What bad input or a full disk raises. The window says why, and goes on."""
+FAILURES = (ValueError, OSError, BrokenExecutor)
+"""What bad input, a full disk or a killed helper raises. The window says why, and goes on."""
 
 
 class _Job(NamedTuple):
@@ -78,9 +77,8 @@ class Jobs:
     def tell(self, text: str) -> None:
         self.notice = Notice(text, False, time.monotonic())
 
-    def complain(self, error: Exception) -> None:
-        text = (error.strerror if isinstance(error, OSError) else None) or str(error)
-        self.notice = Notice(text, True, time.monotonic())
+    def complain(self, error: Exception, lead: str = "") -> None:
+        self.notice = Notice(f"{lead}: " * bool(lead) + _in_words(error), True, time.monotonic())
 
     def close(self) -> None:
         """Finish what is being saved."""
@@ -89,4 +87,10 @@ class Jobs:
         self._threads.shutdown()
         for name, (future, _) in self._running.items():
             if name.startswith("save") and (error := future.exception()):
-                self.saved.append(f"Could not {name}: {error}")
+                self.saved.append(f"Not saved: {_in_words(error)}")
+
+
+def _in_words(error: BaseException) -> str:
+    if isinstance(error, OSError) and error.strerror:
+        return f"{error.filename}: {error.strerror}" if error.filename else error.strerror
+    return str(error)

@@ -82,9 +82,10 @@ class App:
     def open_any(self, source: str | Path) -> None:
         """A bundled champion's name, or whatever was dropped on the window."""
         path, theatre = Path(source), self.screen.theatre if isinstance(self.screen, Stage) else None
-        if theatre and len(theatre.shows) == 2 and theatre.bill and path.suffix in (".json", ""):
+        suffix = path.suffix.lower()
+        if theatre and len(theatre.shows) == 2 and theatre.bill and suffix in (".json", ""):
             self.jobs.submit("open", partial(bill_beside, theatre.bill, source), theatre.compare)
-        elif path.suffix in (".yaml", ".yml"):
+        elif suffix in (".yaml", ".yml"):
             self.jobs.submit("open", partial(load_config, path), lambda _: self.open_task(str(path)))
         elif isinstance(source, Path) and is_run(folder := path.parent if path.name == STORE_FILE else path):
             self.open(partial(open_run, folder))
@@ -107,9 +108,9 @@ class App:
 
     def frame(self, seconds: float) -> None:
         display = self.display
-        for event in pygame.event.get():
-            self._handle(event)
         try:
+            for event in pygame.event.get():
+                self._handle(event)
             self.jobs.deliver()
             if self.screen:
                 self.screen.update(seconds, self._held.values())

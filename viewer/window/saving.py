@@ -6,24 +6,27 @@ import re
 from collections.abc import Callable
 from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
-from ...lab.files import write_whole
+from ...lab.files import check_writable, failure_named, write_whole
 from ...lab.folder import RUNS
 from ...simulator.recording_file import SUFFIX, encode
 from ..drawing.look import Look
-from ..film import Film, can_encode_video
+from ..film import Film
 from ..model.edits import arena_yaml
 from ..model.evolver import SPAWN, yield_to_the_window
+from ..model.show import Show
 from ..model.surgery import champion_after
 from ..model.theatre import Theatre
+from ..mp4 import can_encode_video
 from .action import Action
 
 
 class Saver:
     def __init__(self, theatre: Theatre, look: Look) -> None:
         self._theatre, self._look = theatre, look
-        self._taken: set[Path] = set()
-        self._kept: object = None
+        self._kept: tuple[Show, int] | None = None
+        """The show that was last saved, and its length then."""
         self._video = can_encode_video()
 
     def actions(self) -> list[Action]:
@@ -41,7 +44,7 @@ class Saver:
     def keep_handiwork(self) -> None:
         """A bout that was edited, operated on or driven outlasts the window, unless it has been saved."""
         show = self._theatre.show if self._theatre.shows else None
-        if show and show.handmade and show is not self._kept:
+        if show and show.handmade and (show, show.length) != self._kept:
             if show.recording:
                 self._recording(RUNS)
             else:
@@ -59,7 +62,8 @@ class Saver:
         self._save(suffix, save)
 
     def _recording(self, folder: Path = Path()) -> None:
-        recording, self._kept = self._theatre.show.frozen().recording, self._theatre.show
+        show = self._theatre.show
+        recording, self._kept = show.frozen().recording, (show, show.length)
         assert recording
         self._save(SUFFIX, lambda path: write_whole(path, encode(recording)), folder)
 
@@ -71,18 +75,38 @@ class Saver:
     def _champion(self, folder: Path = Path()) -> None:
         show, bill = self._theatre.show, self._theatre.bill
         assert bill
-        self._kept = self._kept if show.edited or bill.driving else show
+        self._kept = self._kept if show.edited or bill.driving else (show, show.length)
         self._save(".json", lambda path: champion_after(bill.cuts, bill.match).save(path), folder)
 
     def _save(self, suffix: str, write: Callable[[Path], object], folder: Path = Path()) -> None:
         jobs, stem = self._theatre.jobs, re.sub(r"[^\w-]+", "-", self._theatre.title)[:80]
-        names = (folder / f"{stem}-{'arena-' * (suffix == '.yaml')}{number}{suffix}" for number in itertools.count(1))
-        path = next(name for name in names if name not in self._taken and not name.exists())
-        self._taken.add(path)
 
-        def work() -> None:
-            write(path)
+        def work() -> Path:
+            path = _written_under_a_new_name(write, folder, stem + "-arena" * (suffix == ".yaml"), suffix)
             jobs.saved.append(f"Saved {path}")
+            return path.resolve()
 
-        jobs.tell(f"Saving {path}…")
-        jobs.submit(f"save {path}", work, lambda _: jobs.tell(f"Saved {path.resolve()}"))
+        def failed(error: Exception) -> None:
+            self._kept = None
+            jobs.complain(error, "Not saved")
+
+        jobs.tell("Saving…")
+        jobs.submit(f"save {id(work)}", work, lambda path: jobs.tell(f"Saved {path}"), failed)
+
+
+def _written_under_a_new_name(write: Callable[[Path], object], folder: Path, stem: str, suffix: str) -> Path:
+    """The name is chosen last, since another program may take one while a film is drawn."""
+    check_writable(folder)
+    folder.mkdir(exist_ok=True)
+    with failure_named(folder.absolute()), TemporaryDirectory(prefix=".", dir=folder) as drafts:
+        write(draft := Path(drafts, stem + suffix))
+        names = (folder / f"{stem}-{number}{suffix}" for number in itertools.count(1))
+        return draft.replace(next(filter(_created, names)))
+
+
+def _created(path: Path) -> bool:
+    try:
+        path.touch(exist_ok=False)
+    except FileExistsError:
+        return False
+    return True

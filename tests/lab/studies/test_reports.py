@@ -79,7 +79,7 @@ def test_every_link_leads_to_a_file_that_the_product_reads(mixed):
     ("preset", "pictures"),
     [
         ("xor", set()),
-        ("maze", {"Champion", "Braitenberg", "Forager", "Hunter"}),
+        ("maze", {"Champion", "Braitenberg", "Forager"}),
         ("coevolution", {"Champion against hunter", "The generations' champions against each other"}),
     ],
 )
@@ -87,7 +87,10 @@ def test_a_run_has_a_report(small_run, tmp_path, preset, pictures):
     run = shutil.copytree(small_run(preset), tmp_path / "<b>run")
     report = lab.report(run)
     page = Parsed(report.page)
-    assert page.pictures.keys() >= pictures | {"Its network", "Curves", "Species and pruning phases"}
+    assert page.pictures.keys() >= pictures | {"Its network", "Curves"}
+    assert "Hunter" not in page.pictures
+    with lab.RunReader(run) as reader:
+        assert ("Species and pruning phases" in page.pictures) == any(row["species"] > 1 for row in reader.history())
     assert "b" not in page.tags
     assert f"Links: {lab.load_champion(run).genome.link_count}." in page.text
     assert {run / link for link in page.links} == set(report.files.iterdir())
