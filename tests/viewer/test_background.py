@@ -11,6 +11,7 @@ from neatarena.viewer.model.jobs import Jobs
 def test_only_the_newest_waiting_job_runs():
     jobs, gate, results = Jobs(), threading.Event(), []
     jobs.submit("show", gate.wait, results.append)
+    jobs.start()
     for number in range(5):
         jobs.submit("show", lambda number=number: number, results.append)
     gate.set()

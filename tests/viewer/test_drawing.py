@@ -55,3 +55,14 @@ def test_a_frame_does_not_depend_on_those_that_were_drawn_before_it(seeker):
     for time, zoom in ((0, 1), (show.length, 1), (show.length, 3), (1, 1)):
         picture, look.camera.zoom = Picture("", (show,), time), zoom
         assert (painted(painter, picture) == painted(Painter(look), picture)).all()
+
+
+def test_the_floor_lies_where_the_lens_says_and_the_ending_leaves_it_clear(seeker):
+    show, painter = open_replay(seeker).shows[0].frozen(), Painter(Look(trails=False, sensors=False))
+    last = painted(painter, Picture("", (show,), show.length))
+    just_before = painted(painter, Picture("", (show,), show.length - 1e-9))
+    (left, top), (right, bottom) = np.round(painter.lenses[0].points([(0, 7), (7, 0)])).astype(int)
+    floor = last[left + 1 : right - 1, top + 1 : bottom - 1]
+    assert not (floor == theme.PANEL).all(axis=2).any()
+    assert (floor != just_before[left + 1 : right - 1, top + 1 : bottom - 1]).any(axis=2).mean() < 0.02
+    assert (last[:, bottom + 6 :] != just_before[:, bottom + 6 :])[left:right].any()

@@ -33,6 +33,10 @@ class Canvas:
     def area(self) -> FRect:
         return FRect(0, 0, self.surface.width / self.scale, self.surface.height / self.scale)
 
+    def part(self, box: pygame.Rect, surface: Surface) -> "Canvas":
+        """With the same units, on a surface that stands for a box of this one's pixels."""
+        return Canvas(surface, self.scale, (self._origin[0] + box.left, self._origin[1] + box.top))
+
     def pixel(self, point: Point) -> Point:
         return point[0] * self.scale - self._origin[0], point[1] * self.scale - self._origin[1]
 
@@ -127,7 +131,7 @@ class Canvas:
         low, high = np.floor(pixels.min(axis=0)).clip(-1e6, 1e6), np.ceil(pixels.max(axis=0)).clip(-1e6, 1e6)
         box = pygame.Rect(*low, *(high - low + 2)).clip(self.surface.get_clip())
         glass = Surface(box.size)
-        Canvas(glass, 1, box.topleft).polygon(pixels, theme.mix((0, 0, 0), colour, strength))
+        self.part(box, glass).polygon(points, theme.mix((0, 0, 0), colour, strength))
         self.surface.blit(glass, box, special_flags=pygame.BLEND_RGB_ADD)
 
     def image(self, rect: FRect, colours: Array, smooth: bool = True) -> None:
@@ -189,14 +193,14 @@ class Layer:
         if self._key != (key := (key, tuple(box), canvas.scale)):
             self._key, self._surface = key, Surface(box.size, 0, canvas.surface)
             self._surface.fill(theme.PANEL)
-            paint(Canvas(self._surface, canvas.scale, box.topleft))
+            paint(canvas.part(box, self._surface))
         canvas.surface.blit(self._surface, box)
 
 
 def arc(centre: Point, radius: float, start: float, end: float, steps: int = 20) -> Array:
     """Angles are anticlockwise, as they look on the screen."""
-    angles = np.linspace(start, end, steps)
-    return np.c_[centre[0] + radius * np.cos(angles), centre[1] - radius * np.sin(angles)]
+    angles = start + (end - start) / (steps - 1) * np.arange(steps)
+    return np.column_stack([centre[0] + radius * np.cos(angles), centre[1] - radius * np.sin(angles)])
 
 
 def toward(point: Point, angle: float, distance: float) -> Point:

@@ -13,7 +13,7 @@ from ...neat.compiling import Array
 from ..model.surgery import Part
 from .canvas import Point, arc
 
-_BEZIER = np.array([[(1 - t) ** 2, 2 * t * (1 - t), t**2] for t in np.linspace(0, 1, 13)])
+_BEZIER = np.array([[(1 - t) ** 2, 2 * t * (1 - t), t**2] for t in np.linspace(0, 1, 9)])
 _REACH = 5
 
 
@@ -88,4 +88,8 @@ class Wiring:
 
 
 def _weights(genome: Genome) -> dict[tuple[int, int], float]:
-    return {(link.source, link.target): link.weight for link in genome.links if link.enabled}
+    """Of the enabled links. This reads the genes, since `genome.links` takes a tenth of a frame for a large brain."""
+    nodes, links = genome.genes
+    links = links[links["enabled"] == 1]
+    pairs = zip(nodes["id"][links["source"]].tolist(), nodes["id"][links["target"]].tolist(), strict=True)
+    return dict(zip(pairs, links["weight"].tolist(), strict=True))

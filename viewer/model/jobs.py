@@ -48,17 +48,20 @@ class Jobs:
         failed: Callable[[Exception], object] | None = None,
     ) -> None:
         """`deliver` calls `done` or `failed` on the window's thread."""
-        job = _Job(work, done, failed or self.complain)
-        if name in self._running:
-            self._waiting[name] = job
-        else:
-            self._running[name] = self._threads.submit(self.engine.run, work), job
+        self._waiting[name] = _Job(work, done, failed or self.complain)
+
+    def start(self, prefix: str = "") -> None:
+        """The window calls this once a frame is drawn, so that jobs take the GIL while it sleeps."""
+        for name in [name for name in self._waiting if name.startswith(prefix) and name not in self._running]:
+            job = self._waiting.pop(name)
+            self._running[name] = self._threads.submit(self.engine.run, job.work), job
 
     def busy(self, prefix: str = "") -> bool:
-        return any(name.startswith(prefix) for name in self._running)
+        return any(name.startswith(prefix) for name in self._running | self._waiting)
 
     def wait(self, seconds: float) -> None:
-        """For the running jobs, but no longer than this."""
+        """For the jobs, but no longer than this."""
+        self.start()
         wait([future for future, _ in self._running.values()], seconds)
         self.deliver()
 
@@ -67,8 +70,6 @@ class Jobs:
             if not future.done():
                 continue
             del self._running[name]
-            if name in self._waiting:
-                self.submit(name, *self._waiting.pop(name))
             if isinstance(error := future.exception(), FAILURES):
                 job.failed(error)
             else:
@@ -82,6 +83,7 @@ class Jobs:
 
     def close(self) -> None:
         """Finish what is being saved."""
+        self.start("save")
         self.closing.set()
         self.engine.close()
         self._threads.shutdown()

@@ -100,7 +100,7 @@ class App:
         if not seen:
             raise InputError(f"there is no display for a window; {advice}")
         # A frame would otherwise wait 5 ms for a background thread, each time that it let go of the GIL.
-        sys.setswitchinterval(0.0001)
+        sys.setswitchinterval(0.0005)
         gc.freeze()
         clock = pygame.Clock()
         while self.running:
@@ -119,6 +119,7 @@ class App:
         self._waited = self._waited + seconds if self.waiting else 0.0
         self._draw()
         display.window.flip()
+        self.jobs.start()
 
     def actions(self) -> dict[str, list[Action]]:
         display = self.display
