@@ -11,8 +11,8 @@ from ..neat.activity import note
 from ..neat.compiling import Array, Record, Records, hot, struct
 from ..neat.genes import pool_of
 from ..neat.network import Networks, activity_of, build_networks, think
-from ..neat.quads import filled, least, lesser, pick, with_place
-from .robot import Robot, apply_outputs, paper_sensors
+from ..neat.quads import LANES, Mask, Quad, any_of, is_set, least, pick, quad, update
+from .robot import Robot, motion_from, paper_sensors, possible_motion
 from .scripts import braitenberg, forager, hunter
 from .sensors import Sensor, read_sensor, sensor_records
 from .state import Scene
@@ -22,7 +22,8 @@ SCRIPTS: tuple[Script, ...] = get_args(Script)
 _KINDS = ("network", *SCRIPTS, "manual")
 _NETWORK, _BRAITENBERG, _FORAGER, _HUNTER, _MANUAL = range(len(_KINDS))
 
-DRIVER = struct(("kind", np.uint32), ("network", np.uint32), ("first_sensor", np.uint32), ("sensors", np.uint32))
+DRIVER = struct(*((name, np.uint32) for name in ("kind", "network", "first_sensor", "sensors", "last_alike")))
+"""The drivers from this one to the position `last_alike` all have the same sensors."""
 
 
 class Brain(NamedTuple):
@@ -68,11 +69,11 @@ def cast_of(drivers: Sequence[Driver], robot: Robot) -> Cast:
             sensors.extend(own)
         if isinstance(driver, Brain):
             groups.append(_fitting_genomes(driver, robot))
-            row = np.full(len(groups[-1]), np.array((_NETWORK, 0, first, len(own)), DRIVER))
+            row = np.full(len(groups[-1]), np.array((_NETWORK, 0, first, len(own), 0), DRIVER))
             row["network"] = networks + np.arange(len(row))
             networks += len(row)
         else:
-            row = np.array([(_KINDS.index(driver), 0, first, len(own))], DRIVER)
+            row = np.array([(_KINDS.index(driver), 0, first, len(own), 0)], DRIVER)
         rows.append(row)
 
     pool = pool_of([group.pool for group in groups])
@@ -81,7 +82,10 @@ def cast_of(drivers: Sequence[Driver], robot: Robot) -> Cast:
     recurrent = np.array([group.shape.recurrent for group in groups], np.bool_).repeat(sizes)
     slots = int(np.diff(pool.node_starts).max(initial=max(map(len, first_sensors))))
     brains = build_networks(pool, inputs, recurrent)
-    return Cast(np.concatenate(rows, dtype=DRIVER), sensor_records(sensors), brains, slots)
+    table = np.concatenate(rows, dtype=DRIVER)
+    ends = np.flatnonzero(np.diff(table["first_sensor"], append=-1) | np.diff(table["sensors"], append=-1))
+    table["last_alike"] = ends[ends.searchsorted(np.arange(len(table)))]
+    return Cast(table, sensor_records(sensors), brains, slots)
 
 
 def _fitting_genomes(brain: Brain, robot: Robot) -> Genomes:
@@ -96,47 +100,57 @@ def _fitting_genomes(brain: Brain, robot: Robot) -> Genomes:
 
 
 @hot
-def sense(cast: Cast, scene: Scene, seat: int, values: Array, lane: int) -> None:
-    driver = cast.drivers[scene.robots[seat].driver]
-    for index in range(driver.sensors):
-        values[index, lane] = read_sensor(cast.sensors[driver.first_sensor + index], scene, seat)
+def sense(cast: Cast, scene: Scene, seat: int, values: Array) -> None:
+    """Read the sensors of a seat's robots, once for all the lanes that have the same ones."""
+    waiting = _awake_drivers(scene.robots[seat])
+    while any_of(waiting < math.inf):
+        driver = cast.drivers[int(least(waiting))]
+        lanes = waiting <= float(driver.last_alike)
+        for index in range(driver.sensors):
+            update(values[index], lanes, read_sensor(cast.sensors[driver.first_sensor + index], scene, seat, lanes))
+        waiting = pick(lanes, math.inf, waiting)
 
 
 @hot
-def think_in_lanes(cast: Cast, robots: Records, seat: int, values: Array) -> None:
-    """Run each network that drives this seat, once for all the lanes where it does. `robots` is (lanes, seats)."""
-    waiting = filled(math.nan)
-    for lane in range(len(robots)):
-        if robots[lane, seat].awake:
-            waiting = with_place(waiting, lane, float(robots[lane, seat].driver))
-    while True:
-        position = least(lesser(waiting, math.inf))
-        if position == math.inf:
-            return
-        driver, its_lanes = cast.drivers[int(position)], waiting <= position
-        if driver.kind == _NETWORK:
-            think(cast.brains, driver.network, values, pick(its_lanes, 1.0, 0.0))
-        waiting = pick(its_lanes, math.nan, waiting)
-
-
-@hot
-def act(cast: Cast, scene: Scene, seat: int, values: Array, lane: int) -> None:
-    """Set a robot's motors, from its network's outputs or by its script."""
+def decide(cast: Cast, scene: Scene, seat: int, values: Array) -> None:
+    """Let each driver in a seat set its motors, once for all the lanes where it drives."""
     robot = scene.robots[seat]
-    driver = cast.drivers[robot.driver]
-    if driver.kind == _NETWORK:
-        apply_outputs(robot, scene.body, values[driver.sensors :, lane])
-    elif driver.kind == _BRAITENBERG:
-        braitenberg(robot, scene.body, values[:, lane])
-    elif driver.kind == _FORAGER:
-        forager(robot, scene)
-    elif driver.kind == _HUNTER:
-        hunter(robot, scene.robots[len(scene.robots) - 1 - seat], scene)
+    waiting = _awake_drivers(robot)
+    while any_of(waiting < math.inf):
+        position = least(waiting)
+        driver, lanes = cast.drivers[int(position)], waiting == position
+        if driver.kind != _MANUAL:
+            advance, turn = _motion(cast, driver, scene, seat, values, lanes)
+            update(robot.advance, lanes, advance)
+            update(robot.turn, lanes, turn)
+        waiting = pick(lanes, math.inf, waiting)
 
 
 @hot
-def note_activity(cast: Cast, robot: Record, values: Array, lane: int, activity: Records) -> None:
-    network = cast.brains.networks[cast.drivers[robot.driver].network]
-    for slot in range(network.slots):
-        # Coarse values add up exactly, so the totals do not depend on the order of the bouts.
-        note(activity_of(network, slot, activity), round(min(max(values[slot, lane], -16.0), 16.0) * 256) / 256)
+def _awake_drivers(robot: Record) -> Quad:
+    return pick(is_set(robot.awake), quad(robot.driver), math.inf)
+
+
+@hot
+def _motion(cast: Cast, driver: Record, scene: Scene, seat: int, values: Array, lanes: Mask) -> tuple[Quad, Quad]:
+    if driver.kind == _NETWORK:
+        think(cast.brains, driver.network, values, lanes)
+        return motion_from(scene.body, values[driver.sensors :])
+    if driver.kind == _BRAITENBERG:
+        advance, turn = braitenberg(values)
+    elif driver.kind == _FORAGER:
+        advance, turn = forager(scene.robots[seat], scene, lanes)
+    else:
+        advance, turn = hunter(scene.robots[seat], scene.robots[len(scene.robots) - 1 - seat], scene, lanes)
+    return possible_motion(scene.body, advance, turn)
+
+
+@hot
+def note_activity(cast: Cast, robot: Record, values: Array, activity: Records) -> None:
+    for lane in range(LANES):
+        if robot.awake[lane]:
+            network = cast.brains.networks[cast.drivers[int(robot.driver[lane])].network]
+            for slot in range(network.slots):
+                # Coarse values add up exactly, so the totals do not depend on the order of the bouts.
+                coarse = round(min(max(values[slot, lane], -16.0), 16.0) * 256) / 256
+                note(activity_of(network, slot, activity), coarse)

@@ -1,59 +1,65 @@
-"""The lights of a bout, in records of four. One that is eaten has NaN for its x."""
+"""The lights of four bouts: record i holds light i of each lane. One that is eaten has NaN for its x."""
 
 import math
 
 import numpy as np
 
 from ..neat.compiling import Array, Records, hot, struct
-from ..neat.quads import FOUR_FLOATS, blocks, filled, least, lesser, quad
+from ..neat.quads import FOUR_FLOATS, LANES, Quad, filled, lesser, pick, quad, with_place
 
 LIGHT = struct(("x", np.float64), ("y", np.float64), ("number", np.int64))
 """One light, as users see it."""
 
-LIGHTS = struct(*((name, *FOUR_FLOATS) for name in ("x", "y", "number")))
+_FIELDS = ("x", "y", "number")
+LIGHTS = struct(*((name, *FOUR_FLOATS) for name in _FIELDS))
 
 
 def packed(lights: Array, capacity: int) -> Records:
-    rows = np.full((capacity, 3), np.nan)
-    rows[: len(lights)] = np.column_stack([lights[name] for name in ("x", "y", "number")])
-    return blocks(rows, LIGHTS)
+    """With these lights in the first lane."""
+    records = np.full(capacity, np.nan, LIGHTS)
+    for name in _FIELDS:
+        records[name][: len(lights), 0] = lights[name]
+    return records
 
 
 def uneaten(lights: Records) -> Array:
-    left = ~np.isnan(lights["x"])
+    """Of the first lane."""
+    left = ~np.isnan(lights["x"][:, 0])
     result = np.empty(np.count_nonzero(left), LIGHT)
-    for name in ("x", "y", "number"):
-        result[name] = lights[name][left]
+    for name in _FIELDS:
+        result[name] = lights[name][left, 0]
     return result
 
 
 @hot
-def light_at(lights: Records, index: int) -> tuple[float, float]:
-    return lights[index >> 2].x[index & 3], lights[index >> 2].y[index & 3]
+def put_light(lights: Records, lane: int, index: int, x: float, y: float) -> None:
+    light = lights[index]
+    light.x[lane], light.y[lane], light.number[lane] = x, y, index
 
 
 @hot
-def put_light(lights: Records, index: int, x: float, y: float) -> None:
-    four, place = lights[index >> 2], index & 3
-    four.x[place], four.y[place], four.number[place] = x, y, index
+def nearest_lights(lights: Records, x: Quad, y: Quad) -> tuple[Quad, Quad]:
+    """In each lane the index of the nearest light, or NaN if none is left, and its squared distance."""
+    nearest, least, index = filled(math.nan), filled(math.inf), filled(0.0)
+    for light in lights:
+        dx, dy = quad(light.x) - x, quad(light.y) - y
+        squared = dx * dx + dy * dy
+        nearest, least, index = pick(squared < least, index, nearest), lesser(squared, least), index + 1.0
+    return nearest, least
 
 
 @hot
-def remove_light(lights: Records, index: int) -> None:
-    lights[index >> 2].x[index & 3] = math.nan
+def places_of(lights: Records, indices: Quad) -> tuple[Quad, Quad]:
+    x = y = filled(math.nan)
+    for lane in range(LANES):
+        if indices[lane] >= 0:
+            light = lights[int(indices[lane])]
+            x, y = with_place(x, lane, light.x[lane]), with_place(y, lane, light.y[lane])
+    return x, y
 
 
 @hot
-def nearest_light(lights: Records, x: float, y: float, reach: float) -> tuple[int, float]:
-    """The index of the nearest light within reach, or -1, and its squared distance."""
-    squares = filled(math.inf)
-    for block in range(len(lights)):
-        dx, dy = quad(lights[block].x) - x, quad(lights[block].y) - y
-        squares = lesser(dx * dx + dy * dy, squares)
-    squared = least(squares)
-    if squared <= reach * reach:
-        for index in range(4 * len(lights)):
-            light_x, light_y = light_at(lights, index)
-            if (light_x - x) * (light_x - x) + (light_y - y) * (light_y - y) == squared:
-                return index, squared
-    return -1, squared
+def remove_lights(lights: Records, indices: Quad) -> None:
+    for lane in range(LANES):
+        if indices[lane] >= 0:
+            lights[int(indices[lane])].x[lane] = math.nan

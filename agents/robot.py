@@ -5,6 +5,7 @@ from typing import Annotated, Literal
 from pydantic import Field
 
 from ..neat.compiling import Array, Record, hot
+from ..neat.quads import Quad, clipped, quad
 from ..neat.settings import Section
 from .sensors import GlowSensor, RaySensor, Sensor, sensor_name
 
@@ -44,27 +45,19 @@ class Robot(Section):
 
 
 @hot
-def apply_outputs(robot: Record, body: Record, outputs: Array) -> None:
-    """Set the motors from a network's outputs."""
+def motion_from(body: Record, outputs: Array) -> tuple[Quad, Quad]:
+    """The advance and turn that a network's outputs ask for, as shares of the top rates."""
     if body.drive.wheels:
-        left, right = _within(outputs[0], -1.0), _within(outputs[1], -1.0)
-        robot.advance, robot.turn = (left + right) / 2, (right - left) / 2
-    else:
-        robot.advance = _within(outputs[2], 0.0)
-        robot.turn = _within(outputs[0], 0.0) - _within(outputs[1], 0.0)
+        left, right = clipped(quad(outputs[0]), -1.0, 1.0), clipped(quad(outputs[1]), -1.0, 1.0)
+        return (left + right) / 2.0, (right - left) / 2.0
+    left, right = clipped(quad(outputs[0]), 0.0, 1.0), clipped(quad(outputs[1]), 0.0, 1.0)
+    return clipped(quad(outputs[2]), 0.0, 1.0), left - right
 
 
 @hot
-def steer(robot: Record, body: Record, advance: float, turn: float) -> None:
-    """Set the motors as near to a wish as the drive allows. With wheels, turning comes before speed."""
-    robot.turn = _within(turn, -1.0)
-    if body.drive.wheels:
-        spare = 1.0 - abs(robot.turn)
-        robot.advance = min(max(advance, -spare), spare)
-    else:
-        robot.advance = _within(advance, 0.0)
-
-
-@hot
-def _within(value: float, lowest: float) -> float:
-    return min(max(value, lowest), 1.0)
+def possible_motion(body: Record, advance: Quad, turn: Quad) -> tuple[Quad, Quad]:
+    """As near to a wish as the drive allows. With wheels, turning comes before speed."""
+    turn = clipped(turn, -1.0, 1.0)
+    if body["drive"]["wheels"]:
+        return clipped(advance, abs(turn) - 1.0, 1.0 - abs(turn)), turn
+    return clipped(advance, 0.0, 1.0), turn

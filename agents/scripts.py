@@ -1,10 +1,10 @@
-"""Scripted drivers: yardsticks that never affect selection."""
+"""Scripted drivers: yardsticks that never affect selection. Each gives the advance and turn that it wants."""
 
 import math
 
 from ..neat.compiling import Array, Record, hot
-from .lights import light_at, nearest_light
-from .robot import steer
+from ..neat.quads import LANES, Mask, Quad, clipped, filled, pick, quad, with_place
+from .lights import nearest_lights, places_of
 from .state import Scene
 
 _GAIN = 6.0
@@ -12,39 +12,40 @@ _GAIN = 6.0
 
 
 @hot
-def braitenberg(robot: Record, body: Record, readings: Array) -> None:
+def braitenberg(readings: Array) -> tuple[Quad, Quad]:
     """Each light sensor drives the opposite wheel and brakes its own. A wall warning turns it on the spot."""
-    left_light, right_light, wall = readings[0], readings[1], readings[2]
-    if wall:
-        steer(robot, body, 0.0, 1.0)
-    else:
-        lead = _GAIN * (left_light - right_light)
-        left, right = min(max(1.0 - lead, -1.0), 1.0), min(max(1.0 + lead, -1.0), 1.0)
-        steer(robot, body, (left + right) / 2, (right - left) / 2)
+    lead, wall = _GAIN * (quad(readings[0]) - quad(readings[1])), quad(readings[2]) > 0.0
+    left, right = clipped(1.0 - lead, -1.0, 1.0), clipped(1.0 + lead, -1.0, 1.0)
+    return pick(wall, 0.0, (left + right) / 2.0), pick(wall, 1.0, (right - left) / 2.0)
 
 
 @hot
-def forager(robot: Record, scene: Scene) -> None:
+def forager(robot: Record, scene: Scene, lanes: Mask) -> tuple[Quad, Quad]:
     """Head for the nearest light, knowing where it is."""
-    index, _ = nearest_light(scene.lights, robot.x, robot.y, math.inf)
-    if index >= 0:
-        x, y = light_at(scene.lights, index)
-        _head_for(robot, scene.body, x, y)
-    else:
-        steer(robot, scene.body, 0.0, 0.0)
+    x, y = _nearest_light(robot, scene)
+    return _head_for(robot, x, y, lanes)
 
 
 @hot
-def hunter(robot: Record, rival: Record, scene: Scene) -> None:
+def hunter(robot: Record, rival: Record, scene: Scene, lanes: Mask) -> tuple[Quad, Quad]:
     """Forage until ahead in energy, then chase."""
-    if robot.outcome.energy > rival.outcome.energy:
-        _head_for(robot, scene.body, rival.x, rival.y)
-    else:
-        forager(robot, scene)
+    (x, y), ahead = _nearest_light(robot, scene), quad(robot.outcome.energy) > quad(rival.outcome.energy)
+    return _head_for(robot, pick(ahead, quad(rival.x), x), pick(ahead, quad(rival.y), y), lanes)
 
 
 @hot
-def _head_for(robot: Record, body: Record, x: float, y: float) -> None:
-    dx, dy = x - robot.x, y - robot.y
-    bearing = math.atan2(dy * robot.cos - dx * robot.sin, dx * robot.cos + dy * robot.sin)
-    steer(robot, body, math.cos(bearing), 2.0 * bearing)
+def _nearest_light(robot: Record, scene: Scene) -> tuple[Quad, Quad]:
+    return places_of(scene.lights, nearest_lights(scene.lights, quad(robot.x), quad(robot.y))[0])
+
+
+@hot
+def _head_for(robot: Record, x: Quad, y: Quad, lanes: Mask) -> tuple[Quad, Quad]:
+    """Where the goal is NaN, the robot stands still."""
+    dx, dy, cos, sin = x - quad(robot.x), y - quad(robot.y), quad(robot.cos), quad(robot.sin)
+    left, ahead = dy * cos - dx * sin, dx * cos + dy * sin
+    advance = turn = filled(0.0)
+    for lane in range(LANES):
+        if lanes[lane] and not math.isnan(ahead[lane]):
+            bearing = math.atan2(left[lane], ahead[lane])
+            advance, turn = with_place(advance, lane, math.cos(bearing)), with_place(turn, lane, 2.0 * bearing)
+    return advance, turn

@@ -2,16 +2,16 @@
 
 import math
 from collections.abc import Sequence
-from typing import Annotated, Literal, get_args
+from typing import Annotated, Any, Literal, NamedTuple, get_args
 
 import numpy as np
 from pydantic import Field
 
 from ..neat.compiling import Array, Record, hot, struct
-from ..neat.quads import Quad, filled, greater, pick, quad, total, with_place
+from ..neat.quads import LANES, Mask, Quad, any_of, clipped, filled, greater, lesser, pick, quad, with_place
 from ..neat.settings import Positive, Rate, Section
 from ..neat.streams import between
-from .geometry import Walls, ray_to_walls, rays_to_discs, shaded
+from .geometry import Walls, in_sight, ray_to_disc, ray_to_walls
 from .state import Scene
 
 
@@ -55,32 +55,23 @@ Sensor = Annotated[GlowSensor | RaySensor | EnergySensor, Field(discriminator="k
 SENSOR_MODELS = {
     kind: model for model in get_args(get_args(Sensor)[0]) for kind in get_args(model.model_fields["kind"].annotation)
 }
-LIGHT, ROBOT, WALL_WARNING, RANGE, ENERGY, LOW_ENERGY, ENERGY_LEAD = range(len(SENSOR_MODELS))
-
-_NUMBERS = ("gain", "near", "noise", "range", "scale")
-SENSOR = struct(("kind", np.int64), *((name, np.float64) for name in ("cos", "sin", "edge", *_NUMBERS)))
-
-
-Mount = tuple[float, float, float, float]
-"""A rim sensor's x and y in the arena, and the cosine and sine of its direction."""
+_FIELDS = {name: field for model in SENSOR_MODELS.values() for name, field in model.model_fields.items()}
+_NUMBERS = [name for name, field in _FIELDS.items() if field.annotation is float]
+SENSOR = struct(
+    ("kind", struct(*((kind, np.bool_) for kind in SENSOR_MODELS))),
+    *((name, np.float64) for name in ("cos", "sin", "edge", *_NUMBERS)),
+)
+"""A sensor as compiled code sees it: a flag for each kind, its direction, and every number of every model."""
 
 
 def sensor_records(sensors: Sequence[Sensor]) -> Array:
-    rows = []
-    for sensor in sensors:
-        angle = math.radians(getattr(sensor, "angle", 0.0))
-        edge = math.sin(math.radians(90 - getattr(sensor, "view", 0.0) / 2))
-        numbers = (getattr(sensor, name, 0.0) for name in _NUMBERS)
-        rows.append(
-            (
-                list(SENSOR_MODELS).index(sensor.kind),
-                math.cos(angle),
-                math.sin(angle),
-                edge * abs(edge),
-                *numbers,
-            )
-        )
-    return np.array(rows, SENSOR)
+    return np.array([_row_of(dict(sensor)) for sensor in sensors], SENSOR)
+
+
+def _row_of(settings: dict[str, Any]) -> tuple[Any, ...]:
+    angle, edge = math.radians(settings.get("angle", 0)), math.sin(math.radians(90 - settings.get("view", 0) / 2))
+    flags = tuple(kind == settings["kind"] for kind in SENSOR_MODELS)
+    return flags, math.cos(angle), math.sin(angle), edge * abs(edge), *(settings.get(name, 0) for name in _NUMBERS)
 
 
 def sensor_name(sensor: Sensor) -> str:
@@ -90,79 +81,77 @@ def sensor_name(sensor: Sensor) -> str:
 
 
 @hot
-def read_sensor(sensor: Record, scene: Scene, seat: int) -> float:
-    if sensor.kind <= ROBOT:
-        return _glow(sensor, scene, seat)
-    if sensor.kind <= RANGE:
-        run = _free_run(sensor, scene, seat)
-        if run >= sensor.range:
-            return 0.0
-        return 1.0 if sensor.kind == WALL_WARNING else 1.0 - run / sensor.range
-    energy = scene.robots[seat].outcome.energy
-    if sensor.kind == ENERGY:
-        return min(max(energy / sensor.scale, 0.0), 1.0)
-    if sensor.kind == LOW_ENERGY:
-        return min(max(1.0 - energy / sensor.scale, 0.0), 1.0)
-    rival = scene.robots[len(scene.robots) - 1 - seat]
-    return min(max((energy - rival.outcome.energy) / sensor.scale, -1.0), 1.0)
+def read_sensor(sensor: Record, scene: Scene, seat: int, lanes: Mask) -> Quad:
+    """A reading for each of the given lanes. Alone, a robot is its own rival."""
+    robot, rival = scene.robots[seat], scene.robots[len(scene.robots) - 1 - seat]
+    if sensor.kind.light or sensor.kind.robot:
+        glow = _total_glow(sensor, scene, _mount(sensor, scene, robot), rival, lanes)
+        return lesser(_noise(sensor, robot, lanes) * sensor.gain * sensor.near * sensor.near * glow, 1.0)
+    if sensor.kind.wall_warning or sensor.kind.range:
+        if not any_of(lanes & (quad(robot.clearance) < sensor.range)):
+            return filled(0.0)
+        run = _free_run(scene, _mount(sensor, scene, robot), rival)
+        return pick(run < sensor.range, 1.0 - run / sensor.range if sensor.kind.range else filled(1.0), 0.0)
+    energy = quad(robot.outcome.energy)
+    if sensor.kind.energy_lead:
+        return clipped((energy - quad(rival.outcome.energy)) / sensor.scale, -1.0, 1.0)
+    return clipped(energy / sensor.scale if sensor.kind.energy else 1.0 - energy / sensor.scale, 0.0, 1.0)
+
+
+class Mount(NamedTuple):
+    """Where a rim sensor is in the arena, and which way it faces."""
+
+    x: Quad
+    y: Quad
+    cos: Quad
+    sin: Quad
 
 
 @hot
-def _mount(sensor: Record, robot: Record, radius: float) -> Mount:
-    cos = robot.cos * sensor.cos - robot.sin * sensor.sin
-    sin = robot.sin * sensor.cos + robot.cos * sensor.sin
-    return robot.x + radius * cos, robot.y + radius * sin, cos, sin
+def _mount(sensor: Record, scene: Scene, robot: Record) -> Mount:
+    cos = quad(robot.cos) * sensor.cos - quad(robot.sin) * sensor.sin
+    sin = quad(robot.sin) * sensor.cos + quad(robot.cos) * sensor.sin
+    return Mount(quad(robot.x) + scene.body.radius * cos, quad(robot.y) + scene.body.radius * sin, cos, sin)
 
 
 @hot
-def _glow(sensor: Record, scene: Scene, seat: int) -> float:
-    robot = scene.robots[seat]
-    mount, glow = _mount(sensor, robot, scene.body.radius), filled(0.0)
-    if sensor.kind == ROBOT:
-        if len(scene.robots) == 2:
-            xs, ys = with_place(filled(math.nan), 0, scene.robots[1 - seat].x), filled(scene.robots[1 - seat].y)
-            glow = _unshaded(_glows(sensor, mount, xs, ys), mount, scene.walls, xs, ys)
-    elif len(scene.walls.inner):
-        for block in range(len(scene.lights)):
-            xs, ys = quad(scene.lights[block].x), quad(scene.lights[block].y)
-            glow += _unshaded(_glows(sensor, mount, xs, ys), mount, scene.walls, xs, ys)
-    else:
-        # Without the test for shadows in it, this loop stays in registers.
-        for block in range(len(scene.lights)):
-            glow += _glows(sensor, mount, quad(scene.lights[block].x), quad(scene.lights[block].y))
-    noise = between(robot.noise, 1.0 - sensor.noise, 1.0 + sensor.noise) if sensor.noise else 1.0
-    return min(1.0, noise * sensor.gain * sensor.near * sensor.near * total(glow))
+def _total_glow(sensor: Record, scene: Scene, mount: Mount, rival: Record, lanes: Mask) -> Quad:
+    if sensor.kind.robot:
+        return _glow(sensor, scene.walls, mount, rival, lanes) if len(scene.robots) == 2 else filled(0.0)
+    # Four sums take turns, so that an addition need not wait for the last.
+    a = b = c = d = filled(0.0)
+    for light in scene.lights:
+        a, b, c, d = b, c, d, a + _glow(sensor, scene.walls, mount, light, lanes)
+    return (a + c) + (b + d)
 
 
 @hot
-def _glows(sensor: Record, mount: Mount, xs: Quad, ys: Quad) -> Quad:
-    """1 / distance² for each of four sources, or 0 if it is out of view."""
-    x, y, cos, sin = mount
-    dx, dy = xs - x, ys - y
-    squared, ahead = dx * dx + dy * dy, dx * cos + dy * sin
+def _glow(sensor: Record, walls: Walls, mount: Mount, source: Record, lanes: Mask) -> Quad:
+    """1 / distance² of a light or a robot, or 0 if it is out of view or behind a wall."""
+    dx, dy = quad(source.x) - mount.x, quad(source.y) - mount.y
+    squared, ahead = dx * dx + dy * dy, dx * mount.cos + dy * mount.sin
     # Both sides of "ahead > distance × cos(view / 2)" are squared with their signs kept, to save a root.
-    in_view = ahead * abs(ahead) > sensor.edge * squared
-    return pick(in_view, 1.0 / greater(squared, sensor.near * sensor.near), 0.0)
+    seen = ahead * abs(ahead) > sensor.edge * squared
+    if len(walls.inner):
+        seen = in_sight(walls, mount.x, mount.y, dx, dy, seen & lanes)
+    return pick(seen, 1.0 / greater(squared, sensor.near * sensor.near), 0.0)
 
 
 @hot
-def _unshaded(glows: Quad, mount: Mount, walls: Walls, xs: Quad, ys: Quad) -> Quad:
-    x, y = mount[0], mount[1]
-    for place in range(4 if len(walls.inner) else 0):
-        if glows[place] > 0 and shaded(walls, x, y, xs[place] - x, ys[place] - y):
-            glows = with_place(glows, place, 0.0)
-    return glows
+def _noise(sensor: Record, robot: Record, lanes: Mask) -> Quad:
+    factors = filled(1.0)
+    if sensor.noise:
+        for lane in range(LANES):
+            if lanes[lane]:
+                factors = with_place(factors, lane, between(robot.noise[lane], 1.0 - sensor.noise, 1.0 + sensor.noise))
+    return factors
 
 
 @hot
-def _free_run(sensor: Record, scene: Scene, seat: int) -> float:
-    """The distance to the first solid thing ahead of a sensor, or at least its range."""
-    robot = scene.robots[seat]
-    if robot.clearance >= sensor.range:
-        return sensor.range
-    x, y, cos, sin = _mount(sensor, robot, scene.body.radius)
-    run = ray_to_walls(scene.walls, x, y, cos, sin)
+def _free_run(scene: Scene, mount: Mount, rival: Record) -> Quad:
+    """The distance to the first solid thing ahead."""
+    run = ray_to_walls(scene.walls, mount.x, mount.y, mount.cos, mount.sin)
     if len(scene.robots) == 2:
-        rival = scene.robots[1 - seat]
-        run = min(run, rays_to_discs(filled(rival.x - x), filled(rival.y - y), scene.body.radius, cos, sin)[0])
+        dx, dy = quad(rival.x) - mount.x, quad(rival.y) - mount.y
+        run = lesser(ray_to_disc(dx, dy, scene.body.radius, mount.cos, mount.sin), run)
     return run

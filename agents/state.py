@@ -1,11 +1,12 @@
 """A robot's state during a bout, and the world as a robot perceives it."""
 
 from enum import IntEnum
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from ..neat.compiling import Record, Records, struct
+from ..neat.compiling import Record, Records, hot, struct
+from ..neat.quads import FOUR_FLOATS, LANES
 from ..neat.streams import STREAM
 from .geometry import Walls
 
@@ -47,9 +48,45 @@ ROBOT = struct(
 )
 
 
+def _in_lanes(dtype: np.dtype[Any]) -> list[tuple[Any, ...]]:
+    """The same fields, with four floats for each number or flag."""
+    wide = {"outcome": (struct(*_in_lanes(OUTCOME)),), "noise": (STREAM, (LANES,))} if dtype == ROBOT else {}
+    return [(name, *wide.get(name, FOUR_FLOATS)) for name in dtype.names or ()]
+
+
+ROBOTS = struct(*_in_lanes(ROBOT), ("body", np.intp, (LANES,)))
+"""One seat's robots in four lanes, as the tick holds them, with the addresses of their pymunk bodies."""
+
+
+def first_lane(robots: Records) -> Records:
+    """A view of `ROBOTS` that can be assigned to and from an array of `ROBOT`."""
+    return robots.view(_first_places(ROBOTS, ROBOT))
+
+
+def _first_places(wide: np.dtype[Any], narrow: np.dtype[Any]) -> np.dtype[Any]:
+    if narrow.names is None:
+        return wide.base
+    fields: Any = wide.fields
+    places = {name: (_first_places(wide[name].base, narrow[name]), fields[name][1]) for name in narrow.names}
+    formats, offsets = zip(*places.values(), strict=True)
+    return np.dtype({"names": list(places), "formats": formats, "offsets": offsets, "itemsize": wide.itemsize})
+
+
+@hot
+def copy_outcome(four: Record, lane: int, one: Record) -> None:
+    one.lights, one.ticks = four.lights[lane], four.ticks[lane]
+    one.status, one.result = four.status[lane], four.result[lane]
+    one.spinning, one.idle = four.spinning[lane], four.idle[lane]
+    one.stalls, one.forced_stalls = four.stalls[lane], four.forced_stalls[lane]
+    one.energy, one.distance = four.energy[lane], four.distance[lane]
+
+
 class Scene(NamedTuple):
+    """Four bouts that are played side by side, each in a lane."""
+
     walls: Walls
     body: Record
-    """`Robot` settings, which the robots of a bout share."""
+    """`Robot` settings, which all robots share."""
     robots: Records
+    """`ROBOTS` for each seat."""
     lights: Records

@@ -40,13 +40,13 @@ class Nursery:
     def _make_room(self, room: int, known: Innovations) -> None:
         self._child, self._mate = new_draft(self._shape, room, known), new_draft(self._shape, room, known)
 
-    def breed(self, parents: Parents, activations: Array, settings: Record, seed: int) -> Pool:
-        pool, size = parents.pool, int(settings["population"])
-        family = np.empty(settings["selection"]["parents"], np.int64)
+    def breed(self, parents: Parents, activations: Array, records: Records, seed: int) -> Pool:
+        pool, size = parents.pool, records["population"].item()
+        family = np.empty(records["selection"]["parents"].item(), np.int64)
         spare = 1.25 * size / len(parents.fitness)
         while True:
             children = empty_pool(size, int(spare * len(pool.nodes)) + 64, int(spare * len(pool.links)) + 64)
-            if _breed(parents, children, self._child, self._mate, family, activations, settings, stream_of(seed)):
+            if _breed(parents, children, self._child, self._mate, family, activations, records, stream_of(seed)):
                 return trimmed(children)
             # With the same stream and more room, the same children are born, and this time all of them.
             if not self._child.size["cramped"]:
@@ -65,10 +65,11 @@ def _breed(
     mate: Draft,
     family: Array,
     activations: Array,
-    settings: Record,
+    records: Records,
     stream: Record,
 ) -> bool:
     """A child takes its structure from its fittest parent, and its weights from all. False if room ran out."""
+    settings = records[0]
     selection, mutation, born = settings.selection, settings.mutation, 0
     average = selection.inherit.average
     for index in range(len(parents.species)):

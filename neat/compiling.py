@@ -44,11 +44,6 @@ def hot(function: Function) -> Function:
     return cast(Any, register_jitable)(**_OPTIONS, forceinline=True)(function)
 
 
-def expanded(function: Function) -> Function:
-    """Copy a function's body into its compiled callers, for a result that numba cannot return."""
-    return cast(Any, register_jitable)(**_OPTIONS, inline="always")(function)
-
-
 class _TemporaryFolder(caching.UserWideCacheLocator):
     """For a read-only install, and a user with no home to write to."""
 
@@ -106,14 +101,14 @@ def struct(*fields: tuple[Any, ...]) -> np.dtype[Any]:
     return np.dtype(list(fields), align=True)
 
 
-def as_record(settings: BaseModel) -> Record:
-    """Copy the numbers, switches and choices of a settings model into a record.
+def as_records(settings: BaseModel) -> Records:
+    """Copy the numbers, switches and choices of a settings model into an array of one record.
 
     Sections nest. A choice becomes one flag for each option, as in `rules.on_stall.bump`, and an unset
-    number becomes 0.
+    number becomes 0. Pass compiled code the array: a bare record costs a microsecond for every few fields.
     """
-    dtype, values = _layout(settings)
-    return np.array([values], dtype)[0]
+    dtype = _dtype_of(type(settings))
+    return np.array([_values_of(settings, dtype)], dtype)
 
 
 def _is_optional_number(annotation: Any) -> bool:
@@ -121,19 +116,24 @@ def _is_optional_number(annotation: Any) -> bool:
     return options in ([int, NoneType], [float, NoneType])
 
 
-def _layout(settings: BaseModel) -> tuple[np.dtype[Any], tuple[Any, ...]]:
-    fields: dict[str, tuple[Any, Any]] = {}
-    for name, field in type(settings).model_fields.items():
-        value = getattr(settings, name)
-        if isinstance(value, BaseModel):
-            fields[name] = _layout(value)
-        elif get_origin(field.annotation) is Literal:
-            options = get_args(field.annotation)
-            flags = struct(*((option, bool) for option in options))
-            fields[name] = flags, tuple(option == value for option in options)
-        elif field.annotation in (bool, int, float):
-            fields[name] = field.annotation, value
-        elif _is_optional_number(field.annotation):
-            fields[name] = float, value or 0
-    dtype = struct(*((name, kind) for name, (kind, _) in fields.items()))
-    return dtype, tuple(value for _, value in fields.values())
+@cache
+def _dtype_of(model: type[BaseModel]) -> np.dtype[Any]:
+    """Made once, since numba compares a dtype that it has not seen before field by field, on every call."""
+    fields = []
+    for name, field in model.model_fields.items():
+        kind = field.annotation
+        if get_origin(kind) is Literal:
+            fields.append((name, struct(*((option, bool) for option in get_args(kind)))))
+        elif kind in (bool, int, float) or _is_optional_number(kind):
+            fields.append((name, kind if kind in (bool, int) else float))
+        elif get_origin(kind) is None and kind and issubclass(kind, BaseModel):
+            fields.append((name, _dtype_of(kind)))
+    return struct(*fields)
+
+
+def _values_of(value: Any, dtype: np.dtype[Any]) -> Any:
+    if dtype.names is None:
+        return value or 0
+    if isinstance(value, str):
+        return tuple(option == value for option in dtype.names)
+    return tuple(_values_of(getattr(value, name), dtype[name]) for name in dtype.names)

@@ -3,7 +3,7 @@
 import numpy as np
 
 from .activations import ACTIVATIONS, IDENTITY
-from .compiling import Array, Record, entry
+from .compiling import Array, Record, Records, entry
 from .genes import LINK, NODE, Genes, Pool, Shape, genes_at, pool_size
 from .innovations import CHANGE
 from .settings import NetworkSettings
@@ -38,8 +38,9 @@ def renumber(genes: Genes, shape: Shape) -> Array:
 
 
 @entry
-def vary(pool: Pool, shape: Shape, anew: bool, mutation: Record, stream: Record) -> None:
+def vary(pool: Pool, shape: Shape, anew: bool, records: Records, stream: Record) -> None:
     """Draw all weights anew, or else mutate those of every genome but the first."""
+    mutation = records[0].mutation
     for index in range(pool_size(pool)):
         genes = genes_at(pool, index)
         if anew:

@@ -9,7 +9,7 @@ from .activations import activate
 from .activity import note
 from .compiling import Array, Record, Records, entry, hot, struct
 from .genes import Genes, Pool, Shape, genes_at, pool_size
-from .quads import Quad, filled, pick, quad, store
+from .quads import Mask, filled, pick, quad, store
 
 NEURON = struct(
     ("slot", np.uint32),
@@ -53,12 +53,12 @@ class Network:
 
 
 @hot
-def think(brains: Networks, index: int, values: Array, lanes: Quad) -> None:
-    """Fire every neuron of one network once, in each lane where `lanes` is positive.
+def think(brains: Networks, index: int, values: Array, lanes: Mask) -> None:
+    """Fire every neuron of one network once, in the given lanes.
 
     `values` is (rows, 4 lanes), with a row for each slot and then as many to spare.
     """
-    network, chosen = brains.networks[index], lanes > 0.0
+    network = brains.networks[index]
     # A recurrent network's new values wait in the spare half until all have been computed.
     offset = np.uint32(len(values) // 2 if network.recurrent else 0)
     for position in range(network.first, network.end):
@@ -66,7 +66,7 @@ def think(brains: Networks, index: int, values: Array, lanes: Quad) -> None:
         totals = filled(neuron.bias)
         for at in range(neuron.first, neuron.end):
             totals += brains.synapses[at].weight * quad(values[brains.synapses[at].source])
-        fired = pick(chosen, activate(neuron.activation, totals), quad(values[neuron.slot]))
+        fired = pick(lanes, activate(neuron.activation, totals), quad(values[neuron.slot]))
         store(values[offset + neuron.slot], fired)
     if network.recurrent:
         for position in range(network.first, network.end):
@@ -170,7 +170,7 @@ def run_rows(brains: Networks, values: Array, rows: Array, outputs: Array, activ
             for lane in range(lanes):
                 for slot in range(rows.shape[1]):
                     values[slot, lane] = rows[first + lane, slot]
-            think(brains, index, values, filled(1.0))
+            think(brains, index, values, filled(1.0) > 0.0)
             for lane in range(lanes):
                 for output in range(outputs.shape[2]):
                     outputs[index, first + lane, output] = values[rows.shape[1] + output, lane]
@@ -181,7 +181,7 @@ def run_rows(brains: Networks, values: Array, rows: Array, outputs: Array, activ
 @entry
 def run_step(networks: Records, neurons: Records, synapses: Records, values: Array) -> None:
     """One step of a single network. It takes plain arrays, since a tuple of them doubles the cost of a call."""
-    think(Networks(networks, neurons, synapses), 0, values, filled(1.0))
+    think(Networks(networks, neurons, synapses), 0, values, filled(1.0) > 0.0)
 
 
 @hot

@@ -11,12 +11,13 @@ from numpy.typing import ArrayLike
 
 from .activations import ACTIVATIONS
 from .breeding import Nursery, Parents
-from .compiling import Array, Records, as_record
+from .compiling import Array, Records, as_records
 from .founding import minimal_genes, renumber, vary
 from .freezing import Plateau, Polisher, polish_leaders
 from .genes import LINK, NODE, Pool, repeated
 from .genome import Genome, Genomes, checked_shape
 from .innovations import innovations_of
+from .ranking import rank
 from .schedules import SCHEDULES, Outlook, Phase, scale_rates, stagnation_limit
 from .selection import allot_offspring, review
 from .settings import Settings
@@ -99,7 +100,7 @@ class Population:
         genes = ancestor.genes if ancestor else minimal_genes(self.shape, settings.network)
         self._nursery = Nursery(self.shape, innovations_of(renumber(genes, self.shape)))
         pool = repeated(genes, settings.population)
-        vary(pool, self.shape, ancestor is None, self._record["mutation"], stream_of(derive_seed(seed, "founders")))
+        vary(pool, self.shape, ancestor is None, self._records, stream_of(derive_seed(seed, "founders")))
         self._speciate(pool, pool, np.zeros(0, np.int64), np.zeros(0, SPECIES))
 
     @property
@@ -114,7 +115,7 @@ class Population:
         settings = Settings(**{name: getattr(settings, name) for name in Settings.model_fields})
         if hasattr(self, "_settings") and settings.species.threshold != self._settings.species.threshold:
             self._threshold = settings.species.threshold
-        self._settings, self._record = settings, as_record(settings)
+        self._settings, self._records = settings, as_records(settings)
         self._activations = np.array([ACTIVATIONS.index(name) for name in settings.network.hidden_activations])
 
     def ask(self) -> Genomes:
@@ -138,16 +139,16 @@ class Population:
             (parents, leaders), evaluations = self._rank(parents.fitness, parents.activity), evaluations + spent
         genomes, species, settings = self._genomes, parents.species, self._settings
 
-        review(species, parents.ranking, parents.fitness, self._record["species"])
+        review(species, parents.ranking, parents.fitness, self._records)
         outlook = Outlook(self.seed, self.generation, genomes.link_counts, parents.fitness, self._membership, species)
         SCHEDULES[settings.pruning.strategy](self._phase, outlook, settings.pruning)
         scale_rates(species, settings.pruning, self.fitness_range)
         if frozen:
             species["rate_scale"] = 0
-        allot_offspring(species, parents.leader, parents.fitness.min(), stagnation_limit(settings), self._record)
+        allot_offspring(species, parents.leader, parents.fitness, stagnation_limit(settings), self._records)
 
         seed = derive_seed(self.seed, "breeding", self.generation)
-        children = self._nursery.breed(parents, self._activations, self._record, seed)
+        children = self._nursery.breed(parents, self._activations, self._records, seed)
 
         breeding = species.take(species["offspring"].nonzero()[0])
         self._speciate(children, genomes.pool, parents.ranking[breeding["first"]], breeding)
@@ -178,18 +179,18 @@ class Population:
     def _rank(self, fitness: Array, activity: Array) -> tuple[Parents, Array]:
         """The parents, and the best genome of each species, the fittest first."""
         sizes = self._genomes.link_counts if self._settings.selection.prefer_smaller else self._membership
-        ranking = np.lexsort((sizes, -fitness, self._membership))
-        leaders = ranking[self._species["first"]]
-        order = np.lexsort((sizes[leaders], -fitness[leaders]))
-        return Parents(self._genomes.pool, fitness, ranking, self._species, int(order[0]), activity), leaders[order]
+        ranking, leaders = rank(fitness, sizes, self._membership, self._species)
+        leader = self._membership.item(leaders[0])
+        return Parents(self._genomes.pool, fitness, ranking, self._species, leader, activity), leaders
 
     def _speciate(self, pool: Pool, parents: Pool, representatives: Array, old: Records) -> None:
         settings = self._settings.species
         group = group_by_links if settings.grouping == "linked" else group_by_representative
         self._genomes = Genomes(self.shape, pool)
-        self._membership = np.full(len(self._genomes), -1)
-        sorting = Sorting(pool, parents, representatives, self._threshold, self._membership, self._membership.copy())
-        living = np.zeros(group(sorting, self._record["species"]), SPECIES)
+        self._membership = np.empty(len(self._genomes), np.int64)
+        scratch = np.empty((2, len(old) + len(self._membership)), np.int64)
+        sorting = Sorting(pool, parents, representatives, self._threshold, self._membership, scratch)
+        living = np.zeros(group(sorting, self._records), SPECIES)
         self._species = living[: take_census(self._membership, old, living, self._next_species)]
         self._next_species = max(self._next_species, int(self._species["id"][-1]) + 1)
         if settings.target:

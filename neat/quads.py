@@ -1,4 +1,4 @@
-"""Four numbers as one value, so that compiled code handles four bouts, lights or walls in each instruction.
+"""Four numbers as one value, so that compiled code handles four bouts or rows in each instruction.
 
 Arithmetic and comparisons work as on a numpy array of four, which is what plain Python sees. The order of
 every operation is written out, unlike with `fastmath`, so results do not depend on the processor's vector width.
@@ -15,7 +15,12 @@ from numba import types
 from numba.core import cgutils
 from numba.extending import lower_builtin, models, register_model, type_callable
 
+from .compiling import hot
+
 Quad: TypeAlias = Any
+Mask: TypeAlias = Any
+"""What comparing quads gives: four truth values."""
+LANES = 4
 FOUR_FLOATS = np.float64, (4,)
 
 
@@ -32,7 +37,7 @@ def with_place(value: Quad, place: int, number: float) -> Quad:
     return pick(np.arange(4) == place, number, value)
 
 
-def pick(condition: Quad, chosen: Quad, otherwise: Quad) -> Quad:
+def pick(condition: Mask, chosen: Quad, otherwise: Quad) -> Quad:
     return np.where(condition, chosen, otherwise)
 
 
@@ -52,6 +57,10 @@ def total(value: Quad) -> float:
     return (value[0] + value[2]) + (value[1] + value[3])
 
 
+def any_of(condition: Mask) -> bool:
+    return bool(np.any(condition))
+
+
 def least(value: Quad) -> float:
     """Of a quad with no empty place."""
     return min(value)
@@ -61,12 +70,29 @@ def filled(number: float) -> Quad:
     return np.full(4, number)
 
 
-def blocks(rows: Any, dtype: np.dtype[Any]) -> Any:
-    """Pack rows of numbers, a column for each field, into records of four rows each."""
-    fields = len(dtype.names or ())
-    padded = np.full((-(-len(rows) // 4) * 4, fields), np.nan)
-    padded[: len(rows)] = np.reshape(rows, (-1, fields))
-    return padded.reshape(-1, 4, fields).transpose(0, 2, 1).copy().reshape(-1).view(dtype)
+@hot
+def clipped(value: Quad, lowest: Quad, highest: Quad) -> Quad:
+    return lesser(greater(value, lowest), highest)
+
+
+@hot
+def is_set(flags: Any) -> Mask:
+    return quad(flags) > 0.0
+
+
+@hot
+def flag(flags: Any, condition: Mask) -> None:
+    store(flags, pick(condition, 1.0, 0.0))
+
+
+@hot
+def update(four: Any, where: Mask, value: Quad) -> None:
+    store(four, pick(where, value, quad(four)))
+
+
+@hot
+def add(four: Any, where: Mask, amount: Quad) -> None:
+    store(four, quad(four) + pick(where, amount, 0.0))
 
 
 class _Vector(types.Type):
@@ -132,6 +158,10 @@ def _call(name: str) -> Callable[..., Any]:
     return lambda builder, a: builder.call(cgutils.get_or_insert_function(builder.module, signature, name), [a])
 
 
+def _any(builder: Any, mask: Any) -> Any:
+    return builder.icmp_unsigned("!=", builder.bitcast(mask, ir.IntType(4)), ir.IntType(4)(0))
+
+
 def _reduce(combine: Callable[..., Any]) -> Callable[..., Any]:
     def emit(builder: Any, vector: Any) -> Any:
         for order in ([2, 3, 0, 1], [1, 0, 3, 2]):
@@ -152,7 +182,11 @@ _define(operator.lt, _MASK, _compare("<"), *_PAIRS)
 _define(operator.le, _MASK, _compare("<="), *_PAIRS)
 _define(operator.gt, _MASK, _compare(">"), *_PAIRS)
 _define(operator.ge, _MASK, _compare(">="), *_PAIRS)
+_define(operator.eq, _MASK, _compare("=="), *_PAIRS)
 _define(operator.and_, _MASK, _BUILDER.and_, (_MASK, _MASK))
+_define(operator.or_, _MASK, _BUILDER.or_, (_MASK, _MASK))
+_define(operator.invert, _MASK, _BUILDER.not_, (_MASK,))
+_define(operator.getitem, types.boolean, _BUILDER.extract_element, (_MASK, types.int64))
 _define(operator.getitem, _NUMBER, _BUILDER.extract_element, (_QUAD, types.int64))
 _define(abs, _QUAD, _call("llvm.fabs.v4f64"), (_QUAD,))
 _define(root, _QUAD, _call("llvm.sqrt.v4f64"), (_QUAD,))
@@ -161,6 +195,7 @@ _define(lesser, _QUAD, _keep_if("<"), *_PAIRS)
 _define(greater, _QUAD, _keep_if(">"), *_PAIRS)
 _define(total, _NUMBER, _reduce(_BUILDER.fadd), (_QUAD,))
 _define(least, _NUMBER, _reduce(_keep_if("<")), (_QUAD,))
+_define(any_of, types.boolean, _any, (_MASK,))
 _define(filled, _QUAD, lambda builder, spread: spread, (_NUMBER,))
 _define(with_place, _QUAD, _insert, (_QUAD, types.int64, _NUMBER))
 

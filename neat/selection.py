@@ -9,8 +9,9 @@ _POTENTIAL, _FITNESS, _EQUAL = range(3)
 
 
 @entry
-def review(all_species: Records, ranking: Array, fitness: Array, settings: Record) -> None:
+def review(all_species: Records, ranking: Array, fitness: Array, records: Records) -> None:
     """Note each species' best and mean fitness, and how long it has been stagnant."""
+    settings = records[0].species
     for species in all_species:
         species.best, species.mean = fitness[ranking[species.first]], 0.0
         for member in ranking[species.first : species.first + species.size]:
@@ -24,9 +25,12 @@ def review(all_species: Records, ranking: Array, fitness: Array, settings: Recor
 
 
 @entry
-def allot_offspring(all_species: Records, leader: int, worst: float, patience: int, settings: Record) -> None:
+def allot_offspring(all_species: Records, leader: int, fitness: Array, patience: int, records: Records) -> None:
     """Share out exactly `settings.population` children. `leader` is the species with the best genome."""
+    settings, worst = records[0], np.inf
     selection = settings.selection
+    for each in fitness:
+        worst = min(worst, each)
     floor = worst if selection.offspring.relative else min(worst, 0.0)
     longest, survivors = 1, 0
     for species in all_species:

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from .compiling import Array, Record, Records, entry, hot, struct
-from .genes import Pool
+from .genes import Pool, genes_at
 
 SPECIES = struct(
     ("id", "<i8"),
@@ -26,8 +26,12 @@ SPECIES = struct(
 @hot
 def distance(first: Array, second: Array, settings: Record) -> float:
     """The compatibility distance of two genomes, from their link genes."""
-    here = there = common = 0
-    difference = 0.0
+    common, difference = 0, 0.0
+    # Relatives share their oldest genes, and this first loop need not wait for each comparison.
+    while common < min(len(first), len(second)) and first[common].innovation == second[common].innovation:
+        difference += abs(first[common].weight - second[common].weight)
+        common += 1
+    here = there = common
     while here < len(first) and there < len(second):
         own, other = first[here].innovation, second[there].innovation
         if own == other:
@@ -43,6 +47,25 @@ def distance(first: Array, second: Array, settings: Record) -> float:
     return structure + settings.weight * difference / max(common, 1)
 
 
+@hot
+def _signature(links: Records) -> int:
+    """Each gene flips one of 64 bits, so two genomes differ in at least as many genes as their signatures in bits."""
+    signature = 0
+    for link in links:
+        signature ^= 1 << (link.innovation & 63)
+    return signature
+
+
+@hot
+def _least_distance(differing_bits: int, longer: int, settings: Record) -> float:
+    unmatched = 0
+    while differing_bits:  # this compiles to one instruction
+        differing_bits &= differing_bits - 1
+        unmatched += 1
+    least = unmatched * min(settings.excess, settings.disjoint)
+    return least / max(longer, 1) if settings.normalise else least
+
+
 class Sorting(NamedTuple):
     """Genomes that are being grouped. Labels 0, 1, and so on stand for the old species."""
 
@@ -52,45 +75,53 @@ class Sorting(NamedTuple):
     """Of the old species, as positions in `parents`."""
     threshold: float
     labels: Any
-    """One for each genome; -1 until it has a group."""
+    """To be filled, with one for each genome."""
     scratch: Any
+    """Two rows, with a number for each representative and each genome."""
 
 
 @entry
-def group_by_representative(sorting: Sorting, settings: Record) -> int:
+def group_by_representative(sorting: Sorting, records: Records) -> int:
     """Label each genome with the first group whose representative is near enough, and count the labels."""
-    pool, labels, founders = sorting.pool, sorting.labels, sorting.scratch
+    labels, founders, signatures, settings = sorting.labels, sorting.scratch[0], sorting.scratch[1], records[0].species
     # A threshold far too low would otherwise compare every genome with every other.
     most = 4 * settings.target if settings.target else np.inf
     old = count = len(sorting.representatives)
+    for label in range(old):
+        founders[label] = sorting.representatives[label]
+        signatures[label] = _signature(genes_at(sorting.parents, founders[label]).links)
     for genome in range(len(labels)):
-        least = np.inf
+        own, least = genes_at(sorting.pool, genome).links, np.inf
+        signature = _signature(own)
         for label in range(count):
-            if label < old:
-                gap = _distance_between(pool, genome, sorting.parents, sorting.representatives[label], settings)
-            else:
-                gap = _distance_between(pool, genome, pool, founders[label - old], settings)
-            if gap < least:
-                labels[genome], least = label, gap
-            if gap < sorting.threshold:
-                break
+            other = genes_at(sorting.parents if label < old else sorting.pool, founders[label]).links
+            # The nearest group matters only when no new one may be founded.
+            bound = sorting.threshold if count < most else least
+            if _least_distance(signature ^ signatures[label], max(len(own), len(other)), settings) < bound:
+                gap = distance(own, other, settings)
+                if gap < least:
+                    labels[genome], least = label, gap
+                if gap < sorting.threshold:
+                    break
         if least >= sorting.threshold and count < most:
-            labels[genome], founders[count - old] = count, genome
+            labels[genome], founders[count], signatures[count] = count, genome, signature
             count += 1
     return count
 
 
 @entry
-def group_by_links(sorting: Sorting, settings: Record) -> int:
+def group_by_links(sorting: Sorting, records: Records) -> int:
     """Label the connected groups of genomes, two being linked when they are near enough, and count the labels.
 
     A group takes over the label of the oldest representative whose nearest genome it holds.
     """
-    labels, count = sorting.labels, len(sorting.representatives)
+    labels, count, settings = sorting.labels, len(sorting.representatives), records[0].species
+    for genome in range(len(labels)):
+        labels[genome] = -1
     for label in range(count):
-        nearest, least = 0, np.inf
+        own, nearest, least = genes_at(sorting.parents, sorting.representatives[label]).links, 0, np.inf
         for genome in range(len(labels)):
-            gap = _distance_between(sorting.pool, genome, sorting.parents, sorting.representatives[label], settings)
+            gap = distance(genes_at(sorting.pool, genome).links, own, settings)
             if gap < least:
                 nearest, least = genome, gap
         if labels[nearest] < 0:
@@ -104,21 +135,15 @@ def group_by_links(sorting: Sorting, settings: Record) -> int:
 
 @hot
 def _flood(sorting: Sorting, start: int, label: int, settings: Record) -> None:
-    pool, labels, waiting = sorting.pool, sorting.labels, sorting.scratch
+    pool, labels, waiting, threshold = sorting.pool, sorting.labels, sorting.scratch[0], sorting.threshold
     labels[start], waiting[0], count = label, start, 1
     while count:
         count -= 1
-        member = waiting[count]
+        member = genes_at(pool, waiting[count]).links
         for genome in range(len(labels)):
-            if labels[genome] < 0 and _distance_between(pool, genome, pool, member, settings) < sorting.threshold:
+            if labels[genome] < 0 and distance(genes_at(pool, genome).links, member, settings) < threshold:
                 labels[genome], waiting[count] = label, genome
                 count += 1
-
-
-@hot
-def _distance_between(pool: Pool, index: int, others: Pool, other: int, settings: Record) -> float:
-    first = pool.links[pool.link_starts[index] : pool.link_starts[index + 1]]
-    return distance(first, others.links[others.link_starts[other] : others.link_starts[other + 1]], settings)
 
 
 @entry

@@ -20,7 +20,7 @@ def derive_seed(seed: int, purpose: str, *indices: int) -> int:
 
 
 def stream_of(seed: int) -> Record:
-    return np.array([seed], np.uint64).view(STREAM)[0]
+    return np.array((seed,), STREAM)[()]
 
 
 @hot
@@ -50,6 +50,9 @@ def below(stream: Record, count: int) -> int:
 
 @hot
 def chance(stream: Record, probability: float) -> bool:
+    if probability >= 1:
+        bits(stream)  # the stream moves on, and the compiler drops the mixing
+        return True
     return uniform(stream) < probability
 
 
@@ -57,5 +60,5 @@ def chance(stream: Record, probability: float) -> bool:
 def normal(stream: Record) -> float:
     """Standard normal within ±3.5, from a table of quantiles: breeding draws one for every weight."""
     position = uniform(stream) * _STEPS
-    step = int(position)
-    return _QUANTILES[step] + (position - step) * (_QUANTILES[step + 1] - _QUANTILES[step])
+    step = np.uint32(position)
+    return _QUANTILES[step] + (position - step) * (_QUANTILES[step + np.uint32(1)] - _QUANTILES[step])

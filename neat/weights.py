@@ -4,7 +4,8 @@ from typing import Any
 
 from .compiling import Record, Records, entry, hot
 from .genes import Genes, Pool, Shape, genes_at
-from .streams import between, chance, normal
+from .quads import filled, pick
+from .streams import between, chance, normal, uniform
 
 
 @hot
@@ -24,7 +25,8 @@ def cross(child: Genes, other: Genes, share: float, average: bool, stream: Recor
 def _inherited(own: float, other: float, share: float, average: bool, stream: Record) -> float:
     if average:
         return own + share * (other - own)
-    return other if chance(stream, share) else own
+    # A plain `if` would become a branch, which the processor guesses wrong half the time.
+    return pick(filled(uniform(stream)) < share, other, own)[0]
 
 
 @entry
@@ -50,16 +52,20 @@ def add_difference(child: Genes, first: Genes, second: Genes, mutation: Record) 
 @hot
 def _weight_in(links: Records, at: int, link: Record) -> tuple[float, int]:
     """A link's weight in another genome, or its own if it has no match, and where to search on from."""
-    while at < len(links) and links[at].innovation < link.innovation:
+    while at < len(links) and links[at].innovation <= link.innovation:
+        if links[at].innovation == link.innovation:
+            return links[at].weight, at + 1
         at += 1
-    return (links[at].weight if at < len(links) and links[at].innovation == link.innovation else link.weight), at
+    return link.weight, at
 
 
 @hot
 def _bias_in(nodes: Records, at: int, node: Record) -> tuple[float, int]:
-    while at < len(nodes) and nodes[at].id < node.id:
+    while at < len(nodes) and nodes[at].id <= node.id:
+        if nodes[at].id == node.id:
+            return nodes[at].bias, at + 1
         at += 1
-    return (nodes[at].bias if at < len(nodes) and nodes[at].id == node.id else node.bias), at
+    return node.bias, at
 
 
 @hot
@@ -67,11 +73,9 @@ def mutate_weights(genes: Genes, shape: Shape, mutation: Record, stream: Record)
     scale = mutation.sigma_spread ** between(stream, -1.0, 1.0) if mutation.sigma_spread > 1 else 1.0
     for link in genes.links:
         if chance(stream, mutation.weight_rate):
-            if chance(stream, mutation.replace):
-                link.weight = new_weight(mutation, stream)
-            else:
-                sigma = mutation.weight_sigma + mutation.relative_sigma * abs(link.weight)
-                link.weight = _limited(link.weight + scale * sigma * normal(stream), mutation)
+            replaced, step = chance(stream, mutation.replace), normal(stream)
+            moved = link.weight + scale * (mutation.weight_sigma + mutation.relative_sigma * abs(link.weight)) * step
+            link.weight = _limited(mutation.initial_sigma * step if replaced else moved, mutation)
     for node in genes.nodes[shape.inputs :]:
         if chance(stream, mutation.bias_rate):
             node.bias = _limited(node.bias + scale * mutation.bias_sigma * normal(stream), mutation)

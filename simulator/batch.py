@@ -13,9 +13,10 @@ from ..agents.state import OUTCOME
 from ..neat import Genomes
 from ..neat.activity import ACTIVITY
 from ..neat.compiling import Array
+from ..neat.quads import LANES
 from .scenario import Scenario
 from .tick import Programme, checked_ticks, play
-from .world import LANES, World, stage_of
+from .world import World, stage_of
 
 _TICKS_IN_A_CALL = 20_000_000
 """Compiled code cannot be interrupted, so a long batch returns to Python this often."""

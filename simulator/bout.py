@@ -8,13 +8,14 @@ import numpy as np
 from ..agents import Driver
 from ..agents.drivers import cast_of, driver_count
 from ..agents.lights import packed, uneaten
-from ..agents.robot import steer
-from ..agents.state import OUTCOME, Status
+from ..agents.robot import possible_motion
+from ..agents.state import OUTCOME, ROBOT, Status, first_lane
 from ..neat.activity import ACTIVITY
 from ..neat.compiling import Array, Records
+from ..neat.quads import LANES
 from .scenario import Scenario
 from .tick import Programme, checked_ticks, play
-from .world import LANES, World, lane_at, stage_of
+from .world import World, stage_of
 
 
 class Bout:
@@ -30,7 +31,8 @@ class Bout:
             raise ValueError(f"a trial is a whole number from 0 to 2**63 - 1, not {trial!r:.40}")
         self.scenario, self.drivers, seats = scenario, tuple(drivers), len(drivers)
         self._stage, self._world = stage_of(scenario), World(scenario, seats, lanes=1)
-        self._state = lane_at(self._world.lanes, 0)
+        self._lanes, self._robots = self._world.lanes, np.zeros(seats, ROBOT)
+        self._in_lane = first_lane(self._lanes.robots)
         self._cast = cast_of(self.drivers, scenario.robot)
         self._values = np.zeros((seats, 2 * self._cast.slots, LANES))
         self._programme = Programme(
@@ -54,48 +56,49 @@ class Bout:
         `robots`, `lights` and `values` are as the properties give them. The lights may not outnumber the
         scenario's. Without `values`, networks start at rest.
         """
-        state, (width, height) = self._state, self.scenario.arena.size
+        clock, (width, height) = self._lanes.clock, self.scenario.arena.size
         inside = (robots["x"] >= 0) & (robots["x"] <= width) & (robots["y"] >= 0) & (robots["y"] <= height)
         numbers = [robots["heading"], robots["advance"], robots["turn"], lights["x"], lights["y"]]
-        if robots.shape != state.robots.shape or len(lights) > self._stage.lights:
+        if robots.shape != self._robots.shape or len(lights) > self._stage.lights:
             raise ValueError("the robots or the lights do not fit this bout")
         if not (inside.all() and all(np.isfinite(each).all() for each in numbers)):
             raise ValueError("a robot or a light is outside the arena")
-        state.robots[:], state.lights[:] = robots, packed(lights, self._stage.lights)
-        state.robots["driver"] = np.arange(len(robots))
-        state.clock["tick"], state.clock["lights"], state.clock["over"] = max(tick, 0), len(lights), False
+        self._in_lane[:], self._lanes.lights[:] = robots, packed(lights, self._stage.lights)
+        self._in_lane["driver"] = np.arange(len(robots))
+        self._in_lane["awake"] = robots["outcome"]["status"] == Status.ACTIVE
+        clock["tick"][0], clock["lights"][0], clock["running"][0], clock["moved"][0] = max(tick, 0), len(lights), 1, 1
         self.values[:] = 0 if values is None else values
-        state.robots["awake"], state.clock["moved"] = state.robots["outcome"]["status"] == Status.ACTIVE, True
         self._play(0, 0)
 
     def steer(self, seat: int, advance: float, turn: float) -> None:
         """Drive a manual robot. Both are shares of its top rates, and a positive turn is to the left."""
-        robot = self.robots.view(np.recarray)[seat]
-        if robot.outcome.status == Status.ACTIVE:
-            body = self._stage.body.view((np.record, self._stage.body.dtype))
-            steer(robot, body, *np.nan_to_num([advance, turn]))
+        robot = self._in_lane[seat]
+        if robot["outcome"]["status"] == Status.ACTIVE:
+            robot["advance"], robot["turn"] = possible_motion(self._stage.body, *np.nan_to_num([advance, turn]))
+            self._robots[:] = self._in_lane
 
     def _play(self, new_bouts: int, ticks: int) -> None:
-        lanes, rows = self._world.lanes, np.arange(new_bouts)
-        checked_ticks(play(self._stage, self._cast, lanes, self._values, self._programme, rows, ticks))
+        rows = np.arange(new_bouts)
+        checked_ticks(play(self._stage, self._cast, self._lanes, self._values, self._programme, rows, ticks))
+        self._robots[:] = self._in_lane
 
     @property
     def tick(self) -> int:
-        return int(self._state.clock["tick"])
+        return int(self._lanes.clock["tick"][0])
 
     @property
     def over(self) -> bool:
-        return bool(self._state.clock["over"])
+        return not self._lanes.clock["running"][0]
 
     @property
     def robots(self) -> Array:
         """A `ROBOT` record for each seat."""
-        return self._state.robots
+        return self._robots
 
     @property
     def lights(self) -> Array:
         """The `x`, `y` and `number` of each light that is left."""
-        return uneaten(self._state.lights)
+        return uneaten(self._lanes.lights)
 
     @property
     def values(self) -> Array:

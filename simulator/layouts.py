@@ -5,13 +5,14 @@ import math
 import numpy as np
 
 from ..agents.geometry import clearance
-from ..agents.lights import light_at, put_light
+from ..agents.lights import put_light
 from ..agents.state import Status
 from ..neat.compiling import Array, Record, hot
+from ..neat.quads import filled
 from ..neat.streams import between, bits, derive_seed
 from .physics import gap_between
 from .scenario import START_GAP
-from .world import Stage, State
+from .world import Lanes, Stage
 
 _ATTEMPTS = 20_000
 
@@ -22,84 +23,86 @@ def trial_seeds(count: int, seed: int, purpose: str, *indices: int) -> Array:
 
 
 @hot
-def set_up(stage: Stage, state: State, trial: int, drivers: Array) -> bool:
-    """Lay out a bout with one driver for each seat. False if the arena has no room for it."""
-    clock, robots = state.clock, state.robots
-    clock.tick, clock.lights, clock.over, clock.moved = 0, stage.lights, False, True
+def set_up(stage: Stage, lanes: Lanes, lane: int, trial: int, drivers: Array) -> bool:
+    """Lay out a bout in a lane, with one driver for each seat. False if the arena has no room for it."""
+    clock, robots = lanes.clock, lanes.robots
+    clock.tick[lane], clock.lights[lane], clock.running[lane], clock.moved[lane] = 0, stage.lights, True, True
     clock.layout.state, swapped = trial // len(robots), trial % len(robots)
     clock.layout.state = bits(clock.layout)
     noise = bits(clock.layout), bits(clock.layout)
-    if not (_draw_lights(stage, state) and _draw_starts(stage, state)):
+    if not (_draw_lights(stage, lanes, lane) and _draw_starts(stage, lanes, lane, swapped)):
         return False
-    first, last = robots[0], robots[len(robots) - 1]
-    if swapped:
-        first.x, first.y, last.x, last.y = last.x, last.y, first.x, first.y
-        first.heading, last.heading = last.heading, first.heading
     # Bodies and noise go by where a robot starts, not by its seat, so that no seat is favoured.
-    clock.first_seat = last.x < first.x or (last.x == first.x and last.y < first.y)
+    first, last = robots[0], robots[len(robots) - 1]
+    first_seat = last.x[lane] < first.x[lane] or (last.x[lane] == first.x[lane] and last.y[lane] < first.y[lane])
+    clock.first_seat[lane] = first_seat
     for seat in range(len(robots)):
-        robots[seat].driver, robots[seat].noise.state = drivers[seat], noise[seat ^ clock.first_seat]
-        _refresh(robots[seat], stage.rules.energy.start)
+        robots[seat].driver[lane], robots[seat].noise[lane].state = drivers[seat], noise[seat ^ first_seat]
+        _refresh(robots[seat], lane, stage.rules.energy.start)
     return True
 
 
 @hot
-def _refresh(robot: Record, energy: float) -> None:
-    robot.advance, robot.turn, robot.stalling, robot.awake = 0.0, 0.0, False, True
+def _refresh(robot: Record, lane: int, energy: float) -> None:
     outcome = robot.outcome
-    outcome.status, outcome.energy, outcome.distance = Status.ACTIVE.value, energy, 0.0
-    outcome.lights = outcome.ticks = outcome.result = 0
-    outcome.spinning = outcome.idle = outcome.stalls = outcome.forced_stalls = 0
+    robot.awake[lane], outcome.status[lane], outcome.energy[lane] = True, Status.ACTIVE.value, energy
+    robot.advance[lane] = robot.turn[lane] = robot.stalling[lane] = 0
+    outcome.lights[lane] = outcome.ticks[lane] = outcome.result[lane] = outcome.distance[lane] = 0
+    outcome.spinning[lane] = outcome.idle[lane] = outcome.stalls[lane] = outcome.forced_stalls[lane] = 0
 
 
 @hot
-def _draw_lights(stage: Stage, state: State) -> bool:
+def _draw_lights(stage: Stage, lanes: Lanes, lane: int) -> bool:
     for index in range(stage.lights):
         if len(stage.fixed_lights):
-            put_light(state.lights, index, stage.fixed_lights[index, 0], stage.fixed_lights[index, 1])
-        elif not _draw_light(stage, state, index):
+            put_light(lanes.lights, lane, index, stage.fixed_lights[index, 0], stage.fixed_lights[index, 1])
+        elif not _draw_light(stage, lanes, lane, index):
             return False
     return True
 
 
 @hot
-def _draw_light(stage: Stage, state: State, index: int) -> bool:
+def _draw_light(stage: Stage, lanes: Lanes, lane: int, index: int) -> bool:
     for attempt in range(_ATTEMPTS):
-        x, y = _anywhere(stage, stage.arena.lights.margin, state.clock.layout)
+        x, y = _anywhere(stage, stage.arena.lights.margin, lanes.clock.layout)
         if stage.arena.lights.mirrored and attempt == 0:
             if index % 2:
-                x, y = light_at(state.lights, index - 1)
-                x = stage.walls.width - x
+                x, y = stage.walls.width - lanes.lights[index - 1].x[lane], lanes.lights[index - 1].y[lane]
             elif index == stage.lights - 1:
                 x = stage.walls.width / 2
-        if clearance(stage.walls, x, y) >= stage.body.radius:
-            put_light(state.lights, index, x, y)
+        if _room_at(stage, x, y) >= stage.body.radius:
+            put_light(lanes.lights, lane, index, x, y)
             return True
     return False
 
 
 @hot
-def _draw_starts(stage: Stage, state: State) -> bool:
-    robots, fixed, stream = state.robots, stage.fixed_starts, state.clock.layout
-    needed = stage.body.radius * (1 + START_GAP)
+def _draw_starts(stage: Stage, lanes: Lanes, lane: int, swapped: int) -> bool:
+    fixed, stream, needed = stage.fixed_starts, lanes.clock.layout, stage.body.radius * (1 + START_GAP)
     for _ in range(_ATTEMPTS):
-        free = True
-        for seat in range(len(robots)):
-            robot = robots[seat]
-            if seat < len(fixed):
-                robot.x, robot.y, robot.heading = fixed[seat, 0], fixed[seat, 1], math.radians(fixed[seat, 2])
-                continue
-            if seat == 1 and stage.arena.starts.mirrored:
-                robot.x, robot.y = stage.walls.width - robots[0].x, robots[0].y
-                robot.heading = math.pi - robots[0].heading
+        free, x, y, heading = True, 0.0, 0.0, 0.0
+        for start in range(len(lanes.robots)):
+            if start < len(fixed):
+                x, y, heading = fixed[start, 0], fixed[start, 1], math.radians(fixed[start, 2])
+            elif start == 1 and stage.arena.starts.mirrored:
+                x, heading = stage.walls.width - x, math.pi - heading
             else:
-                robot.x, robot.y = _anywhere(stage, stage.arena.starts.margin, stream)
-                robot.heading = between(stream, -math.pi, math.pi)
-            free &= clearance(stage.walls, robot.x, robot.y) >= needed
-            free &= seat == 0 or gap_between(stage, state) >= needed
+                (x, y), heading = (
+                    _anywhere(stage, stage.arena.starts.margin, stream),
+                    between(stream, -math.pi, math.pi),
+                )
+            robot = lanes.robots[start ^ swapped]
+            robot.x[lane], robot.y[lane], robot.heading[lane] = x, y, heading
+            if start >= len(fixed):
+                free &= _room_at(stage, x, y) >= needed and (start == 0 or gap_between(stage, lanes)[lane] >= needed)
         if free:
             return True
     return False
+
+
+@hot
+def _room_at(stage: Stage, x: float, y: float) -> float:
+    return clearance(stage.walls, filled(x), filled(y))[0]
 
 
 @hot

@@ -1,91 +1,103 @@
 """Moving the robots' bodies through pymunk."""
 
-import math
-
 from ..agents.geometry import clearance
 from ..agents.state import Status
 from ..neat.compiling import Record, hot
+from ..neat.quads import LANES, Mask, Quad, any_of, filled, lesser, quad, root, store, update, with_place
 from .chipmunk import add_shape, body_at, remove_shape, set_mass, step_space, update_position
-from .world import MASS, Stage, State
+from .world import MASS, Lanes, Stage
 
 _ANCHOR_MASS = 2.0**30
 """A robot that is out becomes this heavy, so that it stays where it is."""
 
 
 @hot
-def _handles(state: State, seat: int) -> Record:
-    return state.handles[seat ^ state.clock.first_seat]
-
-
-@hot
-def place_bodies(stage: Stage, state: State) -> None:
-    """Put each body at its robot's pose, at rest, in a space that remembers no earlier bout."""
+def place_bodies(lanes: Lanes, lane: int) -> None:
+    """Put a lane's bodies at their robots' poses, at rest, in a space that remembers no earlier bout."""
     # Removing a shape drops its cached contacts.
-    for handles in state.handles:
+    for handles in lanes.handles[lane]:
         remove_shape(handles.space, handles.shape)
-    for order in range(len(state.robots)):
-        handles, robot = state.handles[order], state.robots[order ^ state.clock.first_seat]
-        body = body_at(handles.body, state.body_layout)
-        body.x, body.y, body.angle = robot.x, robot.y, robot.heading
+    for order in range(len(lanes.robots)):
+        seat = order ^ lanes.clock.first_seat[lane]
+        handles, robot = lanes.handles[lane, order], lanes.robots[seat]
+        robot.body[lane] = handles.body
+        body = body_at(handles.body, lanes.body_layout)
+        body.x, body.y, body.angle = robot.x[lane], robot.y[lane], robot.heading[lane]
         body.vx = body.vy = body.spin = 0.0
-        set_mass(handles.body, _mass_of(robot))
+        set_mass(handles.body, MASS if robot.outcome.status[lane] == Status.ACTIVE.value else _ANCHOR_MASS)
         # A step of no time refreshes the transform and clears the push left over from an overlap.
         update_position(handles.body, 0.0)
         add_shape(handles.space, handles.shape)
-    read_poses(stage, state)
-    state.clock.moved = False
 
 
 @hot
-def _mass_of(robot: Record) -> float:
-    return MASS if robot.outcome.status == Status.ACTIVE else _ANCHOR_MASS
+def put_out(lanes: Lanes, seat: int, out: Mask, status: Status) -> None:
+    if any_of(out):
+        robot = lanes.robots[seat]
+        update(robot.outcome.status, out, float(status.value))
+        for field in (robot.advance, robot.turn, robot.awake):
+            update(field, out, 0.0)
+        for lane in range(LANES):
+            if out[lane]:
+                set_mass(robot.body[lane], _ANCHOR_MASS)
 
 
 @hot
-def put_out(state: State, seat: int, status: Status) -> None:
-    robot = state.robots[seat]
-    robot.outcome.status = status.value
-    robot.advance, robot.turn, robot.awake = 0.0, 0.0, False
-    set_mass(_handles(state, seat).body, _ANCHOR_MASS)
+def step_physics(stage: Stage, lanes: Lanes) -> None:
+    for _ in range(stage.substeps):
+        for robot in lanes.robots:
+            _push(stage, lanes, robot)
+        for lane in range(LANES):
+            if lanes.clock.running[lane]:
+                step_space(lanes.handles[lane, 0].space, stage.step)
+        read_poses(stage, lanes)
 
 
 @hot
-def step_physics(stage: Stage, state: State) -> None:
-    """Push each body towards the motion that its motors ask for, and let pymunk step.
+def _push(stage: Stage, lanes: Lanes, robot: Record) -> None:
+    """Push a body towards the motion that its motors ask for.
 
     Setting the velocity instead would discard the contact impulse, and robots would pass through walls.
     Spin can be set, since no contact turns a frictionless disc. It then acts at once, and the step works out
     the heading's cosine and sine for us.
     """
-    for _ in range(stage.substeps):
-        for seat in range(len(state.robots)):
-            robot = state.robots[seat]
-            body = body_at(_handles(state, seat).body, state.body_layout)
-            force = robot.advance * stage.top_force
-            body.fx, body.fy = force * robot.cos, force * robot.sin
-            body.spin = robot.turn * stage.body.turn
-        step_space(state.handles[0].space, stage.step)
-        read_poses(stage, state)
+    force = quad(robot.advance) * stage.top_force
+    fx, fy, spin = force * quad(robot.cos), force * quad(robot.sin), quad(robot.turn) * stage.body.turn
+    for lane in range(LANES):
+        body = body_at(robot.body[lane], lanes.body_layout)
+        body.fx, body.fy, body.spin = fx[lane], fy[lane], spin[lane]
 
 
 @hot
-def read_poses(stage: Stage, state: State) -> None:
+def read_poses(stage: Stage, lanes: Lanes) -> None:
+    for robot in lanes.robots:
+        _read_pose(stage, lanes, robot)
+    if len(lanes.robots) == 2:
+        gap = gap_between(stage, lanes)
+        for robot in lanes.robots:
+            store(robot.clearance, lesser(gap, quad(robot.clearance)))
+
+
+@hot
+def _read_pose(stage: Stage, lanes: Lanes, robot: Record) -> None:
     """pymunk moves a body before it applies force, so a position is taken where the next step will put it."""
-    step, radius = stage.step, stage.body.radius
-    for seat in range(len(state.robots)):
-        robot = state.robots[seat]
-        body = body_at(_handles(state, seat).body, state.body_layout)
-        robot.x, robot.y = body.x + body.vx * step, body.y + body.vy * step
-        robot.heading, robot.cos, robot.sin = body.angle, body.cos, body.sin
-        robot.clearance = clearance(stage.walls, robot.x, robot.y) - radius
-    if len(state.robots) == 2:
-        gap = gap_between(stage, state)
-        for robot in state.robots:
-            robot.clearance = min(robot.clearance, gap)
+    x = y = heading = cos = sin = filled(0.0)
+    for lane in range(LANES):
+        body = body_at(robot.body[lane], lanes.body_layout)
+        x, y = with_place(x, lane, body.x + body.vx * stage.step), with_place(y, lane, body.y + body.vy * stage.step)
+        heading = with_place(heading, lane, body.angle)
+        cos, sin = with_place(cos, lane, body.cos), with_place(sin, lane, body.sin)
+    store(robot.x, x)
+    store(robot.y, y)
+    store(robot.heading, heading)
+    store(robot.cos, cos)
+    store(robot.sin, sin)
+    store(robot.clearance, clearance(stage.walls, x, y) - stage.body.radius)
 
 
 @hot
-def gap_between(stage: Stage, state: State) -> float:
+def gap_between(stage: Stage, lanes: Lanes) -> Quad:
     """From one robot's rim to the other's."""
-    dx, dy = state.robots[0].x - state.robots[1].x, state.robots[0].y - state.robots[1].y
-    return math.sqrt(dx * dx + dy * dy) - 2 * stage.body.radius
+    first, last = lanes.robots[0], lanes.robots[len(lanes.robots) - 1]
+    dx, dy = quad(first.x) - quad(last.x), quad(first.y) - quad(last.y)
+    return root(dx * dx + dy * dy) - 2 * stage.body.radius

@@ -1,14 +1,14 @@
 """An arena, a robot and rules that are known to work together."""
 
 import math
-from typing import Any, Self
+from typing import Self
 
 import numpy as np
 from numpy.typing import ArrayLike
 from pydantic import Field, model_validator
 
 from ..agents import Robot
-from ..agents.geometry import Walls, offsets_from, walls_of
+from ..agents.geometry import Walls, clearance, walls_of
 from ..arenas import Arena, Rules
 from ..neat.compiling import Array
 from ..neat.settings import Section
@@ -69,8 +69,4 @@ def _has_room(walls: Walls, margin: float, needed: float) -> bool:
 
 
 def _clearances(walls: Walls, points: ArrayLike) -> Array:
-    """`geometry.clearance` of many points at once, so that checking a large arena is quick and compiles nothing."""
-    columns: Any = np.reshape(points, (-1, 2)).T
-    (x, y), (dx, dy) = columns, offsets_from(walls.inner.view(np.recarray), *columns[:, :, None, None])
-    to_inner = np.sqrt(np.nanmin(dx * dx + dy * dy, axis=(1, 2), initial=np.inf)) - walls.radius
-    return np.min([x, walls.width - x, y, walls.height - y, to_inner], axis=0)
+    return clearance(walls, *np.reshape(points, (-1, 2)).T)

@@ -1,17 +1,18 @@
 """The one tick. Evolution and the viewer both run it through `play`.
 
-A thread plays up to four bouts side by side, in lanes, so that one pass through a network serves them all.
+A thread plays up to four bouts side by side, in lanes, so that each instruction outside pymunk serves them all.
 """
 
 from typing import Any, NamedTuple
 
-from ..agents.drivers import Cast, act, note_activity, sense, think_in_lanes
-from ..agents.state import Scene
+from ..agents.drivers import Cast, decide, note_activity, sense
+from ..agents.state import Scene, copy_outcome
 from ..neat.compiling import Array, entry, hot
+from ..neat.quads import LANES, Mask, any_of, is_set, quad, total
 from .layouts import set_up
-from .physics import place_bodies, step_physics
+from .physics import place_bodies, read_poses, step_physics
 from .referee import charge_for_tick, judge_end, judge_stalls, serve_lights
-from .world import Lanes, Stage, State, lane_at
+from .world import Lanes, Stage
 
 _NO_ROOM = -1
 
@@ -31,37 +32,19 @@ class Programme(NamedTuple):
 
 
 @hot
-def tick(stage: Stage, cast: Cast, lanes: Lanes, values: Array, programme: Programme) -> None:
+def tick(stage: Stage, cast: Cast, lanes: Lanes, values: Array, activity: Array) -> None:
     """`values` is (seats, slots, lanes): each robot's readings, then its network's other nodes."""
-    for seat in range(len(values)):
-        for lane in range(len(lanes.clocks)):
-            if lanes.robots[lane, seat].awake:
-                sense(
-                    cast,
-                    Scene(stage.walls, stage.body, lanes.robots[lane], lanes.lights[lane]),
-                    seat,
-                    values[seat],
-                    lane,
-                )
-        think_in_lanes(cast, lanes.robots, seat, values[seat])
-
-    for lane in range(len(lanes.clocks)):
-        state = lane_at(lanes, lane)
-        if len(programme.activity) and state.robots[0].awake:
-            note_activity(cast, state.robots[0], values[0], lane, programme.activity)
-        for seat in range(len(state.robots)):
-            if state.robots[seat].awake:
-                act(cast, Scene(stage.walls, stage.body, state.robots, state.lights), seat, values[seat], lane)
-
-    for lane in range(len(lanes.clocks)):
-        state = lane_at(lanes, lane)
-        if not state.clock.over:
-            judge_stalls(stage, state)
-            step_physics(stage, state)
-            charge_for_tick(stage, state)
-            serve_lights(stage, state)
-            judge_end(stage, state)
-            _report(state, programme)
+    scene = Scene(stage.walls, stage.body, lanes.robots, lanes.lights)
+    for seat in range(len(lanes.robots)):
+        sense(cast, scene, seat, values[seat])
+        decide(cast, scene, seat, values[seat])
+    if len(activity):
+        note_activity(cast, lanes.robots[0], values[0], activity)
+    judge_stalls(stage, lanes)
+    step_physics(stage, lanes)
+    charge_for_tick(stage, lanes)
+    serve_lights(stage, lanes)
+    judge_end(stage, lanes)
 
 
 @entry
@@ -70,26 +53,25 @@ def play(stage: Stage, cast: Cast, lanes: Lanes, values: Array, programme: Progr
 
     It returns when all are over or after `limit` ticks, with a count for `checked_ticks`.
     """
-    begun = played = 0
+    clock, begun, played = lanes.clock, 0, 0
     while True:
-        running = 0
-        for lane in range(len(lanes.clocks)):
-            state = lane_at(lanes, lane)
-            if state.clock.over and begun < len(bouts):
-                bout = state.clock.bout = bouts[begun]
+        for lane in range(LANES if any_of(~is_set(clock.running)) else 0):
+            if not clock.running[lane] and begun < len(bouts):
+                bout = clock.bout[lane] = bouts[begun]
                 begun += 1
-                if not set_up(stage, state, programme.trials[bout], programme.drivers[bout]):
+                if not set_up(stage, lanes, lane, programme.trials[bout], programme.drivers[bout]):
                     return _NO_ROOM
                 _forget(values, lane)
-            if state.clock.moved:
-                place_bodies(stage, state)
-                _report(state, programme)
-            running += not state.clock.over
-        if running == 0 or limit == 0:
+        if any_of(is_set(clock.moved)):
+            _follow_moves(stage, lanes, programme)
+        running = is_set(clock.running)
+        if not any_of(running) or limit == 0:
             return played
-        tick(stage, cast, lanes, values, programme)
-        played += running
+        played += int(total(quad(clock.running)))
         limit -= 1
+        tick(stage, cast, lanes, values, programme.activity)
+        _trace(lanes, running, programme)
+        _report(lanes, running & ~is_set(clock.running), programme)
 
 
 def checked_ticks(played: int) -> int:
@@ -106,11 +88,27 @@ def _forget(values: Array, lane: int) -> None:
 
 
 @hot
-def _report(state: State, programme: Programme) -> None:
-    bout, frame, player = state.clock.bout, state.clock.tick, state.robots[0]
-    if frame < programme.paths.shape[1]:
-        pose = programme.paths[bout, frame]
-        pose[0], pose[1], pose[2] = player.x, player.y, player.heading
-    if state.clock.over:
-        for seat in range(len(state.robots)):
-            programme.outcomes[bout, seat] = state.robots[seat].outcome
+def _follow_moves(stage: Stage, lanes: Lanes, programme: Programme) -> None:
+    moved = is_set(lanes.clock.moved)
+    for lane in range(LANES):
+        if moved[lane]:
+            place_bodies(lanes, lane)
+            lanes.clock.moved[lane] = False
+    read_poses(stage, lanes)
+    _trace(lanes, moved, programme)
+
+
+@hot
+def _trace(lanes: Lanes, moved: Mask, programme: Programme) -> None:
+    player, frames = lanes.robots[0], programme.paths.shape[1]
+    for lane in range(LANES if frames else 0):
+        if moved[lane] and lanes.clock.tick[lane] < frames:
+            pose = programme.paths[lanes.clock.bout[lane], int(lanes.clock.tick[lane])]
+            pose[0], pose[1], pose[2] = player.x[lane], player.y[lane], player.heading[lane]
+
+
+@hot
+def _report(lanes: Lanes, ended: Mask, programme: Programme) -> None:
+    for lane in range(LANES if any_of(ended) else 0):
+        for seat in range(len(lanes.robots) if ended[lane] else 0):
+            copy_outcome(lanes.robots[seat].outcome, lane, programme.outcomes[lanes.clock.bout[lane], seat])

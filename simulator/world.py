@@ -1,5 +1,6 @@
 """A real pymunk space for a scenario, with the state of the bout that is being played in it."""
 
+from functools import cache
 from typing import NamedTuple
 
 import numpy as np
@@ -7,26 +8,26 @@ import pymunk
 
 from ..agents.geometry import Walls
 from ..agents.lights import LIGHT, packed
-from ..agents.state import ROBOT
+from ..agents.state import ROBOTS
 from ..arenas import Arena
-from ..neat.compiling import Array, Record, Records, as_record, expanded, struct
+from ..neat.compiling import Array, Record, Records, as_records, struct
+from ..neat.quads import FOUR_FLOATS, LANES
 from ..neat.streams import STREAM
 from .chipmunk import BODY, HANDLES, addresses
 from .scenario import Scenario
 
 MASS = 1.0
-LANES = 4
 SLOP = 0.005
 """The overlap that pymunk leaves alone, as a share of the robot's radius. Its default suits pixels."""
 
 CLOCK = struct(
-    ("tick", np.int64),
-    ("lights", np.int64),  # how many are left
-    ("over", np.bool_),
-    ("moved", np.bool_),  # the robots were put somewhere, and their bodies have yet to follow
-    ("bout", np.uint32),  # its row in the programme
-    ("first_seat", np.int64),  # the seat that pymunk's first body belongs to
-    ("layout", STREAM),
+    ("tick", *FOUR_FLOATS),
+    ("lights", *FOUR_FLOATS),  # how many are left
+    ("running", *FOUR_FLOATS),
+    ("moved", *FOUR_FLOATS),  # the robots were put somewhere, and their bodies have yet to follow
+    ("bout", np.uint32, (LANES,)),  # its row in the programme
+    ("first_seat", np.int64, (LANES,)),  # the seat that pymunk's first body belongs to
+    ("layout", STREAM),  # of the bout that is being set up
 )
 
 
@@ -47,38 +48,25 @@ class Stage(NamedTuple):
     """What brings a body to its top speed in one step."""
 
 
-class State(NamedTuple):
-    """All that changes during a bout."""
+class Lanes(NamedTuple):
+    """All that changes in the four bouts that one thread plays side by side."""
 
     clock: Record
     robots: Records
+    """`ROBOTS` for each seat."""
     lights: Records
     handles: Records
+    """(lanes, bodies)"""
     body_layout: Array
-
-
-class Lanes(NamedTuple):
-    """The states of the bouts that one thread plays side by side."""
-
-    clocks: Records
-    robots: Records
-    lights: Records
-    handles: Records
-    body_layout: Array
-
-
-@expanded
-def lane_at(lanes: Lanes, lane: int) -> State:
-    return State(lanes.clocks[lane], lanes.robots[lane], lanes.lights[lane], lanes.handles[lane], lanes.body_layout)
 
 
 def stage_of(scenario: Scenario) -> Stage:
     arena = scenario.arena
     return Stage(
         scenario.walls,
-        as_record(arena),
-        as_record(scenario.robot),
-        as_record(scenario.rules),
+        as_records(arena)[0],
+        as_records(scenario.robot)[0],
+        as_records(scenario.rules)[0],
         np.array(arena.lights.positions or (), np.float64).reshape(-1, 2),
         np.array(arena.starts.poses, np.float64).reshape(-1, 3),
         arena.lights.total,
@@ -92,15 +80,18 @@ class World:
     """Owns the pymunk spaces whose addresses `lanes` holds, so it must outlive every use of them."""
 
     def __init__(self, scenario: Scenario, seats: int, lanes: int = LANES) -> None:
+        # The tick reads and pushes bodies in every lane, so those that never run share some that are never stepped.
         self._spaces = [build_space(scenario, seats) for _ in range(lanes)]
-        self.lanes = Lanes(
-            np.zeros(lanes, CLOCK),
-            np.zeros((lanes, seats), ROBOT),
-            np.tile(packed(np.zeros(0, LIGHT), scenario.arena.lights.total), (lanes, 1)),
-            np.array([[addresses(space, disc) for disc in discs] for space, discs in self._spaces], HANDLES),
-            np.zeros(0, BODY),
-        )
-        self.lanes.clocks["over"] = True
+        self._spaces += [_spare_space(seats)] * (LANES - lanes)
+        handles = np.array([[addresses(space, disc) for disc in discs] for space, discs in self._spaces], HANDLES)
+        lights = packed(np.zeros(0, LIGHT), scenario.arena.lights.total)
+        self.lanes = Lanes(np.zeros(1, CLOCK)[0], np.zeros(seats, ROBOTS), lights, handles, np.zeros(0, BODY))
+        self.lanes.robots["body"] = handles["body"].T
+
+
+@cache
+def _spare_space(seats: int) -> tuple[pymunk.Space, list[pymunk.Circle]]:
+    return build_space(Scenario(), seats)
 
 
 def build_space(scenario: Scenario, seats: int) -> tuple[pymunk.Space, list[pymunk.Circle]]:

@@ -6,11 +6,19 @@ import pymunk
 import pytest
 
 from neatarena.agents import geometry
+from neatarena.neat.quads import filled
 from neatarena.simulator import Scenario
 from neatarena.simulator.world import build_space
 
 ALL = pymunk.ShapeFilter()
-clearance, ray_to_walls, shaded = map(numba.njit, (geometry.clearance, geometry.ray_to_walls, geometry.shaded))
+
+
+@numba.njit
+def measure(walls, x, y, cos, sin, dx, dy):
+    x, y = filled(x), filled(y)
+    run = geometry.ray_to_walls(walls, x, y, filled(cos), filled(sin))
+    seen = geometry.in_sight(walls, x, y, filled(dx), filled(dy), x == x)
+    return geometry.clearance(walls, x, y)[3], run[2], not seen[1]
 
 
 @pytest.mark.parametrize("count", [0, 1, 4, 9])
@@ -22,17 +30,16 @@ def test_distances_rays_and_shadows_match_pymunks_queries(count):
     hidden = differences = 0
     for x, y, light_x, light_y, angle in random.uniform(0, 7, (600, 5)).tolist():
         nearest = space.point_query_nearest((x, y), 99, ALL).distance
-        assert clearance(scenario.walls, x, y) == pytest.approx(nearest, abs=1e-9)
-        if nearest <= 0:
-            continue
         angle = round(angle) * math.pi / 2 if light_x < 1 else angle
         cos, sin = math.cos(angle), math.sin(angle)
+        clearance, run, shadow = measure(scenario.walls, x, y, cos, sin, light_x - x, light_y - y)
+        assert clearance == geometry.clearance(scenario.walls, x, y) == pytest.approx(nearest, abs=1e-9)
+        if nearest <= 0:
+            continue
         hit = space.segment_query_first((x, y), (x + 20 * cos, y + 20 * sin), 0, ALL)
-        run = ray_to_walls(scenario.walls, x, y, cos, sin)
         assert run < 20 * hit.alpha + 1e-7
         assert space.point_query_nearest((x + run * cos, y + run * sin), 1, ALL).distance == pytest.approx(0, abs=1e-9)
         blocked = space.segment_query_first((x, y), (light_x, light_y), 0, ALL) is not None
-        shadow = shaded(scenario.walls, x, y, light_x - x, light_y - y)
         assert shadow or not blocked
         hidden += blocked
         differences += run < 20 * hit.alpha - 1e-7 or shadow != blocked

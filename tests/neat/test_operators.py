@@ -3,14 +3,18 @@
 import numba
 import numpy as np
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 from scipy.sparse.csgraph import connected_components
 
 from neatarena.neat import Examples, Genome, Link, Node, Population, Settings
 from neatarena.neat.activity import ACTIVITY
-from neatarena.neat.compiling import as_record
+from neatarena.neat.compiling import as_records
 from neatarena.neat.cuts import Cut, without
+from neatarena.neat.ranking import rank
 from neatarena.neat.selection import allot_offspring, review
-from neatarena.neat.species import SPECIES, distance
+from neatarena.neat.settings import SpeciesSettings
+from neatarena.neat.species import SPECIES, Sorting, distance, group_by_representative
 from neatarena.neat.streams import stream_of
 from neatarena.neat.weights import cross
 
@@ -42,7 +46,7 @@ def test_classic_crossover_takes_each_common_weight_from_either_parent():
 
 @pytest.mark.parametrize(("normalise", "expected"), [(False, 2 * 1 + 3 * 2 + 0.5 * 3), (True, 8 / 4 + 0.5 * 3)])
 def test_distance(normalise, expected):
-    settings = as_record(Settings(species={"excess": 2, "disjoint": 3, "weight": 0.5, "normalise": normalise}).species)
+    settings = as_records(SpeciesSettings(excess=2, disjoint=3, weight=0.5, normalise=normalise))[0]
     first, second, compiled = with_genes(WORSE).links, with_genes(BETTER).links, numba.njit(distance)
     assert compiled(first, second, settings) == compiled(second, first, settings) == expected
 
@@ -63,7 +67,7 @@ def test_offspring(offspring, means, stagnant, expected):
     species = np.zeros(3, SPECIES)
     species["mean"], species["best"], species["stagnant"] = means, means, stagnant
     settings = Settings(population=100, selection={"offspring": offspring, "keep_best": False})
-    allot_offspring(species, 2, float(min(means)), 15, as_record(settings))
+    allot_offspring(species, 2, np.array(means, float), 15, as_records(settings))
     assert species["offspring"].tolist() == expected
 
 
@@ -71,11 +75,38 @@ def test_only_a_gain_of_one_percent_resets_the_blogs_stagnation():
     species, counts = np.zeros(1, SPECIES), []
     species["size"], species["record"] = 1, -np.inf
     for fitness in (100, 100.5, 100.9, 101, 90):
-        review(
-            species, np.array([0]), np.array([float(fitness)]), as_record(Settings(species={"min_gain": 0.01}).species)
-        )
+        review(species, np.array([0]), np.array([float(fitness)]), as_records(Settings(species={"min_gain": 0.01})))
         counts.append(int(species["stagnant"][0]))
     assert counts == [0, 1, 2, 0, 1]
+
+
+@given(
+    st.lists(st.tuples(st.sampled_from([-1e300, -0.0, 0.0, 0.5, 7]), st.integers(0, 2), st.integers(0, 3)), min_size=1)
+)
+def test_ranking_is_by_species_fitness_size_and_position(rows):
+    fitness, sizes, labels = map(np.array, zip(*rows, strict=True))
+    _, membership, counts = np.unique(labels, return_inverse=True, return_counts=True)
+    species = np.zeros(len(counts), SPECIES)
+    species["first"] = counts.cumsum() - counts
+    ranking, leaders = rank(fitness.astype(float), sizes, membership, species)
+    assert ranking.tolist() == np.lexsort((sizes, -fitness, membership)).tolist()
+    assert leaders.tolist() == sorted(ranking[species["first"]], key=lambda genome: (-fitness[genome], sizes[genome]))
+
+
+@pytest.mark.parametrize(("normalise", "threshold", "target"), [(False, 6, None), (True, 0.7, None), (False, 2, 2)])
+def test_a_genome_joins_the_first_near_species_or_else_the_nearest(drifting, normalise, threshold, target):
+    pool = list(drifting(12))[-1].genomes.pool
+    links = np.split(pool.links, pool.link_starts[1:-1])
+    records = as_records(Settings(species={"normalise": normalise, "target": target, "disjoint": 0.8}))
+    founders, expected, compiled = [7], [], numba.njit(distance)
+    for genome, own in enumerate(links):
+        gaps = np.array([compiled(own, links[founder], records[0]["species"]) for founder in founders])
+        if gaps.min() >= threshold and len(founders) < 4 * (target or 100):
+            founders, gaps = [*founders, genome], np.append(gaps, 0)
+        expected.append(np.maximum(gaps, np.nextafter(threshold, 0)).argmin())
+    sorting = Sorting(pool, pool, np.array([7]), float(threshold), np.zeros(60, int), np.zeros((2, 61), int))
+    assert 3 < group_by_representative(sorting, records) == len(founders) < 50
+    assert sorting.labels.tolist() == expected
 
 
 def test_linked_species_are_the_connected_groups():

@@ -99,7 +99,7 @@ def arena_yaml(recording: Recording) -> str:
 
 def _room(walls: tuple[Wall, ...], scenario: Scenario, point: Point) -> float:
     solid = walls_of(scenario.arena.size, walls, scenario.arena.wall_thickness)
-    return clearance(solid._replace(inner=solid.inner.view(np.recarray)), *point)
+    return float(clearance(solid, *point))
 
 
 def _gap(wall: Wall, point: Point) -> float:
