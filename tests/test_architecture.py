@@ -1,4 +1,6 @@
 import ast
+import re
+import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -49,3 +51,26 @@ def test_commands_import_only_what_they_need(tmp_path, words, unwanted):
     imported = {row.rpartition("|")[2].strip() for row in log.splitlines()}
     assert "typer" in imported
     assert not imported & unwanted
+
+
+def follow_the_recipes(package):
+    """Copy the product, and make the changes that the architecture page shows."""
+    for folder in MAY_IMPORT:
+        shutil.copytree(ROOT / folder, package / folder, ignore=shutil.ignore_patterns("__pycache__"))
+    recipes = "".join(re.findall(r"```diff\n(.*?)```", (ROOT / "docs/architecture.md").read_text("utf-8"), re.DOTALL))
+    for change in re.split(r"^--- ", recipes, flags=re.MULTILINE)[1:]:
+        name, _, hunks = change.partition("\n")
+        text = (package / name).read_text("utf-8") if (package / name).exists() else ""
+        for hunk in hunks.split("@@\n"):
+            old, new = ("".join(line[1:] for line in hunk.splitlines(True) if line[0] != other) for other in "+-")
+            assert text.count(old) == 1, f"{name} no longer has\n{old}"
+            text = text.replace(old, new)
+        (package / name).write_text(text, "utf-8")
+
+
+def test_the_recipes_add_a_sensor_a_strategy_and_a_task(tmp_path):
+    follow_the_recipes(tmp_path / "changed")
+    line = [sys.executable, "-m", "changed.cli", "init", "homing", "--out", "mine.yaml"]
+    subprocess.run(line, cwd=tmp_path, check=True)
+    config = (tmp_path / "mine.yaml").read_text("utf-8")
+    assert "kind: compass" in config and "strategy: alternating" in config
