@@ -64,7 +64,7 @@ def test_fast_and_pushed_robots_never_leave_the_arena(speed):
 def test_a_million_bouts_leave_no_more_behind_than_the_first_ones():
     def census():
         gc.collect()
-        parts = [each for each in gc.get_objects() if type(each).__module__.startswith(("pymunk", "neatarena"))]
+        parts = [each for each in gc.get_objects() if str(type(each).__module__).startswith(("pymunk", "neatarena"))]
         spaces = [each for each in parts if isinstance(each, pymunk.Space)]
         return len(parts), {id(space): (len(space.bodies), len(space.shapes)) for space in spaces}
 
