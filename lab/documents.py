@@ -5,7 +5,7 @@ Every value stays text until a settings model types it, so `1e-3`, `010` and `"5
 
 import os
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -18,12 +18,17 @@ from .files import read_bytes
 MAX_BYTES = 250_000
 MAX_DEPTH = 16
 MAX_VALUES = 50_000
+MAX_CHARACTERS = 2_500_000
 
 Key = tuple[str | int, ...]
 
 _NULLS = ("", "~", "null")
 _AS_TYPED = ("arena", "preset")
 """Keys whose values may be paths. All other names are read in lower case."""
+_SYNTAX_HINTS = {
+    "start any token|tab": "indent with spaces, not tabs, and quote text that starts with a symbol",
+    "mapping values|simple key": "here or above, a key lacks its colon or a plain space after it, or is out of line",
+}
 
 
 @dataclass
@@ -43,7 +48,7 @@ class Document:
         data = self.data
         for name in key:
             data = data[name]
-        places = {inner[len(key) :]: place for inner, place in self.places.items() if inner[: len(key)] == key}
+        places = {inner: self.places[key + inner] for inner in _keys_in(data) if key + inner in self.places}
         return Document(data, places | {(): self.place_of(key)})
 
     def under(self, key: Key) -> "Document":
@@ -58,6 +63,12 @@ class Document:
         """Sections are merged, and lists replaced, unless single items are named by number."""
         places = self.places | other.places
         return Document(_merged(self.data, other.data, (), other), places)
+
+
+def _keys_in(data: Any) -> Iterator[Key]:
+    for name, value in data.items() if isinstance(data, dict) else enumerate(data) if isinstance(data, list) else ():
+        yield (name,)
+        yield from ((name, *inner) for inner in _keys_in(value))
 
 
 def _merged(old: Any, new: Any, key: Key, source: Document) -> Any:
@@ -133,7 +144,7 @@ class _Reader:
         self._as_typed = as_typed or (lambda key: False)
         self._source, self._numbered = source, numbered
         self._places: dict[Key, str] = {}
-        self._values = 0
+        self._values = self._characters = 0
         self._outer: Key = ()
 
     def read(self, content: bytes | str, outer: Key) -> Document:
@@ -142,11 +153,11 @@ class _Reader:
             self._check_depth(content)
             root = yaml.compose(content, yaml.CBaseLoader)
         except yaml.MarkedYAMLError as error:
-            mark = error.problem_mark
             problem = " ".join(filter(None, (error.problem, error.context)))
-            if "cannot start any token" in problem or "tab" in problem:
-                problem += " (indent with spaces, not tabs)"
-            raise InputError(f"{self._place(mark)}: {problem}") from None
+            # An unfinished key, bracket or quote is noticed only on a later line than its own.
+            mark = error.context_mark if re.search("simple key|flow|quoted", problem) else error.problem_mark
+            hint = next((f" ({hint})" for sign, hint in _SYNTAX_HINTS.items() if re.search(sign, problem)), "")
+            raise InputError(f"{self._place(mark)}: {problem}{hint}") from None
         except yaml.YAMLError:
             raise InputError(f"{self._source} is not text in UTF-8 or UTF-16") from None
         return Document(None if root is None else self._plain(root, ()), self._places)
@@ -164,10 +175,11 @@ class _Reader:
 
     def _plain(self, node: yaml.Node, key: Key) -> Any:
         self._values += 1
-        if self._values > MAX_VALUES or len(key) > MAX_DEPTH:
+        self._characters += len(dotted(key[-1:])) + isinstance(node, yaml.ScalarNode) * len(node.value)
+        if self._values > MAX_VALUES or self._characters > MAX_CHARACTERS or len(key) > MAX_DEPTH:
             raise InputError(
                 f"{self._place(node.start_mark)}: with its aliases written out, this is past the limit of "
-                f"{MAX_VALUES:,} values or {MAX_DEPTH} levels"
+                f"{MAX_VALUES:,} values, {MAX_CHARACTERS:,} characters or {MAX_DEPTH} levels"
             )
         if isinstance(node, yaml.MappingNode):
             return self._section(node, key)

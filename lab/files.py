@@ -26,7 +26,7 @@ def read_bytes(path: Path, limit: int) -> bytes:
     except OSError as error:
         raise InputError(f"cannot read {path}: {error.strerror}") from None
     if max(size, len(data)) > limit:
-        raise InputError(f"{path} is larger than the limit of {limit // 1000:,} kB")
+        raise InputError(f"{path} is larger than the limit of {limit / 1e6:g} MB")
     return data
 
 

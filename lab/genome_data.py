@@ -7,6 +7,7 @@ from pydantic import Field, model_validator
 
 from ..neat import Genome, Link, Node
 from ..neat.activations import Activation
+from ..neat.genes import MAX_NODES
 from ..neat.settings import Section
 
 
@@ -28,7 +29,7 @@ class GenomeData(Section):
     inputs: int
     outputs: int
     recurrent: bool
-    nodes: Annotated[tuple[NodeData, ...], Field(fail_fast=True)]
+    nodes: Annotated[tuple[NodeData, ...], Field(max_length=MAX_NODES, fail_fast=True)]
     links: Annotated[tuple[LinkData, ...], Field(fail_fast=True)]
 
     @classmethod

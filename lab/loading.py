@@ -37,21 +37,17 @@ def load_config(task: TaskLike, overrides: Overrides | list[Document] = ()) -> C
             raise InputError("the preset is named as the task or in its file, not by an override")
         document = _layered(document, override, Path())
     config = _config_of(document)
-    changes, config = config.changes, config.model_copy(update={"changes": ()})
-    for index, change in enumerate(changes):
-        prefix = ("changes", index, "set")
-        places = {key[3:]: place for key, place in document.places.items() if key[:3] == prefix}
-        config = _with_change(config, change.generation, Document(change.set, places))
-    return config
+    written = Document({"changes": [{"set": change.set} for change in config.changes]}, document.places)
+    listed = [(change.generation, written.part(("changes", at, "set"))) for at, change in enumerate(config.changes)]
+    return _with_changes(config.model_copy(update={"changes": ()}), listed)
 
 
 def with_change(config: Config, generation: int, overrides: Overrides) -> Config:
     """Record settings that apply from a generation on. Those that a population cannot take are refused."""
-    later = tuple(change for change in config.changes if change.generation > generation)
-    config = config.model_copy(update={"changes": config.changes[: len(config.changes) - len(later)]})
-    for override in documents_of(overrides):
-        config = _with_change(config, generation, override)
-    return config.model_copy(update={"changes": config.changes + later})
+    earlier = tuple(change for change in config.changes if change.generation <= generation)
+    added = [(generation, override) for override in documents_of(overrides)]
+    changed = _with_changes(config.model_copy(update={"changes": earlier}), added)
+    return changed.model_copy(update={"changes": changed.changes + config.changes[len(earlier) :]})
 
 
 def as_of(config: Config, generation: int) -> Config:
@@ -65,10 +61,21 @@ def as_of(config: Config, generation: int) -> Config:
     return validated(Config, document)
 
 
-def _with_change(config: Config, generation: int, change: Document) -> Config:
-    if config.changes and generation < config.changes[-1].generation:
-        raise InputError(f"{change.place_of(())}: changes must be listed in the order of their generations")
-    before = as_of(config, generation)
+def _with_changes(config: Config, added: Iterable[tuple[int, Document]]) -> Config:
+    changes = list(config.changes)
+    now = as_of(config, changes[-1].generation).model_copy(update={"changes": ()}) if changes else config
+    for generation, change in added:
+        if changes and generation < changes[-1].generation:
+            raise InputError(f"{change.place_of(())}: changes must be listed in the order of their generations")
+        now, difference = _changed(now, change)
+        # The length of a run changes nothing within it, so it is not a change to record.
+        difference.pop("generations", None)
+        changes += [Change(generation=generation, set=difference)] if difference else []
+    return config.model_copy(update={"changes": tuple(changes), "generations": now.generations})
+
+
+def _changed(before: Config, change: Document) -> tuple[Config, dict[str, Any]]:
+    """The new settings, and those of them that differ."""
     document = _layered(Document(before.as_data()), change, Path())
     after = _config_of(document)
     difference = _difference(before.as_data(), after.as_data())
@@ -76,14 +83,9 @@ def _with_change(config: Config, generation: int, change: Document) -> Config:
     fixed += [("robot", "sensors")] * (before.input_names != after.input_names)
     fixed += [("robot", "drive")] * (before.output_names != after.output_names)
     fixed += [("network", name) for name in ("recurrent", "output_activation") if name in difference.get("network", ())]
-    if fixed:
-        raise InputError(
-            f"{document.place_of(fixed[0])}: {dotted(fixed[0])} cannot change during a run; start a new one"
-        )
-    # The length of a run changes nothing within it, so it is not a change to record.
-    generations = difference.pop("generations", config.generations)
-    added = (Change(generation=generation, set=difference),) if difference else ()
-    return config.model_copy(update={"changes": config.changes + added, "generations": generations})
+    for key in fixed:
+        raise InputError(f"{document.place_of(key)}: {dotted(key)} cannot change during a run; start a new one")
+    return after, difference
 
 
 def _difference(before: dict[str, Any], after: dict[str, Any]) -> dict[str, Any]:
@@ -113,12 +115,20 @@ def _read_task(name: str) -> tuple[Path, Document]:
     path = find_named(name, catalogue.presets(), "preset or file", Path())
     if path.is_dir():
         raise InputError(f"{name} is a folder, not a task; `neatarena resume` goes on with a run")
-    document = read_document(path)
+    document = _read(path)
     if "genome" in document.data:
         raise InputError(f"{name} is a champion, not a task; start from it with `neatarena evolve TASK --from {name}`")
     if document.data and document.data.keys() <= Arena.model_fields.keys():
         raise InputError(as_arena)
     return path, document
+
+
+def _read(path: Path) -> Document:
+    """A built-in file has no places, so that an error points at what the user wrote."""
+    document = read_document(path)
+    return (
+        Document(document.data) if path in (*catalogue.presets().values(), *catalogue.arenas().values()) else document
+    )
 
 
 def _with_preset(document: Document, folder: Path) -> Document:
@@ -129,7 +139,7 @@ def _with_preset(document: Document, folder: Path) -> Document:
     if name not in presets:
         raise InputError(f"{document.place_of(('preset',))}: no preset is named {name!r}; {suggestion(name, presets)}")
     document.data["preset"] = name
-    return _layered(_with_preset(read_document(presets[name]), folder), document, folder)
+    return _layered(_with_preset(_read(presets[name]), folder), document, folder)
 
 
 def _layered(base: Document, layer: Document, folder: Path) -> Document:
@@ -145,7 +155,7 @@ def _implied_by(layer: Document, folder: Path) -> list[Document]:
             except InputError as error:
                 raise InputError(f"{layer.place_of(('arena',))}: {error}") from None
             # The name has replaced the arena beneath, so nothing of that is left.
-            return [read_document(path).under(("arena",))]
+            return [_read(path).under(("arena",))]
         case {"lights": {"count": _} as lights} if "positions" not in lights:
             return [Document({"arena": {"lights": {"positions": None}}})]
     return []

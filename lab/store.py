@@ -7,11 +7,13 @@ from pathlib import Path
 from typing import Annotated, Any, NamedTuple, Self
 
 import numpy as np
-from pydantic import Field, TypeAdapter
+from pydantic import BaseModel, Field, NonNegativeInt, TypeAdapter
 
 from ..neat import Genome
 from ..neat.compiling import Array
+from ..neat.freezing import Plateau
 from ..neat.genes import LINK, NODE, Genes
+from ..neat.schedules import Phase
 from ..neat.settings import Count, PositiveCount
 from .config import Config
 from .database import Database, Format, damage_reported, damaged
@@ -30,11 +32,20 @@ CREATE TABLE generations (
 Row = dict[str, Any]
 
 _HISTORY = TypeAdapter(dict[str, Count | float])
+_COUNTERS = TypeAdapter(tuple[Count, float, Count, Phase, Plateau])
 _SPECIES = TypeAdapter(Annotated[list[tuple[Count, PositiveCount, bool]], Field(min_length=1)])
 _IN_EVERY_ROW = {
     *("size", "species", "best_fitness", "mean_fitness", "pruning_share"),
     *("mean_hidden", "mean_links", "best_hidden", "best_links"),
 }
+
+
+class _Totals(BaseModel, strict=True):
+    generations: Count
+    evaluations: NonNegativeInt
+    ticks: NonNegativeInt
+    seconds: Annotated[float, Field(ge=0, le=1e12)]
+    merit: float | None
 
 
 class Entry(NamedTuple):
@@ -62,6 +73,8 @@ class Store(Database):
 
     def _load(self) -> None:
         self.config = self._checked(Config, self.fact("config"))
+        if (totals := self.fact("totals")) is not None:
+            self._checked(_Totals, totals)
         query = """SELECT count(*) = coalesce(max(generation), 0) * ? AND count(*) = total(
             typeof(generation) = 'integer' AND generation >= 1 AND population IN (0, ?)) FROM generations"""
         populations = 2 if self.config.problem == "contest" else 1
@@ -144,4 +157,6 @@ def _arrays(blob: bytes) -> dict[str, Array]:
         # A checkpoint is never compressed, and checksums come first so that numpy parses no damaged header.
         if sum(member.file_size for member in archive.zip.infolist()) > len(blob) or archive.zip.testzip():
             raise ValueError("its checkpoint is not as it was written")
-        return dict(archive)
+        arrays = dict(archive)
+    _COUNTERS.validate_json(str(arrays["counters"]), strict=True)
+    return arrays

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from typing import Any, TypeVar, get_args
 
 from pydantic import BaseModel, ValidationError
+from pydantic.fields import FieldInfo
 from pydantic_core import ErrorDetails
 
 from ..agents.sensors import SENSOR_MODELS
@@ -18,12 +19,38 @@ _UNKNOWN_KEY = ("extra_forbidden", "invalid_key")
 
 def validated(model: type[Model], document: Document) -> Model:
     try:
-        return model.model_validate(document.data)
+        return model.model_validate(_tidied(model, document.data, (), document))
     except ValidationError as failure:
         # A misspelt key is the likely cause of any other error.
         error = min(failure.errors(), key=lambda error: error["type"] not in _UNKNOWN_KEY)
         key, cause = _explained(model, error)
         raise InputError(": ".join(filter(None, (document.place_of(key), dotted(key), cause)))) from None
+
+
+def _tidied(model: type[BaseModel], data: Any, key: Key, document: Document) -> Any:
+    """Drop the sections that were left empty, and refuse a count of 1.000, which pydantic would take for 1."""
+    if not isinstance(data, dict):
+        return data
+    tidy, fields = dict(data), _fields(model)
+    for name in (name for name in data if name in fields):
+        value, annotation, inner = data[name], fields[name].annotation, (*key, name)
+        if section := inner_model(annotation):
+            tidy[name] = _tidied(section, value, inner, document)
+            if value is None:
+                del tidy[name]
+        elif _is_whole(annotation) and isinstance(value, str) and re.fullmatch(r"[1-9]\d{0,2}\.000", value):
+            readings = f"{value[:-4]} or {value.replace('.', '')}"
+            raise InputError(f"{document.place_of(inner)}: {dotted(inner)}: {value} could mean {readings}; write that")
+    return tidy
+
+
+def _is_whole(annotation: Any) -> bool:
+    return annotation is int or any(map(_is_whole, get_args(annotation)))
+
+
+def _fields(model: type[BaseModel]) -> dict[str, FieldInfo]:
+    """By the names that files use."""
+    return {field.alias or name: field for name, field in model.model_fields.items()}
 
 
 def _explained(model: type[BaseModel], error: ErrorDetails) -> tuple[Key, str]:
@@ -71,7 +98,7 @@ def _shown(value: Any) -> str:
 def _unknown_key(root: type[BaseModel], section: type[BaseModel], name: str) -> str:
     if homes := homes_of(root, name):
         return f"unknown key here; did you mean {' or '.join(homes)}?"
-    return f"unknown key; {suggestion(name, section.model_fields)}"
+    return f"unknown key; {suggestion(name, _fields(section))}"
 
 
 def homes_of(model: type[BaseModel], name: str) -> list[str]:
@@ -88,13 +115,13 @@ def inner_model(annotation: Any) -> type[BaseModel] | None:
 
 def _section_at(model: type[BaseModel], key: Key) -> type[BaseModel]:
     for name in key:
-        if isinstance(name, str) and name in model.model_fields:
-            model = inner_model(model.model_fields[name].annotation) or model
+        if isinstance(name, str) and name in _fields(model):
+            model = inner_model(_fields(model)[name].annotation) or model
     return model
 
 
 def _all_keys(model: type[BaseModel]) -> Iterator[Key]:
-    for name, field in model.model_fields.items():
+    for name, field in _fields(model).items():
         yield (name,)
         if inner := inner_model(field.annotation):
             yield from ((name, *key) for key in _all_keys(inner))

@@ -2,6 +2,7 @@
 
 import contextlib
 from collections.abc import Callable, Iterator
+from numbers import Integral
 from typing import NamedTuple
 
 import numpy as np
@@ -11,6 +12,7 @@ from .genome import Genome, Genomes
 from .gradient import Loss, loss_gradient
 
 _WEIGHT_LIMIT = 30.0
+_LARGEST_BATCH = 1_000_000
 _FULL_COVARIANCE = 100
 """Beyond this many parameters, CMA-ES adapts only a step size for each."""
 
@@ -53,6 +55,8 @@ def search(genome: Genome, fitness: Callable[[Genomes], Array], size: int, seed:
     """
     from cmaes import CMA, SepCMA
 
+    if not (isinstance(size, Integral) and 2 <= size <= _LARGEST_BATCH):
+        raise ValueError(f"size must be a whole number from 2 to {_LARGEST_BATCH:,}, not {size!r:.40}")
     start = genome.parameters
     # Weights of very different sizes each move in proportion.
     scale = np.abs(start) + 0.25 * max(float(np.abs(start).mean()), 0.1)
@@ -60,7 +64,9 @@ def search(genome: Genome, fitness: Callable[[Genomes], Array], size: int, seed:
     optimiser = strategy(np.zeros(len(start)), 0.15, seed=seed % 2**32, population_size=size)
     while True:
         steps = [optimiser.ask() for _ in range(size)]
-        scores = fitness(Genomes.of([genome.with_parameters(start + scale * step) for step in steps]))
+        scores = np.array(fitness(Genomes.of([genome.with_parameters(start + scale * step) for step in steps])), float)
+        if scores.shape != (size,) or np.isnan(scores).any():
+            raise ValueError(f"the fitness function must return one number for each of its {size} genomes")
         optimiser.tell(list(zip(steps, -scores, strict=True)))
         yield genome.with_parameters(start + scale * optimiser.mean)
         if optimiser.should_stop():

@@ -72,6 +72,8 @@ class Bout:
 
     def steer(self, seat: int, advance: float, turn: float) -> None:
         """Drive a manual robot. Both are shares of its top rates, and a positive turn is to the left."""
+        if seat not in range(len(self.drivers)):
+            raise ValueError(f"this bout has no seat {seat!r:.40}")
         robot = self._in_lane[seat]
         if robot["outcome"]["status"] == Status.ACTIVE:
             robot["advance"], robot["turn"] = possible_motion(self._stage.body, *np.nan_to_num([advance, turn]))

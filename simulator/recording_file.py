@@ -30,6 +30,7 @@ MAX_BYTES = 250_000_000
 
 _HEADER, _FRAMES, _VALUES = "header.json", "frames.bin", "values.bin"
 _LIMITS = {_HEADER: 20_000_000, _FRAMES: 20_000_000, _VALUES: 8 * MAX_VALUES}
+_NONSENSE = (zipfile.BadZipFile, zlib.error, EOFError, LookupError, OSError, RuntimeError, TypeError, ValueError)
 
 
 class _Network(Section):
@@ -110,8 +111,8 @@ def decode(content: bytes) -> Recording:
     except ValidationError as failure:
         error = failure.errors()[0]
         raise ValueError(f"is damaged: {'.'.join(map(str, error['loc'])) or 'header'}: {error['msg']}") from None
-    except (zipfile.BadZipFile, zlib.error, EOFError, LookupError, RuntimeError, TypeError, ValueError) as error:
-        raise ValueError(f"is not a recording, or is damaged: {error}") from None
+    except _NONSENSE as error:
+        raise ValueError(f"is not a recording, or is damaged: {error!s:.120}") from None
     raise ValueError(f"has format version {data['version']}, from a newer neatarena; upgrade to open it")
 
 

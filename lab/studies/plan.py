@@ -6,12 +6,18 @@ from pydantic import Field, field_serializer, model_validator
 
 from ...neat.settings import Positive, Section
 from ..config import Config, Seed
+from ..errors import InputError
 
 MAX_RUNS = 100_000
 MAX_ARMS = 500
 """In a whole study, counted for each task and each point of its grid."""
 
 FigureName = Literal["curves", "arena", "champions"]
+
+
+def check_runs(count: int, place: str) -> None:
+    if count > MAX_RUNS:
+        raise InputError(f"{place}: the study would have {count:,} runs, and the limit is {MAX_RUNS:,}")
 
 
 class Arm(Section):
@@ -50,8 +56,7 @@ class Plan(Section):
 
     @model_validator(mode="after")
     def _is_of_a_workable_size(self) -> Self:
-        if self.runs > MAX_RUNS:
-            raise ValueError(f"seeds: the study would have {self.runs:,} runs, and the limit is {MAX_RUNS:,}")
+        check_runs(self.runs, "seeds")
         return self
 
     @property

@@ -12,7 +12,7 @@ from ..loading import Overrides, documents_of, load_config
 from ..validation import validated
 from .design import Design, read_study_file
 from .layers import Point, layers_of, leaves, points_of
-from .plan import MAX_ARMS, Arm, Experiment, Plan
+from .plan import MAX_ARMS, Arm, Experiment, Plan, check_runs
 
 MAX_NAME = 100
 _STRATEGIES: tuple[str, ...] = get_args(Strategy)
@@ -25,8 +25,9 @@ def read_plan(path: Path, overrides: Overrides = ()) -> Plan:
         _Task(name, file.model_copy(update={key: getattr(own, key) for key in own.model_fields_set}), document, path)
         for name, own in (file.tasks or {file.task or "": Design()}).items()
     ]
-    if sum(max(len(task.design.arms), 1) * len(task.points) for task in tasks) > MAX_ARMS:
+    if sum(task.arm_count for task in tasks) > MAX_ARMS:
         raise InputError(f"{path}: tasks × arms × grid points are more than the limit of {MAX_ARMS:,}")
+    check_runs(sum(task.arm_count * task.design.seeds for task in tasks), f"{document.place_of(('seeds',))}: seeds")
     layers = documents_of(overrides)
     experiments = [experiment for task in tasks for experiment in task.experiments(layers)]
     plan = {"title": file.title or path.stem, "first_seed": file.first_seed, "experiments": experiments}
@@ -38,6 +39,7 @@ class _Task:
         self.name, self.design, self._document, self._folder = name, design, document, path.parent
         _check_name(name, document.place_of(("tasks", name)))
         self.points = points_of(self._section("grid"), self._folder)
+        self.arm_count = max(len(design.arms), 1) * len(self.points)
 
     def experiments(self, overrides: list[Document]) -> Iterator[Experiment]:
         """With arms, they are compared at each point of the grid. Without, the points are the arms."""
@@ -100,12 +102,14 @@ class _Task:
 
     def _experiment(self, name: str, arms: list[Arm]) -> Experiment:
         design, names = self.design, [arm.name for arm in arms]
-        if design.control is not None and design.control not in names:
+        alike = [each for each in names if design.control is None or each.lower() == design.control.lower()]
+        if not alike:
             raise InputError(
                 f"{self._section('control').place_of(())}: {self.name} has no arm {design.control!r}; "
-                f"{suggestion(design.control, names)}"
+                f"{suggestion(str(design.control), names)}"
             )
-        control, *others = sorted(arms, key=lambda arm: arm.name != design.control)
+        chosen = design.control if design.control in names else alike[0]
+        control, *others = sorted(arms, key=lambda arm: arm.name != chosen)
         for arm in others:
             contest = control.config.problem == "contest"
             if arm.config.problem != control.config.problem or (

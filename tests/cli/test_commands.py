@@ -4,10 +4,12 @@ import signal
 import subprocess
 import sys
 import time
+from pathlib import Path
 
 import pytest
 
 from neatarena import lab
+from neatarena.cli.app import app
 
 QUICK = ["population=20", "fitness.trials=2", "champion.final_trials=5", "champion.test_trials=20"]
 
@@ -66,6 +68,8 @@ def test_refining_writes_a_champion_and_overwrites_only_when_asked(verb, command
         (["evolve", "missing.yaml"], "missing.yaml does not exist"),
         (["evolve", "xor", "mutation.add_node=2"], "less than or equal to 1"),
         (["evolve", "xor", "--workers", "0"], "--workers"),
+        (["evolve", "xor", "--add-node", "0.1"], "as mutation.add_node=0.1"),
+        (["evolve", "xor", "--out", Path(__file__) / "a"], "is not a folder"),
         (["evolve", "rooms"], "arena=rooms"),
         (["evolve", "light-seeking", "arena.lights.count=0"], "no lights"),
         (["evolve", "coevolution", "arena.starts.poses=[[3.5, 3, 0]]"], "two robots cannot start"),
@@ -80,6 +84,35 @@ def test_bad_input_gets_a_short_error_and_writes_nothing(words, cause, command, 
     result = command(*words)
     assert (result.returncode, result.stdout, list(tmp_path.iterdir())) == (2, "", [])
     assert cause in result.stderr and "Traceback" not in result.stderr
+
+
+def test_a_second_ctrl_c_stops_at_once_and_names_the_way_back(monkeypatch, capsys, small_run, tmp_path):
+    def press_twice(*_):
+        signal.raise_signal(signal.SIGINT)
+        signal.raise_signal(signal.SIGINT)
+
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr("neatarena.cli.progress.Progress.__call__", press_twice)
+    with pytest.raises(SystemExit, match="130"):
+        app(["evolve", "xor", "--seed=1", "--out=run"])
+    assert "neatarena resume run" in capsys.readouterr().err
+    assert lab.resume("run").champion == lab.load_champion(small_run("xor"))
+
+
+@pytest.mark.skipif(os.name == "nt", reason="sends POSIX signals")
+@pytest.mark.parametrize("sign", [".lock", "run.sqlite", "champion.json"])
+def test_a_kill_as_a_file_appears_loses_nothing(sign, small_run, tmp_path):
+    line = [sys.executable, "-m", "neatarena.cli", "evolve", "xor", "--seed=1", "--out=."]
+    with subprocess.Popen(line, cwd=tmp_path) as process:
+        while process.poll() is None and not (tmp_path / sign).exists():
+            time.sleep(0.0005)
+        process.kill()
+    if (tmp_path / "run.sqlite").exists():
+        lab.resume(tmp_path)
+    else:
+        lab.evolve("xor", seed=1, out=tmp_path)
+    for file in ("champion.json", "history.csv", "config.yaml"):
+        assert (tmp_path / file).read_bytes() == (small_run("xor") / file).read_bytes()
 
 
 @pytest.mark.skipif(os.name == "nt", reason="sends POSIX signals")

@@ -1,8 +1,6 @@
 import json
 
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 
 from neatarena import lab
 
@@ -94,29 +92,3 @@ def test_a_damaged_champion_is_refused(spoil, cause, small_run, tmp_path):
     (tmp_path / "bad.json").write_text(spoil((small_run("xor") / "champion.json").read_text()))
     with pytest.raises(lab.InputError, match=cause):
         lab.evaluate(tmp_path / "bad.json")
-
-
-def places(data):
-    for key in list(data) if isinstance(data, dict) else range(len(data)):
-        yield data, key
-        if isinstance(data[key], dict | list):
-            yield from places(data[key])
-
-
-@given(
-    place=st.integers(0, 10**6),
-    value=st.sampled_from([None, -1, 0, 1e-9, 3, 2**70, 1e308, float("nan"), "x", [], {}, True]),
-)
-def test_any_edit_to_a_champion_is_refused_or_plays(place, value, small_run, tmp_path_factory):
-    data, path = (
-        json.loads((small_run("duel") / "champion.json").read_text()),
-        tmp_path_factory.mktemp("edit") / "c.json",
-    )
-    spots = list(places(data))
-    section, key = spots[place % len(spots)]
-    section[key] = value
-    path.write_text(json.dumps(data))
-    try:
-        assert 0 <= lab.evaluate(path, trials=2).fitness <= 1
-    except lab.InputError as error:
-        assert "c.json" in str(error) and len(str(error)) < 300

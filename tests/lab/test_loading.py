@@ -45,6 +45,7 @@ def test_a_file_changes_only_what_it_names(load):
         CLEAN.replace("true", "yes"),
         CLEAN.replace("add_node", "add-node"),
         "---\n" + CLEAN + "species:\n  # target: 3\n",
+        CLEAN + "freeze:\n  # plateau: 3\nchanges:\n",
     ],
 )
 def test_files_as_people_save_them_give_the_same_config(load, content):
@@ -76,6 +77,13 @@ def test_files_as_people_save_them_give_the_same_config(load, content):
         (CLEAN + "robot:\n  sensors:\n    - kind: range\n      rang: 1\n", r":12: .*0\.rang: .*did you mean range\?"),
         (CLEAN + "fitness: {measure: rmse}\n", r":9: fitness\.measure: rmse cannot score the problem solo"),
         ("preset: xor\nrobot: {speed: 2}\n", r":2: robot does not apply to the problem xor"),
+        (CLEAN + "species: {weight: 0,5}\n", r":9: species: 5 is not a key; if it follows a decimal comma"),
+        (CLEAN + "generations: 1.000\n", r":9: generations: 1\.000 could mean 1 or 1000"),
+        (CLEAN.replace("pruning:", "pruning"), r":3: .*lacks its colon"),
+        (CLEAN + "arena:\n  size: [0.9, 0.9]\n", r":9: arena\.lights\.margin: .*no room for the lights"),
+        (CLEAN + "arena: ~nobody-at-all/a.yaml\n", r":9: .*does not exist"),
+        (CLEAN + "changes:\n- {generation: 2, set: {}}\n- generation: 3\n  set:\n    seed: 1\n", ":13: seed cannot"),
+        ("a: &a " + "x" * 100_000 + "\nb: [" + "*a, " * 30 + "]", "past the limit"),
         ("# nothing\n", "holds no settings"),
         ("just words", r":1: expected settings"),
         (CLEAN.encode("latin-1"), "not text in UTF-8 or UTF-16"),

@@ -143,6 +143,41 @@ def test_a_run_that_fails_at_once_leaves_its_folder_free(small_config, tmp_path)
     assert lab.evolve(small_config("maze"), out=tmp_path).generations == 6
 
 
+def test_what_a_killed_start_leaves_does_not_block_its_folder(small_run, tmp_path):
+    for name in (".lock", ".run.sqlite.part", ".run.sqlite.part-journal"):
+        (tmp_path / name).write_bytes(b"half")
+    lab.evolve("xor", seed=1, out=tmp_path)
+    assert results(tmp_path) == results(small_run("xor"))
+
+
+def test_a_disk_that_is_full_for_a_moment_leaves_the_last_checkpoint_whole(small_run, tmp_path):
+    resource = pytest.importorskip("resource")
+    limits = resource.getrlimit(resource.RLIMIT_FSIZE)
+
+    def fill_the_disk(run, rows):
+        if rows[0]["generation"] == 10:
+            run.checkpoint()
+        if rows[0]["generation"] == 90:
+            resource.setrlimit(resource.RLIMIT_FSIZE, (1000, limits[1]))
+            try:
+                run.checkpoint()
+            finally:
+                resource.setrlimit(resource.RLIMIT_FSIZE, limits)
+
+    with pytest.raises(OSError, match=r"run\.sqlite: .*saved before is whole"):
+        lab.evolve("paper-xor", seed=1, out=tmp_path, observer=fill_the_disk)
+    assert 10 <= len(history(tmp_path)) < 90
+    lab.resume(tmp_path)
+    assert results(tmp_path) == results(small_run("paper-xor"))
+
+
+def test_a_change_that_leaves_two_robots_no_room_is_not_recorded(small_run, tmp_path):
+    folder = shutil.copytree(small_run("coevolution"), tmp_path / "run")
+    with pytest.raises(lab.InputError, match="two robots cannot start"):
+        lab.resume(folder, ["arena.starts.poses=[[3.5, 3, 0]]"], generations=7)
+    assert lab.resume(folder, generations=7).generations == 7
+
+
 def test_a_second_writer_is_refused(tmp_path):
     with lab.Run.create("xor", out=tmp_path), pytest.raises(lab.InputError, match="another process"):
         lab.resume(tmp_path)
@@ -182,6 +217,8 @@ def test_a_run_goes_on_from_a_champion_in_another_arena(small_run, small_config,
     assert results(tmp_path / "a") == results(tmp_path / "b")
     with pytest.raises(lab.InputError, match=r"sensor 3 is wall warning, where the task has range \+70°"):
         lab.evolve("maze", start_from=ancestor, out=tmp_path / "c")
+    with pytest.raises(lab.InputError, match="drives a robot, but this task needs one that computes XOR"):
+        lab.evolve("xor", start_from=ancestor, out=tmp_path / "c")
     assert not (tmp_path / "c").exists()
 
 
@@ -195,6 +232,9 @@ def test_a_run_goes_on_from_a_champion_in_another_arena(small_run, small_config,
         ("UPDATE generations SET history = 'x'", "damaged"),
         (f"UPDATE facts SET json = '{json.dumps({'population': 'x'})}'", "population"),
         ("DROP TABLE facts", "damaged"),
+        ("ALTER TABLE generations RENAME merit TO worth", "lacks a table or a column"),
+        ("DELETE FROM generations WHERE generation = 2", "has gaps"),
+        ("UPDATE generations SET history = json_remove(history, '$.size')", "not as it was written"),
     ],
 )
 def test_a_damaged_store_is_refused(statement, cause, small_run, tmp_path):
