@@ -14,6 +14,7 @@ POSITIVE, NEGATIVE = "#0072b2", "#d55e00"
 _RADIUS = 10
 _MARGIN = 16
 _LEGEND = 28
+_MOST_LABELLED = 12
 _WIDEST_BOW = 40
 _LETTER = 7.2
 """A generous width of one character of a label."""
@@ -47,6 +48,7 @@ def as_svg(champion: Champion) -> str:
         champion=champion,
         places=places,
         links=links,
+        labelled=len(links) <= _MOST_LABELLED,
         radius=_RADIUS,
         width=left + width + right,
         height=height + 2 * _MARGIN + _LEGEND,
@@ -65,8 +67,8 @@ def _strokes(champion: Champion) -> list[Stroke]:
     ]
 
 
-def _arrow(source: complex, target: complex, width: float) -> tuple[str, str]:
-    """The points of a cubic curve, and those of its arrowhead."""
+def _arrow(source: complex, target: complex, width: float) -> tuple[str, str, complex]:
+    """The points of a cubic curve, those of its arrowhead, and a place for its weight, a quarter along it."""
     if source == target:
         first, second = source + cmath.rect(4 * _RADIUS, -2.3), source + cmath.rect(4 * _RADIUS, -0.85)
     else:
@@ -78,7 +80,8 @@ def _arrow(source: complex, target: complex, width: float) -> tuple[str, str]:
     tip, length = target + _RADIUS * outward, 5 + 1.3 * width
     base = tip + length * outward
     wing = 0.42j * length * outward
-    return f"M{_points(source)} C{_points(first, second, base)}", _points(tip, base + wing, base - wing)
+    quarter = (27 * source + 27 * first + 9 * second + base) / 64
+    return f"M{_points(source)} C{_points(first, second, base)}", _points(tip, base + wing, base - wing), quarter
 
 
 def _points(*points: complex) -> str:

@@ -92,3 +92,11 @@ def test_xor_shows_its_cases_answers_the_pointer_and_takes_surgery(replaying, ru
     assert user.painter.brains[0].mind.values[:2] == pytest.approx([0.3, 0.6], abs=0.01)
     user.click(node(user, 2))
     assert user.theatre.effect.operated == 2
+
+
+def test_the_chart_of_a_bout_seeks_by_its_own_ticks_when_the_intact_robot_lasts_longer(replaying, seeker):
+    user = replaying(seeker)
+    user.click(node(user, 3))
+    assert user.recording.ticks < user.theatre.length - 10
+    user.click("chart")
+    assert user.playhead.time == pytest.approx(user.recording.ticks / 2, abs=1)

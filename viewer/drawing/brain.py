@@ -65,7 +65,7 @@ class BrainPanel:
                         wire.path, theme.mix(theme.signed(math.copysign(1, wire.weight)), theme.TEXT, 0.5), 2.5
                     )
             draw_nodes(canvas, wiring, mind.cuts, values)
-            draw_labels(canvas, wiring, mind.labels, genome.shape.inputs, body.height - 4, values)
+            draw_labels(canvas, wiring, mind, body.height - 4, values)
         if mind.cuts:
             _draw_effect(canvas, FRect(inner.left, rect.bottom - 28, inner.width, 26), len(mind.cuts), effect)
         elif footer > 6:
@@ -90,9 +90,9 @@ class BrainPanel:
         if isinstance(part, tuple):
             weight = next(wire.weight for wire in wiring.wires if wire.pair == part)
             signal = 0 if is_cut(part, mind.cuts) else weight * mind.values[wiring.slots[part[0]]]
-            return [name, f"weight {weight:+.3f}, carrying {signal:+.3f}", *grown]
+            return [name, f"weight {weight:+.3f}, carrying {signal:+z,.3f}", *grown]
         genes = [f"{node.activation}, bias {node.bias:+.3f}" for node in mind.genome.nodes if node.id == part]
-        return [name, f"value {mind.values[wiring.slots[part]]:+.3f}", *genes, *grown]
+        return [name, f"value {mind.values[wiring.slots[part]]:+z,.3f}", *genes, *grown]
 
 
 def _draw_effect(canvas: Canvas, rect: FRect, cuts: int, effect: Effect | None) -> None:

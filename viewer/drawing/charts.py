@@ -72,7 +72,7 @@ class ChartPanel:
             for row, curve in enumerate(strip.curves, 1):
                 y = box.top + 6 + row * step
                 canvas.text(curve.name, (rect.left, y), curve.colour, 11, widest=_GUTTER - 40)
-                figures = " | ".join(f"{value:,.{curve.digits}f}" for value in curve.values[int(index)].tolist())
+                figures = " | ".join(f"{value:z,.{curve.digits}f}" for value in curve.values[int(index)].tolist())
                 canvas.text(figures.replace("-", "−"), (plot.left - 10, y), size=11, align=1)
 
 
@@ -108,11 +108,13 @@ def _draw_sheet(canvas: Canvas, rect: FRect, boxes: list[FRect], sheet: Sheet) -
             draw_pruning(canvas, box, sheet.pruning, theme.FLOOR)
         low = min(0.0, *(float(curve.values.min()) for curve in strip.curves))
         span = -_round_up(-low) if low else 0.0, _round_up(max(float(curve.values.max()) for curve in strip.curves))
-        for limit, y in ((span[1], box.top + 7), (span[0], box.bottom - 7)) if box.height > 44 else ():
-            canvas.text(f"{limit:,g}".replace("-", "−"), (box.left + 3, y), theme.MUTED, 10)
         for curve in reversed(strip.curves):
             for side in reversed(range(curve.values.shape[1])):
                 draw_curve(canvas, box, curve.values[:, side], span, theme.mix(curve.colour, theme.FLOOR, 0.55 * side))
+        for limit, y in ((span[1], box.top + 7), (span[0], box.bottom - 7)) if box.height > 44 else ():
+            figure = f"{limit:,g}".replace("-", "−")
+            canvas.fill(FRect(box.left, y - 7, canvas.text_width(figure, 10) + 6, 14), theme.FLOOR)
+            canvas.text(figure, (box.left + 3, y), theme.MUTED, 10)
     plot, y = boxes[-1], rect.bottom - _AXIS / 2 + 1
     canvas.text(f"{sheet.unit} {sheet.first}", (plot.left, y), theme.MUTED, 11)
     canvas.text(f"{sheet.first + sheet.length - 1:,}", (plot.right, y), theme.MUTED, 11, align=1)

@@ -2,13 +2,14 @@
 
 from itertools import groupby
 
+from ..model.show import Mind
 from . import theme
 from .canvas import Canvas
 from .wiring import Wiring
 
 _LEAST_ROW = 10
 """Inputs that have less height than this are named by kind, and singly only under the pointer."""
-_VALUE_WIDTH = 36
+_VALUE_WIDTH = 40
 
 
 def label_widths(canvas: Canvas, labels: tuple[str, ...], inputs: int, height: float) -> tuple[float, float]:
@@ -19,9 +20,10 @@ def label_widths(canvas: Canvas, labels: tuple[str, ...], inputs: int, height: f
     return left + _VALUE_WIDTH * (row >= _LEAST_ROW), right
 
 
-def draw_labels(
-    canvas: Canvas, wiring: Wiring, labels: tuple[str, ...], inputs: int, height: float, values: dict[int, float]
-) -> None:
+def draw_labels(canvas: Canvas, wiring: Wiring, mind: Mind, height: float, values: dict[int, float]) -> None:
+    """An output's figure is what its motor gets."""
+    assert mind.genome
+    labels, inputs, (least, most) = mind.labels, mind.genome.shape.inputs, mind.output_range
     row = height / inputs
     size, free = _letters(row), -1e9
     for nodes, name in _input_names(labels[:inputs], row).items():
@@ -40,7 +42,7 @@ def draw_labels(
     for node, name in enumerate(labels[inputs:], inputs):
         x, y = wiring.spots[node][0] + wiring.radii[node] + 6, wiring.spots[node][1]
         canvas.text(name, (x, y - 0.6 * size), theme.MUTED, size)
-        canvas.text(_figure(values[node]), (x, y + 0.6 * size), theme.TEXT, size)
+        canvas.text(_figure(min(max(values[node], least), most)), (x, y + 0.6 * size), theme.TEXT, size)
 
 
 def _input_names(labels: tuple[str, ...], row: float) -> dict[tuple[int, ...], str]:
@@ -55,4 +57,4 @@ def _letters(row: float) -> float:
 
 
 def _figure(value: float) -> str:
-    return (f"{value:.2f}" if abs(value) < 100 else f"{value:.0e}").replace("-", "−")
+    return (f"{value:z.2f}" if abs(value) < 100 else f"{value:.0e}").replace("-", "−")

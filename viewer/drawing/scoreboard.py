@@ -3,6 +3,7 @@
 from pygame import FRect
 
 from ...agents import Status
+from ...arenas import Rules
 from ...simulator.recording import Recording
 from . import theme
 from .canvas import Canvas
@@ -11,6 +12,10 @@ from .robots import draw_robot
 
 HEIGHT = 50
 _OUT = {Status.STALLED: "crashed", Status.SPENT: "out of energy"}
+
+
+def energy_counts(rules: Rules) -> bool:
+    return bool(rules.energy.per_tick or rules.energy.per_move) or rules.on_contact == "fight"
 
 
 def draw_scoreboard(canvas: Canvas, rect: FRect, recording: Recording, time: float) -> None:
@@ -30,7 +35,7 @@ def draw_scoreboard(canvas: Canvas, rect: FRect, recording: Recording, time: flo
         energy = max(float(frame["energy"]), 0)
         if frame["status"] != Status.ACTIVE:
             canvas.text(_OUT[Status(frame["status"])], (left, lower), theme.MUTED, 12)
-        elif rules.energy.per_tick or rules.energy.per_move or rules.on_contact == "fight":
+        elif energy_counts(rules):
             canvas.text("energy", (left, lower), theme.MUTED, 12)
             canvas.text(f"{energy:,.0f}", (right, lower), theme.MUTED, 12, align=1)
             bar = FRect(left + 48, lower - 3, width - 56 - canvas.text_width(f"{most:,.0f}", 12), 6)

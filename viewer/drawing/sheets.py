@@ -9,6 +9,7 @@ from ...simulator.recording import Recording
 from ..model.history import History
 from . import theme
 from .charts import Curve, Sheet, Strip
+from .scoreboard import energy_counts
 
 _SPECIES = np.array([theme.mix(theme.FLOOR, colour, 0.62) for colour in theme.SPECIES], np.uint8)
 _READINGS = np.array([theme.mix(theme.FLOOR, theme.LIGHT, share**0.6) for share in np.linspace(0, 1, 64)], np.uint8)
@@ -19,13 +20,13 @@ def evolution_sheet(history: History) -> Sheet:
     """A population that was always one species has none to show, so its links and nodes get a chart each."""
     columns = history.columns
 
-    def best_and_mean(title: str, measure: str, digits: int) -> Strip:
-        inks = {"best": theme.YELLOW, "mean": theme.BLUE}
-        return Strip(title, [Curve(name, ink, columns[f"{name}_{measure}"], digits) for name, ink in inks.items()])
+    def best_and_mean(title: str, measure: str, whole: bool = False) -> Strip:
+        best = Curve("best", theme.YELLOW, columns[f"best_{measure}"], 0 if whole else 2)
+        return Strip(title, [best, Curve("mean", theme.BLUE, columns[f"mean_{measure}"], 1 if whole else 2)])
 
-    strips = [best_and_mean("Fitness A | B" if history.populations == 2 else "Fitness", "fitness", 2)]
+    strips = [best_and_mean("Fitness A | B" if history.populations == 2 else "Fitness", "fitness")]
     if columns["species"].max() == 1:
-        strips += [best_and_mean("Links", "links", 1), best_and_mean("Hidden nodes", "hidden", 1)]
+        strips += [best_and_mean("Links", "links", whole=True), best_and_mean("Hidden nodes", "hidden", whole=True)]
     else:
         links = Curve("links", theme.GREEN, columns["mean_links"], 1)
         nodes = Curve("nodes", theme.ORANGE, columns["mean_hidden"], 1)
@@ -41,9 +42,8 @@ def evolution_sheet(history: History) -> Sheet:
 def bout_sheet(recording: Recording) -> Sheet:
     frames, own = recording.frames, recording.frames[:, :1]
     names = ("player", "rival") if len(recording.seats) == 2 else ("robot",)
-    spends = np.ptp(frames["energy"] - frames["lights"] * recording.scenario.rules.energy.per_light) > 1e-6
-    title, column = ("Energy", "energy") if spends or not recording.ticks else ("Lights", "lights")
-    score = [Curve(name, theme.SIDES[side], frames[column][:, [side]], 0) for side, name in enumerate(names)]
+    title, column = ("Energy", "energy") if energy_counts(recording.scenario.rules) else ("Lights", "lights")
+    score = [Curve(name, theme.SIDES[side], frames[column][:, [side]].clip(0), 0) for side, name in enumerate(names)]
     motors = [Curve("speed", theme.GREEN, own["advance"]), Curve("left turn", theme.PURPLE, own["turn"])]
     strips = [Strip(title, score), Strip("Motors", motors)]
     if count := len(sensors_of(recording.acts[-1].drivers[0], recording.scenario.robot)):

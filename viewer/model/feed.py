@@ -92,18 +92,18 @@ class Feed:
         match = match or self._terms.match(self.folder)
         assert match.player.champion
         origin = match.player.champion.origin
+        crowd = self._crowd(origin.generation)
         if "@" not in match.player.name:
+            crowd = crowd or self._crowd(self.history.generations)
             match = replace(match, player=replace(match.player, name=f"{self.folder.resolve().name} champion"))
-        forebear = _forebear(self._reader, origin.generation, origin.population)
-        crowd = self._crowd(origin.generation) or self._crowd(self.history.generations)
+        forebear = self._forebear(origin.generation, origin.population)
         crowd = crowd if match.task.input_names == self.config.input_names else None
         return Bill(match, generation=origin.generation, forebears=(forebear, None), crowd=crowd)
 
     def _bill(self, sides: list[tuple[int, int]], seed: int | None) -> Bill:
-        reader = self._reader
         # Nothing shows these champions' scores, so one trial is enough.
-        champions = [reader.champion_of(*side, trials=1) for side in sides]
-        forebears = [*(_forebear(reader, *side) for side in sides), None]
+        champions = [self._reader.champion_of(*side, trials=1) for side in sides]
+        forebears = [*(self._forebear(*side) for side in sides), None]
         vs = champions[1] if len(champions) == 2 else self._terms.vs
         match = matchup(champions[0], self._terms.task, vs, self.config.champion.test_trials, seed)
         player, opponent = [*map(self._contender, champions), match.opponent][:2]
@@ -124,6 +124,5 @@ class Feed:
     def _crowd(self, generation: int) -> Genomes | None:
         return self._crowds.get(generation) or self._crowds.get(generation + 1)
 
-
-def _forebear(reader: RunReader, generation: int, population: int) -> Genome | None:
-    return reader.store.best_of(generation - 1, population).genome if generation > 1 else None
+    def _forebear(self, generation: int, population: int) -> Genome | None:
+        return self._reader.store.best_of(generation - 1, population).genome if generation > 1 else None

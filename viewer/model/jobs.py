@@ -25,6 +25,10 @@ class Notice(NamedTuple):
     bad: bool
     since: float
 
+    @property
+    def fresh(self) -> bool:
+        return time.monotonic() - self.since < (9 if self.bad else 4.5)
+
 
 class Jobs:
     """One job of each name runs at a time, and of those that wait only the newest is kept."""

@@ -38,6 +38,8 @@ class Mind(NamedTuple):
     """Of each input, output and hidden node."""
     cuts: frozenset[Part] = frozenset()
     forebear: Genome | None = None
+    output_range: tuple[float, float] = (-np.inf, np.inf)
+    """What the motors take."""
 
 
 @dataclass(eq=False)
@@ -170,9 +172,9 @@ class Show:
 
     def _robot_minds(self, recording: Recording, time: float) -> list[Mind]:
         act, values, body = recording.act_at(time), recording.values_at(time), recording.scenario.robot
-        minds = []
+        minds, motors = [], (-1 if body.drive == "wheels" else 0, 1)
         for seat, driver in enumerate(act.drivers):
             genome = driver.genome if isinstance(driver, Brain) and isinstance(driver.genome, Genome) else None
             labels = tuple(map(sensor_name, sensors_of(driver, body))) + (body.output_names if genome else ())
-            minds.append(Mind(act.names[seat], seat, genome, labels, values[seat]))
+            minds.append(Mind(act.names[seat], seat, genome, labels, values[seat], output_range=motors))
         return minds

@@ -87,7 +87,7 @@ class Theatre:
         trial, xor = self.bill.trial if self.bill else 0, feed.config.problem == "xor"
         if not (self.shows or xor):
             self.playhead.speed = easy_speed(feed.config, crossing_seconds=1.6)
-        self._stage(lambda: replace(feed.champion_bill() if crowned else feed.bill(newest), trial=trial), xor)
+        self._stage(lambda: replace(feed.champion_bill() if crowned else feed.bill(newest), trial=trial), keep_time=xor)
         return True
 
     def follow(self) -> None:
@@ -119,7 +119,9 @@ class Theatre:
         bill = self.bill
         assert bill and bill.match.opponent
         match, self.following = replace(bill.match, player=bill.match.opponent, opponent=bill.match.player), False
-        self._stage(lambda: Bill(match, bill.trial ^ 1, bill.generation, (bill.forebears[1], bill.forebears[0])), True)
+        # Trials come in pairs that differ only in who starts where.
+        swapped = Bill(match, bill.trial ^ 1, bill.generation, (bill.forebears[1], bill.forebears[0]))
+        self._stage(lambda: swapped, keep_time=True)
 
     def drive(self, driving: Driving) -> None:
         """Take the wheel, or give it back."""

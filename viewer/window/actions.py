@@ -7,6 +7,7 @@ from typing import TypeVar, get_args
 
 from ...neat.settings import Strategy
 from ..drawing.painter import Painter
+from ..model.bill import Driving
 from ..model.campaign import Campaign
 from ..model.evolver import PACES
 from ..model.theatre import Theatre
@@ -76,52 +77,25 @@ def hand_actions(theatre: Theatre, hands: Hands) -> list[Action]:
         choose = partial(setattr, hands, "tool", tool)
         return Action(name, key, choose, icon, hands.can_edit, hands.tool == tool, HINTS[tool])
 
+    def drive(name: str, key: str, way: Driving, icon: str, about: str) -> Action:
+        return Action(name, key, partial(theatre.drive, way), icon, robots, driving == way, about)
+
     def compare() -> None:
         theatre.compare(bill if alone else None)
         if alone:
             theatre.jobs.tell("Pinned on the right. Now pick a generation, cut a link, or drop a champion here.")
 
+    pinning, swapping = "Pin this champion, to see another on the same layout.", "Surgery works on the player."
     return [
         tool("Move", "1", "move", "open_with"),
         tool("Add a light", "2", "light", "light_mode"),
         tool("Draw a wall", "3", "wall", "fence"),
         tool("Remove", "4", "erase", "delete"),
         Action("Undo", "Ctrl+Z", theatre.undo, "undo", bool(theatre.earlier)),
-        Action(
-            "Drive",
-            "D",
-            partial(theatre.drive, "alone"),
-            "sports_esports",
-            robots,
-            driving == "alone",
-            "Steer with the arrow keys.",
-        ),
-        Action(
-            "Challenge",
-            "V",
-            partial(theatre.drive, "against"),
-            "sports_kabaddi",
-            robots,
-            driving == "against",
-            "Drive against the champion on show.",
-        ),
-        Action(
-            "Compare",
-            "C",
-            compare,
-            "vertical_split",
-            bool(bill),
-            not alone,
-            "Pin this champion, to see another on the same layout.",
-        ),
-        Action(
-            "Swap player and opponent",
-            "X",
-            theatre.swap_sides,
-            "swap_horiz",
-            rivals,
-            about="Surgery works on the player.",
-        ),
+        drive("Drive", "D", "alone", "sports_esports", "Steer with the arrow keys."),
+        drive("Challenge", "V", "against", "sports_kabaddi", "Drive against the champion on show."),
+        Action("Compare", "C", compare, "vertical_split", bool(bill), not alone, pinning),
+        Action("Swap player and opponent", "X", theatre.swap_sides, "swap_horiz", rivals, about=swapping),
     ]
 
 
@@ -130,14 +104,10 @@ def view_actions(theatre: Theatre, painter: Painter) -> list[Action]:
     charts = painter.charts_for(theatre.picture)
     haunted = "The rest of the population. A run keeps only its newest, and those that this window has seen."
     return [
-        _switch("Ghosts", "G", look, "ghosts", "blur_on")._replace(
-            enabled=theatre.show.ghosts is not None, about=haunted
-        ),
-        _switch("Trails", "T", look, "trails", "gesture")._replace(enabled=bout),
-        _switch("Sensors", "S", look, "sensors", "sensors")._replace(enabled=bout),
-        _switch("Panels", "H", look, "panels", "view_sidebar")._replace(
-            about="The brains and charts, also in saved films."
-        ),
+        _switch("Ghosts", "G", look, "ghosts", "blur_on", theatre.show.ghosts is not None, haunted),
+        _switch("Trails", "T", look, "trails", "gesture", bout),
+        _switch("Sensors", "S", look, "sensors", "sensors", bout),
+        _switch("Panels", "H", look, "panels", "view_sidebar", about="The brains and charts, also in saved films."),
         Action("Zoom in", "+", partial(camera.zoom_by, ZOOM_STEP), "zoom_in", bout, repeats=True),
         Action("Zoom out", "-", partial(camera.zoom_by, 1 / ZOOM_STEP), "zoom_out", bout, repeats=True),
         Action("Fit the arena", "0", camera.fit, "fit_screen", bout),
@@ -154,9 +124,9 @@ def pace_name(pace: float) -> str:
     return "full speed" if pace == math.inf else f"{pace:g} gen/s"
 
 
-def _switch(name: str, key: str, owner: object, field: str, icon: str) -> Action:
+def _switch(name: str, key: str, owner: object, field: str, icon: str, enabled: bool = True, about: str = "") -> Action:
     on = getattr(owner, field)
-    return Action(name, key, partial(setattr, owner, field, not on), icon, active=on)
+    return Action(name, key, partial(setattr, owner, field, not on), icon, enabled, on, about)
 
 
 def _after(current: object, options: Sequence[Option]) -> Option:

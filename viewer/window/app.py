@@ -13,6 +13,7 @@ from pygame import FRect
 from ...lab import InputError, Run, load_config
 from ...lab.files import STORE_FILE
 from ..drawing import theme
+from ..drawing.canvas import Canvas
 from ..drawing.look import Look
 from ..model.campaign import Campaign
 from ..model.jobs import FAILURES, Jobs
@@ -204,11 +205,17 @@ class App:
             controls.button(canvas, FRect(left + place * (BUTTON + 2), 10, BUTTON, BUTTON), action)
         if home.enabled:
             controls.button(canvas, FRect(14, 10, BUTTON, BUTTON), home)
-        if self.jobs.engine.compiling and not self.waiting and (self.jobs.busy("open") or self.jobs.busy("show")):
-            self.jobs.tell(_COMPILING)
-        if self.jobs.notice:
-            draw_notice(canvas, self.jobs.notice)
+        self._draw_news(canvas)
         if self.helping:
             draw_help(canvas, groups, MOUSE if isinstance(self.screen, Stage) else {"Drop": MOUSE["Drop"]})
             controls.spots = {"help": Spot(canvas.area, lambda point, button: setattr(self, "helping", False))}
         controls.end_frame(canvas)
+
+    def _draw_news(self, canvas: Canvas) -> None:
+        jobs = self.jobs
+        if jobs.notice and jobs.notice.fresh:
+            draw_notice(canvas, jobs.notice.text, jobs.notice.bad)
+        elif jobs.busy("save"):
+            draw_notice(canvas, "Saving…")
+        elif jobs.engine.compiling and not self.waiting and (jobs.busy("open") or jobs.busy("show")):
+            draw_notice(canvas, _COMPILING)

@@ -28,6 +28,8 @@ class Spot(NamedTuple):
     """It may return a `Grip`."""
     tip: Sequence[str] = ()
     wheel: Callable[[Point, float], object] | None = None
+    key: str = ""
+    """The tip names it."""
 
 
 class Controls:
@@ -85,16 +87,12 @@ class Controls:
         left, right = rect.left + (32 if action.icon else 10), rect.right - (22 if action.choices else 10)
         if text:
             align = 0 if action.icon or action.choices else 0.5
-            canvas.text(
-                text,
-                (left + align * (right - left), rect.centery),
-                ink,
-                align=align,
-                bold=strong,
-                widest=right - left + 6,
-            )
-        tip = [f"{action.name}   {action.key}".strip(), *filter(None, [action.about])]
-        self.spots[action.name] = Spot(rect, lambda _, button: button == 1 and self._choose(action), tip)
+            at = left + align * (right - left), rect.centery
+            canvas.text(text, at, ink, align=align, bold=strong, widest=right - left + 6)
+        tip = [action.name, *filter(None, [action.about])]
+        self.spots[action.name] = Spot(
+            rect, lambda _, button: button == 1 and self._choose(action), tip, key=action.key
+        )
         if self.menu == action.name:
             self._open = rect, action
 
@@ -102,7 +100,7 @@ class Controls:
         if self._open:
             self._draw_menu(canvas, *self._open)
         elif self.pointer and (spot := self.spots.get(self._hovered or "")) and spot.tip:
-            _draw_tip(canvas, self.pointer, spot.tip)
+            _draw_tip(canvas, self.pointer, spot)
 
     def _choose(self, action: Action) -> None:
         if action.enabled and action.choices:
@@ -134,11 +132,9 @@ class Controls:
             self.spots[choice.name] = Spot(row, lambda point, button, choice=choice: self._choose(choice))
 
 
-def _draw_tip(canvas: Canvas, pointer: Point, tip: Sequence[str]) -> None:
-    (name, _, key), lines = (
-        tip[0].partition("   "),
-        [line for each in tip[1:] for line in canvas.wrapped(each, 280, 12)],
-    )
+def _draw_tip(canvas: Canvas, pointer: Point, spot: Spot) -> None:
+    (name, *details), key = spot.tip, spot.key
+    lines = [line for detail in details for line in canvas.wrapped(detail, 280, 12)]
     key_width = canvas.text_width(key, 12) + 14 if key else 0
     width = max([canvas.text_width(name, 12, True) + key_width, *(canvas.text_width(line, 12) for line in lines)])
     card = FRect(pointer[0] + 16, pointer[1] + 20, width + 20, 28 + 17 * len(lines))

@@ -1,6 +1,5 @@
 """What lies over a screen, or stands in for one: the help, a notice, and the wait for the engine."""
 
-import time
 from collections.abc import Mapping
 from functools import cache
 
@@ -13,7 +12,6 @@ from ..drawing.camera import Camera
 from ..drawing.canvas import Canvas
 from ..drawing.lettering import ASSETS
 from ..drawing.look import Look
-from ..model.jobs import Notice
 from ..model.opening import read_recording
 from ..model.show import Show
 from .action import Action
@@ -56,13 +54,11 @@ def draw_help(canvas: Canvas, groups: Mapping[str, list[Action]], mouse: Mapping
                 canvas.text(key, (x, y), theme.ACCENT, bold=True)
 
 
-def draw_notice(canvas: Canvas, notice: Notice) -> None:
-    if time.monotonic() - notice.since > (9 if notice.bad else 4.5):
-        return
-    lines = canvas.wrapped(notice.text, 640)[:4]
+def draw_notice(canvas: Canvas, text: str, bad: bool = False) -> None:
+    lines = canvas.wrapped(text, 640)[:4]
     card = FRect(0, 0, min(max(canvas.text_width(line) for line in lines), 640) + 36, 18 + 19 * len(lines))
-    card.midbottom = canvas.area.centerx, canvas.area.bottom - 124
-    canvas.card(card, edge=theme.ORANGE if notice.bad else theme.ACCENT)
+    card.midbottom = canvas.area.centerx, canvas.area.bottom - 140
+    canvas.card(card, edge=theme.ORANGE if bad else theme.ACCENT)
     for row, line in enumerate(lines):
         canvas.text(line, (card.left + 18, card.top + 18 + 19 * row), widest=642)
 

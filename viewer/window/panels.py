@@ -52,8 +52,10 @@ class Panels:
                 canvas, tab, Action(f"{chart} chart", "Tab", choose, active=chart == painter.chart), chart
             )
             left = tab.right + 4
-        if painter.chart != "Tournament":
-            seek = self._timelines.seek_generation if painter.chart == "Evolution" else self._timelines.seek_tick
+        if painter.chart == "Evolution":
+            self._controls.spots["chart"] = scrubber(painter.charts.plot, self._timelines.seek_generation)
+        elif painter.chart == "Bout" and (recording := self._theatre.show.recording):
+            seek = partial(self._timelines.seek_tick, recording.ticks)
             self._controls.spots["chart"] = scrubber(painter.charts.plot, seek)
         elif campaign and play_tournament:
             self._attend_tournament(canvas, campaign, play_tournament)

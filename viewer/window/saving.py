@@ -90,7 +90,7 @@ class Saver:
             self._kept = None
             jobs.complain(error, "Not saved")
 
-        jobs.tell("Saving…")
+        jobs.notice = None
         jobs.submit(f"save {id(work)}", work, lambda path: jobs.tell(f"Saved {path}"), failed)
 
 

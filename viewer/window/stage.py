@@ -117,10 +117,9 @@ class Stage:
 
     def _attend_arenas(self, canvas: Canvas) -> None:
         for number, lens in enumerate(self.painter.lenses):
-            name, spot = f"arena {number}", Spot(lens.rect)
-            if self.theatre.show.recording:
-                spot = self.hands.spot(lens, self._controls.pointer_in(name))
-            self._controls.spots[name] = spot
+            name, pointer = f"arena {number}", self._controls.pointer_in(f"arena {number}")
+            has_arena = self.theatre.show.recording is not None
+            self._controls.spots[name] = self.hands.spot(lens, pointer) if has_arena else Spot(lens.rect)
 
     def _play_tournament(self) -> None:
         assert self.theatre.campaign

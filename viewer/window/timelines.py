@@ -1,13 +1,16 @@
 """The two linked timelines: a run's generations, and the ticks of the bout on show."""
 
 from collections.abc import Callable, Mapping
+from functools import partial
 
+import numpy as np
 from pygame import FRect
 
-from ...simulator.recording import NEVER
+from ...simulator.recording import Recording
 from ..drawing import theme
 from ..drawing.canvas import Canvas, Layer, Point
 from ..drawing.charts import draw_curve, draw_pruning
+from ..drawing.lights import draw_lights
 from ..model.campaign import Campaign
 from ..model.history import History
 from ..model.theatre import Theatre
@@ -17,7 +20,6 @@ from .controls import BUTTON, Controls, Grip, Spot
 
 ROW = 40
 _LEFT, _LABEL, _RIGHT = 6 * (BUTTON + 2), 104, 274
-_MOST_MARKS = 200
 
 
 def scrubber(track: FRect, seek: Callable[[float], object]) -> Spot:
@@ -41,9 +43,9 @@ class Timelines:
         if theatre.following or generation != theatre.picture.generation or theatre.jobs.busy("show"):
             theatre.pick_generation(generation)
 
-    def seek_tick(self, share: float) -> None:
+    def seek_tick(self, ticks: int, share: float) -> None:
         self._theatre.playhead.playing = False
-        self._theatre.playhead.seek(round(share * self._theatre.length))
+        self._theatre.playhead.seek(round(share * ticks))
 
     def draw_run(self, canvas: Canvas, row: FRect, actions: Mapping[str, Action], campaign: Campaign) -> None:
         assert campaign.feed
@@ -80,17 +82,11 @@ class Timelines:
         bar = track.inflate(0, 6 - track.height)
         canvas.fill(bar, theme.HOVERED, 3)
         canvas.fill(FRect(bar.topleft, (bar.width * min(time / length, 1), bar.height)), theme.ACCENT, 3)
-        for act in recording.acts if recording else ():
-            for tick in act.lights["eaten"][:_MOST_MARKS].tolist():
-                if tick != NEVER and recording and recording.act_at(tick - 1) is act:
-                    canvas.circle((track.left + track.width * tick / length, track.top + 3), 3, theme.LIGHT)
-            if act.tick:
-                canvas.icon(
-                    "open_with", (track.left + track.width * act.tick / length, track.bottom - 2), theme.TEXT, 11
-                )
+        if recording:
+            _draw_events(canvas, track, recording, length)
         _draw_handle(canvas, track, min(time / length, 1))
         tip = ["Drag to scrub", "Yellow dots are lights eaten, and crosses are your edits."] if recording else ()
-        self._controls.spots["ticks"] = scrubber(track, self.seek_tick)._replace(tip=tip)
+        self._controls.spots["ticks"] = scrubber(track, partial(self.seek_tick, theatre.length))._replace(tip=tip)
 
     def _buttons(self, canvas: Canvas, row: FRect, first: int, actions: Mapping[str, Action], *names: str) -> None:
         for place, name in enumerate(names, first):
@@ -120,6 +116,16 @@ def _draw_history(canvas: Canvas, track: FRect, history: History) -> None:
     draw_curve(
         canvas, track.inflate(0, -4), best, (best.min(), best.max() + 1e-9), theme.mix(theme.FLOOR, theme.YELLOW, 0.75)
     )
+
+
+def _draw_events(canvas: Canvas, track: FRect, recording: Recording, length: int) -> None:
+    """A dot above the track for each light that was eaten, and a cross below it for each edit."""
+    step, lights = track.width / length, recording.frames["lights"].sum(axis=1)
+    meals = np.flatnonzero(np.diff(lights)) + 1
+    draw_lights(canvas, [(track.left + step * tick, track.top + 3) for tick in meals.tolist()], 3)
+    for act in recording.acts:
+        if act.tick:
+            canvas.icon("open_with", (track.left + step * act.tick, track.bottom - 2), theme.TEXT, 11)
 
 
 def _draw_handle(canvas: Canvas, track: FRect, share: float) -> None:
