@@ -36,7 +36,12 @@ from neatarena.viewer.window.stage import Stage
 
 SIZE = 1280, 800
 FRAMES = 240
-FEW_TRIALS = {"validation_trials": 1, "final_trials": 1, "test_trials": 1}
+SMALL_RUN = {
+    "preset": "light-seeking",
+    "population": 4,
+    "fitness": {"trials": 1},
+    "champion": {"validation_trials": 1, "final_trials": 1, "test_trials": 1},
+}
 
 FIRST_SHOW = """
 from neatarena.viewer.window.app import App
@@ -98,7 +103,7 @@ def save_times(folder: Path) -> dict[str, float]:
     large, commands = large_run(folder), {}
     for ticks in (50, 500):
         rules = {"max_ticks": ticks, "on_stall": "bump", "energy": {"per_tick": 0}}
-        task = config(folder / f"{ticks}.yaml", rules=rules, arena={"lights": {"count": 40}})
+        task = config(folder / f"{ticks}.yaml", **SMALL_RUN, rules=rules, arena={"lights": {"count": 40}})
         for kind in ("gif", "mp4"):
             words = ["replay", "light-seeking", "--task", task, "--speed", 5, "--save", f"film.{kind}"]
             commands[f"{kind.upper()} of {ticks} ticks at 5×"] = words
@@ -146,8 +151,7 @@ def first_show(folder: Path, words: list[str]) -> float:
 
 
 def config(path: Path, **settings: object) -> Path:
-    small = {"preset": "light-seeking", "population": 4, "fitness": {"trials": 1}, "champion": FEW_TRIALS}
-    path.write_text(yaml.safe_dump(small | settings))
+    path.write_text(yaml.safe_dump(settings))
     return path.resolve()
 
 
@@ -170,11 +174,13 @@ def crowded_run(folder: Path) -> Path:
     sensors += [{"kind": "range", "angle": 30 * at, "range": 2} for at in range(12)]
     arena = {"size": [20, 20], "walls": walls, "lights": {"count": 200}}
     rules = {"on_stall": "bump", "energy": {"per_tick": 0}}
-    return evolved(config(folder / "crowded.yaml", arena=arena, robot={"sensors": sensors}, rules=rules), 10)
+    task = config(folder / "crowded.yaml", **SMALL_RUN, arena=arena, robot={"sensors": sensors}, rules=rules)
+    return evolved(task, 10)
 
 
 def large_run(folder: Path) -> Path:
-    task = config(folder / "large.yaml", mutation={"add_node": 0.01, "add_link": 0.01}, pruning={"strategy": "none"})
+    mutation = {"add_node": 0.01, "add_link": 0.01}
+    task = config(folder / "large.yaml", **SMALL_RUN, mutation=mutation, pruning={"strategy": "none"})
     return evolved(task, 300, tangled_champion(lab.load_config(task).task, 200))
 
 

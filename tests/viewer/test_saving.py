@@ -126,3 +126,11 @@ def test_an_mp4_that_ffmpeg_cannot_finish_replaces_nothing():
         # H.264 refuses odd sizes.
         write_mp4(Path("film.mp4"), [pygame.Surface((33, 33), depth=32)] * 100, (33, 33), 30)
     assert [path.read_text() for path in Path().iterdir()] == ["mine"]
+
+
+def test_an_mp4_has_the_colours_that_were_drawn():
+    image = pygame.Surface((32, 32), depth=32)
+    image.fill((240, 140, 50))
+    write_mp4(Path("-mon été.mp4"), [image] * 3, (32, 32), 30)
+    _, first, *_ = imageio_ffmpeg.read_frames(Path("-mon été.mp4").absolute())
+    assert list(first[:3]) == pytest.approx([240, 140, 50], abs=4)
