@@ -178,6 +178,16 @@ def test_a_change_that_leaves_two_robots_no_room_is_not_recorded(small_run, tmp_
     assert lab.resume(folder, generations=7).generations == 7
 
 
+def test_a_read_only_run_is_read_but_not_resumed(small_run, tmp_path, monkeypatch):
+    # Permissions do not bind root, who may be running the tests.
+    folder = shutil.copytree(small_run("xor"), tmp_path / "run")
+    monkeypatch.setattr(os, "access", lambda path, mode, **_: path != folder)
+    for write in (lambda: lab.resume(folder), lambda: lab.evolve("xor", out=folder / "new/run")):
+        with pytest.raises(lab.InputError, match="is read-only"):
+            write()
+    assert lab.load_champion(f"{folder}@1").origin.generation == 1
+
+
 def test_a_second_writer_is_refused(tmp_path):
     with lab.Run.create("xor", out=tmp_path), pytest.raises(lab.InputError, match="another process"):
         lab.resume(tmp_path)

@@ -33,6 +33,11 @@ def test_the_pruning_study_tries_every_choice():
     assert {config.selection.offspring for config in configs} >= {"potential"}
 
 
+def test_the_control_may_be_named_in_another_letter_case(study_file):
+    (experiment,) = read_plan(study_file("task: xor\narms: [none, random]\ncontrol: RANDOM")).experiments
+    assert list(arms_of(experiment)) == ["random", "none"]
+
+
 def test_arms_are_compared_at_each_point_of_a_grid(study_file):
     grid = "grid:\n  population: [10, 20]\n  mutation: {add_node: [1e-1]}"
     text = f"task: xor\narms: [none, Random]\ncontrol: Random\n{grid}"
