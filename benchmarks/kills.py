@@ -14,7 +14,7 @@ import time
 from collections import Counter
 from contextlib import suppress
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import psutil
 from measuring import print_table
@@ -88,7 +88,8 @@ def run(line: list[str], folder: Path) -> str:
 
 def trial(subject: Subject, moment: str, folder: Path, span: float, chance: random.Random) -> tuple[bool, str]:
     """Whether the command was still at work when it was killed, and what then went wrong, if anything."""
-    out, quiet = f"--out={folder.name}", {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
+    out = f"--out={folder.name}"
+    quiet: dict[str, Any] = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
     line = [*subject.start, out, "--workers=1"]
     with subprocess.Popen(line, cwd=folder.parent, env=ENVIRONMENT, start_new_session=True, **quiet) as process:
         wait_for(moment, subject, folder, span, chance)
