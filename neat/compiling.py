@@ -121,12 +121,12 @@ def _dtype_of(model: type[BaseModel]) -> np.dtype[Any]:
     """Made once, since numba compares a dtype that it has not seen before field by field, on every call."""
     fields = []
     for name, field in model.model_fields.items():
-        kind = field.annotation
+        kind: Any = field.annotation
         if get_origin(kind) is Literal:
             fields.append((name, struct(*((option, bool) for option in get_args(kind)))))
         elif kind in (bool, int, float) or _is_optional_number(kind):
             fields.append((name, kind if kind in (bool, int) else float))
-        elif get_origin(kind) is None and kind and issubclass(kind, BaseModel):
+        elif get_origin(kind) is None and issubclass(kind, BaseModel):
             fields.append((name, _dtype_of(kind)))
     return struct(*fields)
 

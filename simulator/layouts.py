@@ -87,10 +87,8 @@ def _draw_starts(stage: Stage, lanes: Lanes, lane: int, swapped: int) -> bool:
             elif start == 1 and stage.arena.starts.mirrored:
                 x, heading = stage.walls.width - x, math.pi - heading
             else:
-                (x, y), heading = (
-                    _anywhere(stage, stage.arena.starts.margin, stream),
-                    between(stream, -math.pi, math.pi),
-                )
+                x, y = _anywhere(stage, stage.arena.starts.margin, stream)
+                heading = between(stream, -math.pi, math.pi)
             robot = lanes.robots[start ^ swapped]
             robot.x[lane], robot.y[lane], robot.heading[lane] = x, y, heading
             if start >= len(fixed):
