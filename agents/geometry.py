@@ -73,6 +73,14 @@ def ray_to_disc(dx: Quad, dy: Quad, radius: float, cos: Quad, sin: Quad) -> Quad
 
 
 @hot
+def _on_line(wall: Record, radius: float, x: Quad, y: Quad, cos: Quad, sin: Quad) -> Mask:
+    """Whether a ray's endless line comes near a wall: a quick test that rules most walls out."""
+    half = wall["length"] / 2
+    aside = (x - (wall["x"] + half * wall["along_x"])) * sin - (y - (wall["y"] + half * wall["along_y"])) * cos
+    return abs(aside) < 1.001 * (half + radius)
+
+
+@hot
 def _ray_to_wall(wall: Record, radius: float, x: Quad, y: Quad, cos: Quad, sin: Quad) -> Quad:
     # In its own frame a wall runs along the x axis, from 0 to its length.
     dx, dy, along_x, along_y = x - wall["x"], y - wall["y"], wall["along_x"], wall["along_y"]
@@ -93,7 +101,8 @@ def ray_to_walls(walls: Walls, x: Quad, y: Quad, cos: Quad, sin: Quad) -> Quad:
     upwards = pick(sin > 0.0, walls.height - y, y) / greater(abs(sin), 1e-300)
     run = greater(lesser(sideways, upwards), 0.0)
     for wall in walls.inner:
-        run = lesser(_ray_to_wall(wall, walls.radius, x, y, cos, sin), run)
+        if any_of(_on_line(wall, walls.radius, x, y, cos, sin)):
+            run = lesser(_ray_to_wall(wall, walls.radius, x, y, cos, sin), run)
     return run
 
 
@@ -105,5 +114,6 @@ def in_sight(walls: Walls, x: Quad, y: Quad, dx: Quad, dy: Quad, asked: Mask) ->
     for wall in walls.inner:
         if not any_of(asked):
             break
-        asked = asked & ~(_ray_to_wall(wall, walls.radius, x, y, cos, sin) < distance)
+        if any_of(asked & _on_line(wall, walls.radius, x, y, cos, sin)):
+            asked = asked & ~(_ray_to_wall(wall, walls.radius, x, y, cos, sin) < distance)
     return asked

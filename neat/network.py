@@ -9,7 +9,7 @@ from .activations import activate
 from .activity import note
 from .compiling import Array, Record, Records, entry, hot, struct
 from .genes import Genes, Pool, Shape, genes_at, pool_size
-from .quads import Mask, filled, pick, quad, store
+from .quads import Mask, filled, quad, store, update
 
 NEURON = struct(
     ("slot", np.uint32),
@@ -59,19 +59,21 @@ def think(brains: Networks, index: int, values: Array, lanes: Mask) -> None:
     `values` is (rows, 4 lanes), with a row for each slot and then as many to spare.
     """
     network = brains.networks[index]
-    # A recurrent network's new values wait in the spare half until all have been computed.
-    offset = np.uint32(len(values) // 2 if network.recurrent else 0)
+    # A recurrent network's totals wait in the spare half, until all have been read from the old values.
+    spare = values[len(values) // 2 :]
     for position in range(network.first, network.end):
         neuron = brains.neurons[position]
         totals = filled(neuron.bias)
         for at in range(neuron.first, neuron.end):
             totals += brains.synapses[at].weight * quad(values[brains.synapses[at].source])
-        fired = pick(lanes, activate(neuron.activation, totals), quad(values[neuron.slot]))
-        store(values[offset + neuron.slot], fired)
+        if network.recurrent:
+            store(spare[neuron.slot], totals)
+        else:
+            update(values[neuron.slot], lanes, activate(neuron.activation, totals))
     if network.recurrent:
         for position in range(network.first, network.end):
-            slot = brains.neurons[position].slot
-            store(values[slot], quad(values[offset + slot]))
+            neuron = brains.neurons[position]
+            update(values[neuron.slot], lanes, activate(neuron.activation, quad(spare[neuron.slot])))
 
 
 def build_networks(pool: Pool, inputs: Array | int, recurrent: Array | bool) -> Networks:
