@@ -3,7 +3,8 @@
 import json
 import subprocess
 import sys
-from collections.abc import Iterable, Sequence
+import time
+from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -23,6 +24,12 @@ def neatarena(folder: Path, *words: object) -> dict[str, Any]:
     wall, peak = map(float, usage.split())
     figures = json.loads(printed[0]) if "--json" in words else {}
     return figures | {"wall": wall, "megabytes": peak / (1e6 if sys.platform == "darwin" else 1e6 / 1024)}
+
+
+def seconds(work: Callable[[], object]) -> float:
+    began = time.perf_counter()
+    work()
+    return time.perf_counter() - began
 
 
 def print_table(heading: Sequence[str], rows: Iterable[Sequence[object]]) -> None:

@@ -15,6 +15,7 @@ import neat
 import pymunk
 
 from neatarena import lab
+from neatarena.neat import Genome
 from neatarena.simulator import Bout
 from neatarena.simulator.world import build_space
 
@@ -209,11 +210,71 @@ class Arena:
         return robots[0].lights
 
 
-def ticks_per_second(config: lab.Config, seconds: float, seed: int = 1) -> float:
+def is_plain(task: lab.Task) -> bool:
+    plain = lab.load_config("paper-light-seeking")
+    return (task.problem, task.robot, task.rules, task.arena.walls) == ("solo", plain.robot, plain.rules, ())
+
+
+class PlainArena(Arena):
+    """The paper's robot alone in an empty room, with its numbers written into the loop."""
+
+    def play(self, networks: list[Any], layout: tuple[list[Any], list[Any]]) -> int:
+        lights, ((x, y, heading),) = list(layout[0]), layout[1]
+        body, step, activate, draw = self.discs[0].body, self.space.step, networks[0].activate, random.random
+        body.position, body.velocity, body.angle = (x, y), (0, 0), heading
+        turn_cos, turn_sin, energy = math.cos(math.radians(40)), math.sin(math.radians(40)), 20.0
+        while energy > 0 and lights:
+            cos, sin = math.cos(heading), math.sin(heading)
+            readings = []
+            for side in (turn_sin, -turn_sin):
+                facing_x, facing_y, total = cos * turn_cos - sin * side, sin * turn_cos + cos * side, 0.0
+                eye_x, eye_y = x + 0.2 * facing_x, y + 0.2 * facing_y
+                for light_x, light_y in lights:
+                    dx, dy = light_x - eye_x, light_y - eye_y
+                    if dx * facing_x + dy * facing_y > 0:
+                        squared = dx * dx + dy * dy
+                        total += 1 / squared if squared > 1 else 1.0
+                readings.append(min(1.0, total * (0.285 + 0.03 * draw())))
+            readings.append(0.0 if 0 < x + 0.7 * cos < 7 and 0 < y + 0.7 * sin < 7 else 1.0)
+            left, right = activate(readings)
+            vx, vy, spin = (left + right) / 2 * cos, (left + right) / 2 * sin, (right - left) / 2
+            if not (0.2 < x < 6.8 and 0.2 < y < 6.8):
+                break
+            body.force, body.angular_velocity = (vx * 10, vy * 10), spin
+            step(0.1)
+            self.ticks += 1
+            # Nothing has been touched, so the velocity and heading are known without asking pymunk.
+            x, y = body.position
+            x, y, heading, energy = x + vx * 0.1, y + vy * 0.1, heading + spin * 0.1, energy - 0.3
+            for light_x, light_y in lights:
+                if (light_x - x) * (light_x - x) + (light_y - y) * (light_y - y) <= 0.09:
+                    lights.remove((light_x, light_y))
+                    energy += 10
+                    break
+        return len(layout[0]) - len(lights)
+
+
+def copy_genes(ours: Genome, theirs: Any, settings: Any) -> None:
+    inputs = ours.shape.inputs
+    keys = {slot: -1 - slot for slot in range(inputs)} | {node.id: node.id - inputs for node in ours.nodes}
+    theirs.nodes = {keys[node.id]: theirs.create_node(settings, keys[node.id]) for node in ours.nodes}
+    theirs.connections = {}
+    for link in ours.links:
+        gene = theirs.create_connection(settings, keys[link.source], keys[link.target], 10_000 + link.innovation)
+        theirs.connections[gene.key] = gene
+
+
+def ticks_per_second(config: lab.Config, seconds: float, seed: int = 1, ancestor: Genome | None = None) -> float:
     """Evolve with neat-python, breeding included, for whole generations until the time is up."""
-    settings, arena = peer_config(config, seed), Arena(config.task)
+    plain = is_plain(config.task)
+    if plain and not ancestor:
+        # The task needs no memory, and neat-python runs feed-forward networks faster.
+        config = config.model_copy(update={"network": config.network.model_copy(update={"recurrent": False})})
+    settings, arena = peer_config(config, seed), (PlainArena if plain else Arena)(config.task)
     build = (neat.nn.RecurrentNetwork if config.network.recurrent else neat.nn.FeedForwardNetwork).create
     populations = [neat.Population(settings) for _ in arena.discs]
+    for genome in populations[0].population.values() if ancestor else ():
+        copy_genes(ancestor, genome, settings.genome_config)
     champions = [next(iter(population.population.values())) for population in populations]
     began, drawing = time.perf_counter(), 0.0
     while time.perf_counter() - began < seconds:
