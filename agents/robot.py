@@ -43,6 +43,11 @@ class Robot(Section):
     def output_names(self) -> tuple[str, ...]:
         return ("left wheel", "right wheel") if self.drive == "wheels" else ("turn left", "turn right", "forward")
 
+    @property
+    def output_range(self) -> tuple[int, int]:
+        """What the motors take."""
+        return (-1, 1) if self.drive == "wheels" else (0, 1)
+
 
 @hot
 def motion_from(body: Record, outputs: Array) -> tuple[Quad, Quad]:

@@ -11,7 +11,7 @@ from pathlib import Path
 import speed_commands
 import speed_core
 import speed_robots
-import viewer
+import speed_viewer
 from measuring import neatarena
 
 PARTS = {
@@ -22,9 +22,9 @@ PARTS = {
     "start": speed_commands.start,
     "scale": speed_commands.scale,
     "tools": speed_commands.tools,
-    "saves": viewer.saves,
-    "frames": viewer.frames,
-    "windows": viewer.starts,
+    "saves": speed_viewer.saves,
+    "frames": speed_viewer.frames,
+    "windows": speed_viewer.windows,
 }
 
 if __name__ == "__main__":

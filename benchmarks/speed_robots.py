@@ -7,7 +7,7 @@ from typing import Any
 import numba
 import numpy as np
 import peer_robots
-import viewer
+import speed_viewer
 import yaml
 from measuring import neatarena, print_table, seconds
 
@@ -52,7 +52,7 @@ def sizes(folder: Path) -> None:
         task.write_text(yaml.safe_dump({"preset": "light-seeking", "generations": 6, "champion": few} | settings))
         config, words, ancestor = lab.load_config(task, ["population=10"]), [task], None
         if hidden:
-            ancestor = viewer.tangled_champion(config.task, hidden)
+            ancestor = speed_viewer.tangled_champion(config.task, hidden)
             ancestor.save(folder / f"{hidden}.json")
             words += ["--from", f"{hidden}.json"]
         peer = peer_robots.ticks_per_second(config, PEER_SECONDS / 2, ancestor=ancestor and ancestor.genome)

@@ -48,6 +48,11 @@ class Network:
         run_step(*self._brains, self._values)
         return self._outputs.tolist()
 
+    @property
+    def values(self) -> Array:
+        """What each input, output and hidden node was in the last call, in the order of their ids."""
+        return self._values[: len(self._values) // 2, 0].copy()
+
     def reset(self) -> None:
         self._values[:] = 0
 

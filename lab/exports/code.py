@@ -35,7 +35,7 @@ def _source(champion: Champion, template: str) -> str:
         # Old compilers for microcontrollers read ASCII only.
         inputs=[name.replace("°", " degrees") for name in task.input_names],
         outputs=task.output_names,
-        output_range=None if task.problem == "xor" else "-1 to 1" if task.robot.drive == "wheels" else "0 to 1",
+        output_range=None if task.problem == "xor" else "{} to {}".format(*task.robot.output_range),
         tick=task.rules.tick,
         neurons=neurons,
         activations={node.activation for node in genome.nodes},

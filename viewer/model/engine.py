@@ -73,5 +73,6 @@ def _compile() -> None:
     genome = Genome.build(inputs, 2, [Node(inputs + output, 0.0, "tanh") for output in range(2)], [])
     brain = Brain(genome, scenario.robot.sensors)
     genome.predict(np.zeros((1, inputs)))
+    genome.network()(np.zeros(inputs))
     Bout(scenario, [brain], 0).step()
     Simulator(scenario, workers=1).play(brain, np.zeros(1, np.int64), frames=1)

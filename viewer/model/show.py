@@ -10,7 +10,7 @@ from ...agents import Brain
 from ...agents.drivers import sensors_of
 from ...agents.sensors import sensor_name
 from ...lab.xor import INPUTS
-from ...neat import Genome, Genomes
+from ...neat import Genome
 from ...neat.compiling import Array
 from ...simulator import Simulator
 from ...simulator.recorder import Recorder
@@ -163,18 +163,17 @@ class Show:
 
     def _xor_mind(self, time: float, probe: tuple[float, float] | None) -> Mind:
         assert self.bill
-        genomes, task = Genomes.of([self.xor_genome]), self.bill.match.task
-        activity = genomes.new_activity()
-        genomes.predict([probe or self.xor_inputs(time)], activity)
-        return Mind(
-            self.bill.entrants[1][0], 0, self.xor_genome, task.input_names + task.output_names, activity["total"]
-        )
+        network, task = self.xor_genome.network(), self.bill.match.task
+        # A recurrent network is scored on the cases as one sequence.
+        for inputs in [probe] if probe else INPUTS[: int(time / TICKS_FOR_A_ROW) + 1]:
+            network(inputs)
+        return Mind(self.bill.entrants[1][0], 0, self.xor_genome, task.input_names + task.output_names, network.values)
 
     def _robot_minds(self, recording: Recording, time: float) -> list[Mind]:
         act, values, body = recording.act_at(time), recording.values_at(time), recording.scenario.robot
-        minds, motors = [], (-1 if body.drive == "wheels" else 0, 1)
+        minds = []
         for seat, driver in enumerate(act.drivers):
             genome = driver.genome if isinstance(driver, Brain) and isinstance(driver.genome, Genome) else None
             labels = tuple(map(sensor_name, sensors_of(driver, body))) + (body.output_names if genome else ())
-            minds.append(Mind(act.names[seat], seat, genome, labels, values[seat], output_range=motors))
+            minds.append(Mind(act.names[seat], seat, genome, labels, values[seat], output_range=body.output_range))
         return minds

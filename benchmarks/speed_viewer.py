@@ -1,9 +1,6 @@
 """The viewer's frame times, the time until its window has drawn something, and the time to save each kind of file.
 
-    xvfb-run -a -s "-screen 0 1280x800x24" python benchmarks/viewer.py [frames] [starts] [saves]
-
-`frame_times`, `first_frames` and `save_times` each take a folder, in which they share their inputs, and return
-figures by name. The first two need a display. A frame's time covers events, simulation, drawing and the copy to the
+A frame's time covers events, simulation, drawing and the copy to the
 display, but not the sleep that holds the rate at 60 a second.
 """
 
@@ -12,7 +9,6 @@ import random
 import statistics
 import subprocess
 import sys
-import tempfile
 import time
 from collections.abc import Callable
 from functools import partial
@@ -185,27 +181,27 @@ def large_run(folder: Path) -> Path:
 
 
 def tangled_champion(task: lab.Task, hidden: int) -> lab.Champion:
-    """Each hidden node has two links in and one out."""
+    """Each hidden node has two links in and one out that leads towards an output."""
     inputs, outputs, draw = len(task.input_names), len(task.output_names), random.Random(1)
     ids = range(inputs + outputs + hidden)
     pairs = set()
     for node in ids[inputs + outputs :]:
-        pairs |= {(source, node) for source in draw.sample(ids, 2)} | {(node, draw.choice(ids[inputs:]))}
+        pairs |= {(source, node) for source in draw.sample(ids, 2)} | {(node, draw.choice(ids[inputs:node]))}
     nodes = [Node(node, 0.0, "tanh") for node in ids[inputs:]]
     links = [Link(*pair, draw.gauss(0, 1), True, number) for number, pair in enumerate(sorted(pairs))]
     return crowned(Genome.build(inputs, outputs, nodes, links, True), task, Origin(), 0, 1, Simulator(task))
 
 
-def main(parts: list[str]) -> None:
-    with tempfile.TemporaryDirectory() as name:
-        folder = Path(name)
-        if "frames" in parts:
-            rows = ([scene, *(f"{each:.1f} ms" for each in times)] for scene, times in frame_times(folder).items())
-            print_table(["scene", "median", "95% under", "longest"], rows)
-        for part, heading, measure in (("starts", "on show", first_frames), ("saves", "saved", save_times)):
-            if part in parts:
-                print_table([heading, "after"], ([what, f"{took:.1f} s"] for what, took in measure(folder).items()))
+def frames(folder: Path) -> None:
+    rows = ([scene, *(f"{each:.1f}" for each in times)] for scene, times in frame_times(folder).items())
+    print_table(["milliseconds a frame", "median", "95% under", "longest"], rows)
 
 
-if __name__ == "__main__":
-    main(sys.argv[1:] or ["frames", "starts", "saves"])
+def windows(folder: Path) -> None:
+    print_table(
+        ["until it is on show", "seconds"], ([what, f"{took:.1f}"] for what, took in first_frames(folder).items())
+    )
+
+
+def saves(folder: Path) -> None:
+    print_table(["from start to exit", "seconds"], ([what, f"{took:.1f}"] for what, took in save_times(folder).items()))
