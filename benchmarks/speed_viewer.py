@@ -1,7 +1,6 @@
 """The viewer's frame times, the time until its window has drawn something, and the time to save each kind of file.
 
-A frame's time covers events, simulation, drawing and the copy to the
-display, but not the sleep that holds the rate at 60 a second.
+A frame's time covers events, simulation, drawing and the copy to the display, but not the sleep between frames.
 """
 
 import contextlib
@@ -198,10 +197,12 @@ def frames(folder: Path) -> None:
 
 
 def windows(folder: Path) -> None:
-    print_table(
-        ["until it is on show", "seconds"], ([what, f"{took:.1f}"] for what, took in first_frames(folder).items())
-    )
+    _print_seconds("until it is on show", first_frames(folder))
 
 
 def saves(folder: Path) -> None:
-    print_table(["from start to exit", "seconds"], ([what, f"{took:.1f}"] for what, took in save_times(folder).items()))
+    _print_seconds("from start to exit", save_times(folder))
+
+
+def _print_seconds(heading: str, times: dict[str, float]) -> None:
+    print_table([heading, "seconds"], ([what, f"{took:.1f}"] for what, took in times.items()))
