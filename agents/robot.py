@@ -6,7 +6,7 @@ from pydantic import Field
 
 from ..neat.compiling import Array, Record, hot
 from ..neat.quads import Quad, clipped, quad
-from ..neat.settings import Section
+from ..neat.sections import Section
 from .sensors import GlowSensor, RaySensor, Sensor, sensor_name
 
 MAX_SENSORS = 256

@@ -9,7 +9,7 @@ from pydantic import Field
 
 from ..neat.compiling import Array, Record, hot, struct
 from ..neat.quads import LANES, Mask, Quad, any_of, clipped, filled, greater, lesser, pick, quad, with_place
-from ..neat.settings import Positive, Rate, Section
+from ..neat.sections import Positive, Rate, Section
 from ..neat.streams import between
 from .geometry import Walls, in_sight, ray_to_disc, ray_to_walls
 from .state import Scene

@@ -1,5 +1,6 @@
 """The list of commands, and how their failures end."""
 
+import io
 import os
 import sys
 from typing import Annotated
@@ -53,6 +54,8 @@ def _top(
 def main() -> None:
     # No matrix here is large, and BLAS's idle threads would spin on the cores that the workers need.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # a pipe's encoding may lack the letters of a path
     try:
         app(prog_name="neatarena")
     except InputError as error:

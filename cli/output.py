@@ -57,7 +57,7 @@ def compilation_announced() -> Iterator[None]:
         def on_start(self, event: Any) -> None:
             if not self.announced:
                 self.announced = True
-                typer.echo("Compiling the engine for this machine. That takes some 20 seconds, only once.", err=True)
+                typer.echo("Compiling a part of the engine for this machine, once: up to 20 seconds.", err=True)
 
         def on_end(self, event: Any) -> None:
             pass

@@ -8,7 +8,7 @@ from typing import Annotated, Any, ParamSpec, TypeVar, get_args
 
 from pydantic import Field, TypeAdapter, ValidationError
 
-from ..neat.settings import Count, PositiveCount, Rate
+from ..neat.sections import Count, PositiveCount, Rate
 from .config import Seed
 from .errors import InputError
 from .files import PathLike
@@ -21,6 +21,7 @@ _KINDS: dict[str, tuple[Any, str]] = {
     "seed": (Seed, "a whole number from 0 to 2**63 - 1"),
     "trials": (Annotated[int, Field(ge=1, le=MAX_TRIALS)], f"from 1 to {MAX_TRIALS:,}, and a whole number"),
     "tolerance": (Rate, "a share, from 0 to 1"),
+    "to": (str, "a format's name"),
     "cluster": (str, "a scheduler's address"),
     **dict.fromkeys(("after", "generation", "population", "trial"), (Count, "a whole number from 0 to a billion")),
     **dict.fromkeys(

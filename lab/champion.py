@@ -2,6 +2,7 @@
 
 import json
 import platform
+from functools import cache
 from importlib.metadata import version
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
@@ -10,7 +11,7 @@ from pydantic import Field, model_validator
 
 from ..agents import Brain, Script
 from ..neat import Genome
-from ..neat.settings import Count, Section
+from ..neat.sections import Count, Section
 from .config import Seed
 from .documents import Document
 from .errors import InputError, from_a_newer_release
@@ -41,6 +42,7 @@ class Engine(Section):
     platform: str
 
     @classmethod
+    @cache
     def current(cls) -> Self:
         system = f"{platform.system()} {platform.machine()}"
         return cls(neatarena=version("neatarena"), pymunk=version("pymunk"), platform=system)

@@ -7,7 +7,7 @@ from pydantic import Field, model_validator
 from ..neat import Settings
 from ..neat.genes import Shape
 from ..neat.population import MAX_FIRST_LINKS
-from ..neat.settings import PositiveCount, Section
+from ..neat.sections import PositiveCount, Section
 from .genome_data import GenomeData
 from .task import Task, Trials, unused_sections
 

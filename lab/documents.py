@@ -28,6 +28,7 @@ _AS_TYPED = ("arena", "preset")
 _SYNTAX_HINTS = {
     "start any token|tab": "indent with spaces, not tabs, and quote text that starts with a symbol",
     "mapping values|simple key": "here or above, a key lacks its colon or a plain space after it, or is out of line",
+    "document start": "a config is YAML, so write `section:` and not `[section]`; see the manual's page on neat-python",
 }
 
 

@@ -8,7 +8,7 @@ from pydantic import Field, model_validator
 from ..neat import Genome, Link, Node
 from ..neat.activations import Activation
 from ..neat.genes import MAX_NODES
-from ..neat.settings import Section
+from ..neat.sections import Section
 
 
 class NodeData(Section):

@@ -118,6 +118,8 @@ def _read_task(name: str) -> tuple[Path, Document]:
     document = _read(path)
     if "genome" in document.data:
         raise InputError(f"{name} is a champion, not a task; start from it with `neatarena evolve TASK --from {name}`")
+    if document.data.keys() & {"task", "tasks", "arms"}:
+        raise InputError(f"{name} is a study, not a task; run it with `neatarena study {name}`")
     if document.data and document.data.keys() <= Arena.model_fields.keys():
         raise InputError(as_arena)
     return path, document

@@ -14,7 +14,7 @@ from ..neat.compiling import Array
 from ..neat.freezing import Plateau
 from ..neat.genes import LINK, NODE, Genes
 from ..neat.schedules import Phase
-from ..neat.settings import Count, PositiveCount
+from ..neat.sections import Count, PositiveCount
 from .config import Config
 from .database import Database, Format, damage_reported, damaged
 from .errors import InputError

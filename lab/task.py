@@ -7,7 +7,7 @@ from pydantic import Field, model_validator
 
 from ..agents import Script
 from ..neat.compiling import Array
-from ..neat.settings import Rate, Section
+from ..neat.sections import Rate, Section
 from ..simulator import Scenario
 
 MAX_TRIALS = 1_000_000

@@ -9,7 +9,7 @@ import numpy as np
 from pydantic import Field, ValidationError, model_validator
 
 from ..neat.compiling import Array
-from ..neat.settings import PositiveCount, Rate, Section
+from ..neat.sections import PositiveCount, Rate, Section
 from ..simulator import Simulator, trial_seeds
 from .arguments import checked
 from .config import Seed
@@ -91,8 +91,9 @@ def tournament(
     trials: int = TRIALS,
     workers: int | None = None,
     progress: Callable[[float], None] | None = None,
+    save: bool = True,
 ) -> Tournament:
-    """Play a sample of a run's generations, or with None all, and save the result in its folder."""
+    """Play a sample of a run's generations, or with None all. The result is saved in its folder."""
     with RunReader(run) as reader:
         last = reader.store.last_generation()
         config, count = as_of(reader.config, last), min(sample or last, last)
@@ -100,7 +101,8 @@ def tournament(
             raise InputError(f"{run} is not a contest; a tournament needs a run of two robots, such as coevolution")
         if not 2 <= count <= MAX_ENTRANTS:
             raise InputError(f"a tournament takes from 2 to {MAX_ENTRANTS:,} generations, and this one has {count:,}")
-        check_writable(reader.folder)
+        if save:
+            check_writable(reader.folder)
         simulator = Simulator(config, workers)
         entries = [play_off(reader.store, round(at), simulator) for at in np.linspace(1, last, count).tolist()]
     seed = config.seed or 0
@@ -113,7 +115,8 @@ def tournament(
         populations=tuple(entry.population for entry in entries),
         points=matrix.tolist(),
     )
-    write_whole(Path(run) / FILE_NAME, result.model_dump_json() + "\n")
+    if save:
+        write_whole(Path(run) / FILE_NAME, result.model_dump_json() + "\n")
     return result
 
 

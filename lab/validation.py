@@ -1,5 +1,6 @@
 """Typing a document by a settings model, with errors that give the place, the key and the cause."""
 
+import itertools
 import re
 from collections.abc import Iterator
 from typing import Any, TypeVar, get_args
@@ -31,8 +32,11 @@ def _tidied(model: type[BaseModel], data: Any, key: Key, document: Document) -> 
     """Drop the sections that were left empty, and refuse a count of 1.000, which pydantic would take for 1."""
     if not isinstance(data, dict):
         return data
-    tidy, fields = dict(data), _fields(model)
-    for name in (name for name in data if name in fields):
+    fields = _fields(model)
+    known = [name for name in data if name in fields]
+    # One unknown key is enough to report, and pydantic would build an error for each.
+    tidy = {name: data[name] for name in (*known, *itertools.islice((name for name in data if name not in fields), 1))}
+    for name in known:
         value, annotation, inner = data[name], fields[name].annotation, (*key, name)
         if section := inner_model(annotation):
             tidy[name] = _tidied(section, value, inner, document)

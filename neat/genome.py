@@ -2,6 +2,7 @@
 
 import graphlib
 import itertools
+import operator
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 from typing import NamedTuple, Self, overload
@@ -261,6 +262,7 @@ class _Member(Genome):
 
 
 def checked_shape(inputs: int, outputs: int, recurrent: bool) -> Shape:
+    inputs, outputs = operator.index(inputs), operator.index(outputs)
     if inputs < 1 or outputs < 1 or inputs + outputs > MAX_NODES:
         raise ValueError(f"a network needs at least 1 input and 1 output, and at most {MAX_NODES:,} of both")
-    return Shape(int(inputs), int(outputs), bool(recurrent))
+    return Shape(inputs, outputs, bool(recurrent))

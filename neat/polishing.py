@@ -2,10 +2,12 @@
 
 import contextlib
 from collections.abc import Callable, Iterator
+from functools import cache
 from numbers import Integral
 from typing import NamedTuple
 
 import numpy as np
+from threadpoolctl import ThreadpoolController
 
 from .compiling import Array
 from .genome import Genome, Genomes
@@ -43,9 +45,16 @@ def descend(genome: Genome, rows: Array, loss: Loss, steps: int = 200, enough: f
             raise StopIteration
         return value, gradient
 
-    with contextlib.suppress(StopIteration):
+    # L-BFGS solves only tiny systems, between which the threads of BLAS would spin on every other core.
+    with contextlib.suppress(StopIteration), _thread_pools().limit(limits=1, user_api="blas"):
         minimize(objective, start, jac=True, method="L-BFGS-B", bounds=[(-limit, limit)] * len(start))
     return Polished(best, -best_loss, evaluations)
+
+
+@cache
+def _thread_pools() -> ThreadpoolController:
+    """Finding them takes milliseconds. scipy must be imported first, since it brings a BLAS of its own."""
+    return ThreadpoolController()
 
 
 def search(genome: Genome, fitness: Callable[[Genomes], Array], size: int, seed: int) -> Iterator[Genome]:

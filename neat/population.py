@@ -145,7 +145,8 @@ class Population:
         scale_rates(species, settings.pruning, self.fitness_range)
         if frozen:
             species["rate_scale"] = 0
-        allot_offspring(species, parents.leader, parents.fitness, stagnation_limit(settings), self._records)
+        patience = stagnation_limit(settings.pruning, settings.species.stagnation)
+        allot_offspring(species, parents.leader, parents.fitness, patience, self._records)
 
         seed = derive_seed(self.seed, "breeding", self.generation)
         children = self._nursery.breed(parents, self._activations, self._records, seed)

@@ -2,15 +2,36 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 import numpy as np
 
 from .compiling import Array, Records
-from .settings import PruningSettings, Settings, Strategy
+from .sections import Amount, Count, PositiveCount, Section
 from .streams import derive_seed
 
+Strategy = Literal["none", "threshold", "random", "stagprune", "blended", "phased", "adaptive"]
+
 _SHORTEST_PRUNING = 10
+
+
+class PruningSettings(Section):
+    strategy: Strategy = "none"
+    """When genomes prune instead of growing."""
+    warmup: Count = 5
+    """threshold: generations of growth before the first coin is tossed (alpha)."""
+    period: PositiveCount = 5
+    """threshold: generations between tosses (beta)."""
+    patience: PositiveCount = 7
+    """stagprune: a species turns after this many stagnant generations, and goes at twice as many."""
+    margin: Amount = 5.0
+    """phased: pruning starts when mean links pass the last floor by this much."""
+    choose: Literal["random", "magnitude", "saliency"] = "random"
+    """Which node or link goes: any, one with small weights, or one with little measured effect."""
+    delete: Literal["both", "nodes", "links"] = "both"
+    """What may be deleted."""
+    scale_rates: bool | None = False
+    """Slow structural change as mean fitness nears the top of its range; null for all strategies but none."""
 
 
 @dataclass
@@ -99,10 +120,9 @@ def _coin(outlook: Outlook, warmup: int, period: int) -> bool:
     return toss >= 0 and derive_seed(outlook.seed, "direction", toss) % 2 == 1
 
 
-def stagnation_limit(settings: Settings) -> int:
+def stagnation_limit(settings: PruningSettings, usual: int) -> int:
     """After how many stagnant generations a species is removed."""
-    pruning = settings.pruning
-    return 2 * pruning.patience if pruning.strategy == "stagprune" else settings.species.stagnation
+    return 2 * settings.patience if settings.strategy == "stagprune" else usual
 
 
 def scale_rates(species: Records, settings: PruningSettings, fitness_range: tuple[float, float]) -> None:

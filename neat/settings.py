@@ -1,26 +1,12 @@
-"""Every setting of the algorithm. The descriptions become the comments of a config file."""
+"""The settings of the algorithm; those of pruning are in `schedules.py`. Descriptions become comments in a config."""
 
 from typing import Annotated, Literal
 
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import Field
 
 from .activations import Activation
-
-Rate = Annotated[float, Field(ge=0, le=1)]
-Amount = Annotated[float, Field(ge=0, le=1e6)]
-Positive = Annotated[float, Field(ge=1e-6, le=1e6)]
-Count = Annotated[int, Field(ge=0, le=10**9)]
-PositiveCount = Annotated[int, Field(ge=1, le=10**9)]
-
-Strategy = Literal["none", "threshold", "random", "stagprune", "blended", "phased", "adaptive"]
-
-
-class Section(BaseModel):
-    """A group of settings: immutable, finite, and with no unknown keys."""
-
-    model_config = ConfigDict(
-        frozen=True, extra="forbid", allow_inf_nan=False, use_attribute_docstrings=True, defer_build=True
-    )
+from .schedules import PruningSettings
+from .sections import Amount, Count, Positive, PositiveCount, Rate, Section
 
 
 class NetworkSettings(Section):
@@ -111,25 +97,6 @@ class SelectionSettings(Section):
     """A common gene takes any one parent's weight, or their average."""
     offspring: Literal["relative", "raw", "potential"] = "relative"
     """Species breed by mean fitness above the worst genome, by raw mean fitness, or by potential."""
-
-
-class PruningSettings(Section):
-    strategy: Strategy = "none"
-    """When genomes prune instead of growing."""
-    warmup: Count = 5
-    """threshold: generations of growth before the first coin is tossed (alpha)."""
-    period: PositiveCount = 5
-    """threshold: generations between tosses (beta)."""
-    patience: PositiveCount = 7
-    """stagprune: a species turns after this many stagnant generations, and goes at twice as many."""
-    margin: Amount = 5.0
-    """phased: pruning starts when mean links pass the last floor by this much."""
-    choose: Literal["random", "magnitude", "saliency"] = "random"
-    """Which node or link goes: any, one with small weights, or one with little measured effect."""
-    delete: Literal["both", "nodes", "links"] = "both"
-    """What may be deleted."""
-    scale_rates: bool | None = False
-    """Slow structural change as mean fitness nears the top of its range; null for all strategies but none."""
 
 
 class FreezeSettings(Section):

@@ -18,7 +18,7 @@ from ..agents.drivers import sensors_of
 from ..arenas import Arena, Lights
 from ..arenas.arena import MAX_LIGHTS, MAX_WALLS, Coordinate
 from ..neat import Genome, Link, Node
-from ..neat.settings import Count, Section
+from ..neat.sections import Count, Section
 from .recorder import MAX_VALUES
 from .recording import FRAME, MEAL, Act, Recording
 from .scenario import Scenario

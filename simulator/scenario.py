@@ -11,7 +11,7 @@ from ..agents import Robot
 from ..agents.geometry import Walls, clearance, walls_of
 from ..arenas import Arena, Rules
 from ..neat.compiling import Array
-from ..neat.settings import Section
+from ..neat.sections import Section
 
 MAX_SUBSTEPS = 100
 START_GAP = 0.25

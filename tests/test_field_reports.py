@@ -110,5 +110,5 @@ def test_the_first_run_says_that_it_compiles_before_anything_else(tmp_path):
     with subprocess.Popen(line, cwd=tmp_path, env=environment, stderr=subprocess.PIPE, text=True) as first_run:
         said = first_run.stderr.readline()
         first_run.kill()
-    assert said.startswith("Compiling the engine")
+    assert said.startswith("Compiling a part of the engine")
     assert cache.exists()

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from pathlib import Path
 
+from ..arguments import checked
 from ..champion import Champion
 from ..errors import InputError, suggestion
 from ..files import PathLike, unused_path, write_whole
@@ -21,6 +22,7 @@ FORMATS: dict[str, tuple[Callable[[Champion], str], tuple[str, ...]]] = {
 """Each format's writer and suffixes."""
 
 
+@checked
 def export(champion: ChampionLike, out: PathLike, to: str | None = None, overwrite: bool = False) -> Path:
     """Write a champion's network. Without `to`, the format goes by the suffix of `out`."""
     if to is None:

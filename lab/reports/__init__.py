@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from pathlib import Path
 
+from ..arguments import checked
 from ..errors import InputError
 from ..files import STORE_FILE, PathLike, unused_path
 from ..store import Row
@@ -23,6 +24,7 @@ class Report:
     """For a study, the rows of `comparisons.csv`."""
 
 
+@checked
 def report(folder: PathLike, out: PathLike | None = None, overwrite: bool = False) -> Report:
     """By default the page is the folder's own `report.html`, which is brought up to date."""
     folder = Path(folder)

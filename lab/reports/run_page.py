@@ -1,5 +1,6 @@
 """The report of one run."""
 
+import os
 from pathlib import Path
 from typing import Any
 
@@ -119,7 +120,7 @@ def _verdict(script: str, scores: dict[str, Evaluation]) -> str:
 
 
 def _tournament(page: Page, folder: Path, findings: list[str], files: dict[str, str]) -> dict[str, Any]:
-    result = read_tournament(folder) or tournament(folder)
+    result = read_tournament(folder) or tournament(folder, save=os.access(folder, os.W_OK))
     strength, strongest = max(zip(result.strengths, result.generations, strict=True))
     findings.append(
         f"In a tournament of {len(result.generations):,} generations' champions, up to generation "

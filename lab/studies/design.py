@@ -5,7 +5,7 @@ from typing import Annotated, Any
 
 from pydantic import Field
 
-from ...neat.settings import Section
+from ...neat.sections import Section
 from ..config import Config
 from ..documents import Document, Key, dotted, read_document
 from ..errors import InputError
@@ -19,20 +19,32 @@ class Design(Section):
     """What is run on one task. What a task leaves out, it takes from the top of the file."""
 
     task: str | None = None
+    """A preset, or a config file beside the study file."""
     seeds: Annotated[int, Field(ge=1, le=MAX_RUNS)] = 20
+    """Runs for each arm."""
     set: dict[str, Any] = Field(default_factory=dict)
+    """Settings for every run. Keys may be dotted or nested."""
     arms: dict[str, dict[str, Any] | None] = Field(default_factory=dict)
+    """What is compared: a list of pruning strategies, or names with settings."""
     grid: dict[str, Any] = Field(default_factory=dict)
+    """A list of values for any settings. Every combination is run."""
     control: str | None = None
+    """The arm that the others are compared with; null for the first."""
     equivalence: Annotated[float, Field(gt=0, lt=1)] = 0.03
+    """Arms are as fit when they differ by less than this share of the range of fitness."""
     note: Text = ""
+    """A paragraph for the report."""
     captions: dict[FigureName, Text] = Field(default_factory=dict)
+    """Text under the report's figures."""
 
 
 class StudyFile(Design):
     title: Text | None = None
+    """Of the report."""
     first_seed: Annotated[int, Field(ge=0, le=2**62)] = 1
+    """All arms use this seed and those after it."""
     tasks: dict[str, Design] = Field(default_factory=dict)
+    """Several tasks: a list of presets or files, or names that each have their own design."""
 
 
 def read_study_file(path: Path) -> tuple[StudyFile, Document]:

@@ -4,7 +4,7 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import Field, field_serializer, model_validator
 
-from ...neat.settings import Positive, Section
+from ...neat.sections import Positive, Section
 from ..config import Config, Seed
 from ..errors import InputError
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import get_args
 
-from ...neat.settings import Strategy
+from ...neat.schedules import Strategy
 from .. import catalogue
 from ..documents import Document, Key, dotted, find_named
 from ..errors import InputError, suggestion

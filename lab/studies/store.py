@@ -10,7 +10,7 @@ from typing import Annotated, Any, NamedTuple, Self
 
 from pydantic import Field, TypeAdapter
 
-from ...neat.settings import Rate
+from ...neat.sections import Rate
 from ..champion import Champion
 from ..config import Config
 from ..database import Database, Format, damage_reported

@@ -1,3 +1,4 @@
+import os
 import shutil
 
 import pytest
@@ -65,6 +66,14 @@ def test_genomes_meet_the_other_populations_champions(preset, hall, small_config
         for side in (0, 1):
             generations = [5, 1, 2, 3, 4] if config.opponents.hall_of_fame else [5]
             assert met[6, side] == [run.store.best_of(generation, side).genome for generation in generations]
+
+
+def test_a_read_only_contest_can_be_reported_elsewhere(small_run, tmp_path, monkeypatch):
+    run, access = shutil.copytree(small_run("paper-coevolution"), tmp_path / "run"), os.access
+    (run / "tournament.json").unlink(missing_ok=True)
+    monkeypatch.setattr(os, "access", lambda path, mode: path != run and access(path, mode))
+    assert (lab.report(run, tmp_path / "page.html").files / "tournament.csv").exists()
+    assert not (run / "tournament.json").exists()
 
 
 def test_scripted_drivers_never_affect_selection(small_run, small_config, tmp_path):

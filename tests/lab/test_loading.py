@@ -76,6 +76,8 @@ def test_files_as_people_save_them_give_the_same_config(load, content):
         (CLEAN + "robot:\n  sensors:\n    - kind: ligth\n", r":11: robot\.sensors\.0\.kind: .*did you mean light\?"),
         (CLEAN + "robot:\n  sensors:\n    - kind: range\n      rang: 1\n", r":12: .*0\.rang: .*did you mean range\?"),
         (CLEAN + "fitness: {measure: rmse}\n", r":9: fitness\.measure: rmse cannot score the problem solo"),
+        ("task: xor\narms: [none]\n", r" is a study, not a task"),
+        ("[NEAT]\npop_size = 150\n", r":2: .*page on neat-python"),
         ("preset: xor\nrobot: {speed: 2}\n", r":2: robot does not apply to the problem xor"),
         (CLEAN + "species: {weight: 0,5}\n", r":9: species: 5 is not a key; if it follows a decimal comma"),
         (CLEAN + "generations: 1.000\n", r":9: generations: 1\.000 could mean 1 or 1000"),

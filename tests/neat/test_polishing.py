@@ -2,6 +2,7 @@ import itertools
 
 import numpy as np
 import pytest
+from threadpoolctl import threadpool_info, threadpool_limits
 
 from neatarena import neat
 from neatarena.neat import Examples, Genome, Link, Node
@@ -63,3 +64,19 @@ def test_minimize_finds_the_one_input_that_matters():
 def test_freezing_counts_every_gradient():
     settings = neat.Settings(population=20, freeze={"plateau": 0, "steps": 2})
     assert neat.evolve(XOR, 2, 1, settings, generations=1).evaluations == 20 + 2 * 2
+
+
+def test_a_descent_keeps_blas_to_one_thread_and_then_lets_it_go():
+    def threads():
+        return {pool["num_threads"] for pool in threadpool_info() if pool["user_api"] == "blas"}
+
+    def loss(outputs):
+        seen.update(threads())
+        return float(outputs.sum()), np.ones_like(outputs)
+
+    genome, seen = neat.Population(1, 1).ask()[0], set()
+    neat.descend(genome, [[1.0]], loss, steps=2)  # which loads scipy's BLAS
+    with threadpool_limits(2):
+        before = threads()
+        neat.descend(genome, [[1.0]], loss, steps=2)
+        assert seen <= {1} and threads() == before

@@ -82,6 +82,8 @@ def _evolve(pipe: Any, start: Callable[[], Run], orders: Orders) -> None:
     yield_to_the_window()
     try:
         with start() as run:
+            # A signal to the whole group reaches the window too, which then orders a proper stop.
+            signal.signal(signal.SIGTERM, signal.SIG_IGN)
             run.checkpoint()
             with suppress(EOFError, ConnectionError):  # the window died
                 pipe.send(run.folder)
