@@ -3,29 +3,38 @@ preset: light-seeking
 problem: contest
 arena: board
 population: 100
-generations: 200
-fitness: {measure: wins, trials: 4, draw: 0, light_bonus: 0.4, yardstick: hunter}
+generations: 250
+fitness: {measure: wins, trials: 4, draw: 0.2, light_bonus: 0.55, yardstick: hunter}
 opponents: {species_champions: 1, hall_of_fame: 3}
-champion: {validation_trials: 16, final_trials: 300}
-mutation: {initial_sigma: 60, weight_sigma: 0.3, relative_sigma: 0.06, bias_sigma: 0.15, difference: 0.8, limit: 3000}
+champion: {validation_trials: 32, final_trials: 400}
+# Far food reads about 0.01, so weights are large. With a larger `difference`, their spread grows without end.
+mutation:
+  add_node: 0.05
+  weight_sigma: 10
+  relative_sigma: 0.02
+  bias_sigma: 0.05
+  difference: 0.66
+  initial_sigma: 300
+  limit: 3000
 robot:
   radius: 10
   speed: 1.33
   turn: 0.24
   drive: steering
+  # The other robot and the lead read as faintly as far food, or they would drown it.
   sensors:
-    - {kind: light, angle: 135, view: 90, gain: 1, near: 20, noise: 0}
-    - {kind: light, angle: 45, view: 90, gain: 1, near: 20, noise: 0}
-    - {kind: light, angle: 0, view: 40, gain: 1, near: 20, noise: 0}
-    - {kind: light, angle: -45, view: 90, gain: 1, near: 20, noise: 0}
-    - {kind: light, angle: -135, view: 90, gain: 1, near: 20, noise: 0}
-    - {kind: robot, angle: 135, view: 90, gain: 0.03, near: 100, noise: 0}
-    - {kind: robot, angle: 45, view: 90, gain: 0.03, near: 100, noise: 0}
-    - {kind: robot, angle: 0, view: 40, gain: 0.03, near: 100, noise: 0}
-    - {kind: robot, angle: -45, view: 90, gain: 0.03, near: 100, noise: 0}
-    - {kind: robot, angle: -135, view: 90, gain: 0.03, near: 100, noise: 0}
-    - {kind: range, range: 20}
-    - {kind: energy_lead, scale: 20000}
+    - {kind: light, angle: 90, view: 180, gain: 1, near: 20, noise: 0}
+    - {kind: light, angle: 30, view: 60, gain: 1, near: 20, noise: 0}
+    - {kind: light, angle: 0, view: 30, gain: 1, near: 20, noise: 0}
+    - {kind: light, angle: -30, view: 60, gain: 1, near: 20, noise: 0}
+    - {kind: light, angle: -90, view: 180, gain: 1, near: 20, noise: 0}
+    - {kind: robot, angle: 90, view: 180, gain: 0.003, near: 400, noise: 0}
+    - {kind: robot, angle: 30, view: 60, gain: 0.003, near: 400, noise: 0}
+    - {kind: robot, angle: 0, view: 30, gain: 0.003, near: 400, noise: 0}
+    - {kind: robot, angle: -30, view: 60, gain: 0.003, near: 400, noise: 0}
+    - {kind: robot, angle: -90, view: 180, gain: 0.003, near: 400, noise: 0}
+    - {kind: range, range: 3}
+    - {kind: energy_lead, scale: 100000}
 rules:
   tick: 1
   max_ticks: 750
