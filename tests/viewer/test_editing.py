@@ -4,6 +4,7 @@ from pathlib import Path
 import pytest
 
 from neatarena import lab
+from neatarena.viewer.drawing.sheets import bout_sheet
 from neatarena.viewer.model.opening import read_recording
 
 
@@ -125,6 +126,19 @@ def test_the_arrow_keys_drive_alone_and_the_bout_waits_for_them(replaying, seeke
     assert read_recording(Path("seeker-1.bout")).acts[0].drivers == ("manual",)
     user.press("D")
     assert user.recording.acts[0].names == ("seeker",)
+
+
+def test_the_wheel_is_taken_in_the_arena_as_it_was_edited(user):
+    user.click("Add a light", user.place(0.2, 0.2))
+    edited = user.recording.moment(user.recording.acts[-1].tick)
+    user.press("D")
+    user.frames(5, 0.1)
+    assert user.recording.moment(user.recording.ticks) == edited._replace(drivers=("manual",), names=("You",))
+
+
+def test_the_bouts_chart_agrees_with_the_brain_on_every_tick(user):
+    sensors = bout_sheet(user.recording).strips[-1].curves[0].values[:, 0]
+    assert sensors.tolist() == [user.recording.values_at(tick)[0, :3].max() for tick in range(len(sensors))]
 
 
 def test_any_generation_can_be_challenged(replaying, run):

@@ -40,14 +40,15 @@ def evolution_sheet(history: History) -> Sheet:
 
 @lru_cache(2)
 def bout_sheet(recording: Recording) -> Sheet:
-    frames, own = recording.frames, recording.frames[:, :1]
-    names = ("player", "rival") if len(recording.seats) == 2 else ("robot",)
+    # What a robot senses and does where it stands is kept with the frame that this leads to.
+    frames, following = recording.frames, np.minimum(np.arange(len(recording.frames)) + 1, recording.ticks)
+    own, names = frames[following, :1], recording.acts[-1].names if len(recording.seats) == 2 else ("robot",)
     title, column = ("Energy", "energy") if energy_counts(recording.scenario.rules) else ("Lights", "lights")
     score = [Curve(name, theme.SIDES[side], frames[column][:, [side]].clip(0), 0) for side, name in enumerate(names)]
     motors = [Curve("speed", theme.GREEN, own["advance"]), Curve("left turn", theme.PURPLE, own["turn"])]
     strips = [Strip(title, score), Strip("Motors", motors)]
     if count := len(sensors_of(recording.acts[-1].drivers[0], recording.scenario.robot)):
-        readings = abs(recording.values[:, 0, :count]).clip(0, 1)
+        readings = abs(recording.values[following, 0, :count]).clip(0, 1)
         strongest = Curve("strongest", theme.LIGHT, readings.max(axis=1, keepdims=True))
         strips.append(Strip("Sensors, in rows", [strongest], (readings * (len(_READINGS) - 1)).astype(int), _READINGS))
     return Sheet(recording, "tick", 0, strips)

@@ -82,13 +82,18 @@ class Show:
         recorder = Recorder.fork(self.recording, moment)
         return type(self)(bill, recorder.recording, recorder, intact=intact, edited=True)
 
-    def with_cuts(self, cuts: frozenset[Part]) -> Self:
-        """The bout again with other surgery, from its last edit if it has one."""
-        assert self.bill
-        bill = replace(self.bill, cuts=cuts)
-        if self.edited and self.recording:
+    def again(self, bill: Bill) -> Self:
+        """The bout with other surgery or another driver, from its last edit if that has a place for each robot."""
+        if self.recording and self._keeps_edits(bill):
             return replace(self, bill=bill).forked(self.recording.moment(self.start))
         return self.of(bill)
+
+    def restart_for(self, bill: Bill) -> int:
+        """The tick from which `again` plays."""
+        return self.start if self._keeps_edits(bill) else 0
+
+    def _keeps_edits(self, bill: Bill) -> bool:
+        return self.edited and self.recording is not None and len(bill.entrants[0]) == len(self.recording.seats)
 
     @property
     def start(self) -> int:

@@ -130,7 +130,8 @@ class Theatre:
         bill = replace(bill, driving=None if bill.driving == driving else driving)
         self.following = False
         self.playhead = Playhead(speed=easy_speed(bill.match.task, crossing_seconds=7 if bill.driving else 3.5))
-        self._change(lambda: (Show.of(bill),), 0)
+        self.playhead.playing, show = not bill.driving, self.show  # a driver starts the clock with the first key
+        self._change(lambda: (show.again(bill),), show.restart_for(bill))
 
     def compare(self, other: Bill | None) -> None:
         """Set another champion beside this one, or take it away."""
@@ -150,7 +151,10 @@ class Theatre:
         assert bill
         (show, *others), self.following = self.shows, False
         self.playhead.playing, self.playhead.reverse = True, False
-        self._change(lambda: (show.with_cuts(bill.cuts ^ {part}), *others), show.start if show.recording else None)
+        self._change(
+            lambda: (show.again(replace(bill, cuts=bill.cuts ^ {part})), *others),
+            show.start if show.recording else None,
+        )
 
     def undo(self) -> None:
         self._put_on(*self.earlier.pop())
