@@ -26,7 +26,7 @@ def tournament(
     with compilation_announced(), progress_bar("Playing") as progress:
         result = lab.tournament(run, None if everyone else sample, trials, workers, progress)
     if as_json:
-        names = ("strengths", "dominant", "cycles", "forgetting", "margin")
+        names = ("strengths", "dominant", "clearly_dominant", "cycles", "forgetting", "margin")
         return print_json(result.model_dump() | {name: getattr(result, name) for name in names})
     if len(result.generations) <= _WIDEST_MATRIX:
         _print_matrix(result)
@@ -35,7 +35,8 @@ def tournament(
     print_table(
         {
             "Strongest": f"generation {strongest}, with {strength:.0%} of the points",
-            "Dominance": f"level {len(result.dominant)}, by generations {', '.join(map(str, result.dominant))}",
+            "Dominance": _levels(result.dominant),
+            "By clear wins": _levels(result.clearly_dominant),
             "Cycles": _some([f"{a} beats {b} beats {c} beats {a}" for a, b, c in result.cycles]),
             "Forgetting": _some([f"{later} loses to {earlier}" for later, earlier in result.forgetting]),
             "Clear win": clear if result.margin < 0.5 else "none can be told from chance with so few trials",
@@ -54,6 +55,10 @@ def _print_matrix(result: "lab.Tournament") -> None:
             cells.append(typer.style(f"{'·' if rival == generation else round(100 * share):>{width}}", fg=colour))
         typer.echo("".join(cells))
     typer.echo()
+
+
+def _levels(generations: Sequence[int]) -> str:
+    return f"level {len(generations)}, by generations {', '.join(map(str, generations))}"
 
 
 def _some(cases: Sequence[str]) -> str:

@@ -156,8 +156,11 @@ def _implied_by(layer: Document, folder: Path) -> list[Document]:
                 path = find_named(str(name), catalogue.arenas(), "arena", folder)
             except InputError as error:
                 raise InputError(f"{layer.place_of(('arena',))}: {error}") from None
+            arena = _read(path)
+            if "arena" in arena.data:
+                raise InputError(f"{arena.place_of(('arena',))}: an arena's file holds only what stands under `arena:`")
             # The name has replaced the arena beneath, so nothing of that is left.
-            return [_read(path).under(("arena",))]
+            return [arena.under(("arena",))]
         case {"lights": {"count": _} as lights} if "positions" not in lights:
             return [Document({"arena": {"lights": {"positions": None}}})]
     return []

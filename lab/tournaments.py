@@ -56,9 +56,17 @@ class Tournament(Section):
     @property
     def dominant(self) -> list[int]:
         """The generations whose champion beat every earlier dominant one; their count is the level reached."""
+        return self._dominant_by(0)
+
+    @property
+    def clearly_dominant(self) -> list[int]:
+        """The same by clear wins alone, so that chance adds no level."""
+        return self._dominant_by(self.margin)
+
+    def _dominant_by(self, margin: float) -> list[int]:
         levels: list[int] = []
         for entrant, row in enumerate(self.points):
-            if all(row[earlier] > 0.5 for earlier in levels):
+            if all(row[earlier] > 0.5 + margin for earlier in levels):
                 levels.append(entrant)
         return [self.generations[entrant] for entrant in levels]
 

@@ -3,7 +3,7 @@
 import itertools
 import re
 from collections.abc import Iterator
-from typing import Any, TypeVar, get_args
+from typing import Any, TypeVar, get_args, get_origin
 
 from pydantic import BaseModel, ValidationError
 from pydantic.fields import FieldInfo
@@ -38,7 +38,10 @@ def _tidied(model: type[BaseModel], data: Any, key: Key, document: Document) -> 
     tidy = {name: data[name] for name in (*known, *itertools.islice((name for name in data if name not in fields), 1))}
     for name in known:
         value, annotation, inner = data[name], fields[name].annotation, (*key, name)
-        if section := inner_model(annotation):
+        section = inner_model(annotation)
+        if section and get_origin(annotation) is dict and isinstance(value, dict):
+            tidy[name] = {each: _tidied(section, value[each], (*inner, each), document) for each in value}
+        elif section:
             tidy[name] = _tidied(section, value, inner, document)
             if value is None:
                 del tidy[name]
@@ -84,8 +87,12 @@ def _explained(model: type[BaseModel], error: ErrorDetails) -> tuple[Key, str]:
         return (key[:-1], "the list is too short") if isinstance(key[-1], int) else (key, "is missing")
     if isinstance(value, str) and re.fullmatch(r"[-+]?\d+,\d+", value):
         return key, f"{value} has a comma; write a decimal point, and no thousands separator"
+    if kind == "tuple_type" and key and isinstance(key[-1], int):
+        return key[:-1], "should be a list of lists, as in [[1, 2], [3, 4]]"
+    if kind == "model_type":
+        first = next(iter(_fields(_section_at(model, key))))
+        return key, f"should be a section of `key: value` lines, such as `{first}:`, not {_shown(value)}"
     cause = {
-        "model_type": "should be a section of `key: value` lines",
         "model_attributes_type": "should be a section of `key: value` lines",
         "tuple_type": "should be a list",
     }.get(

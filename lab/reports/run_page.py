@@ -86,7 +86,9 @@ def _beside_the_scripts(page: Page, champion: Champion, findings: list[str], fil
         sides = {"champion": (champion, None)} | {script: (script, None) for script in scripts}
     scores = {name: evaluate(player, task, vs, trials, seed) for name, (player, vs) in sides.items()}
     findings += [_verdict(script, scores) for script in scripts]
-    trial = matchup(champion).typical_trial()
+    matches = {name: matchup(player, task, vs, trials, seed) for name, (player, vs) in sides.items()}
+    # Alone, all drivers are shown on one trial. Against each script, the champion has a typical one of its own.
+    shown = {name: matches.get("champion", match).typical_trial() for name, match in matches.items()}
     rows: list[dict[str, Any]] = [{"driver": name} | vars(score) for name, score in scores.items()]
     columns = ["driver", "fitness", "lights", "lights_error", "ticks", "stalls", "spinning", "idle"]
     columns += ["wins", "draws", "losses", "forced_stalls"] * (task.problem == "contest")
@@ -98,8 +100,8 @@ def _beside_the_scripts(page: Page, champion: Champion, findings: list[str], fil
     return {
         "table": Table([name.replace("_", " ").capitalize() for name in columns], cells),
         "paths": {
-            name: page.picture(f"path {name}", arena_figures.paths(matchup(player, task, vs, trials, seed).bout(trial)))
-            for name, (player, vs) in sides.items()
+            name: page.picture(f"path {name}", arena_figures.paths(match.bout(shown[name])))
+            for name, match in matches.items()
         },
     }
 
@@ -125,8 +127,8 @@ def _tournament(page: Page, folder: Path, findings: list[str], files: dict[str, 
     findings.append(
         f"In a tournament of {len(result.generations):,} generations' champions, up to generation "
         f"{result.generations[-1]:,}, that of generation {strongest:,} is the strongest, with {strength:.0%} of the "
-        f"points. Levels of dominance: {len(result.dominant)}. Clear cycles: {len(result.cycles):,}. "
-        f"Clear losses to an earlier champion: {len(result.forgetting):,}."
+        f"points. Levels of dominance: {len(result.dominant)}, or {len(result.clearly_dominant)} by clear wins. "
+        f"Clear cycles: {len(result.cycles):,}. Clear losses to an earlier champion: {len(result.forgetting):,}."
     )
     rows = (
         {"generation": generation, "against": rival, "points": share}

@@ -30,6 +30,12 @@ def test_a_narrow_loss_is_not_forgetting():
     assert lab.Tournament(seed=0, trials=288, generations=[1, 2], populations=[0, 0], points=points).forgetting == []
 
 
+def test_a_narrow_win_is_a_level_but_not_a_clear_one():
+    points = [[0.5, 0.1, 0.1], [0.9, 0.5, 0.49], [0.9, 0.51, 0.5]]
+    result = lab.Tournament(seed=0, trials=288, generations=[1, 2, 3], populations=[0] * 3, points=points)
+    assert (result.dominant, result.clearly_dominant) == ([1, 2, 3], [1, 2])
+
+
 def test_the_stored_matrix_is_what_evaluate_finds(small_run, tmp_path):
     run = shutil.copytree(small_run("coevolution"), tmp_path / "run")
     assert lab.read_tournament(run) is None

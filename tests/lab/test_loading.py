@@ -67,6 +67,8 @@ def test_files_as_people_save_them_give_the_same_config(load, content):
         (CLEAN.replace("light-seeking", "light"), r":1: no preset is named 'light'"),
         (CLEAN.replace("80", "9999999"), r":2: population: should be less than or equal to 1000000"),
         (CLEAN + "species: 3\n", r":9: species: should be a section"),
+        (CLEAN + "arena: {lights: 12}\n", r":9: arena\.lights: should be a section .* such as `count:`, not '12'"),
+        (CLEAN + "arena: {walls: [4, 0, 4, 3]}\n", r":9: arena\.walls: should be a list of lists"),
         (CLEAN + "species.target: 3\n", r":9: write species\.target as a section"),
         (CLEAN + "arena: room\n", r":9: no arena is named 'room'; did you mean rooms\?"),
         (CLEAN + "arena:\n  walls:\n    - [1, 1, 2, 2]\n    - [1, 1, 9, 1]\n", r":12: arena\.walls\.1: .*outside"),
@@ -128,6 +130,12 @@ def test_one_default_sensor_can_be_changed():
         -40,
         0,
     ]
+
+
+def test_a_config_given_as_an_arena_is_named(load, tmp_path):
+    (tmp_path / "room.yaml").write_text("arena:\n  size: [4, 4]\n")
+    with pytest.raises(lab.InputError, match=r"room\.yaml:1: .*only what stands under `arena:`"):
+        load("preset: maze\narena: room.yaml\n")
 
 
 def test_an_arena_file_is_found_beside_its_config_and_replaces_the_presets(load, tmp_path):
