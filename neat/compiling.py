@@ -39,6 +39,11 @@ def entry(function: Function) -> Function:
     return dispatcher
 
 
+def pinned(function: Function, *examples: Any) -> Function:
+    """An entry that skips finding its arguments' types, so they must be exactly those of the examples."""
+    return cast(Any, function).compile(tuple(map(numba.typeof, examples)))
+
+
 def hot(function: Function) -> Function:
     """Let compiled code call a function, inlined. Python still sees the plain function."""
     return cast(Any, register_jitable)(**_OPTIONS, forceinline=True)(function)

@@ -1,13 +1,14 @@
 """Turning genes into networks, and running them."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import cache
 from typing import NamedTuple
 
 import numpy as np
 
 from .activations import activate
 from .activity import note
-from .compiling import Array, Record, Records, entry, hot, struct
+from .compiling import Array, Record, Records, entry, hot, pinned, struct
 from .genes import Genes, Pool, Shape, genes_at, pool_size
 from .quads import Mask, filled, quad, store, update
 
@@ -36,7 +37,7 @@ class Network:
     """A running genome. A recurrent one remembers its values from call to call."""
 
     def __init__(self, brains: Networks, slots: int, shape: Shape) -> None:
-        self._brains = brains
+        self._brains, self._shape, self._step = brains, shape, _pinned_step()
         self._values = np.zeros((2 * slots, 4))
         self._inputs = self._values[: shape.inputs, 0]
         self._outputs = self._values[shape.inputs : shape.inputs + shape.outputs, 0]
@@ -45,8 +46,15 @@ class Network:
         if len(inputs) != len(self._inputs):
             raise ValueError(f"this network takes {len(self._inputs)} inputs, not {len(inputs)}")
         self._inputs[:] = inputs
-        run_step(*self._brains, self._values)
+        self._step(*self._brains, self._values)
         return self._outputs.tolist()
+
+    def __reduce__(self) -> tuple[type, tuple[Networks, int, Shape], Array]:
+        """A copy needs views of its own values."""
+        return Network, (self._brains, len(self._values) // 2, self._shape), self._values
+
+    def __setstate__(self, values: Array) -> None:
+        self._values[:] = values
 
     @property
     def values(self) -> Array:
@@ -189,6 +197,11 @@ def run_rows(brains: Networks, values: Array, rows: Array, outputs: Array, activ
 def run_step(networks: Records, neurons: Records, synapses: Records, values: Array) -> None:
     """One step of a single network. It takes plain arrays, since a tuple of them doubles the cost of a call."""
     think(Networks(networks, neurons, synapses), 0, values, filled(1.0) > 0.0)
+
+
+@cache
+def _pinned_step() -> Callable[..., None]:
+    return pinned(run_step, *(np.zeros(0, dtype) for dtype in (NETWORK, NEURON, SYNAPSE)), np.zeros((2, 4)))
 
 
 @hot

@@ -1,3 +1,4 @@
+import copy
 import pickle
 
 import numpy as np
@@ -85,3 +86,10 @@ def test_inputs_of_the_wrong_size_are_refused():
         genome.predict([[1, 2]])
     with pytest.raises(ValueError, match="these very genomes"):
         Genomes.of([genome]).predict([[1]], Genomes.of([genome, genome]).new_activity())
+
+
+@pytest.mark.parametrize("copied", [copy.copy, copy.deepcopy, lambda network: pickle.loads(pickle.dumps(network))])
+def test_a_copy_of_a_network_goes_on_from_its_memory(copied):
+    adder = Genome.build(1, 1, [Node(1, 0.0, "identity")], [Link(0, 1, 1.0), Link(1, 1, 1.0)], recurrent=True).network()
+    adder([2])
+    assert (copied(adder)([3]), adder([1]), adder.values.tolist()) == ([5], [3], [1, 3])
