@@ -57,4 +57,7 @@ def _letters(row: float) -> float:
 
 
 def _figure(value: float) -> str:
+    """In about four characters. A faint reading can matter, so it does not show as zero."""
+    if 0.0005 <= abs(value) < 0.0995:
+        return f"{value:.3f}".replace("0.", ".").replace("-", "−")
     return (f"{value:z.2f}" if abs(value) < 100 else f"{value:.0e}").replace("-", "−")

@@ -50,5 +50,6 @@ def bout_sheet(recording: Recording) -> Sheet:
     if count := len(sensors_of(recording.acts[-1].drivers[0], recording.scenario.robot)):
         readings = abs(recording.values[following, 0, :count]).clip(0, 1)
         strongest = Curve("strongest", theme.LIGHT, readings.max(axis=1, keepdims=True))
-        strips.append(Strip("Sensors, in rows", [strongest], (readings * (len(_READINGS) - 1)).astype(int), _READINGS))
+        shades = readings / readings.max(axis=0).clip(1e-9) * (len(_READINGS) - 1)
+        strips.append(Strip("Sensors, in rows", [strongest], shades.astype(int), _READINGS))
     return Sheet(recording, "tick", 0, strips)
