@@ -31,9 +31,8 @@ def scale(folder: Path) -> None:
 
     runs = [["paper-xor", f"population={size}", "species.target=10", "generations=30"] for size in (10_000, 100_000)]
     runs += [["paper-xor", f"generations={count}"] for count in (1000, 10_000)]
-    runs += [
-        ["light-seeking", "population=10", "champion.validation_trials=4", f"generations={n}"] for n in (1000, 10_000)
-    ]
+    small = ["light-seeking", "population=10", "champion.validation_trials=2", "mutation.add_node=0"]
+    runs += [[*small, f"generations={count}"] for count in (1000, 10_000)]
     print_table(("run", "seconds", "MB", "seconds to `resume` for one more"), itertools.starmap(row, runs))
 
 
@@ -45,10 +44,11 @@ def _tool_rows(folder: Path) -> Iterator[Sequence[object]]:
     def row(name: str, call: Callable[[], object], *words: object) -> Sequence[object]:
         return name, f"{neatarena(folder, *words)['wall']:.1f}", f"{seconds(call):.2f}"
 
+    lab.minimize(lab.evolve("xor", seed=1, out=folder / "xor").champion)  # so that no row pays for compiling
     for trials in (10_000, 100_000):
         call = partial(lab.evaluate, "light-seeking", trials=trials)
         yield row(f"`evaluate`, {trials:,} trials", call, "evaluate", "light-seeking", "--trials", trials)
-    for verb, name in (("polish", "light-seeking"), *(("minimize", name) for name in ("xor", "light-seeking", "duel"))):
+    for verb, name in (("polish", "light-seeking"), *(("minimize", name) for name in ("light-seeking", "duel"))):
         title = f"`{verb} {name}`, {lab.load_champion(name).genome.link_count} links"
         yield row(title, partial(getattr(lab, verb), name), verb, name, "--out", f"{verb}-{name}.json")
     run = folder / "contest"
