@@ -49,11 +49,11 @@ def distance(first: Array, second: Array, settings: Record) -> float:
 
 @hot
 def _signature(links: Records) -> int:
-    """Each gene flips one of 64 bits, so two genomes differ in at least as many genes as their signatures in bits."""
+    """Each gene flips one bit, so two genomes differ in at least as many genes as their signatures in bits."""
     signature = 0
     for link in links:
         signature ^= 1 << (link.innovation & 63)
-    return signature
+    return signature & (2**63 - 1)  # counting the sign bit would overflow
 
 
 @hot
