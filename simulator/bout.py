@@ -59,11 +59,11 @@ class Bout:
         clock, (width, height) = self._lanes.clock, self.scenario.arena.size
         inside = (robots["x"] >= 0) & (robots["x"] <= width) & (robots["y"] >= 0) & (robots["y"] <= height)
         numbers = [robots["heading"], robots["advance"], robots["turn"], lights["x"], lights["y"]]
-        if robots.shape != self._robots.shape or len(lights) > self._stage.lights:
+        if robots.shape != self._robots.shape or len(lights) > len(self._lanes.lights):
             raise ValueError("the robots or the lights do not fit this bout")
         if not (inside.all() and all(np.isfinite(each).all() for each in numbers)):
             raise ValueError("a robot or a light is outside the arena")
-        self._in_lane[:], self._lanes.lights[:] = robots, packed(lights, self._stage.lights)
+        self._in_lane[:], self._lanes.lights[:] = robots, packed(lights, len(self._lanes.lights))
         self._in_lane["driver"] = np.arange(len(robots))
         self._in_lane["awake"] = robots["outcome"]["status"] == Status.ACTIVE
         clock["tick"][0], clock["lights"][0], clock["running"][0], clock["moved"][0] = max(tick, 0), len(lights), 1, 1

@@ -26,7 +26,7 @@ def trial_seeds(count: int, seed: int, purpose: str, *indices: int) -> Array:
 def set_up(stage: Stage, lanes: Lanes, lane: int, trial: int, drivers: Array) -> bool:
     """Lay out a bout in a lane, with one driver for each seat. False if the arena has no room for it."""
     clock, robots = lanes.clock, lanes.robots
-    clock.tick[lane], clock.lights[lane], clock.running[lane], clock.moved[lane] = 0, stage.lights, True, True
+    clock.tick[lane], clock.lights[lane], clock.running[lane], clock.moved[lane] = 0, len(lanes.lights), True, True
     clock.layout.state, swapped = trial // len(robots), trial % len(robots)
     clock.layout.state = bits(clock.layout)
     noise = bits(clock.layout), bits(clock.layout)
@@ -53,7 +53,7 @@ def _refresh(robot: Record, lane: int, energy: float) -> None:
 
 @hot
 def _draw_lights(stage: Stage, lanes: Lanes, lane: int) -> bool:
-    for index in range(stage.lights):
+    for index in range(len(lanes.lights)):
         if len(stage.fixed_lights):
             put_light(lanes.lights, lane, index, stage.fixed_lights[index, 0], stage.fixed_lights[index, 1])
         elif not _draw_light(stage, lanes, lane, index):
@@ -68,7 +68,7 @@ def _draw_light(stage: Stage, lanes: Lanes, lane: int, index: int) -> bool:
         if stage.arena.lights.mirrored and attempt == 0:
             if index % 2:
                 x, y = stage.walls.width - lanes.lights[index - 1].x[lane], lanes.lights[index - 1].y[lane]
-            elif index == stage.lights - 1:
+            elif index == len(lanes.lights) - 1:
                 x = stage.walls.width / 2
         if _room_at(stage, x, y) >= stage.body.radius:
             put_light(lanes.lights, lane, index, x, y)

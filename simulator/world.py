@@ -40,7 +40,6 @@ class Stage(NamedTuple):
     rules: Record
     fixed_lights: Array
     fixed_starts: Array
-    lights: int
     substeps: int
     step: float
     """Seconds in one step of pymunk."""
@@ -69,7 +68,6 @@ def stage_of(scenario: Scenario) -> Stage:
         as_records(scenario.rules)[0],
         np.array(arena.lights.positions or (), np.float64).reshape(-1, 2),
         np.array(arena.starts.poses, np.float64).reshape(-1, 3),
-        arena.lights.total,
         scenario.substeps,
         scenario.rules.tick / scenario.substeps,
         MASS * scenario.robot.speed / (scenario.rules.tick / scenario.substeps),
