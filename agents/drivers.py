@@ -137,7 +137,7 @@ def _motion(cast: Cast, driver: Record, scene: Scene, seat: int, values: Array, 
         think(cast.brains, driver.network, values, lanes)
         return motion_from(scene.body, values[driver.sensors :])
     if driver.kind == _BRAITENBERG:
-        advance, turn = braitenberg(values)
+        advance, turn = braitenberg(values, scene)
     elif driver.kind == _FORAGER:
         advance, turn = forager(scene.robots[seat], scene, lanes)
     else:
@@ -151,6 +151,4 @@ def note_activity(cast: Cast, robot: Record, values: Array, activity: Records) -
         if robot.awake[lane]:
             network = cast.brains.networks[cast.drivers[int(robot.driver[lane])].network]
             for slot in range(network.slots):
-                # Coarse values add up exactly, so the totals do not depend on the order of the bouts.
-                coarse = round(min(max(values[slot, lane], -16.0), 16.0) * 256) / 256
-                note(activity_of(network, slot, activity), coarse)
+                note(activity_of(network, slot, activity), values[slot, lane])

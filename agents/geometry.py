@@ -32,7 +32,7 @@ def walls_of(size: tuple[float, float], segments: tuple[tuple[float, ...], ...],
 
 
 @hot
-def _offset_from(wall: Record, x: Quad, y: Quad) -> tuple[Quad, Quad]:
+def offset_from(wall: Record, x: Quad, y: Quad) -> tuple[Quad, Quad]:
     """The vector to a point from the nearest point on a centre line."""
     dx, dy = x - wall["x"], y - wall["y"]
     along = clipped(dx * wall["along_x"] + dy * wall["along_y"], 0.0, wall["length"])
@@ -47,7 +47,7 @@ def clearance(walls: Walls, x: Quad, y: Quad) -> Quad:
         return to_outer
     squared = 0.0 * x + math.inf
     for wall in walls.inner:
-        dx, dy = _offset_from(wall, x, y)
+        dx, dy = offset_from(wall, x, y)
         squared = lesser(dx * dx + dy * dy, squared)
     return lesser(root(squared) - walls.radius, to_outer)
 
@@ -59,13 +59,13 @@ def drives_into_wall(walls: Walls, x: Quad, y: Quad, reach: float, vx: Quad, vy:
     upwards = pick(vy < 0.0, y, pick(vy > 0.0, walls.height - y, math.inf))
     squared = 0.0 * x + math.inf
     for wall in walls.inner:
-        dx, dy = _offset_from(wall, x, y)
+        dx, dy = offset_from(wall, x, y)
         squared = lesser(pick(dx * vx + dy * vy < 0.0, dx * dx + dy * dy, math.inf), squared)
     return (lesser(sideways, upwards) <= reach) | (root(squared) <= reach + walls.radius)
 
 
 @hot
-def ray_to_disc(dx: Quad, dy: Quad, radius: float, cos: Quad, sin: Quad) -> Quad:
+def ray_to_disc(dx: Quad, dy: Quad, radius: Quad, cos: Quad, sin: Quad) -> Quad:
     """How far a ray runs to a disc centred (dx, dy) from its start: 0 from inside, inf if it misses."""
     ahead, aside = dx * cos + dy * sin, dx * sin - dy * cos
     half_chord = root(radius * radius - aside * aside)  # NaN for a miss
@@ -81,7 +81,8 @@ def _on_line(wall: Record, radius: float, x: Quad, y: Quad, cos: Quad, sin: Quad
 
 
 @hot
-def _ray_to_wall(wall: Record, radius: float, x: Quad, y: Quad, cos: Quad, sin: Quad) -> Quad:
+def ray_to_wall(wall: Record, radius: Quad, x: Quad, y: Quad, cos: Quad, sin: Quad) -> Quad:
+    """How far a ray runs before it is within `radius` of a wall's centre line: 0 from inside, inf if it misses."""
     # In its own frame a wall runs along the x axis, from 0 to its length.
     dx, dy, along_x, along_y = x - wall["x"], y - wall["y"], wall["along_x"], wall["along_y"]
     along, across = dx * along_x + dy * along_y, dy * along_x - dx * along_y
@@ -102,7 +103,7 @@ def ray_to_walls(walls: Walls, x: Quad, y: Quad, cos: Quad, sin: Quad) -> Quad:
     run = greater(lesser(sideways, upwards), 0.0)
     for wall in walls.inner:
         if any_of(_on_line(wall, walls.radius, x, y, cos, sin)):
-            run = lesser(_ray_to_wall(wall, walls.radius, x, y, cos, sin), run)
+            run = lesser(ray_to_wall(wall, walls.radius, x, y, cos, sin), run)
     return run
 
 
@@ -115,5 +116,5 @@ def in_sight(walls: Walls, x: Quad, y: Quad, dx: Quad, dy: Quad, asked: Mask) ->
         if not any_of(asked):
             break
         if any_of(asked & _on_line(wall, walls.radius, x, y, cos, sin)):
-            asked = asked & ~(_ray_to_wall(wall, walls.radius, x, y, cos, sin) < distance)
+            asked = asked & ~(ray_to_wall(wall, walls.radius, x, y, cos, sin) < distance)
     return asked

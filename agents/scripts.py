@@ -3,7 +3,7 @@
 import math
 
 from ..neat.compiling import Array, Record, hot
-from ..neat.quads import LANES, Mask, Quad, clipped, filled, pick, quad, with_place
+from ..neat.quads import LANES, Mask, Quad, clipped, filled, lesser, pick, quad, root, with_place
 from .lights import nearest_lights, places_of
 from .state import Scene
 
@@ -12,25 +12,38 @@ _GAIN = 6.0
 
 
 @hot
-def braitenberg(readings: Array) -> tuple[Quad, Quad]:
+def braitenberg(readings: Array, scene: Scene) -> tuple[Quad, Quad]:
     """Each light sensor drives the opposite wheel and brakes its own. A wall warning turns it on the spot."""
     lead, wall = _GAIN * (quad(readings[0]) - quad(readings[1])), quad(readings[2]) > 0.0
     left, right = clipped(1.0 - lead, -1.0, 1.0), clipped(1.0 + lead, -1.0, 1.0)
-    return pick(wall, 0.0, (left + right) / 2.0), pick(wall, 1.0, (right - left) / 2.0)
+    advance, turn = pick(wall, 0.0, (left + right) / 2.0), pick(wall, 1.0, (right - left) / 2.0)
+    # It goes at most one radius between two looks at its warning.
+    return advance * min(1.0, scene.body.radius / _top_travel(scene)), turn * _turn_scale(scene)
+
+
+@hot
+def _top_travel(scene: Scene) -> float:
+    return scene.body.speed * scene.tick
+
+
+@hot
+def _turn_scale(scene: Scene) -> float:
+    """Slows a robot that could turn over half a radian in a tick, and would swing past its goal."""
+    return min(1.0, 0.5 / (scene.body.turn * scene.tick))
 
 
 @hot
 def forager(robot: Record, scene: Scene, lanes: Mask) -> tuple[Quad, Quad]:
     """Head for the nearest light, knowing where it is."""
     x, y = _nearest_light(robot, scene)
-    return _head_for(robot, x, y, lanes)
+    return _head_for(robot, scene, x, y, lanes)
 
 
 @hot
 def hunter(robot: Record, rival: Record, scene: Scene, lanes: Mask) -> tuple[Quad, Quad]:
     """Forage until ahead in energy, then chase."""
     (x, y), ahead = _nearest_light(robot, scene), quad(robot.outcome.energy) > quad(rival.outcome.energy)
-    return _head_for(robot, pick(ahead, quad(rival.x), x), pick(ahead, quad(rival.y), y), lanes)
+    return _head_for(robot, scene, pick(ahead, quad(rival.x), x), pick(ahead, quad(rival.y), y), lanes)
 
 
 @hot
@@ -39,8 +52,8 @@ def _nearest_light(robot: Record, scene: Scene) -> tuple[Quad, Quad]:
 
 
 @hot
-def _head_for(robot: Record, x: Quad, y: Quad, lanes: Mask) -> tuple[Quad, Quad]:
-    """Where the goal is NaN, the robot stands still."""
+def _head_for(robot: Record, scene: Scene, x: Quad, y: Quad, lanes: Mask) -> tuple[Quad, Quad]:
+    """It never turns or drives past its goal within a tick. Where the goal is NaN, it stands still."""
     dx, dy, cos, sin = x - quad(robot.x), y - quad(robot.y), quad(robot.cos), quad(robot.sin)
     left, ahead = dy * cos - dx * sin, dx * cos + dy * sin
     advance = turn = filled(0.0)
@@ -48,4 +61,4 @@ def _head_for(robot: Record, x: Quad, y: Quad, lanes: Mask) -> tuple[Quad, Quad]
         if lanes[lane] and not math.isnan(ahead[lane]):
             bearing = math.atan2(left[lane], ahead[lane])
             advance, turn = with_place(advance, lane, math.cos(bearing)), with_place(turn, lane, 2.0 * bearing)
-    return advance, turn
+    return advance * lesser(root(dx * dx + dy * dy) / _top_travel(scene), 1.0), turn * _turn_scale(scene)

@@ -90,7 +90,7 @@ def read_sensor(sensor: Record, scene: Scene, seat: int, lanes: Mask) -> Quad:
     if sensor.kind.wall_warning or sensor.kind.range:
         if not any_of(lanes & (quad(robot.clearance) < sensor.range)):
             return filled(0.0)
-        run = _free_run(scene, _mount(sensor, scene, robot), rival)
+        run = _free_run(scene, robot, _mount(sensor, scene, robot), rival)
         return pick(run < sensor.range, 1.0 - run / sensor.range if sensor.kind.range else filled(1.0), 0.0)
     energy = quad(robot.outcome.energy)
     if sensor.kind.energy_lead:
@@ -111,7 +111,11 @@ class Mount(NamedTuple):
 def _mount(sensor: Record, scene: Scene, robot: Record) -> Mount:
     cos = quad(robot.cos) * sensor.cos - quad(robot.sin) * sensor.sin
     sin = quad(robot.sin) * sensor.cos + quad(robot.cos) * sensor.sin
-    return Mount(quad(robot.x) + scene.body.radius * cos, quad(robot.y) + scene.body.radius * sin, cos, sin)
+    reach = filled(scene.body.radius)
+    if len(scene.walls.inner):
+        # A rim that presses into a wall gives way, or its sensors would look out of a thin wall's far side.
+        reach = clipped(reach + 2.0 * quad(robot.clearance), 0.0, reach)
+    return Mount(quad(robot.x) + reach * cos, quad(robot.y) + reach * sin, cos, sin)
 
 
 @hot
@@ -148,10 +152,10 @@ def _noise(sensor: Record, robot: Record, lanes: Mask) -> Quad:
 
 
 @hot
-def _free_run(scene: Scene, mount: Mount, rival: Record) -> Quad:
-    """The distance to the first solid thing ahead."""
-    run = ray_to_walls(scene.walls, mount.x, mount.y, mount.cos, mount.sin)
+def _free_run(scene: Scene, robot: Record, mount: Mount, rival: Record) -> Quad:
+    """The distance from the rim to the first solid thing ahead. The ray starts at the centre, which is always free."""
+    x, y = quad(robot.x), quad(robot.y)
+    run = ray_to_walls(scene.walls, x, y, mount.cos, mount.sin)
     if len(scene.robots) == 2:
-        dx, dy = quad(rival.x) - mount.x, quad(rival.y) - mount.y
-        run = lesser(ray_to_disc(dx, dy, scene.body.radius, mount.cos, mount.sin), run)
-    return run
+        run = lesser(ray_to_disc(quad(rival.x) - x, quad(rival.y) - y, scene.body.radius, mount.cos, mount.sin), run)
+    return greater(run - scene.body.radius, 0.0)

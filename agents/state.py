@@ -27,7 +27,7 @@ OUTCOME = struct(
     ("stalls", np.int32),
     ("forced_stalls", np.int32),  # times that the other robot stalled against it
     ("energy", np.float64),
-    ("distance", np.float64),
+    ("distance", np.float64),  # the ground that it covered
 )
 """What a robot has done so far."""
 
@@ -54,8 +54,14 @@ def _in_lanes(dtype: np.dtype[Any]) -> list[tuple[Any, ...]]:
     return [(name, *wide.get(name, FOUR_FLOATS)) for name in dtype.names or ()]
 
 
-ROBOTS = struct(*_in_lanes(ROBOT), ("body", np.intp, (LANES,)))
-"""One seat's robots in four lanes, as the tick holds them, with the addresses of their pymunk bodies."""
+ROBOTS = struct(
+    *_in_lanes(ROBOT),
+    ("moved_x", *FOUR_FLOATS),  # in the last step of pymunk
+    ("moved_y", *FOUR_FLOATS),
+    ("fed", *FOUR_FLOATS),  # it has eaten in this tick
+    ("body", np.intp, (LANES,)),  # the address of its pymunk body
+)
+"""One seat's robots in four lanes, as the tick holds them."""
 
 
 def first_lane(robots: Records) -> Records:
@@ -90,3 +96,5 @@ class Scene(NamedTuple):
     robots: Records
     """`ROBOTS` for each seat."""
     lights: Records
+    tick: float
+    """Seconds in a tick."""

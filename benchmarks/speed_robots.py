@@ -90,7 +90,7 @@ def tick(folder: Path) -> None:
     lab.evolve("light-seeking", seed=1, generations=40, out=folder / "tick")
     with lab.RunReader(folder / "tick") as run:
         config, brains = run.config, Brain(run.genomes(), run.config.robot.sensors)
-    world, stage, count = World(config, 1), stage_of(config), 1_000_000
+    world, stage, count = World(config, 1), stage_of(config, 1), 1_000_000
 
     def bare() -> float:
         arguments = world.lanes.handles[0, 0], world.lanes.body_layout, stage.top_force, stage.step
@@ -98,7 +98,7 @@ def tick(folder: Path) -> None:
 
     def whole() -> float:
         simulator = Simulator(config, workers=1)
-        return seconds(lambda: simulator.play(brains, np.arange(2 * config.fitness.trials))) / simulator.steps
+        return seconds(lambda: simulator.play(brains, np.arange(2 * config.fitness.trials))) / simulator.ticks
 
     step, own = np.min([(bare(), whole()) for _ in range(7)], axis=0) * 1e9
     row = "`light-seeking`, generation 40", f"{step:.0f}", f"{own:.0f}", f"**{own / step:.2f}x**"

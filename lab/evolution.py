@@ -81,7 +81,7 @@ class Evolution:
 
     def step(self) -> list[Row]:
         """Score and breed one generation, and return its history: a row for each population."""
-        number, steps_before = self.totals.generations + 1, self._judge.simulator.steps
+        number, steps_before = self.totals.generations + 1, self._judge.simulator.ticks
         measured = self.config.pruning.choose == "saliency"
         scores = []
         for index, population in enumerate(self.populations):
@@ -95,7 +95,7 @@ class Evolution:
             generation = self.populations[index].tell(fitness, activity, self._judge.polisher(fitness))
             rows.append(self._record(index, generation))
         self.totals.generations = number
-        self.totals.ticks += self._judge.simulator.steps - steps_before
+        self.totals.ticks += self._judge.simulator.ticks - steps_before
         self.whole = True
         if any(change.generation == number + 1 for change in self.config.changes):
             self.adopt_settings()
@@ -150,4 +150,4 @@ class Evolution:
             population=entry.population,
         )
         champion = crowned(entry.genome, task, origin, judge.seed, judge.config.champion.test_trials, judge.simulator)
-        return champion, judge.simulator.steps
+        return champion, judge.simulator.ticks

@@ -1,8 +1,9 @@
 """Many bouts at once, on several threads. A bout's result never depends on its thread or its batch."""
 
 import os
+import threading
 from collections.abc import Sequence
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import ThreadPoolExecutor, wait
 from typing import NamedTuple
 
 import numpy as np
@@ -15,11 +16,8 @@ from ..neat.activity import ACTIVITY
 from ..neat.compiling import Array
 from ..neat.quads import LANES
 from .scenario import Scenario
-from .tick import Programme, checked_ticks, play
-from .world import World, stage_of
-
-_TICKS_IN_A_CALL = 20_000_000
-"""Compiled code cannot be interrupted, so a long batch returns to Python this often."""
+from .tick import Programme, checked_ticks, play, ticks_in_a_call
+from .world import Stage, World, stage_of
 
 
 class Results(NamedTuple):
@@ -48,12 +46,16 @@ class Simulator:
 
     def __init__(self, scenario: Scenario, workers: int | None = None) -> None:
         self.scenario = scenario
-        self.steps = 0
-        """The pymunk steps taken so far."""
-        self._stage = stage_of(scenario)
+        self.ticks = 0
+        """The ticks simulated so far, summed over all bouts."""
         self._workers = min(max(workers or available_cores(), 1), 256)
-        self._threads = ThreadPoolExecutor(self._workers)
+        self._threads, self._busy = ThreadPoolExecutor(self._workers), threading.Lock()
+        self._stages: dict[int, Stage] = {}
         self._worlds: dict[tuple[int, int], World] = {}
+
+    def __reduce__(self) -> tuple[type, tuple[Scenario, int], dict[str, int]]:
+        """A copy builds pymunk spaces of its own."""
+        return Simulator, (self.scenario, self._workers), {"ticks": self.ticks}
 
     def play(
         self,
@@ -89,29 +91,35 @@ class Simulator:
         # A player's bouts stay together where they can: lanes then share its network, and no two threads
         # add to its activity.
         together = len(measured) or count >= 8 * self._workers
-        self._share_out(cast, programme, np.arange(total).reshape((count, len(trials)) if together else (total, 1)))
+        with self._busy:
+            self._share_out(cast, programme, np.arange(total).reshape((count, len(trials)) if together else (total, 1)))
         return Results(outcomes[:, :, 0], outcomes[:, :, -1], paths)
 
     def _share_out(self, cast: Cast, programme: Programme, rows: Array) -> None:
         """Deal the rows like cards, so that long and short bouts even out over the workers."""
-        seats, limit = programme.drivers.shape[1], self.scenario.rules.max_ticks
+        seats, workers, abandoned = programme.drivers.shape[1], min(self._workers, len(rows)), threading.Event()
+        if seats not in self._stages:
+            self._stages[seats] = stage_of(self.scenario, seats)
+        stage = self._stages[seats]
+        limit = ticks_in_a_call(stage, cast, self.scenario.arena.lights.total)
 
-        def work(worker: int, bouts: Array) -> int:
+        def work(worker: int) -> int:
             if (worker, seats) not in self._worlds:
                 self._worlds[worker, seats] = World(self.scenario, seats)
             lanes, values = self._worlds[worker, seats].lanes, np.zeros((seats, 2 * cast.slots, LANES))
-            return checked_ticks(play(self._stage, cast, lanes, values, programme, bouts, -1))
+            # An error or an interruption may have left bouts of an earlier batch in the lanes.
+            lanes.clock["begun"] = lanes.clock["running"] = lanes.clock["moved"] = lanes.robots["awake"] = 0
+            bouts, ticks = rows[worker::workers].ravel(), 0
+            while not abandoned.is_set():
+                ticks += checked_ticks(play(stage, cast, lanes, values, programme, bouts, limit))
+                if not lanes.clock["running"].any():
+                    break
+            return ticks
 
-        at_once = max(self._workers, _TICKS_IN_A_CALL // (limit * max(rows.shape[1], 1)))
-        for start in range(0, len(rows), at_once):
-            part = rows[start : start + at_once]
-            workers = min(self._workers, len(part))
-            hands = [part[worker::workers].ravel() for worker in range(workers)]
-            others = [self._threads.submit(work, worker, hands[worker]) for worker in range(1, workers)]
-            try:
-                ticks = work(0, hands[0])
-            finally:
-                # Even after an interruption, no world may be reused while a thread is still in it.
-                for other in others:
-                    other.exception()
-            self.steps += (ticks + sum(other.result() for other in others)) * self.scenario.substeps
+        others = [self._threads.submit(work, worker) for worker in range(1, workers)]
+        try:
+            self.ticks += (work(0) if workers else 0) + sum(other.result() for other in others)
+        finally:
+            abandoned.set()
+            # No world may be reused while a thread is still in it.
+            wait(others)

@@ -1,7 +1,9 @@
 """One bout, a tick at a time."""
 
+import math
 from collections.abc import Sequence
-from numbers import Integral
+from numbers import Integral, Real
+from typing import Any, Literal
 
 import numpy as np
 
@@ -14,14 +16,18 @@ from ..neat.activity import ACTIVITY
 from ..neat.compiling import Array, Records
 from ..neat.quads import LANES
 from .scenario import Scenario
-from .tick import Programme, checked_ticks, play
+from .tick import Programme, checked_ticks, play, ticks_in_a_call
 from .world import World, stage_of
+
+_Edit = tuple[int, Literal["steer", "take_over"], tuple[Any, ...]]
+"""A tick, and a method that was called on it with its arguments."""
 
 
 class Bout:
     """The very bout that `Simulator.play` scores for this trial. `drivers` are the player, then any opponent.
 
-    `robots` and `values` are live arrays, ordered by seat.
+    `robots` and `values` are read-only arrays, ordered by seat, that change as the bout goes on. A copy of a bout,
+    or a pickled one, is independent and goes on exactly as the original would.
     """
 
     def __init__(self, scenario: Scenario, drivers: Sequence[Driver], trial: int) -> None:
@@ -29,8 +35,8 @@ class Bout:
             raise ValueError("a bout takes one or two drivers")
         if not (isinstance(trial, Integral) and 0 <= trial < 2**63):
             raise ValueError(f"a trial is a whole number from 0 to 2**63 - 1, not {trial!r:.40}")
-        self.scenario, self.drivers, seats = scenario, tuple(drivers), len(drivers)
-        self._stage, self._world = stage_of(scenario), World(scenario, seats, lanes=1)
+        self.scenario, self.drivers, self.trial, seats = scenario, tuple(drivers), int(trial), len(drivers)
+        self._stage, self._world = stage_of(scenario, seats), World(scenario, seats, lanes=1)
         self._lanes, self._robots = self._world.lanes, np.zeros(seats, ROBOT)
         self._in_lane = first_lane(self._lanes.robots)
         self._cast = cast_of(self.drivers, scenario.robot)
@@ -42,13 +48,29 @@ class Bout:
             np.zeros((1, 0, 3), np.float32),
             np.zeros(0, ACTIVITY),
         )
-        self._play(new_bouts=1, ticks=0)
+        self._rows, self._limit = np.arange(1), ticks_in_a_call(self._stage, self._cast, len(self._lanes.lights))
+        self._edits: list[_Edit] = []
+        self._play(0)
+
+    def __reduce__(self) -> tuple[type, tuple[Scenario, tuple[Driver, ...], int], tuple[list[_Edit], int]]:
+        """pymunk's memory of its contacts cannot be copied, so a copy plays the bout again up to this tick."""
+        return Bout, (self.scenario, self.drivers, self.trial), (list(self._edits), self.tick)
+
+    def __setstate__(self, state: tuple[list[_Edit], int]) -> None:
+        edits, last_tick = state
+        for tick, method, arguments in edits:
+            self.step(tick - self.tick)
+            getattr(self, method)(*arguments)
+        self.step(last_tick - self.tick)
 
     def step(self, ticks: int = 1) -> None:
         """Play on, unless the bout is over."""
         if not isinstance(ticks, Integral):
             raise ValueError(f"ticks must be a whole number, not {ticks!r:.40}")
-        self._play(0, min(max(int(ticks), 0), self.scenario.rules.max_ticks))
+        for left in range(int(ticks), 0, -self._limit):
+            self._play(min(left, self._limit))
+            if self.over:
+                break
 
     def take_over(self, tick: int, robots: Records, lights: Records, values: Array | None = None) -> None:
         """Go on from a moment of another bout, perhaps edited, instead of from the start.
@@ -58,30 +80,39 @@ class Bout:
         """
         clock, (width, height) = self._lanes.clock, self.scenario.arena.size
         inside = (robots["x"] >= 0) & (robots["x"] <= width) & (robots["y"] >= 0) & (robots["y"] <= height)
-        numbers = [robots["heading"], robots["advance"], robots["turn"], lights["x"], lights["y"]]
-        if robots.shape != self._robots.shape or len(lights) > len(self._lanes.lights):
-            raise ValueError("the robots or the lights do not fit this bout")
-        if not (inside.all() and all(np.isfinite(each).all() for each in numbers)):
-            raise ValueError("a robot or a light is outside the arena")
+        values = np.zeros_like(self.values) if values is None else np.array(values, np.float64)
+        numbers = [robots["heading"], robots["outcome"]["energy"], lights["x"], lights["y"], values]
+        fitting = robots.shape == self._robots.shape and values.shape == self.values.shape
+        if not fitting or len(lights) > len(self._lanes.lights):
+            raise ValueError("the robots, the lights or the values do not fit this bout")
+        if not (inside & (abs(robots["advance"]) <= 1) & (abs(robots["turn"]) <= 1)).all():
+            raise ValueError("a robot is outside the arena, or its advance or turn is not from -1 to 1")
+        if not all(np.isfinite(each).all() for each in numbers):
+            raise ValueError("a heading, an energy, a light or a value is not a finite number")
+        self._edits = [(0, "take_over", (tick, robots.copy(), lights.copy(), values))]
         self._in_lane[:], self._lanes.lights[:] = robots, packed(lights, len(self._lanes.lights))
         self._in_lane["driver"] = np.arange(len(robots))
         self._in_lane["awake"] = robots["outcome"]["status"] == Status.ACTIVE
         clock["tick"][0], clock["lights"][0], clock["running"][0], clock["moved"][0] = max(tick, 0), len(lights), 1, 1
-        self.values[:] = 0 if values is None else values
-        self._play(0, 0)
+        self._values[:, : self._cast.slots, 0] = values
+        self._play(0)
 
     def steer(self, seat: int, advance: float, turn: float) -> None:
         """Drive a manual robot. Both are shares of its top rates, and a positive turn is to the left."""
         if seat not in range(len(self.drivers)):
             raise ValueError(f"this bout has no seat {seat!r:.40}")
+        if self.drivers[seat] != "manual":
+            raise ValueError(f'seat {seat} has a driver of its own; only the driver "manual" can be steered')
+        if not all(isinstance(share, Real) and math.isfinite(share) for share in (advance, turn)):
+            raise ValueError(f"advance and turn must be finite numbers, not {advance!r:.40} and {turn!r:.40}")
+        self._edits.append((self.tick, "steer", (seat, advance, turn)))
         robot = self._in_lane[seat]
         if robot["outcome"]["status"] == Status.ACTIVE:
-            robot["advance"], robot["turn"] = possible_motion(self._stage.body, *np.nan_to_num([advance, turn]))
+            robot["advance"], robot["turn"] = possible_motion(self._stage.body, float(advance), float(turn))
             self._robots[:] = self._in_lane
 
-    def _play(self, new_bouts: int, ticks: int) -> None:
-        rows = np.arange(new_bouts)
-        checked_ticks(play(self._stage, self._cast, self._lanes, self._values, self._programme, rows, ticks))
+    def _play(self, ticks: int) -> None:
+        checked_ticks(play(self._stage, self._cast, self._lanes, self._values, self._programme, self._rows, ticks))
         self._robots[:] = self._in_lane
 
     @property
@@ -95,14 +126,21 @@ class Bout:
     @property
     def robots(self) -> Array:
         """A `ROBOT` record for each seat."""
-        return self._robots
+        return _read_only(self._robots)
 
     @property
     def lights(self) -> Array:
         """The `x`, `y` and `number` of each light that is left."""
-        return uneaten(self._lanes.lights)
+        return _read_only(uneaten(self._lanes.lights))
 
     @property
     def values(self) -> Array:
         """(seats, slots): the last tick's sensor readings, then the network's outputs and hidden nodes."""
-        return self._values[:, : self._cast.slots, 0]
+        return _read_only(self._values[:, : self._cast.slots, 0])
+
+
+def _read_only(array: Array) -> Array:
+    """A write would never reach the bout, so it is refused."""
+    view = array.view()
+    view.flags.writeable = False
+    return view

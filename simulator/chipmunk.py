@@ -15,7 +15,7 @@ from pymunk._chipmunk_cffi import ffi, lib
 
 from ..neat.compiling import Record, struct
 
-_SEARCHED_DOUBLES = 24
+_SEARCHED_DOUBLES = 26
 
 
 def _external(name: str, *arguments: Any) -> Any:
@@ -42,11 +42,17 @@ update_position = _external("cpBodyUpdatePosition", types.intp, types.float64)
 
 def _find_body_layout() -> np.dtype[Any]:
     """Set markers through the public API, and look for them in the struct."""
-    body = pymunk.Body(1, 1)
+    space, body = pymunk.Space(), pymunk.Body(1, 1)
+    # The bias velocity, with which pymunk undoes an overlap, has no setter. An overlap of 5 towards (0.6, 0.8)
+    # that is undone in 0.25 s makes it (12, 16).
+    space.collision_slop = space.collision_bias = 0
+    body.position = 3, 4
+    space.add(body, pymunk.Circle(body, 5), pymunk.Circle(space.static_body, 5))
+    space.step(0.25)
     body.position, body.velocity, body.force = (11.25, 12.25), (13.25, 14.25), (15.25, 16.25)
     body.angle, body.angular_velocity = 17.25, 18.25
-    names = ("x", "y", "vx", "vy", "fx", "fy", "angle", "spin", "cos", "sin")
-    numbers = (*body.position, *body.velocity, *body.force, body.angle, body.angular_velocity)
+    names = ("x", "y", "vx", "vy", "fx", "fy", "angle", "spin", "bias_x", "bias_y", "cos", "sin")
+    numbers = (*body.position, *body.velocity, *body.force, body.angle, body.angular_velocity, 12, 16)
     markers = dict(zip(names, (*numbers, *(body.local_to_world((1, 0)) - body.position)), strict=True))
     doubles = np.array((ctypes.c_double * _SEARCHED_DOUBLES).from_address(address_of(body._body)))
     with np.errstate(invalid="ignore"):  # some of them are pointers, which may read as NaN

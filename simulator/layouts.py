@@ -11,10 +11,20 @@ from ..neat.compiling import Array, Record, hot
 from ..neat.quads import filled
 from ..neat.streams import between, bits, derive_seed
 from .physics import gap_between
+from .regions import holds
 from .scenario import START_GAP
 from .world import Lanes, Stage
 
-_ATTEMPTS = 20_000
+_ATTEMPTS = 200_000
+
+LAID_OUT, NO_ROOM_FOR_LIGHTS, NO_ROOM_FOR_ROBOTS = 0, -1, -2
+NO_ROOM = {
+    NO_ROOM_FOR_LIGHTS: (
+        "arena.lights: there is no room for a random light. It must lie within the margin, clear of the walls, where "
+        "a robot can get to it. If lights are mirrored, so must its twin, and an odd one lies on the centre line"
+    ),
+    NO_ROOM_FOR_ROBOTS: "arena.starts: there is no room for the robots to start, clear of the walls and each other",
+}
 
 
 def trial_seeds(count: int, seed: int, purpose: str, *indices: int) -> Array:
@@ -23,15 +33,17 @@ def trial_seeds(count: int, seed: int, purpose: str, *indices: int) -> Array:
 
 
 @hot
-def set_up(stage: Stage, lanes: Lanes, lane: int, trial: int, drivers: Array) -> bool:
-    """Lay out a bout in a lane, with one driver for each seat. False if the arena has no room for it."""
+def set_up(stage: Stage, lanes: Lanes, lane: int, trial: int, drivers: Array) -> int:
+    """Lay out a bout in a lane, with one driver for each seat. It returns `LAID_OUT`, or a key of `NO_ROOM`."""
     clock, robots = lanes.clock, lanes.robots
     clock.tick[lane], clock.lights[lane], clock.running[lane], clock.moved[lane] = 0, len(lanes.lights), True, True
     clock.layout.state, swapped = trial // len(robots), trial % len(robots)
     clock.layout.state = bits(clock.layout)
     noise = bits(clock.layout), bits(clock.layout)
-    if not (_draw_lights(stage, lanes, lane) and _draw_starts(stage, lanes, lane, swapped)):
-        return False
+    if not _draw_lights(stage, lanes, lane):
+        return NO_ROOM_FOR_LIGHTS
+    if not _draw_starts(stage, lanes, lane, swapped):
+        return NO_ROOM_FOR_ROBOTS
     # Bodies and noise go by where a robot starts, not by its seat, so that no seat is favoured.
     first, last = robots[0], robots[len(robots) - 1]
     first_seat = last.x[lane] < first.x[lane] or (last.x[lane] == first.x[lane] and last.y[lane] < first.y[lane])
@@ -39,7 +51,7 @@ def set_up(stage: Stage, lanes: Lanes, lane: int, trial: int, drivers: Array) ->
     for seat in range(len(robots)):
         robots[seat].driver[lane], robots[seat].noise[lane].state = drivers[seat], noise[seat ^ first_seat]
         _refresh(robots[seat], lane, stage.rules.energy.start)
-    return True
+    return LAID_OUT
 
 
 @hot
@@ -63,14 +75,14 @@ def _draw_lights(stage: Stage, lanes: Lanes, lane: int) -> bool:
 
 @hot
 def _draw_light(stage: Stage, lanes: Lanes, lane: int, index: int) -> bool:
-    for attempt in range(_ATTEMPTS):
+    mirrored, width, needed = stage.arena.lights.mirrored, stage.walls.width, stage.body.radius
+    for _ in range(_ATTEMPTS):
         x, y = _anywhere(stage, stage.arena.lights.margin, lanes.clock.layout)
-        if stage.arena.lights.mirrored and attempt == 0:
-            if index % 2:
-                x, y = stage.walls.width - lanes.lights[index - 1].x[lane], lanes.lights[index - 1].y[lane]
-            elif index == len(lanes.lights) - 1:
-                x = stage.walls.width / 2
-        if _room_at(stage, x, y) >= stage.body.radius:
+        if mirrored and index % 2:
+            x, y = width - lanes.lights[index - 1].x[lane], lanes.lights[index - 1].y[lane]
+        elif mirrored and index == len(lanes.lights) - 1:
+            x = width / 2
+        if _is_free(stage, x, y, needed) and (not mirrored or _is_free(stage, width - x, y, needed)):
             put_light(lanes.lights, lane, index, x, y)
             return True
     return False
@@ -92,18 +104,25 @@ def _draw_starts(stage: Stage, lanes: Lanes, lane: int, swapped: int) -> bool:
             robot = lanes.robots[start ^ swapped]
             robot.x[lane], robot.y[lane], robot.heading[lane] = x, y, heading
             if start >= len(fixed):
-                free &= _room_at(stage, x, y) >= needed and (start == 0 or gap_between(stage, lanes)[lane] >= needed)
+                free &= _is_free(stage, x, y, needed) and (start == 0 or gap_between(stage, lanes)[lane] >= needed)
         if free:
             return True
     return False
 
 
 @hot
-def _room_at(stage: Stage, x: float, y: float) -> float:
-    return clearance(stage.walls, filled(x), filled(y))[0]
+def _is_free(stage: Stage, x: float, y: float, needed: float) -> bool:
+    """Whether a place is `needed` from every wall, and a robot can get there."""
+    return clearance(stage.walls, filled(x), filled(y))[0] >= needed and holds(stage.region, x, y)
 
 
 @hot
 def _anywhere(stage: Stage, margin: float, stream: Record) -> tuple[float, float]:
-    x = between(stream, margin, stage.walls.width - margin)
-    return x, between(stream, margin, stage.walls.height - margin)
+    """A place within the margin. It is drawn from the region's bounding box, so that a small region is soon hit."""
+    x = _along(stream, stage.region.left, stage.region.right, margin, stage.walls.width - margin)
+    return x, _along(stream, stage.region.bottom, stage.region.top, margin, stage.walls.height - margin)
+
+
+@hot
+def _along(stream: Record, low: float, high: float, least: float, most: float) -> float:
+    return between(stream, min(max(low, least), most), min(max(high, least), most))

@@ -1,10 +1,13 @@
 """Moving the robots' bodies through pymunk."""
 
+import math
+
 from ..agents.geometry import clearance
 from ..agents.state import Status
 from ..neat.compiling import Record, hot
-from ..neat.quads import LANES, Mask, Quad, any_of, filled, lesser, quad, root, store, update, with_place
+from ..neat.quads import LANES, Mask, Quad, add, any_of, filled, is_set, lesser, quad, root, store, update, with_place
 from .chipmunk import add_shape, body_at, remove_shape, set_mass, step_space, update_position
+from .solidity import share_clear_of_robot, share_clear_of_walls
 from .world import MASS, Lanes, Stage
 
 _ANCHOR_MASS = 2.0**30
@@ -44,13 +47,61 @@ def put_out(lanes: Lanes, seat: int, out: Mask, status: Status) -> None:
 
 @hot
 def step_physics(stage: Stage, lanes: Lanes) -> None:
-    for _ in range(stage.substeps):
+    """One step of pymunk in every lane that is running."""
+    running = is_set(lanes.clock.running)
+    for robot in lanes.robots:
+        _push(stage, lanes, robot)
+    for lane in range(LANES):
+        if running[lane]:
+            step_space(lanes.handles[lane, 0].space, stage.step)
+    # Two robots close a gap twice as fast as one.
+    within_a_step = len(lanes.robots) * stage.body.speed * stage.step
+    nearest = lesser(quad(lanes.robots[0].clearance), quad(lanes.robots[len(lanes.robots) - 1].clearance))
+    near = running & (nearest < within_a_step)
+    if any_of(near):
+        _stop_at_contacts(stage, lanes, near)
+    read_poses(stage, lanes)
+    for robot in lanes.robots:
+        dx, dy = quad(robot.moved_x), quad(robot.moved_y)
+        add(robot.outcome.distance, is_set(robot.awake), root(dx * dx + dy * dy))
+
+
+@hot
+def _stop_at_contacts(stage: Stage, lanes: Lanes, near: Mask) -> None:
+    """Shorten the move that pymunk has just solved, so that it ends at the first thing that pymunk has yet to see."""
+    radius = stage.body.radius
+    # In a sharp corner the solver may leave a robot faster than all motors together could make it.
+    longest = math.sqrt(len(lanes.robots)) * stage.body.speed * stage.step * (1 + 1e-9)
+    for robot in lanes.robots:
+        dx, dy = _solved_move(stage, lanes, robot)
+        share = share_clear_of_walls(stage.walls, radius, quad(robot.x), quad(robot.y), dx, dy)
+        _scale_move(lanes, robot, near, lesser(longest / root(dx * dx + dy * dy), share))
+    if len(lanes.robots) == 2:
+        first, last = lanes.robots[0], lanes.robots[1]
+        (dx, dy), (rival_dx, rival_dy) = _solved_move(stage, lanes, first), _solved_move(stage, lanes, last)
+        x, y = quad(last.x) - quad(first.x), quad(last.y) - quad(first.y)
+        share = share_clear_of_robot(radius, x, y, dx - rival_dx, dy - rival_dy)
         for robot in lanes.robots:
-            _push(stage, lanes, robot)
-        for lane in range(LANES):
-            if lanes.clock.running[lane]:
-                step_space(lanes.handles[lane, 0].space, stage.step)
-        read_poses(stage, lanes)
+            _scale_move(lanes, robot, near, share)
+
+
+@hot
+def _solved_move(stage: Stage, lanes: Lanes, robot: Record) -> tuple[Quad, Quad]:
+    vx = vy = filled(0.0)
+    for lane in range(LANES):
+        body = body_at(robot.body[lane], lanes.body_layout)
+        vx, vy = with_place(vx, lane, body.vx + body.bias_x), with_place(vy, lane, body.vy + body.bias_y)
+    return vx * stage.step, vy * stage.step
+
+
+@hot
+def _scale_move(lanes: Lanes, robot: Record, where: Mask, share: Quad) -> None:
+    """The bias velocity joins the velocity, so that a robot's place is always its position plus one step of that."""
+    for lane in range(LANES):
+        if where[lane]:
+            body = body_at(robot.body[lane], lanes.body_layout)
+            body.vx, body.vy = share[lane] * (body.vx + body.bias_x), share[lane] * (body.vy + body.bias_y)
+            body.bias_x = body.bias_y = 0.0
 
 
 @hot
@@ -87,6 +138,8 @@ def _read_pose(stage: Stage, lanes: Lanes, robot: Record) -> None:
         x, y = with_place(x, lane, body.x + body.vx * stage.step), with_place(y, lane, body.y + body.vy * stage.step)
         heading = with_place(heading, lane, body.angle)
         cos, sin = with_place(cos, lane, body.cos), with_place(sin, lane, body.sin)
+    store(robot.moved_x, x - quad(robot.x))
+    store(robot.moved_y, y - quad(robot.y))
     store(robot.x, x)
     store(robot.y, y)
     store(robot.heading, heading)

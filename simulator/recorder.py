@@ -44,11 +44,7 @@ class Recorder:
     def fork(cls, past: Recording, moment: Moment) -> Self:
         """Keep `past` up to a moment of it, and play on from that moment as it was edited."""
         tick = min(moment.tick, past.scenario.rules.max_ticks - 1)
-        arena, lights = past.scenario.arena, past.scenario.arena.lights
-        if len(moment.lights) > lights.total:
-            lights = lights.model_copy(update={"positions": moment.lights})
-        arena = arena.model_copy(update={"walls": moment.walls, "lights": lights})
-        scenario = past.scenario.model_copy(update={"arena": arena})
+        scenario = _edited_scenario(past, moment)
 
         # Playing up to the tick winds on the sensors' noise, so that the edit alone makes the difference.
         earlier = Bout(past.scenario, past.acts[0].drivers, past.trial)
@@ -102,3 +98,17 @@ class Recorder:
             gone = self._lights["eaten"] == NEVER
             gone[self.bout.lights["number"]] = False
             self._lights["eaten"][gone], self._eaten = tick, eaten
+
+
+def _edited_scenario(past: Recording, moment: Moment) -> Scenario:
+    """It has the moment's walls, and nothing to draw at random, for which those walls might leave no room."""
+    arena = past.scenario.arena
+    # `take_over` then puts everything in its place, so only the number of lights and the robots' order matter.
+    lights = ((0.0, 0.0),) * max(len(moment.lights), arena.lights.total)
+    poses = past.moment(0).poses[:: -1 if past.trial % 2 else 1]
+    changes = {
+        "walls": moment.walls,
+        "lights": arena.lights.model_copy(update={"positions": lights}),
+        "starts": arena.starts.model_copy(update={"poses": poses}),
+    }
+    return past.scenario.model_copy(update={"arena": arena.model_copy(update=changes)})

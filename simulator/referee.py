@@ -1,18 +1,17 @@
-"""The rules at work, in all lanes at once: stalls, energy, eating, and who wins."""
+"""The rules at work, in all lanes at once: stalls, energy, and who wins."""
 
-import math
-
-from ..agents.geometry import drives_into_wall
-from ..agents.lights import nearest_lights, remove_lights
+from ..agents.geometry import drives_into_wall, in_sight
 from ..agents.state import Status
-from ..neat.compiling import Record, hot
-from ..neat.quads import Mask, Quad, add, any_of, filled, flag, greater, is_set, pick, quad, update
+from ..neat.compiling import hot
+from ..neat.quads import Mask, Quad, add, any_of, filled, flag, greater, is_set, pick, quad, store, update
 from .physics import gap_between, put_out
 from .world import Lanes, Stage
 
 _TOUCH = 1e-9
 _IDLE = 0.1
 """A robot whose motors both ask for less than this share is idle."""
+_SAME_STALL = 1 / 8
+"""A robot that slides round a wall's end leaves it by up to this share of its radius before it touches again."""
 
 
 @hot
@@ -20,19 +19,29 @@ def judge_stalls(stage: Stage, lanes: Lanes) -> None:
     """A stall is a touch with the wanted velocity pointing into what is touched."""
     for seat in range(len(lanes.robots)):
         robot, rival = lanes.robots[seat], lanes.robots[len(lanes.robots) - 1 - seat]
-        stalling = is_set(robot.awake) & (quad(robot.clearance) <= _TOUCH)
+        touching = quad(robot.clearance) <= _TOUCH
+        stalling = is_set(robot.awake) & touching
         if any_of(stalling):
             x, y, advance = quad(robot.x), quad(robot.y), quad(robot.advance)
             vx, vy = advance * quad(robot.cos), advance * quad(robot.sin)
             towards_rival = (quad(rival.x) - x) * vx + (quad(rival.y) - y) * vy > 0.0
-            blocked = towards_rival & (gap_between(stage, lanes) <= _TOUCH)
+            blocked = towards_rival & _robots_touch(stage, lanes)
             stalling = stalling & (blocked | drives_into_wall(stage.walls, x, y, stage.body.radius + _TOUCH, vx, vy))
             anew = stalling & ~is_set(robot.stalling)
             add(robot.outcome.stalls, anew, 1.0)
             add(rival.outcome.forced_stalls, anew & blocked, 1.0)
             if stage.rules.on_stall.out:
                 put_out(lanes, seat, stalling, Status.STALLED)
-        flag(robot.stalling, stalling)
+        sliding_past = is_set(robot.stalling) & ~touching & (quad(robot.clearance) < _SAME_STALL * stage.body.radius)
+        flag(robot.stalling, stalling | sliding_past)
+
+
+@hot
+def _robots_touch(stage: Stage, lanes: Lanes) -> Mask:
+    """Never through a wall, though two rims that press into a very thin one may overlap."""
+    first, last = lanes.robots[0], lanes.robots[len(lanes.robots) - 1]
+    x, y = quad(first.x), quad(first.y)
+    return in_sight(stage.walls, x, y, quad(last.x) - x, quad(last.y) - y, gap_between(stage, lanes) <= _TOUCH)
 
 
 @hot
@@ -43,43 +52,20 @@ def charge_for_tick(stage: Stage, lanes: Lanes) -> None:
     for robot in lanes.robots:
         outcome, awake = robot.outcome, is_set(robot.awake)
         advance, turn = abs(quad(robot.advance)), abs(quad(robot.turn))
-        distance = advance * body.speed * seconds
-        cost = energy.per_tick + energy.per_move * (distance + turn * body.turn * seconds)
+        cost = energy.per_tick + energy.per_move * (advance * body.speed * seconds + turn * body.turn * seconds)
         add(outcome.energy, awake, 0.0 - cost)
-        add(outcome.distance, awake, distance)
+        store(robot.fed, filled(0.0))
         add(outcome.ticks, awake, 1.0)
         add(outcome.idle, awake & (greater(advance, turn) < _IDLE), 1.0)
         add(outcome.spinning, awake & (turn > greater(advance, _IDLE)), 1.0)
 
 
 @hot
-def serve_lights(stage: Stage, lanes: Lanes) -> None:
-    """Each active robot eats its nearest light in reach. The nearer robot gets a shared one; a tie, neither."""
-    first, last = lanes.robots[0], lanes.robots[len(lanes.robots) - 1]
-    light, gap = _nearest_in_reach(stage, lanes, first)
-    if len(lanes.robots) == 2:
-        rival_light, rival_gap = _nearest_in_reach(stage, lanes, last)
-        shared = light == rival_light
-        _eat(stage, lanes, last, pick(shared & (gap <= rival_gap), math.nan, rival_light))
-        light = pick(shared & (rival_gap <= gap), math.nan, light)
-    _eat(stage, lanes, first, light)
-
-
-@hot
-def _nearest_in_reach(stage: Stage, lanes: Lanes, robot: Record) -> tuple[Quad, Quad]:
-    """A light's index, or NaN, and its squared distance."""
-    light, squared = nearest_lights(lanes.lights, quad(robot.x), quad(robot.y))
-    return pick(is_set(robot.awake) & (squared <= stage.rules.reach * stage.rules.reach), light, math.nan), squared
-
-
-@hot
-def _eat(stage: Stage, lanes: Lanes, robot: Record, light: Quad) -> None:
-    eating = light >= 0.0
-    if any_of(eating):
-        add(robot.outcome.lights, eating, 1.0)
-        add(robot.outcome.energy, eating, stage.rules.energy.per_light)
-        add(lanes.clock.lights, eating, -1.0)
-        remove_lights(lanes.lights, light)
+def judge_fights(stage: Stage, lanes: Lanes) -> None:
+    """Robots that fight end the bout when they touch, and the one with more energy wins."""
+    if stage.rules.on_contact.fight and len(lanes.robots) == 2:
+        lead = quad(lanes.robots[0].outcome.energy) - quad(lanes.robots[1].outcome.energy)
+        _close(lanes, _robots_touch(stage, lanes), lead)
 
 
 @hot
@@ -91,8 +77,7 @@ def judge_end(stage: Stage, lanes: Lanes) -> None:
     clock, first, last = lanes.clock, lanes.robots[0], lanes.robots[len(lanes.robots) - 1]
     over = ~(is_set(first.awake) | is_set(last.awake)) | (quad(clock.tick) >= float(stage.rules.max_ticks))
     if stage.rules.on_contact.fight and len(lanes.robots) == 2:
-        caught = gap_between(stage, lanes) <= _TOUCH
-        _close(lanes, over | caught, pick(caught, quad(first.outcome.energy) - quad(last.outcome.energy), 0.0))
+        _close(lanes, over, filled(0.0))
     else:
         all_eaten = (quad(clock.lights) == 0.0) & (filled(float(len(lanes.lights))) > 0.0)
         _close(lanes, over | all_eaten, quad(first.outcome.lights) - quad(last.outcome.lights))

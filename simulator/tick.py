@@ -9,12 +9,13 @@ from ..agents.drivers import Cast, decide, note_activity, sense
 from ..agents.state import Scene, copy_outcome
 from ..neat.compiling import Array, entry, hot
 from ..neat.quads import LANES, Mask, any_of, is_set, quad, total
-from .layouts import set_up
+from .eating import eat_lights
+from .layouts import LAID_OUT, NO_ROOM, set_up
 from .physics import place_bodies, read_poses, step_physics
-from .referee import charge_for_tick, judge_end, judge_stalls, serve_lights
+from .referee import charge_for_tick, judge_end, judge_fights, judge_stalls
 from .world import Lanes, Stage
 
-_NO_ROOM = -1
+_WORK_IN_A_CALL = 100_000_000
 
 
 class Programme(NamedTuple):
@@ -34,34 +35,34 @@ class Programme(NamedTuple):
 @hot
 def tick(stage: Stage, cast: Cast, lanes: Lanes, values: Array, activity: Array) -> None:
     """`values` is (seats, slots, lanes): each robot's readings, then its network's other nodes."""
-    scene = Scene(stage.walls, stage.body, lanes.robots, lanes.lights)
+    scene = Scene(stage.walls, stage.body, lanes.robots, lanes.lights, stage.rules.tick)
     for seat in range(len(lanes.robots)):
         sense(cast, scene, seat, values[seat])
         decide(cast, scene, seat, values[seat])
     if len(activity):
         note_activity(cast, lanes.robots[0], values[0], activity)
-    judge_stalls(stage, lanes)
-    step_physics(stage, lanes)
-    charge_for_tick(stage, lanes)
-    serve_lights(stage, lanes)
+    for step in range(stage.substeps):
+        judge_stalls(stage, lanes)
+        if step == 0:
+            charge_for_tick(stage, lanes)
+        step_physics(stage, lanes)
+        eat_lights(stage, lanes)
+        judge_fights(stage, lanes)
     judge_end(stage, lanes)
 
 
 @entry
 def play(stage: Stage, cast: Cast, lanes: Lanes, values: Array, programme: Programme, bouts: Array, limit: int) -> int:
-    """Play on in every lane, and give each free lane the next of the programme's rows `bouts`.
+    """Play on in every lane, and start the next of the programme's rows `bouts` in each lane that is idle.
 
-    It returns when all are over or after `limit` ticks, with a count for `checked_ticks`.
+    It returns when all are over or after `limit` ticks, with a count for `checked_ticks`. Calling it again goes on.
     """
-    clock, begun, played = lanes.clock, 0, 0
+    clock, played = lanes.clock, 0
     while True:
-        for lane in range(LANES if any_of(~is_set(clock.running)) else 0):
-            if not clock.running[lane] and begun < len(bouts):
-                bout = clock.bout[lane] = bouts[begun]
-                begun += 1
-                if not set_up(stage, lanes, lane, programme.trials[bout], programme.drivers[bout]):
-                    return _NO_ROOM
-                _forget(values, lane)
+        if any_of(~is_set(clock.running)):
+            status = _fill_lanes(stage, lanes, values, programme, bouts)
+            if status != LAID_OUT:
+                return status
         if any_of(is_set(clock.moved)):
             _follow_moves(stage, lanes, programme)
         running = is_set(clock.running)
@@ -74,10 +75,42 @@ def play(stage: Stage, cast: Cast, lanes: Lanes, values: Array, programme: Progr
         _report(lanes, running & ~is_set(clock.running), programme)
 
 
+def ticks_in_a_call(stage: Stage, cast: Cast, lights: int) -> int:
+    """A `limit` after which `play` returns within a fraction of a second, since Ctrl-C cannot stop compiled code.
+
+    It counts the most tests of a wall, a light or a link that one tick can need.
+    """
+    walls = 1 + len(stage.walls.inner) + len(stage.region.edges)
+    looking = (len(cast.sensors) + stage.substeps) * (1 + lights) * walls
+    thinking = 8 * min(cast.slots**2, len(cast.brains.synapses) + len(cast.brains.neurons))
+    return max(1, _WORK_IN_A_CALL // (1000 * stage.substeps + looking + thinking))
+
+
 def checked_ticks(played: int) -> int:
-    if played == _NO_ROOM:
-        raise ValueError("the arena has no room for its lights and robots to start")
+    if played in NO_ROOM:
+        raise ValueError(NO_ROOM[played])
     return played
+
+
+@hot
+def _fill_lanes(stage: Stage, lanes: Lanes, values: Array, programme: Programme, bouts: Array) -> int:
+    """It returns what `set_up` does."""
+    clock = lanes.clock
+    for lane in range(LANES):
+        if clock.running[lane] or clock.begun == len(bouts):
+            continue
+        bout = bouts[clock.begun]
+        # A player's activity is summed in the same order on any thread only if it starts with all lanes idle.
+        must_wait = len(programme.activity) > 0 and any_of(is_set(clock.running))
+        if must_wait and programme.drivers[bout, 0] != programme.drivers[bouts[clock.begun - 1], 0]:
+            break
+        clock.bout[lane] = bout
+        clock.begun += 1
+        status = set_up(stage, lanes, lane, programme.trials[bout], programme.drivers[bout])
+        if status != LAID_OUT:
+            return status
+        _forget(values, lane)
+    return LAID_OUT
 
 
 @hot

@@ -1,7 +1,7 @@
 """A real pymunk space for a scenario, with the state of the bout that is being played in it."""
 
 from functools import cache
-from typing import NamedTuple
+from typing import NamedTuple, NoReturn
 
 import numpy as np
 import pymunk
@@ -14,11 +14,11 @@ from ..neat.compiling import Array, Record, Records, as_records, struct
 from ..neat.quads import FOUR_FLOATS, LANES
 from ..neat.streams import STREAM
 from .chipmunk import BODY, HANDLES, addresses
+from .regions import Region, free_region
 from .scenario import Scenario
+from .solidity import SLOP
 
 MASS = 1.0
-SLOP = 0.005
-"""The overlap that pymunk leaves alone, as a share of the robot's radius. Its default suits pixels."""
 
 CLOCK = struct(
     ("tick", *FOUR_FLOATS),
@@ -26,6 +26,7 @@ CLOCK = struct(
     ("running", *FOUR_FLOATS),
     ("moved", *FOUR_FLOATS),  # the robots were put somewhere, and their bodies have yet to follow
     ("bout", np.uint32, (LANES,)),  # its row in the programme
+    ("begun", np.int64),  # how many of this thread's bouts have been started
     ("first_seat", np.int64, (LANES,)),  # the seat that pymunk's first body belongs to
     ("layout", STREAM),  # of the bout that is being set up
 )
@@ -40,6 +41,7 @@ class Stage(NamedTuple):
     rules: Record
     fixed_lights: Array
     fixed_starts: Array
+    region: Region
     substeps: int
     step: float
     """Seconds in one step of pymunk."""
@@ -59,7 +61,7 @@ class Lanes(NamedTuple):
     body_layout: Array
 
 
-def stage_of(scenario: Scenario) -> Stage:
+def stage_of(scenario: Scenario, seats: int) -> Stage:
     arena = scenario.arena
     return Stage(
         scenario.walls,
@@ -68,6 +70,7 @@ def stage_of(scenario: Scenario) -> Stage:
         as_records(scenario.rules)[0],
         np.array(arena.lights.positions or (), np.float64).reshape(-1, 2),
         np.array(arena.starts.poses, np.float64).reshape(-1, 3),
+        free_region(arena, scenario.robot.radius, seats),
         scenario.substeps,
         scenario.rules.tick / scenario.substeps,
         MASS * scenario.robot.speed / (scenario.rules.tick / scenario.substeps),
@@ -85,6 +88,9 @@ class World:
         lights = packed(np.zeros(0, LIGHT), scenario.arena.lights.total)
         self.lanes = Lanes(np.zeros(1, CLOCK)[0], np.zeros(seats, ROBOTS), lights, handles, np.zeros(0, BODY))
         self.lanes.robots["body"] = handles["body"].T
+
+    def __reduce__(self) -> NoReturn:
+        raise TypeError("a World cannot be copied, since the copy would hold the addresses of the original's bodies")
 
 
 @cache

@@ -75,7 +75,7 @@ def test_a_million_bouts_leave_no_more_behind_than_the_first_ones():
     first = census()
     for _ in range(49):
         simulator.play("forager", np.arange(20_000))
-    assert simulator.steps == 2_000_000
+    assert simulator.ticks == 2_000_000
     assert first[1] and census() == first
     del simulator
     assert len(census()[1]) < len(first[1])

@@ -1,6 +1,7 @@
 import math
 
 import numpy as np
+import pymunk
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -16,30 +17,52 @@ def bumping(poses, robot=None, **arena):
     return Bout(Scenario(arena=arena, robot=robot or {}, rules=ENDLESS), ["manual"] * len(poses), 0)
 
 
-@pytest.mark.parametrize("poses", [[(0.5, 0.5, 20)], [(0.5, 0.5, 20), (1.5, 0.6, 170)]])
 @pytest.mark.parametrize("speed", [1, 2.5])
-def test_the_compiled_tick_is_pymunks_step_bit_for_bit(poses, speed):
-    bout = bumping(poses, {"speed": speed, "turn": 3}, size=(2, 2), walls=[(1, 1.1, 1.2, 2)])
+def test_on_open_floor_the_compiled_tick_is_pymunks_step_bit_for_bit(speed):
+    bout = bumping([(50, 50, 20)], {"speed": speed, "turn": 3}, size=(100, 100))
+    space, (disc,) = build_space(bout.scenario, 1)
+    body, substeps, random = disc.body, bout.scenario.substeps, np.random.default_rng(0)
+    body.position, body.angle, step = (50, 50), math.radians(20), 0.1 / substeps
+    for _ in range(150):
+        bout.steer(0, random.uniform(-0.3, 1), random.uniform(-0.4, 0.4))
+        for _ in range(substeps):
+            body.force = body.rotation_vector * (bout.robots["advance"].item() * (speed / step))
+            body.angular_velocity = bout.robots["turn"].item() * 3
+            space.step(step)
+        bout.step()
+        assert (*(body.position + body.velocity * step), body.angle) == bout.robots[["x", "y", "heading"]].item()
+
+
+@pytest.mark.parametrize("poses", [[(0.5, 0.5, 20)], [(0.5, 0.5, 20), (1.5, 0.6, 170)]])
+def test_every_move_is_pymunks_own_unless_it_stops_at_a_contact(poses):
+    bout = bumping(poses, {"turn": 3}, size=(2, 2), walls=[(1, 1.1, 1.2, 2)])
     space, discs = build_space(bout.scenario, len(poses))
-    bodies, substeps = [disc.body for disc in discs], bout.scenario.substeps
+    bodies = [disc.body for disc in discs]
     space.remove(*discs)
     for body, (x, y, degrees) in zip(bodies, poses, strict=True):
         body.position, body.angle = (x, y), math.radians(degrees)
     space.add(*discs)
-    step, random, touches = 0.1 / substeps, np.random.default_rng(0), []
+    random, touches, stops = np.random.default_rng(0), [], 0
     for tick in range(1500):
         for seat in range(len(poses) if tick % 20 == 0 else 0):
             bout.steer(seat, random.uniform(-0.3, 1), random.uniform(-0.4, 0.4))
-        for _ in range(substeps):
-            for body, robot in zip(bodies, bout.robots, strict=True):
-                body.force = body.rotation_vector * (robot["advance"] * (speed / step))
-                body.angular_velocity = robot["turn"] * 3
-            space.step(step)
-        bout.step()
         for body, robot in zip(bodies, bout.robots, strict=True):
-            assert (*(body.position + body.velocity * step), body.angle) == robot[["x", "y", "heading"]].item()
+            body.force = body.rotation_vector * (robot["advance"] * (1 / 0.1))
+            body.angular_velocity = robot["turn"] * 3
+        space.step(0.1)
+        bout.step()
         bodies[0].each_arbiter(lambda arbiter: touches.append(set(arbiter.shapes) == set(discs)))
-    assert touches.count(False) > 200
+        for body, robot in zip(bodies, bout.robots, strict=True):
+            start, place = body.position, pymunk.Vec2d(robot["x"], robot["y"])
+            pymunk.Body.update_position(body, 0.1)
+            body.angle = robot["heading"]
+            solved, made = body.position - start, place - start
+            assert made.cross(solved) == pytest.approx(0, abs=1e-9) and made.length <= solved.length + 1e-9
+            if made.length < solved.length - 1e-9:
+                stops += 1
+                assert bout.robots["clearance"].min() <= 0
+            body.position, body.velocity = start, made / 0.1
+    assert touches.count(False) > 200 and stops > 5
     assert any(touches) == (len(poses) == 2)
 
 
@@ -68,11 +91,9 @@ def test_a_robot_rammed_into_a_corner_stays_whole(bearing, speed, resistance):
     for _ in range(120):
         bout.step()
         (x, y), (rival_x, rival_y) = bout.robots[["x", "y"]].tolist()
-        assert min(x, y, rival_x, rival_y) > 0.05 and max(x, y, rival_x, rival_y) < 6.95
+        assert min(x, y, rival_x, rival_y) > 0.194 and max(x, y, rival_x, rival_y) < 6.806
         gaps.append(math.hypot(x - rival_x, y - rival_y))
-    # They overlap by at most one step's travel each, and never for long.
-    assert min(gaps) > 0.19
-    assert np.median(gaps) > 0.36
+    assert min(gaps) > 0.4 - 0.03 * 0.2
 
 
 def test_motion_follows_the_wheels_without_lag():

@@ -1,4 +1,7 @@
+import copy
 import mmap
+import pickle
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import numpy as np
@@ -6,6 +9,8 @@ import pytest
 
 from neatarena import lab
 from neatarena.agents import Brain
+from neatarena.neat import Genome, Genomes, Link, Node
+from neatarena.neat.activity import mean_of, spread_of
 from neatarena.simulator import Bout, Scenario, Simulator
 
 CROWDED = {"size": (2.5, 2.5), "walls": [(1.25, 0, 1.25, 0.8)], "lights": {"count": 6}, "starts": {"margin": 0.3}}
@@ -53,6 +58,65 @@ def test_activity_does_not_depend_on_workers(genomes):
     assert totals[0]["steps"][genomes.pool.node_starts[:-1]].tolist() == thoughts.sum(axis=1).tolist()
 
 
+def test_activity_is_the_mean_and_deviation_of_the_values_in_the_bouts():
+    # The hidden node is far from 0 and far beyond 1, as an unbounded neuron can be.
+    nodes = [Node(3, 1, "tanh"), Node(4, 0.7, "tanh"), Node(5, 1e9, "identity")]
+    genome = Genome.build(3, 2, nodes, [Link(0, 5, 1000, True, 0), Link(1, 4, 2, True, 1), Link(5, 3, 0, True, 2)])
+    scenario, genomes = Scenario(rules={"on_stall": "bump"}), Genomes.of([genome])
+    activity, values = genomes.new_activity(), []
+    Simulator(scenario, 1).play(Brain(genomes, scenario.robot.sensors), np.arange(6), activity=activity)
+    for trial in range(6):
+        bout = Bout(scenario, [Brain(genome, scenario.robot.sensors)], trial)
+        while not bout.over:
+            bout.step()
+            values.append(bout.values[0].copy())
+    totals = activity.view(np.recarray)
+    assert [mean_of(node) for node in totals] == pytest.approx(np.mean(values, axis=0))
+    assert [spread_of(node) for node in totals] == pytest.approx(np.std(values, axis=0), abs=1e-9, rel=1e-6)
+    assert spread_of(totals[5]) > 100
+
+
+@pytest.mark.parametrize("duplicate", [copy.copy, copy.deepcopy, lambda each: pickle.loads(pickle.dumps(each))])
+def test_a_copy_is_independent_and_goes_on_the_same(genomes, duplicate):
+    genomes, robot = genomes
+    scenario = Scenario(arena=CROWDED, robot=robot, rules={"on_stall": "bump", "energy": {"per_tick": 0}})
+    bout = Bout(scenario, [Brain(genomes[0], robot.sensors), "manual"], 5)
+    bout.step(3)
+    bout.take_over(10, bout.robots, bout.lights[1:])
+    for advance in (0.5, 1):
+        bout.steer(1, advance, 0)
+        bout.step(20)
+    assert bout.robots["clearance"].min() <= 0, "contacts are what a space remembers"
+    twin, before = duplicate(bout), bout.robots.tolist()
+    twin.step(100)
+    assert (bout.tick, bout.robots.tolist()) == (50, before)
+    bout.step(100)
+    assert (twin.tick, twin.robots.tolist(), twin.lights.tolist()) == (150, bout.robots.tolist(), bout.lights.tolist())
+
+    simulator = Simulator(scenario, 1)
+    own = simulator.play("forager", np.arange(3)).own
+    simulator = duplicate(simulator)
+    assert simulator.play("forager", np.arange(3)).own.tolist() == own.tolist()
+
+
+def test_what_cannot_reach_a_bout_is_refused():
+    bout = Bout(Scenario(), ["manual", "forager"], 0)
+    for array in (bout.robots["x"], bout.lights["x"], bout.values):
+        with pytest.raises(ValueError, match="read-only"):
+            array[0] = 1
+    with pytest.raises(ValueError, match="finite"):
+        bout.steer(0, float("nan"), 0)
+    with pytest.raises(ValueError, match="a driver of its own"):
+        bout.steer(1, 1, 0)
+
+
+def test_threads_that_share_a_simulator_get_the_same_results():
+    simulator = Simulator(Scenario(arena=CROWDED, rules={"on_stall": "bump"}), 2)
+    with ThreadPoolExecutor(4) as threads:
+        results = list(threads.map(lambda _: simulator.play("forager", np.arange(200)).own.tolist(), range(8)))
+    assert results == [Simulator(simulator.scenario, 1).play("forager", np.arange(200)).own.tolist()] * 8
+
+
 @pytest.mark.parametrize(
     "rules", [{"on_stall": "out"}, {"on_stall": "bump"}, {"on_stall": "bump", "on_contact": "fight"}]
 )
@@ -76,10 +140,10 @@ def test_no_seat_is_favoured(genomes, rules):
     assert touches > 5
 
 
-def test_steps_count_what_pymunk_really_took():
+def test_a_tick_counts_once_however_many_steps_it_takes():
     simulator = Simulator(Scenario(robot={"speed": 3}, rules={"on_stall": "bump"}), 2)
     own = simulator.play("forager", np.arange(30)).own
-    assert simulator.steps == 3 * own["ticks"].sum()
+    assert simulator.ticks == own["ticks"].sum()
 
 
 @pytest.mark.skipif(not Path("/proc/self/statm").exists(), reason="reads the memory in use from Linux")
