@@ -3,6 +3,7 @@
 Every value stays text until a settings model types it, so `1e-3`, `010` and `"5"` mean what they say.
 """
 
+import json
 import os
 import re
 from collections.abc import Callable, Iterable, Iterator
@@ -14,6 +15,7 @@ import yaml
 
 from .errors import InputError, suggestion
 from .files import read_bytes
+from .invisibles import as_seen, trimmed, with_plain_layout
 
 MAX_BYTES = 250_000
 MAX_DEPTH = 16
@@ -96,7 +98,7 @@ def dotted(key: Key) -> str:
 
 
 def split_key(text: str) -> Key:
-    parts = text.strip().lower().replace("-", "_").split(".")
+    parts = as_seen(text).strip().lower().replace("-", "_").split(".")
     return tuple(int(part) if re.fullmatch("[0-9]{1,6}", part) else part for part in parts)
 
 
@@ -105,7 +107,12 @@ def read_document(path: Path, as_typed: Callable[[Key], bool] | None = None) -> 
 
     Where `as_typed` holds for a key, its text, or the keys of its section, stay exactly as they were typed.
     """
-    document = _Reader(str(path), numbered=True, as_typed=as_typed).read(read_bytes(path, MAX_BYTES), ())
+    content = read_bytes(path, MAX_BYTES)
+    try:
+        text = content.decode(json.detect_encoding(content))  # YAML has the same encodings as JSON
+    except UnicodeDecodeError:
+        raise InputError(f"{path} is not text in UTF-8 or UTF-16") from None
+    document = _Reader(str(path), numbered=True, as_typed=as_typed).read(text, ())
     if document.data is None:
         raise InputError(f"{path} holds no settings")
     if not isinstance(document.data, dict):
@@ -140,6 +147,11 @@ def path_from(folder: Path, name: str) -> Path:
     return folder / os.path.expanduser(name)  # noqa: PTH111, since pathlib's raises for an unknown user
 
 
+def _is_change(key: Key) -> bool:
+    """Whether this is the `set` of one of a config's `changes`."""
+    return key[-3::2] == ("changes", "set")
+
+
 class _Reader:
     def __init__(self, source: str, numbered: bool, as_typed: Callable[[Key], bool] | None = None) -> None:
         self._as_typed = as_typed or (lambda key: False)
@@ -148,7 +160,8 @@ class _Reader:
         self._values = self._characters = 0
         self._outer: Key = ()
 
-    def read(self, content: bytes | str, outer: Key) -> Document:
+    def read(self, text: str, outer: Key) -> Document:
+        content = with_plain_layout(text)
         self._outer, self._places[()] = outer, self._source
         try:
             self._check_depth(content)
@@ -163,7 +176,7 @@ class _Reader:
             raise InputError(f"{self._source} is not text in UTF-8 or UTF-16") from None
         return Document(None if root is None else self._plain(root, ()), self._places)
 
-    def _check_depth(self, content: bytes | str) -> None:
+    def _check_depth(self, content: str) -> None:
         """Before composing, which recurses in C."""
         depth = 0
         for event in yaml.parse(content, yaml.CBaseLoader):
@@ -187,10 +200,10 @@ class _Reader:
         if isinstance(node, yaml.SequenceNode):
             self._places |= {(*key, index): self._place(item.start_mark) for index, item in enumerate(node.value)}
             return [self._plain(item, (*key, index)) for index, item in enumerate(node.value)]
-        text = node.value.strip()
+        text = trimmed(node.value)
         if not getattr(node, "style", None) and text.lower() in _NULLS:
             return None
-        is_path = any(name in _AS_TYPED for name in (self._outer + key)[-1:])
+        is_path = any(str(name).lower() in _AS_TYPED for name in (self._outer + key)[-1:])
         return text if is_path or self._as_typed(key) else text.lower()
 
     def _section(self, node: yaml.MappingNode, key: Key) -> dict[str | int, Any]:
@@ -203,7 +216,8 @@ class _Reader:
             if name_node.value == "<<" and isinstance(value, yaml.MappingNode):
                 inherited |= self._plain(value, (*key, "<<"))
                 continue
-            name, *inner = (name_node.value.strip(),) if self._as_typed(key) else split_key(name_node.value)
+            may_be_dotted = self._as_typed(key) or _is_change(self._outer + key)
+            name, *inner = (trimmed(name_node.value),) if may_be_dotted else split_key(name_node.value)
             if inner:
                 raise InputError(
                     f"{place}: write {name_node.value} as a section, `{name}:`, with {inner[0]} indented under it"

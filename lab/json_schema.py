@@ -60,7 +60,6 @@ def _config(pointer: str) -> Schema:
         "then": _name_or_path(catalogue.arenas()),
         "examples": list(catalogue.arenas()),
     }
-    keys["changes"]["items"]["properties"]["set"] = {"$ref": pointer}
     sensors = keys["robot"]["properties"]["sensors"]
     changed = [
         {name: value for name, value in kind.items() if name != "required"} for kind in sensors["items"]["anyOf"]
@@ -70,7 +69,22 @@ def _config(pointer: str) -> Schema:
         "patternProperties": {"^[0-9]+$": {"anyOf": changed}},
         "additionalProperties": False,
     }
+    keys["changes"]["items"]["properties"]["set"] = _settings(config, pointer)
     return config
+
+
+def _settings(config: Schema, config_pointer: str) -> Schema:
+    """Some of a config's settings, whose keys may be dotted."""
+    settings = _section({}) | {"patternProperties": {}}
+    for key, pointer, value in _dotted_keys(config, config_pointer):
+        settings["properties"][key] = {"$ref": pointer}
+        if _is_list(value):
+            settings["patternProperties"][_numbered(key, value)] = {}
+    return settings
+
+
+def _is_list(value: Schema) -> bool:
+    return "items" in value or any("items" in option for option in value.get("anyOf", ()))
 
 
 def _study() -> Schema:
@@ -89,19 +103,18 @@ def _study() -> Schema:
         described = {word: text for word, text in study["properties"][key].items() if word == "description"}
         study["properties"][key] = described | value
 
-    settings, grid = _section({"task": task, "preset": task}), _section({})
+    settings, grid = _settings(config, _CONFIG), _section({})
+    settings["properties"] |= {"task": task, "preset": task}
+    del settings["properties"]["seed"]
     for key, pointer, value in _dotted_keys(config, _CONFIG):
         if key in ("preset", "seed"):
             continue
-        settings["properties"][key] = {"$ref": pointer}
         grid["properties"][key] = _values({"$ref": pointer})
         if inner := value.get("properties"):
             nested = _section({name: {"$ref": f"{_GRID}/properties/{key}.{name}"} for name in inner})
             grid["properties"][key] |= nested | {"type": ["array", "object"]}
-        if "items" in value or any("items" in option for option in value.get("anyOf", ())):
-            numbered = _numbered(key, value)
-            settings.setdefault("patternProperties", {})[numbered] = {}
-            grid.setdefault("patternProperties", {})[numbered] = _values({})
+        if _is_list(value):
+            grid.setdefault("patternProperties", {})[_numbered(key, value)] = _values({})
     return study | {"definitions": {"config": config, "settings": settings, "grid": grid}}
 
 

@@ -38,8 +38,16 @@ def load_config(task: TaskLike, overrides: Overrides | list[Document] = ()) -> C
         document = _layered(document, override, Path())
     config = _config_of(document)
     written = Document({"changes": [{"set": change.set} for change in config.changes]}, document.places)
-    listed = [(change.generation, written.part(("changes", at, "set"))) for at, change in enumerate(config.changes)]
+    listed = [
+        (change.generation, _nested(written.part(("changes", at, "set")))) for at, change in enumerate(config.changes)
+    ]
     return _with_changes(config.model_copy(update={"changes": ()}), listed)
+
+
+def _nested(settings: Document) -> Document:
+    """With each dotted key turned into sections."""
+    layers = (settings.part((name,)).under(split_key(name)) for name in settings.data)
+    return reduce(Document.updated, layers, Document({}, {(): settings.place_of(())}))
 
 
 def with_change(config: Config, generation: int, overrides: Overrides) -> Config:

@@ -12,6 +12,7 @@ from pydantic_core import ErrorDetails
 from ..agents.sensors import SENSOR_MODELS
 from .documents import Document, Key, dotted, split_key
 from .errors import InputError, suggestion
+from .invisibles import invisible_hint
 
 Model = TypeVar("Model", bound=BaseModel)
 
@@ -25,6 +26,7 @@ def validated(model: type[Model], document: Document) -> Model:
         # A misspelt key is the likely cause of any other error.
         error = min(failure.errors(), key=lambda error: error["type"] not in _UNKNOWN_KEY)
         key, cause = _explained(model, error)
+        cause += invisible_hint(dotted(key) + (error["input"] if isinstance(error["input"], str) else ""))
         raise InputError(": ".join(filter(None, (document.place_of(key), dotted(key), cause)))) from None
 
 
@@ -107,6 +109,9 @@ def _shown(value: Any) -> str:
 
 
 def _unknown_key(root: type[BaseModel], section: type[BaseModel], name: str) -> str:
+    outer, dot, inner = name.partition(".")
+    if dot and outer in _fields(section):
+        return f"a key cannot have a dot here; write {outer} as a section, with {inner} in it"
     if homes := homes_of(root, name):
         return f"unknown key here; did you mean {' or '.join(homes)}?"
     return f"unknown key; {suggestion(name, _fields(section))}"

@@ -46,6 +46,14 @@ def test_a_file_changes_only_what_it_names(load):
         CLEAN.replace("add_node", "add-node"),
         "---\n" + CLEAN + "species:\n  # target: 3\n",
         CLEAN + "freeze:\n  # plateau: 3\nchanges:\n",
+        CLEAN.replace(": ", ":\u00a0"),
+        CLEAN.replace(": ", "\u00a0: "),
+        CLEAN.replace(": ", "\u202f:\u00a0"),
+        CLEAN.replace(": ", "\u200b: \u200e"),
+        CLEAN.replace("\n  ", "\n\u00a0\u00a0"),
+        CLEAN.replace("\n", "\u200b\r").replace("  ", "\u00a0 "),
+        CLEAN.replace("\npruning", "\n\ufeffprun\u00ading"),
+        CLEAN.partition("mutation")[0] + "mutation: {add_node:\u00a00.001,\u00a0add_link: 0.5}",
     ],
 )
 def test_files_as_people_save_them_give_the_same_config(load, content):
@@ -66,6 +74,8 @@ def test_files_as_people_save_them_give_the_same_config(load, content):
         (CLEAN.replace("stagprune", "stagprun"), r":4: pruning\.strategy: .*did you mean stagprune\?"),
         (CLEAN.replace("light-seeking", "light"), r":1: no preset is named 'light'"),
         (CLEAN.replace("80", "9999999"), r":2: population: should be less than or equal to 1000000"),
+        (CLEAN.replace("80", "1\u00a0000"), r":2: population: .*invisible no-break space, U\+00A0; type it again"),
+        (CLEAN + "changes:\n- generation: 3\n  set:\n    pruning.strateg: none", r":12: .*did you mean strategy\?"),
         (CLEAN + "species: 3\n", r":9: species: should be a section"),
         (CLEAN + "arena: {lights: 12}\n", r":9: arena\.lights: should be a section .* such as `count:`, not '12'"),
         (CLEAN + "arena: {walls: [4, 0, 4, 3]}\n", r":9: arena\.walls: should be a list of lists"),
@@ -155,3 +165,16 @@ def test_init_writes_the_preset_and_never_overwrites(preset, tmp_path):
     assert "# Genomes in each generation.\npopulation:" in path.read_text(encoding="utf-8")
     with pytest.raises(lab.InputError, match="already exists"):
         lab.init("xor", path)
+
+
+def test_the_keys_of_a_change_may_be_dotted(load):
+    dotted = "{Pruning.Strategy: phased, pruning.period: 7, robot.sensors.0.gain: 5}"
+    nested = "{pruning: {strategy: phased, period: 7}, robot: {sensors: {0: {gain: 5}}}}"
+    expected = load(CLEAN + f"changes: [{{generation: 3, set: {nested}}}]")
+    assert expected.changes[0].set["pruning"] == {"strategy": "phased", "period": 7}
+    assert load(CLEAN + f"changes: [{{generation: 3, set: {dotted}}}]") == expected
+    assert load(CLEAN, f"changes=[{{generation: 3, set: {dotted}}}]") == expected
+    in_python = {"pruning.strategy": "phased", "pruning.period": 7, "robot.sensors.0.gain": 5}
+    assert lab.load_config(load(CLEAN), {"changes": [{"generation": 3, "set": in_python}]}) == expected
+    with pytest.raises(lab.InputError, match="cannot have a dot here; write lights as a section, with count in it"):
+        lab.load_config("maze", {"arena": {"lights.count": 3}})
