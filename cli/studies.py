@@ -53,27 +53,31 @@ def report(
     print_table({"Report": str(result.page), "Figures and data": str(result.files)})
 
 
+def _shortest(path: Path) -> Path:
+    return path.relative_to(Path.cwd()) if path.is_relative_to(Path.cwd()) else path
+
+
 def _contents(result: "lab.Report") -> dict[str, object]:
-    return {"report": str(result.page), "findings": result.findings, "comparisons": result.comparisons}
+    return {"report": str(_shortest(result.page)), "findings": result.findings, "comparisons": result.comparisons}
 
 
 def _print_figures(summary: "lab.StudySummary") -> None:
     figures = {name: getattr(summary, name) for name in ("runs", "finished", "failed", "seconds")}
     contents = _contents(summary.report) if summary.report else {"report": None}
-    print_json(figures | {"study": str(summary.folder)} | contents)
+    print_json(figures | {"study": str(_shortest(summary.folder))} | contents)
 
 
 def _print_summary(summary: "lab.StudySummary") -> None:
     failed = f", {summary.failed:,} failed" if summary.failed else ""
     rows = {
         "Runs": f"{summary.finished:,} of {summary.runs:,} finished{failed} ({summary.seconds:.1f} s)",
-        "Data": str(summary.folder / "runs.csv"),
+        "Data": str(_shortest(summary.data)),
     }
     if summary.report:
         _print_findings(summary.report)
-        rows["Report"] = str(summary.report.page)
+        rows["Report"] = str(_shortest(summary.report.page))
     if summary.failed or not summary.report:
-        rows["Go on"] = command_line("study", summary.folder)
+        rows["Go on"] = command_line("study", _shortest(summary.folder))
     print_table(rows)
 
 

@@ -1,15 +1,18 @@
 """Verdicts on pairs of arms, computed from their runs."""
 
 import itertools
+import math
 from dataclasses import dataclass, replace
 
 import numpy as np
 
 from ..store import Row
+from .estimates import ALPHA, Estimate, difference_of_shares, mean_of, superiority
+from .limits import limits_of
 from .measures import Measure, compared
 from .numerals import numeral
 from .samples import Samples
-from .statistics import ALPHA, Estimate, above, holm, seeds_needed, signed_rank_test, superiority
+from .statistics import above, holm, seeds_needed, signed_rank_test
 
 ALL_PAIRS_UP_TO = 4
 """With more arms than this, each is compared with the control only."""
@@ -57,8 +60,8 @@ class Comparison:
         }[verdict]
 
     def row(self) -> Row:
-        mean, margin, seeds = self.difference
-        share = dict(zip(("", "_low", "_high"), superiority(self.higher, self.lower), strict=True))
+        mean, low, high, seeds = self.difference
+        share = superiority(self.higher, self.lower)
         return {
             "arm": self.arm,
             "against": self.against,
@@ -66,9 +69,11 @@ class Comparison:
             "verdict": self.verdict,
             "seeds": seeds,
             "difference": mean,
-            "difference_low": mean - margin if seeds > 1 else None,
-            "difference_high": mean + margin if seeds > 1 else None,
-            **{f"superiority{suffix}": value for suffix, value in share.items()},
+            "difference_low": None if math.isnan(low) else low,
+            "difference_high": None if math.isnan(high) else high,
+            "superiority": share.mean,
+            "superiority_low": share.low,
+            "superiority_high": share.high,
             "p": self.p,
             "p_holm": self.p_holm,
             "bound": self.bound,
@@ -103,19 +108,26 @@ def _comparison(samples: Samples, arm: int, against: int, measure: Measure) -> C
     differences = differences[np.isfinite(differences)]
     if not len(differences):
         return None
+    own, other = (limits_of(experiment.arms[each].config, measure.column) for each in (arm, against))
+    limits = own.minus(other)
+    higher, lower = int((differences > 0).sum()), int((differences < 0).sum())
+    if measure.column == "solved":
+        difference = difference_of_shares(higher, lower, len(differences))
+    else:
+        difference = mean_of(differences, limits)
     bound, no_worse, no_better = None, 1.0, 1.0
     if measure.quality:
-        low, high = (0, 1) if measure.column == "cross_play" else experiment.config.fitness_range
+        low, high = (0, 1) if measure.column == "cross_play" else experiment.arms[0].final_config.fitness_range
         bound = experiment.equivalence * (high - low)
-        no_worse, no_better = above(differences, -bound), above(-differences, -bound)
+        no_worse, no_better = above(differences, -bound, limits.low), above(-differences, -bound, -limits.high)
     test = signed_rank_test(differences)
     return Comparison(
         arm=samples.names[arm],
         against=samples.names[against],
         measure=measure,
-        difference=Estimate.of(differences),
-        higher=int((differences > 0).sum()),
-        lower=int((differences < 0).sum()),
+        difference=difference,
+        higher=higher,
+        lower=lower,
         direction=test.direction,
         p=test.p,
         bound=bound,

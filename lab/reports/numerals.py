@@ -8,15 +8,19 @@ def numeral(value: float, sign: str = "") -> str:
     return f"{value:{sign},.{_decimals(value)}f}"
 
 
-def with_margin(mean: float, margin: float, count: int, sign: str = "") -> str:
-    if count < 2:
-        return numeral(mean, sign) if count else ""
-    decimals = _decimals(max(abs(mean), margin))
-    return f"{mean:{sign},.{decimals}f} ± {margin:,.{decimals}f}"
+def with_interval(mean: float, low: float, high: float, size: int, sign: str = "") -> str:
+    """The mean, and its interval on a second line."""
+    if math.isnan(low):
+        return numeral(mean, sign) if size else ""
+    style = f"{sign}z,.{_decimals(max(abs(low), abs(high)))}f"
+    return f"{mean:{style}}\n({low:{style}} to {high:{style}})"
 
 
 def p_value(p: float) -> str:
-    return "< 0.001" if p < 0.001 else f"{p:.3f}"
+    if p < 0.001:
+        return "< 0.001"
+    # Rounding must not carry a significant p up to the threshold.
+    return "< 0.050" if 0.0495 <= p < 0.05 else f"{p:.3f}"
 
 
 def _decimals(value: float) -> int:

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 from urllib.parse import quote
 
-from ..files import write_whole
+from ..spare_names import write_or_spare
 from ..templating import render
 
 
@@ -31,12 +31,11 @@ class Page:
         """Write a file, and return the page's link to it. Users' names may be part of `name`."""
         stem, suffix = name.rsplit(".", 1)
         name = f"{re.sub(r'[^a-z0-9]+', '-', stem.lower()).strip('-')[:120]}.{suffix}"
-        write_whole(self._files / name, text)
-        return quote(f"{self._files.name}/{name}")
+        return quote(f"{self._files.name}/{write_or_spare(self._files / name, text).name}")
 
     def picture(self, name: str, svg: str) -> Picture:
         source = f"data:image/svg+xml;base64,{base64.b64encode(svg.encode()).decode()}"
         return Picture(source, self.attach(f"{name}.svg", svg))
 
     def write(self, template: str, **values: Any) -> None:
-        write_whole(self.path, render(Path(__file__).with_name(template), **values))
+        self.path = write_or_spare(self.path, render(Path(__file__).with_name(template), **values))

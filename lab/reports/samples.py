@@ -8,36 +8,41 @@ from ...neat.compiling import Array
 from ..studies.plan import Experiment, Plan
 from ..studies.results import COLUMNS, results_of
 from ..studies.store import StudyStore
-from .statistics import margin_of
+from .estimates import Estimate, Limits, mean_of, share_of, t_interval
+from .limits import limits_of
 
 
 class Band(NamedTuple):
-    """A mean for each generation, and half the width of its 95% interval."""
+    """A mean for each generation, and the ends of its 95% interval, which are NaN for a single run."""
 
     mean: Array
-    margin: Array
+    low: Array
+    high: Array
 
 
 class CurveSums:
+    """Welford's running mean and sum of squared deviations."""
+
     def __init__(self) -> None:
-        self._count, self._sums = 0, np.zeros((2, 1))
+        self._count, self._mean, self._squares = 0, np.zeros(1), np.zeros(1)
 
     def add(self, curve: list[float]) -> None:
         """A run that stopped early keeps its last value, or the slow runs alone would make the curve's end."""
-        length = max(len(curve), self._sums.shape[1])
-        self._sums = _held(self._sums, length) + _held(np.array([curve, np.square(curve)]), length)
+        length = max(len(curve), len(self._mean))
+        values, mean, squares = (_held(each, length) for each in (np.array(curve), self._mean, self._squares))
         self._count += 1
+        self._mean = mean + (values - mean) / self._count
+        self._squares = squares + (values - mean) * (values - self._mean)
 
-    def band(self) -> Band:
-        mean, mean_square = self._sums / self._count
+    def band(self, limits: Limits) -> Band:
         if self._count < 2:
-            return Band(mean, np.full_like(mean, np.nan))
-        variance = np.maximum(mean_square - mean**2, 0) * self._count / (self._count - 1)
-        return Band(mean, margin_of(np.sqrt(variance), self._count))
+            unknown = np.full_like(self._mean, np.nan)
+            return Band(self._mean, unknown, unknown)
+        return Band(*t_interval(self._mean, np.sqrt(self._squares / (self._count - 1)), self._count, limits))
 
 
-def _held(rows: Array, length: int) -> Array:
-    return rows[:, np.minimum(np.arange(length), rows.shape[1] - 1)]
+def _held(values: Array, length: int) -> Array:
+    return values[np.minimum(np.arange(length), len(values) - 1)]
 
 
 class Samples:
@@ -66,7 +71,10 @@ class Samples:
                 matrix = np.array(shares, float)
                 points, meetings = points + np.nan_to_num(matrix), meetings + np.isfinite(matrix)
 
-        self.bands = [{name: each.band() for name, each in curves.items()} for curves in sums]
+        self.bands = [
+            {name: each.band(limits_of(arm.config, name)) for name, each in curves.items()}
+            for arm, curves in zip(experiment.arms, sums, strict=True)
+        ]
         self.points = points / np.where(meetings, meetings, np.nan)
         """(arms, arms): the mean share of the points in cross-play."""
 
@@ -74,6 +82,14 @@ class Samples:
     def counts(self) -> list[int]:
         """Each arm's finished runs."""
         return np.isfinite(self.columns["fitness"]).sum(axis=1).tolist()
+
+    def estimate(self, column: str, arm: int) -> Estimate:
+        """From those of an arm's runs that have this figure."""
+        values = self.columns[column][arm]
+        values = values[np.isfinite(values)]
+        if column == "solved":
+            return share_of(int(values.sum()), len(values))
+        return mean_of(values, limits_of(self.experiment.arms[arm].config, column))
 
     def has(self, column: str) -> bool:
         return bool(np.isfinite(self.columns[column]).any())

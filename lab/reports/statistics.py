@@ -1,36 +1,16 @@
-"""Estimates and tests. Arms share their seeds, so two arms are compared by their difference at each seed."""
+"""Tests. Arms share their seeds, so two arms are compared by their difference at each seed."""
 
 import math
 from collections.abc import Sequence
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
-import scipy.stats
 
 from ...neat.compiling import Array
+from .estimates import ALPHA, stats
 
-ALPHA = 0.05
-stats: Any = scipy.stats
-
-
-class Estimate(NamedTuple):
-    """A mean with half the width of its 95% confidence interval, which is NaN for a single value."""
-
-    mean: float
-    margin: float
-    size: int
-
-    @classmethod
-    def of(cls, values: Array) -> "Estimate":
-        values = values[~np.isnan(values)]
-        if len(values) < 2:
-            return cls(float(values[0]) if len(values) else math.nan, math.nan, len(values))
-        return cls(float(values.mean()), float(margin_of(values.std(ddof=1), len(values))), len(values))
-
-
-def margin_of(deviation: Array | float, count: int) -> Array:
-    """By Student's t, from a sample's standard deviation."""
-    return stats.t.ppf(1 - ALPHA / 2, count - 1) * deviation / math.sqrt(count)
+_MOST_ADDITIONS = 510_000_000
+"""For an exact p. It is enough for any 1,000 differences that are not 0, or for 30,000 of one size."""
 
 
 class RankTest(NamedTuple):
@@ -40,29 +20,52 @@ class RankTest(NamedTuple):
 
 
 def signed_rank_test(differences: Array) -> RankTest:
-    """Wilcoxon's, two-sided, without the seeds at which the arms tie."""
+    """Wilcoxon's, two-sided. Zeros are left out, and differences of equal size share their mean rank.
+
+    p is the share of all choices of signs for these ranks that are at least as lopsided as the real one.
+    scipy's own test is not exact with ties, and its choice of method depends on its version.
+    """
     differences = differences[differences != 0]
     if not len(differences):
         return RankTest(1.0, 0)
-    ranks = stats.rankdata(abs(differences)) * np.sign(differences)
-    return RankTest(float(stats.wilcoxon(differences).pvalue), int(np.sign(ranks.sum())))
+    # Mean ranks may end in a half. Scaling them to the smallest whole numbers changes no p.
+    ranks = (2 * stats.rankdata(abs(differences))).astype(np.int64)
+    ranks //= np.gcd.reduce(ranks)
+    up, down = int(ranks[differences > 0].sum()), int(ranks[differences < 0].sum())
+    smaller = min(up, down)
+    tail = _exact_tail if len(ranks) * smaller <= _MOST_ADDITIONS else _normal_tail
+    return RankTest(min(2 * tail(ranks, smaller), 1.0), int(np.sign(up - down)))
 
 
-def above(differences: Array, bound: float) -> float:
-    """The p of a one-sided t test that the mean is above a bound. Two of these test for equivalence."""
+def _exact_tail(ranks: Array, limit: int) -> float:
+    """The chance of a sum of at most `limit`, if each rank is added or not by the toss of a coin."""
+    chances, total = np.zeros(limit + 1), 0
+    chances[0] = 1.0
+    for rank in np.sort(ranks).tolist():
+        total += rank
+        reachable = chances[: total + 1]
+        reachable[rank:] += reachable[:-rank]
+        reachable *= 0.5
+    return float(chances.sum())
+
+
+def _normal_tail(ranks: Array, limit: int) -> float:
+    """The same by the normal curve of this sum's mean and variance, with a correction for continuity."""
+    return float(stats.norm.cdf(limit + 0.5, ranks.sum() / 2, math.sqrt(np.square(ranks, dtype=float).sum()) / 2))
+
+
+def above(differences: Array, bound: float, least: float) -> float:
+    """The p of a one-sided t test that the mean is above a bound. Two of these test for equivalence.
+
+    Equal differences have no t, and do not rule out a rare one as low as `least`. Their p is the greatest chance
+    of seeing that value at every seed, if the true mean is at the bound.
+    """
     if len(differences) < 2:
         return 1.0
-    if np.ptp(differences) == 0:
-        return float(differences[0] <= bound)
-    return float(stats.ttest_1samp(differences, bound, alternative="greater").pvalue)
-
-
-def superiority(higher: int, lower: int) -> tuple[float, float, float]:
-    """The chance that the first arm is the higher at a seed with no tie, and its exact 95% interval."""
-    if not higher + lower:
-        return 0.5, 0.0, 1.0
-    low, high = stats.binomtest(higher, higher + lower).proportion_ci(1 - ALPHA)
-    return higher / (higher + lower), float(low), float(high)
+    if np.ptp(differences) > 0:
+        return float(stats.ttest_1samp(differences, bound, alternative="greater").pvalue)
+    value = float(differences[0])
+    return 1.0 if value <= bound else max(1 - (value - bound) / (value - least), 0.0) ** len(differences)
 
 
 def seeds_needed(tests: int) -> int:

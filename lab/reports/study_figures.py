@@ -20,9 +20,9 @@ from .drawing import (
     thinned,
     whole_numbers,
 )
+from .estimates import Estimate
 from .measures import MEASURES
 from .samples import Samples
-from .statistics import Estimate
 
 MOST_DOTS = 200
 """For each arm."""
@@ -38,6 +38,11 @@ _CURVES = {
 _VERDICT_COLOURS = {"higher": BLUE, "lower": ORANGE, "equivalent": GREEN, "no worse": GREEN, "undecided": GREY}
 
 
+def _bar(estimate: Estimate) -> list[list[float]]:
+    """How far the interval reaches below and above the mean, as matplotlib takes it."""
+    return [[estimate.mean - estimate.low], [estimate.high - estimate.mean]]
+
+
 @as_svg
 def curves(samples: Samples) -> Figure:
     figure = Figure((WIDTH, 5.2))
@@ -46,8 +51,8 @@ def curves(samples: Samples) -> Figure:
         for bands, colour in zip(samples.bands, colours(len(samples.names)), strict=True):
             if name in bands:
                 at = thinned(len(bands[name].mean))
-                mean, margin = (values[at] for values in bands[name])
-                axes.fill_between(at + 1, mean - margin, mean + margin, color=colour, alpha=0.16, linewidth=0)
+                mean, low, high = (values[at] for values in bands[name])
+                axes.fill_between(at + 1, low, high, color=colour, alpha=0.16, linewidth=0)
                 axes.plot(at + 1, mean, color=colour, marker="o" if len(at) == 1 else "")
         axes.set_title(title)
     panels[1, 2].set_ylim(-0.03, 1.03)
@@ -68,8 +73,8 @@ def fitness_against_size(samples: Samples) -> Figure:
             # Sizes are whole numbers, so each arm stands a little aside from the others.
             aside = 0.5 * ((arm + 0.5) / len(samples.names) - 0.5)
             axes.plot(sizes[arm, :MOST_DOTS] + aside, merit[arm, :MOST_DOTS], ".", color=colour, alpha=0.4, ms=9, mew=0)
-            x, y = Estimate.of(sizes[arm]), Estimate.of(merit[arm])
-            axes.errorbar(x.mean, y.mean, y.margin, x.margin, "D", color=colour, mec="white", ms=7, zorder=3)
+            x, y = samples.estimate(column, arm), samples.estimate(samples.merit, arm)
+            axes.errorbar(x.mean, y.mean, _bar(y), _bar(x), "D", color=colour, mec="white", ms=7, zorder=3)
         axes.set_xlabel(f"{MEASURES[column].label} of the champion")
         whole_numbers(axes)
     panels[0].set_ylabel(MEASURES[samples.merit].label)
@@ -90,7 +95,7 @@ def effects(comparisons: list[Comparison]) -> Figure:
         axes, row = panels[measures.index(each.measure)], pairs.index((each.arm, each.against))
         colour = _VERDICT_COLOURS[each.verdict]
         face = "white" if each.verdict == "undecided" else colour
-        axes.errorbar(each.difference.mean, row, xerr=each.difference.margin, fmt="o", color=colour, mfc=face, ms=5)
+        axes.errorbar(each.difference.mean, row, xerr=_bar(each.difference), fmt="o", color=colour, mfc=face, ms=5)
     for axes, measure in zip(panels, measures, strict=False):
         axes.set_title(measure.label)
         axes.axvline(0, color="#888888", linewidth=0.8, zorder=0)

@@ -9,6 +9,7 @@ from ..exports.drawing import as_svg
 from ..matchups import matchup
 from ..spreadsheets import spreadsheet
 from ..store import Row
+from ..studies.engine import engine_name
 from ..studies.jobs import CROSS_PLAY_TRIALS
 from ..studies.plan import Plan
 from ..studies.results import RUNS_FILE, runs_csv
@@ -49,7 +50,8 @@ def write_study_page(page: Page, folder: Path) -> tuple[dict[str, list[str]], li
 
 def _section(page: Page, plan: Plan, store: StudyStore, index: int) -> dict[str, Any]:
     experiment = plan.experiments[index]
-    samples, config, prefix = Samples(plan, store, experiment), experiment.config, f"{index + 1} {experiment.name[:60]}"
+    samples, config = Samples(plan, store, experiment), experiment.arms[0].final_config
+    prefix = f"{index + 1} {experiment.name[:60]}"
     tests, finished, drawings = compare(samples), sum(samples.counts), {}
     if finished:
         drawings = {"curves": study_figures.curves(samples), "sizes": study_figures.fitness_against_size(samples)}
@@ -64,7 +66,9 @@ def _section(page: Page, plan: Plan, store: StudyStore, index: int) -> dict[str,
         "finished": finished,
         "engines": samples.engines,
         "failures": samples.failures,
-        "same_task": all(arm.config.task.scores_like(config.task) for arm in experiment.arms),
+        "config": config,
+        "same_task": all(arm.final_config.task.scores_like(config.task) for arm in experiment.arms),
+        "same_engine": samples.engines == {engine_name()},
         "tests": tests,
         "findings": findings(tests),
         "pictures": {name: page.picture(f"{prefix} {name}", svg) for name, svg in drawings.items()},
@@ -86,8 +90,11 @@ def _arm(page: Page, store: StudyStore, samples: Samples, arm: int, prefix: str)
         return card | {"champion": None}
     best = int(np.nanargmax(merits))
     champion = store.champion(samples.numbers[arm], samples.seeds[best])
-    match = matchup(champion)
-    bout = None if config.problem == "xor" else match.bout(match.typical_trial())
+    bout = None
+    # Another engine may drive this champion along a path that it never took.
+    if config.problem != "xor" and samples.engines == {engine_name()}:
+        match = matchup(champion)
+        bout = match.bout(match.typical_trial())
     return card | {
         "champion": champion,
         "merit": f"{MEASURES[samples.merit].label}: {numeral(merits[best])}",

@@ -8,10 +8,9 @@ from ..studies.layers import label_of, leaves
 from ..studies.plan import Experiment
 from .comparisons import Comparison
 from .measures import described
-from .numerals import p_value, with_margin
+from .numerals import p_value, with_interval
 from .page import Table
 from .samples import Samples
-from .statistics import Estimate
 
 _ARMS_ACROSS = 7
 """So many fit side by side."""
@@ -20,7 +19,7 @@ _ARMS_ACROSS = 7
 def means(samples: Samples) -> Table:
     measures = described(samples)
     rows = [
-        [name, f"{count:,}", *(with_margin(*Estimate.of(samples.columns[each.column][arm])) for each in measures)]
+        [name, f"{count:,}", *(with_interval(*samples.estimate(each.column, arm)) for each in measures)]
         for arm, (name, count) in enumerate(zip(samples.names, samples.counts, strict=True))
     ]
     headings = ["", "Runs", *(measure.label for measure in measures)]
@@ -36,7 +35,7 @@ def verdicts(comparisons: list[Comparison]) -> Table:
             f"{each.arm} − {each.against}",
             each.measure.label,
             each.verdict,
-            with_margin(*each.difference, "+"),
+            with_interval(*each.difference, "+"),
             f"{each.higher} / {each.difference.size - each.higher - each.lower} / {each.lower}",
             p_value(each.p),
             p_value(each.p_holm),
@@ -64,9 +63,9 @@ def differences(experiment: Experiment) -> Table:
 def curves_csv(samples: Samples) -> str:
     rows = (
         {"arm": arm, "curve": name, "generation": generation, "mean": round(mean, 6)}
-        | ({} if math.isnan(margin) else {"low": round(mean - margin, 6), "high": round(mean + margin, 6)})
+        | ({} if math.isnan(low) else {"low": round(low, 6), "high": round(high, 6)})
         for arm, bands in zip(samples.names, samples.bands, strict=True)
         for name, band in bands.items()
-        for generation, (mean, margin) in enumerate(zip(band.mean.tolist(), band.margin.tolist(), strict=True), 1)
+        for generation, (mean, low, high) in enumerate(zip(*(values.tolist() for values in band), strict=True), 1)
     )
     return spreadsheet(["arm", "curve", "generation", "mean", "low", "high"], rows)

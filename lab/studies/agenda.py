@@ -29,7 +29,7 @@ def runs_due(plan: Plan, store: StudyStore) -> Iterator[RunJob]:
 def cross_play_due(plan: Plan, store: StudyStore) -> Iterator[CrossPlayJob]:
     """Champions meet those of the same seed only, which keeps the seeds independent of each other."""
     for experiment in plan.experiments:
-        numbers, settings = store.numbers_of(experiment), experiment.config.as_data()
+        numbers, settings = store.numbers_of(experiment), experiment.arms[0].final_config.as_data()
         for seed in plan.seeds_of(experiment) if experiment.config.problem == "contest" else ():
             entrants = store.entrants(numbers, seed)
             finished = {arm: number for arm, number in enumerate(entrants) if number is not None}

@@ -9,6 +9,7 @@ from typing import Any, Self
 
 from ..errors import InputError
 from .dispatch import WorkerDiedError, log
+from .engine import PACKAGES, fingerprint
 from .jobs import Job, Outcome, attempt
 
 try:
@@ -18,13 +19,11 @@ except ImportError:
 
 CONNECT_SECONDS = 5
 _CENSUS_SECONDS = 1.0
-_PACKAGES = ("neatarena", "pymunk")
-"""Those whose version decides a run's result."""
 
 
 class ClusterWorkers:
     def __init__(self, address: str) -> None:
-        self._address, self._versions = address, _versions()
+        self._address = address
         self._threads: dict[str, int] | None = None
         self._counted_at = 0.0
         try:
@@ -54,7 +53,7 @@ class ClusterWorkers:
 
     def submit(self, job: Job) -> Future[Outcome]:
         with self._loss_reported():
-            return self._executor.submit(_attempt_with, self._versions, job)
+            return self._executor.submit(_attempt_with, fingerprint(), job)
 
     def collect(self, future: Future[Outcome]) -> Outcome:
         try:
@@ -66,7 +65,7 @@ class ClusterWorkers:
             # A job catches its own errors, so these come from unpacking it.
             raise InputError(
                 f"the cluster cannot load a job ({str(error).splitlines()[0]}); "
-                f"its scheduler and workers all need {_listed(self._versions)}"
+                f"its scheduler and workers all need this same copy of neatarena {version('neatarena')}"
             ) from None
 
     def _take_census(self) -> None:
@@ -82,13 +81,18 @@ class ClusterWorkers:
         self._threads, self._counted_at = threads, time.monotonic()
 
     def _check_versions(self, workers: list[str]) -> None:
-        for package, wanted in self._versions.items():
+        for package in PACKAGES:
+            wanted = version(package)
             # The standard library's function, since a worker may lack ours.
             for worker, found in self._client.run(version, package, workers=workers, on_error="return").items():
                 if isinstance(found, PackageNotFoundError):
                     raise InputError(f"the worker {worker} has no {package}; install {package} {wanted} there")
                 if isinstance(found, str):
-                    _check_equal(f"the worker {worker}", {package: found}, {package: wanted})
+                    _check_equal(worker, {package: found}, {package: wanted})
+        for worker, found in self._client.run(fingerprint, workers=workers, on_error="return").items():
+            # Any other answer is an error. That worker has left, or else it will refuse its first job.
+            if isinstance(found, dict):
+                _check_equal(worker, found, fingerprint())
 
     @contextmanager
     def _loss_reported(self) -> Iterator[None]:
@@ -102,18 +106,14 @@ class ClusterWorkers:
 
 def _attempt_with(wanted: dict[str, str], job: Job) -> Outcome:
     """A worker that has just joined can get a job before the census meets it."""
-    _check_equal(f"the worker {distributed.get_worker().address}", _versions(), wanted)
+    _check_equal(distributed.get_worker().address, fingerprint(), wanted)
     return attempt(job)
 
 
-def _versions() -> dict[str, str]:
-    return {package: version(package) for package in _PACKAGES}
-
-
 def _check_equal(worker: str, found: dict[str, str], wanted: dict[str, str]) -> None:
-    if found != wanted:
-        raise InputError(f"{worker} has {_listed(found)}, but this machine has {_listed(wanted)}; install the same")
-
-
-def _listed(versions: dict[str, str]) -> str:
-    return " and ".join(f"{package} {number}" for package, number in versions.items())
+    for name, value in wanted.items():
+        if found.get(name) != value:
+            raise InputError(
+                f"the worker {worker} has {name} {found.get(name)}, but this machine has {name} {value}; "
+                "their results could differ, so make the two the same"
+            )

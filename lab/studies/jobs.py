@@ -12,6 +12,7 @@ from ..config import Config
 from ..evaluation import evaluate
 from ..evolution import Evolution
 from ..store import Row, Store
+from .engine import engine_name
 from .store import Curves, Entrants, Points, RunResult
 
 CROSS_PLAY_TRIALS = 400
@@ -52,22 +53,30 @@ class RunJob:
         return RunResult(figures, curves, champion.to_json())
 
 
+def first_links(config: Config) -> int:
+    """How many links each genome of the first generation has."""
+    return config.ancestor.built.link_count if config.ancestor else config.shape.inputs * config.shape.outputs
+
+
 def _figures(config: Config, champion: Champion, curves: Curves, solving: Row | None) -> Row:
     genome, target, score = champion.genome, champion.task.fitness.target, evaluate(champion, workers=1)
-    first_links = config.ancestor.built.link_count if config.ancestor else genome.shape.inputs * genome.shape.outputs
+    first = first_links(config)
+    if config.problem != "xor":
+        # A robot can pass the target by luck. Only the champion was tested on trials that nothing was chosen on.
+        solving = {"generation": champion.origin.generation, "best_hidden": score.hidden, "best_links": score.links}
     names = ("fitness", "hidden", "links", "lights", "spinning", "idle", "forced_stalls")
     return {name: getattr(score, name) for name in names} | {
-        "added_links": genome.link_count - first_links,
+        "added_links": genome.link_count - first,
         "champion_generation": champion.origin.generation,
         "generations": len(curves["best_fitness"]),
         "last_fitness": curves["best_fitness"][-1],
         "last_hidden": curves["best_hidden"][-1],
-        "last_added_links": curves["best_links"][-1] - first_links,
+        "last_added_links": curves["best_links"][-1] - first,
         "solved": None if target is None else int(score.fitness >= target),
         "solved_generation": solving and solving["generation"],
         "solved_hidden": solving and solving["best_hidden"],
-        "solved_added_links": solving and solving["best_links"] - first_links,
-        "engine": str(champion.engine.neatarena),
+        "solved_added_links": solving and solving["best_links"] - first,
+        "engine": engine_name(),
     }
 
 

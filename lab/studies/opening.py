@@ -1,5 +1,6 @@
 """Finding a study's folder and plan, without mixing it up with another study."""
 
+import itertools
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -11,7 +12,9 @@ from ..files import PathLike, as_name, check_writable
 from ..folder import is_free, locked
 from ..loading import Overrides, documents_of
 from ..validation import validated
+from .agenda import cross_play_due, runs_due
 from .dispatch import log
+from .engine import engine_name
 from .layers import leaves
 from .plan import Plan
 from .planning import read_plan
@@ -21,7 +24,7 @@ STUDIES = Path("studies")
 
 
 def locate(source: PathLike, overrides: Overrides, seeds: int | None, out: PathLike | None) -> tuple[Plan, Path]:
-    """The plan and its folder. Nothing is written yet."""
+    """The plan and its folder, as a path that no later `os.chdir` moves. Nothing is written yet."""
     path = find_named(as_name(source, "study"), catalogue.studies(), "study or file", Path())
     if path.is_dir():
         if documents_of(overrides):
@@ -36,7 +39,7 @@ def locate(source: PathLike, overrides: Overrides, seeds: int | None, out: PathL
     if not ((folder / FILE_NAME).exists() or is_free(folder)):
         raise InputError(f"{folder} already exists and holds no study; choose another folder with --out")
     check_writable(folder)
-    return plan, folder
+    return plan, folder.absolute()
 
 
 @contextmanager
@@ -48,7 +51,26 @@ def writing(plan: Plan, folder: Path) -> Iterator[StudyStore]:
         if plan.runs < earlier.runs:
             log.warning("%s was larger before. Its other runs are kept, but left out of the report.", folder)
         store.set_plan(plan)
+        is_unfinished = any(runs_due(plan, store)) or any(cross_play_due(plan, store))
+        if is_unfinished and (others := store.engines() - {engine_name()}):
+            kept = _set_aside(store, earlier, folder)
+            log.warning(
+                "The runs in %s were made by neatarena %s, and cannot be compared with runs of %s. "
+                "They are now in %s, and all runs are made again.",
+                *(folder, " and ".join(sorted(others)), engine_name(), kept),
+            )
         yield store
+
+
+def _set_aside(store: StudyStore, earlier: Plan, folder: Path) -> Path:
+    """Move all results to a study folder of their own. They leave this store only once that one is whole."""
+    kept = next(path for number in itertools.count(1) if not (path := folder / f"earlier-{number}").exists())
+    with StudyStore(folder) as original:
+        original.save_in(kept)
+    with StudyStore(kept) as copy:
+        copy.set_plan(earlier)
+    store.clear_results()
+    return kept
 
 
 def _store_in(folder: Path, plan: Plan) -> StudyStore:

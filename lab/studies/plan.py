@@ -7,6 +7,7 @@ from pydantic import Field, field_serializer, model_validator
 from ...neat.sections import Positive, Section
 from ..config import Config, Seed
 from ..errors import InputError
+from ..loading import as_of
 
 MAX_RUNS = 100_000
 MAX_ARMS = 500
@@ -29,6 +30,11 @@ class Arm(Section):
     @field_serializer("config")
     def _as_data(self, config: Config) -> dict[str, Any]:
         return config.as_data()
+
+    @property
+    def final_config(self) -> Config:
+        """With all of its `changes` made. Champions are scored under these settings."""
+        return as_of(self.config, self.config.generations)
 
 
 class Experiment(Section):

@@ -10,10 +10,11 @@ from .plan import Experiment, Plan
 from .store import Points, StudyStore
 
 RUNS_FILE = "runs.csv"
+_WHEN_SOLVED = ("solved_generation", "solved_hidden", "solved_added_links")
 COLUMNS = (
     *("fitness", "hidden", "links", "added_links", "cross_play", "lights", "spinning", "idle", "forced_stalls"),
     *("champion_generation", "generations", "evaluations", "last_fitness", "last_hidden", "last_added_links"),
-    *("solved", "solved_generation", "solved_hidden", "solved_added_links"),
+    *("solved", *_WHEN_SOLVED),
 )
 
 
@@ -28,6 +29,9 @@ def results_of(plan: Plan, store: StudyStore, experiment: Experiment) -> Iterato
     numbers = store.numbers_of(experiment)
     for seed in plan.seeds_of(experiment):
         runs, points = [store.figures(number, seed) for number in numbers], None
+        for run in runs:
+            if run and not run.get("solved"):
+                run.update(dict.fromkeys(_WHEN_SOLVED))
         if experiment.config.problem == "contest":
             points = store.points(store.entrants(numbers, seed), seed)
         for run, shares in zip(runs, points or (), strict=False):

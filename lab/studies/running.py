@@ -11,13 +11,15 @@ from typing import NamedTuple, cast
 from ...simulator.batch import available_cores
 from ..arguments import checked
 from ..errors import InputError
-from ..files import PathLike, write_whole
+from ..files import PathLike
 from ..interrupts import stop_requests
 from ..loading import Overrides
 from ..reports import Report, report
+from ..spare_names import write_or_spare
 from ..warming import compile_for
 from .agenda import cross_play_due, runs_due
 from .dispatch import Workers, dispatch, log
+from .engine import engine_name
 from .jobs import CrossPlayJob, Failure, Job, Outcome
 from .local import LocalWorkers
 from .opening import locate, writing
@@ -46,6 +48,8 @@ class StudySummary:
     seconds: float
     report: Report | None
     """None if the study was interrupted."""
+    data: Path
+    """`runs.csv`, or a file beside it if another program held that open."""
 
 
 class StudyInterrupted(KeyboardInterrupt):
@@ -53,6 +57,10 @@ class StudyInterrupted(KeyboardInterrupt):
 
     def __init__(self, summary: StudySummary) -> None:
         self.summary = summary
+
+    def __str__(self) -> str:
+        summary = self.summary
+        return f"{summary.finished:,} of {summary.runs:,} runs are saved; to go on, give {summary.folder} to lab.study"
 
 
 Observer = Callable[[StudyProgress], None]
@@ -82,18 +90,21 @@ def study(
             try:
                 failed = _work(plan, store, pool, stop, observer)
             finally:
-                write_whole(folder / RUNS_FILE, runs_csv(plan, store))
+                data = write_or_spare(folder / RUNS_FILE, runs_csv(plan, store))
         finished = sum(
             store.has_run(number, seed)
             for experiment in plan.experiments
             for number in store.numbers_of(experiment)
             for seed in plan.seeds_of(experiment)
         )
-        if stop.is_set():
-            raise StudyInterrupted(StudySummary(folder, plan.runs, finished, failed, time.perf_counter() - began, None))
-        observer(StudyProgress("report", 0, 1, None))
-        page = report(folder)
-    return StudySummary(folder, plan.runs, finished, failed, time.perf_counter() - began, page)
+        page = None
+        if not stop.is_set():
+            observer(StudyProgress("report", 0, 1, None))
+            page = report(folder)
+    summary = StudySummary(folder, plan.runs, finished, failed, time.perf_counter() - began, page, data)
+    if stop.is_set():
+        raise StudyInterrupted(summary)
+    return summary
 
 
 def _workers(plan: Plan, count: int | None, cluster: str | None) -> AbstractContextManager[Workers]:
@@ -132,4 +143,7 @@ def _save(store: StudyStore, job: Job, outcome: Outcome) -> None:
     elif isinstance(job, CrossPlayJob):
         store.add_points(job.entrants, job.seed, cast(Points, outcome))
     else:
-        store.add_run(job.number, job.seed, cast(RunResult, outcome))
+        result = cast(RunResult, outcome)
+        if result.figures["engine"] != engine_name():
+            raise InputError("neatarena or pymunk was changed while this study ran; start it again in a new process")
+        store.add_run(job.number, job.seed, result)

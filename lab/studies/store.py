@@ -96,6 +96,17 @@ class StudyStore(Database):
     def add_points(self, entrants: Entrants, seed: int, points: Points) -> None:
         self._add("cross_play", json.dumps(entrants), seed, json.dumps(points))
 
+    def engines(self) -> set[str]:
+        """Those that made its runs."""
+        with damage_reported(self.path):
+            return {str(json.loads(text)["engine"]) for (text,) in self._select("SELECT figures FROM runs")}
+
+    def clear_results(self) -> None:
+        with self._failure_reported():
+            for table in ("runs", "failures", "cross_play"):
+                self._db.execute(f"DELETE FROM {table}")
+        self.commit()
+
     def has_run(self, config: int, seed: int) -> bool:
         return self._of_run("1", config, seed) is not None
 

@@ -1,13 +1,18 @@
+import math
 import os
+import shutil
 import socket
 import subprocess
 import sys
 from contextlib import ExitStack
+from pathlib import Path
 
 import pytest
 
 from neatarena import lab
+from neatarena.lab.studies.engine import fingerprint
 
+dask = pytest.importorskip("dask")
 distributed = pytest.importorskip("distributed")
 pytestmark = pytest.mark.usefixtures("no_report")
 
@@ -64,14 +69,52 @@ def test_a_lost_scheduler_leaves_a_study_that_goes_on_locally(cluster, mixed, ro
     assert (out / "runs.csv").read_bytes() == (mixed[1].folder / "runs.csv").read_bytes()
 
 
+def test_a_study_outlives_workers_that_retire(mixed, tmp_path):
+    options = {"protocol": "tcp", "host": "127.0.0.1", "dashboard_address": None, "local_directory": str(tmp_path)}
+    retired = []
+    with distributed.LocalCluster(n_workers=0, threads_per_worker=1, processes=False, **options) as cluster:
+
+        def retire_the_only_worker(progress):
+            """As at the end of its lifetime. The cluster is empty until `adapt` replaces it."""
+            if (progress.stage, progress.done) == ("runs", 8):
+                (worker,) = cluster.workers.values()
+                cluster.sync(worker.close_gracefully)
+                retired.append(worker.status.name)
+
+        with dask.config.set({"distributed.deploy.lost-worker-timeout": "100ms"}):
+            cluster.adapt(minimum=1, maximum=1, interval="100ms")
+            address = cluster.scheduler_address
+            summary = lab.study(mixed[0], out=tmp_path / "out", cluster=address, observer=retire_the_only_worker)
+    assert (retired, summary.failed) == (["closed"], 0)
+    assert summary.data.read_bytes() == mixed[1].data.read_bytes()
+
+
 def test_a_worker_of_another_version_is_refused(cluster, tmp_path):
-    installed = tmp_path / "site" / "neatarena-0.0.1.dist-info"
+    installed = tmp_path / "site" / "llvmlite-0.0.1.dist-info"
     installed.mkdir(parents=True)
-    (installed / "METADATA").write_text("Metadata-Version: 2.1\nName: neatarena\nVersion: 0.0.1\n")
+    (installed / "METADATA").write_text("Metadata-Version: 2.1\nName: llvmlite\nVersion: 0.0.1\n")
     address = cluster.start(tmp_path, workers=1, PYTHONPATH=str(installed.parent))
-    with pytest.raises(lab.InputError, match=r"the worker tcp://127\.0\.0\.1:\d+ has neatarena 0\.0\.1, but"):
+    with pytest.raises(lab.InputError, match=r"the worker tcp://127\.0\.0\.1:\d+ has llvmlite 0\.0\.1, but"):
         lab.study("paper", out=tmp_path / "out", cluster=address)
     assert not (tmp_path / "out").exists()
+
+
+def test_a_worker_with_other_source_code_of_the_same_version_is_refused(cluster, tmp_path):
+    root, copy = Path(lab.__file__).parents[1], tmp_path / "site" / "neatarena"
+    for folder in ("neat", "arenas", "agents", "simulator", "lab"):
+        shutil.copytree(root / folder, copy / folder, ignore=shutil.ignore_patterns("__pycache__"))
+    with (copy / "lab" / "task.py").open("a") as source:
+        source.write("MAX_TRIALS = 5\n")
+    address = cluster.start(tmp_path, workers=1, PYTHONPATH=str(copy.parent))
+    with pytest.raises(lab.InputError, match=r"has the neatarena source code \w{8}, but this machine"):
+        lab.study("paper", out=tmp_path / "out", cluster=address)
+    assert not (tmp_path / "out").exists()
+
+
+def test_a_maths_library_that_rounds_differently_changes_the_fingerprint(monkeypatch):
+    before, sin = fingerprint.__wrapped__(), math.sin
+    monkeypatch.setattr(math, "sin", lambda x: math.nextafter(sin(x), 2) if 1 < x < 1.001 else sin(x))
+    assert [name for name, value in fingerprint.__wrapped__().items() if before[name] != value] == ["the maths library"]
 
 
 def test_an_unreachable_scheduler_is_refused(tmp_path, monkeypatch):

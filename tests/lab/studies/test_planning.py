@@ -78,6 +78,13 @@ def test_narrower_settings_win(study_file):
     assert (experiment.task, a.preset, b.preset, b.population) == ("Mine", "xor", "blog-xor", 11)
 
 
+def test_prose_keeps_its_no_break_spaces_and_a_change_may_be_dotted(study_file):
+    changes = "set: {changes: [{generation: 2, set: {pruning.strategy: random}}]}"
+    plan = read_plan(study_file(f"task:\u00a0xor\ntitle: Essai\u00a0:\u00a0un\n{changes}"))
+    assert plan.title == "Essai\u00a0:\u00a0un"
+    assert plan.experiments[0].arms[0].final_config.pruning.strategy == "random"
+
+
 def test_files_are_found_beside_the_study_file(study_file):
     study_file("preset: light-seeking\nseed: 4\npopulation: 33", "Task.yaml")
     study_file("size: [9, 9]", "Room.yaml")

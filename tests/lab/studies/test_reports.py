@@ -1,4 +1,5 @@
 import base64
+import math
 import shutil
 from html.parser import HTMLParser
 from urllib.parse import unquote
@@ -64,6 +65,22 @@ def test_identical_arms_show_no_difference(mixed):
     assert len({row["task"] for row in twins}) == 3
     assert not {row["verdict"] for row in twins} & {"higher", "lower"}
     assert f"{NAMES[1]} against none: no difference at any seed." in report.findings["paper-light-seeking"]
+
+
+def test_no_interval_reaches_past_what_is_possible(mixed, rows_of):
+    report, ends = mixed[1].report, set()
+    for path in report.files.glob("*-curves.csv"):
+        for row in rows_of(path):
+            low, mean, high = (float(row[name]) for name in ("low", "mean", "high"))
+            most = 1 if row["curve"] == "pruning_share" else math.inf
+            assert (row["curve"] == "species") <= low <= mean <= high <= most
+            ends.add((low, low < mean))
+    assert (0, True) in ends
+    for row in report.comparisons:
+        most = 1 if row["measure"] in ("solved", "cross_play", "spinning", "idle") else math.inf
+        assert -most <= row["difference_low"] <= row["difference"] <= row["difference_high"] <= most
+    # None of six XOR runs this short is solved, and 1 - 0.025 ** (1 / 6) is 0.459.
+    assert "0.000\n(0.000 to 0.459)" in Parsed(report.page).text
 
 
 def test_every_link_leads_to_a_file_that_the_product_reads(mixed):

@@ -1,5 +1,8 @@
+import errno
 import multiprocessing
+import os
 import shutil
+import signal
 import sqlite3
 import sys
 from contextlib import closing
@@ -9,7 +12,9 @@ import pytest
 
 from neatarena import lab
 from neatarena.lab.folder import locked
+from neatarena.lab.studies.engine import engine_name
 from neatarena.lab.studies.planning import read_plan
+from neatarena.lab.studies.store import StudyStore
 
 pytestmark = pytest.mark.usefixtures("no_report")
 
@@ -147,7 +152,78 @@ def test_a_damaged_or_newer_store_gets_a_message(mixed, tmp_path, damage, messag
         lab.report(tmp_path)
 
 
-def test_a_store_of_version_1_reports_and_takes_more_seeds(rows_of, tmp_path):
+def test_runs_of_another_engine_are_reported_and_kept_but_never_mixed_with_new_ones(rows_of, tmp_path, caplog):
     shutil.copy(Path(__file__).with_name("version-1.sqlite"), tmp_path / "study.sqlite")
-    assert len(rows_of(lab.report(tmp_path).files / "runs.csv")) == 4
-    assert runs_made(tmp_path, seeds=2) == 4
+    report = lab.report(tmp_path)
+    old = rows_of(report.files / "runs.csv")
+    assert len(old) == 4
+    assert "Their paths are not shown" in report.page.read_text(encoding="utf-8")
+    assert runs_made(tmp_path) == 0
+    assert rows_of(tmp_path / "runs.csv") == old
+
+    assert runs_made(tmp_path, seeds=2) == 8
+    assert "made by neatarena 0.1.0, and cannot be compared" in caplog.text
+    with StudyStore(tmp_path) as store:
+        assert store.engines() == {engine_name()}
+    assert runs_made(tmp_path / "earlier-1") == 0
+    assert rows_of(tmp_path / "earlier-1" / "runs.csv") == old
+    assert runs_made(tmp_path, seeds=3) == 4
+
+
+def test_a_run_from_code_that_changed_midway_is_not_saved(study_file, rows_of, tmp_path, monkeypatch):
+    monkeypatch.setattr("neatarena.lab.studies.running.engine_name", lambda: "the code as it was")
+    with pytest.raises(lab.InputError, match="was changed while this study ran"):
+        lab.study(study_file(XOR), out=tmp_path / "out", workers=1)
+    assert rows_of(tmp_path / "out" / "runs.csv") == []
+
+
+def test_when_and_at_what_size_a_robot_solved_are_its_champion_s(study_file, rows_of, tmp_path):
+    text = """
+    task: light-seeking
+    seeds: 4
+    set:
+      population: 20
+      generations: 6
+      stop_when_solved: false
+      champion: {validation_trials: 1, final_trials: 8, test_trials: 40}
+    grid: {fitness.target: [0.01, 0.6]}
+    """
+    rows = rows_of(lab.study(study_file(text), out=tmp_path / "out", workers=1).data)
+    assert {row["solved"] for row in rows} == {"0", "1"}
+    for row in rows:
+        assert row["solved"] == str(int(float(row["fitness"]) >= float(row["fitness.target"])))
+        own = [row[name] if row["solved"] == "1" else "" for name in ("champion_generation", "hidden", "added_links")]
+        assert [row[f"solved_{name}"] for name in ("generation", "hidden", "added_links")] == own
+
+
+def test_a_change_of_directory_does_not_move_the_folder(study_file, rows_of, tmp_path, monkeypatch):
+    (elsewhere := tmp_path / "elsewhere").mkdir()
+    monkeypatch.chdir(tmp_path)
+    summary = lab.study(study_file(XOR), seeds=2, out="out", workers=1, observer=lambda _: os.chdir(elsewhere))
+    assert (summary.folder, len(rows_of(tmp_path / "out" / "runs.csv"))) == (tmp_path / "out", 2)
+    assert not any(elsewhere.iterdir())
+
+
+def test_an_interruption_says_in_one_line_how_to_go_on(study_file, tmp_path):
+    with pytest.raises(lab.StudyInterrupted) as stop:
+        lab.study(study_file(XOR), out=tmp_path / "out", observer=lambda _: signal.raise_signal(signal.SIGINT))
+    assert str(stop.value) == f"0 of 20 runs are saved; to go on, give {tmp_path / 'out'} to lab.study"
+
+
+def test_files_that_another_program_holds_open_lose_nothing(study_file, rows_of, tmp_path, monkeypatch, caplog):
+    monkeypatch.setattr("neatarena.lab.studies.running.report", lab.report)
+    out = lab.study(study_file(XOR), seeds=1, out=tmp_path / "out", workers=1).folder
+    held, replace = {out / "runs.csv", out / "report-files" / "runs.csv", out / "report.html"}, Path.replace
+
+    def replace_as_on_windows(draft, target):
+        if target in held:
+            raise PermissionError(errno.EACCES, "Access is denied")
+        return replace(draft, target)
+
+    monkeypatch.setattr(Path, "replace", replace_as_on_windows)
+    summary = lab.study(out, seeds=3, workers=1)
+    assert (summary.data, len(rows_of(summary.data)), len(rows_of(out / "runs.csv"))) == (out / "runs-2.csv", 3, 1)
+    assert 'href="report-files/runs-2.csv"' in (out / "report-2.html").read_text(encoding="utf-8")
+    assert "runs.csv is open in another program, so the new one is runs-2.csv" in caplog.text
+    held.clear()
+    assert len(rows_of(lab.study(out, workers=1).folder / "runs.csv")) == 3
