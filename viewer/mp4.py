@@ -32,7 +32,7 @@ def write_mp4(path: Path, images: Iterable[Surface], size: tuple[int, int], rate
     target = f"-vf {_BT709} -c:v libx264 -preset veryfast -crf 18 -movflags +faststart -f mp4"
     with drafted(path) as draft:
         command = [get_ffmpeg_exe(), "-v", "error", *source.split(), *target.split(), f"file:{draft}"]
-        with subprocess.Popen(command, stdin=subprocess.PIPE, stderr=subprocess.PIPE, **_own_group()) as ffmpeg:
+        with subprocess.Popen[bytes](command, stdin=subprocess.PIPE, stderr=subprocess.PIPE, **_own_group()) as ffmpeg:
             assert ffmpeg.stdin
             with suppress(OSError):  # it has stopped, and says why below
                 for image in images:

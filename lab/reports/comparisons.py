@@ -152,7 +152,7 @@ def findings(comparisons: list[Comparison]) -> list[tuple[str, str]]:
         if not any(each.higher or each.lower for each in group):
             parts = ["no difference at any seed"]
         elif seeds < FEWEST_SEEDS:
-            parts = [f"undecided, with too few seeds (a difference takes at least {needed} to show)"]
+            parts = [f"undecided, with too few seeds (a difference takes at least {needed} seeds to show)"]
         elif seeds < needed and not any(each.verdict in ("higher", "lower") for each in group):
             parts.append(f"a difference takes at least {needed} seeds to show")
         elif not any(each.words for each in sizes):

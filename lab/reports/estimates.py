@@ -49,7 +49,7 @@ def t_interval(mean: Array, deviation: Array, count: int, limits: Limits) -> Arr
     The true mean is within the limits, so an interval that is cut off there holds it just as often.
     """
     margin = stats.t.ppf(1 - ALPHA / 2, count - 1) * deviation / math.sqrt(count)
-    return np.clip([mean, mean - margin, mean + margin], *limits)
+    return np.array([mean, np.clip(limits.low, mean - margin, mean), np.clip(limits.high, mean, mean + margin)])
 
 
 def share_of(successes: int, count: int) -> Estimate:

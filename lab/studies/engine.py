@@ -8,8 +8,8 @@ from functools import cache
 from importlib.metadata import version
 from pathlib import Path
 
-import numba
 import numpy as np
+from numba.core import config
 
 PACKAGES = ("neatarena", "pymunk", "numba", "llvmlite", "numpy")
 
@@ -30,7 +30,7 @@ def fingerprint() -> dict[str, str]:
         "Python": f"{platform.python_implementation()} {sys.version_info.major}.{sys.version_info.minor}",
         "the platform": f"{platform.system()} {platform.machine()}",
         "the maths library": _maths_digest(),
-        "NUMBA_DISABLE_JIT": str(vars(numba.config)["DISABLE_JIT"]),
+        "NUMBA_DISABLE_JIT": str(vars(config)["DISABLE_JIT"]),
     }
 
 
