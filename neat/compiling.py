@@ -4,21 +4,18 @@ Compiled code allocates nothing: Python hands it every array. It then runs witho
 would cost more than the work itself.
 """
 
-import hashlib
-import os
-import tempfile
 from collections.abc import Callable
 from contextlib import suppress
 from functools import cache
-from pathlib import Path
 from types import NoneType
 from typing import Any, Literal, TypeAlias, TypeVar, cast, get_args, get_origin
 
 import numba
 import numpy as np
-from numba.core import caching
 from numba.extending import register_jitable
 from pydantic import BaseModel
+
+from .code_cache import CodeCache
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 Array: TypeAlias = np.ndarray[Any, Any]
@@ -28,14 +25,13 @@ Records: TypeAlias = Any
 """A structured array."""
 
 _OPTIONS = {"error_model": "numpy", "no_cfunc_wrapper": True, "_nrt": False}
-_LAYERS = ("neat", "agents", "simulator")
 
 
 def entry(function: Function) -> Function:
     """Compile a function that Python calls. It releases the GIL, and its machine code is kept on disk."""
     dispatcher = cast(Any, numba.njit)(nogil=True, **_OPTIONS)(function)
     with suppress(RuntimeError, OSError):  # with nowhere to write, each process compiles for itself
-        dispatcher._cache = _Cache(function)
+        dispatcher._cache = CodeCache(function)
     return dispatcher
 
 
@@ -47,58 +43,6 @@ def pinned(function: Function, *examples: Any) -> Function:
 def hot(function: Function) -> Function:
     """Let compiled code call a function, inlined. Python still sees the plain function."""
     return cast(Any, register_jitable)(**_OPTIONS, forceinline=True)(function)
-
-
-class _TemporaryFolder(caching.UserWideCacheLocator):
-    """For a read-only install, and a user with no home to write to."""
-
-    def __init__(self, function: Callable[..., Any], file: str) -> None:
-        super().__init__(function, file)
-        with tempfile.TemporaryFile() as own:
-            self._user = os.fstat(own.fileno()).st_uid
-        self._root = Path(tempfile.gettempdir(), f"neatarena-{self._user}")
-        self._cache_path = str(self._root / self.get_suitable_cache_subpath(file))
-
-    def ensure_cache_path(self) -> None:
-        self._root.mkdir(0o700, exist_ok=True)
-        status = self._root.lstat()
-        if status.st_uid != self._user or status.st_mode & 0o022:
-            raise PermissionError(f"others could put code into {self._root}")
-        super().ensure_cache_path()
-
-
-class _Places(caching.CompileResultCacheImpl):
-    _locator_classes: Any = (*caching.CacheImpl._locator_classes, _TemporaryFolder)
-
-
-class _Cache(caching.FunctionCache):
-    """Its files are named by all the source that they may include, so none of another version is ever read.
-
-    numba watches only the function's own file, and gives new code the file names of the old.
-    """
-
-    _impl_class: Any = _Places
-
-    def __init__(self, function: Callable[..., Any]) -> None:
-        super().__init__(function)
-        digest = _source_digest(Path(function.__code__.co_filename).parent)
-        self._cache_file = caching.IndexDataCacheFile(self.cache_path, f"{self._impl.filename_base}.{digest}", digest)
-        _delete_outdated(Path(self.cache_path), digest)
-
-
-@cache
-def _delete_outdated(folder: Path, digest: str) -> None:
-    for file in folder.glob("*.nb[ic]"):
-        if digest not in file.name:
-            with suppress(OSError):  # another process may be reading it, or deleting it too
-                file.unlink()
-
-
-@cache
-def _source_digest(folder: Path) -> str:
-    layers = _LAYERS[: _LAYERS.index(folder.name) + 1]
-    files = [file for layer in layers for file in sorted((folder.parent / layer).glob("*.py"))]
-    return hashlib.sha256(b"".join(file.read_bytes() for file in files)).hexdigest()[:16]
 
 
 def struct(*fields: tuple[Any, ...]) -> np.dtype[Any]:
