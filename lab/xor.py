@@ -23,9 +23,9 @@ def from_measure(fitness: float | None, measure: str) -> float:
     """The reverse, a hair higher so that rounding cannot leave a target just unmet."""
     if fitness is None:
         return np.inf
-    return (fitness - 4 if measure == "squared_error" else -4 * max(1 - fitness, 0) ** 2) + 1e-12
+    return (fitness - 4 if measure == "squared_error" else -4 * float(np.square(max(1 - fitness, 0)))) + 1e-12
 
 
-def polish_xor(genome: Genome, steps: int, measure: str, target: float | None) -> Polished:
-    polished = XOR.polish(genome, steps, from_measure(target, measure))
+def polish_xor(genome: Genome, steps: int, measure: str, target: float | None, limit: float) -> Polished:
+    polished = XOR.polish(genome, steps, from_measure(target, measure), limit)
     return polished._replace(fitness=float(as_measure(np.array(polished.fitness), measure)))

@@ -50,7 +50,7 @@ def without(genome: Genome, cuts: Iterable[Cut], activity: Records) -> Genome:
             break
     nodes, links = draft.nodes[: draft.size["nodes"]].copy(), draft.links[: draft.size["links"]].copy()
     nodes["id"], nodes["bias"] = ids[nodes["id"]], np.clip(nodes["bias"], -MAX_WEIGHT, MAX_WEIGHT)
-    return Genome(genome.shape, Genes(nodes, links))
+    return Genome(genome.shape, Genes(nodes, links), check=False)
 
 
 @entry

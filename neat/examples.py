@@ -3,33 +3,51 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
+from .activations import ACTIVATIONS, VALUE_LIMIT, activate
+from .arguments import check_type, checked_array, checked_number
 from .compiling import Array, Records
 from .genome import Genome, Genomes
 from .gradient import squared_error
+from .network import INPUT_LIMIT
 from .polishing import Polished, descend
+from .streams import fill_normal, stream_of
+from .sums import sum_squares
 
 _RESTARTS = 20
 _OUTPUTS_AT_ONCE = 4_000_000
+_OUTPUT_RANGES = np.array([activate(index, np.array([-np.inf, np.inf])) for index in range(len(ACTIVATIONS))]).round(9)
+"""The lowest and highest value of each activation, all of which only ever rise."""
+_ROUNDING = 1e-6
+"""A target may lie this far outside the range of its output, as rescaled data often does."""
 
 
 class Examples:
-    """Its fitness is minus the sum of the squared errors. A recurrent network reads the rows as a sequence."""
+    """Its fitness is minus the sum of the squared errors. A recurrent network reads the rows as a sequence.
+
+    A genome is refused if its outputs' activation cannot reach the targets.
+    """
 
     repairs = 8
 
     def __init__(self, inputs: ArrayLike, targets: ArrayLike) -> None:
-        self.inputs, self.targets = _table(inputs, "inputs"), _table(targets, "targets")
+        self.inputs, self.targets = _table("inputs", inputs, INPUT_LIMIT), _table("targets", targets, VALUE_LIMIT)
         if len(self.inputs) != len(self.targets):
             raise ValueError(f"there are {len(self.inputs)} rows of inputs, but {len(self.targets)} of targets")
+        lowest, highest = _OUTPUT_RANGES.T[:, :, None]
+        too_low, too_high = self.targets.min(0) < lowest - _ROUNDING, self.targets.max(0) > highest + _ROUNDING
+        self._out_of_reach = too_low | too_high
+        """For each activation and each column of targets."""
 
     def screen(self, genomes: Genomes, activity: Records = None) -> Array:
         """The fitness of each genome."""
-        if genomes.shape.outputs != self.targets.shape[1]:
-            raise ValueError(f"the targets have {self.targets.shape[1]} columns for {genomes.shape.outputs} outputs")
+        check_type("genomes", genomes, Genomes, "neat.Genomes, such as neat.Genomes.of([genome])")
+        self._check_outputs(genomes)
         size = max(1, _OUTPUTS_AT_ONCE // self.targets.size)
         if len(genomes) <= size:
             errors = genomes.predict(self.inputs, activity) - self.targets
-            return -(errors * errors).sum(axis=(1, 2))
+            sums = np.empty(len(genomes))
+            sum_squares(errors.reshape(len(genomes), self.targets.size), sums)
+            return -sums
         starts, fitness = genomes.pool.node_starts, []
         for first in range(0, len(genomes), size):
             part = Genomes.of(genomes[first : first + size])
@@ -37,9 +55,14 @@ class Examples:
             fitness.append(self.screen(part, own))
         return np.concatenate(fitness)
 
-    def polish(self, genome: Genome, steps: int = 200, target: float = np.inf) -> Polished:
-        """Descend the exact gradient, until the fitness reaches the target. The result is never worse."""
-        return descend(genome, self.inputs, squared_error(self.targets), steps, -target)
+    def polish(self, genome: Genome, steps: int = 200, target: float = np.inf, limit: float | None = None) -> Polished:
+        """Descend the exact gradient, until the fitness reaches the target.
+
+        Weights are kept within ±`limit`, as in `descend`. If they begin within it, the result is never worse.
+        """
+        self._check_outputs(Genomes.of([genome]))
+        enough = -checked_number("target", target)
+        return descend(genome, self.inputs, squared_error(self.targets), steps, enough, limit)
 
     def examine(self, genome: Genome) -> Array:
         return self.screen(Genomes.of([genome]))
@@ -52,18 +75,39 @@ class Examples:
 
     def repair(self, genome: Genome, floor: Array) -> tuple[Genome, Array]:
         """A descent that ends in a local minimum begins again from new weights."""
-        best, random = self.polish(genome, target=floor[0]), np.random.default_rng(0)
+        best, stream, draws = self.polish(genome, target=floor[0]), stream_of(0), np.empty(len(genome.parameters))
         for _ in range(_RESTARTS):
             if best.fitness >= floor[0]:
                 break
-            fresh = genome.with_parameters(random.normal(0, 0.5, len(genome.parameters)))
+            fill_normal(draws, stream)
+            fresh = genome.with_parameters(0.5 * draws)
             best = max(best, self.polish(fresh, 100, floor[0]), key=lambda polished: polished.fitness)
         return best.genome, self.examine(best.genome)
 
+    def _check_outputs(self, genomes: Genomes) -> None:
+        inputs, outputs, _ = genomes.shape
+        if outputs != self.targets.shape[1]:
+            raise ValueError(f"the targets have {self.targets.shape[1]} columns for {outputs} outputs")
+        if not self._out_of_reach.any():
+            return
+        columns = np.arange(outputs)
+        activations = genomes.pool.nodes["activation"][genomes.pool.node_starts[:-1, None] + inputs + columns]
+        failing = np.argwhere(self._out_of_reach[activations, columns])
+        if len(failing):
+            genome, column = failing[0]
+            activation, targets = activations[genome, column], self.targets[:, column]
+            lowest, highest = _OUTPUT_RANGES[activation]
+            raise ValueError(
+                f"the targets of output {column} run from {targets.min():.7g} to {targets.max():.7g}, but its "
+                f"activation, {ACTIVATIONS[activation]}, gives only {lowest:g} to {highest:g}; "
+                'set network.output_activation to "identity", or rescale the targets'
+            )
 
-def _table(values: ArrayLike, name: str) -> Array:
-    table = np.array(values, np.float64)
+
+def _table(name: str, values: ArrayLike, limit: float) -> Array:
+    table = checked_array(name, values, limit)
     table = table[:, None] if table.ndim == 1 else table
-    if table.ndim != 2 or table.size == 0 or not np.isfinite(table).all():
+    if table.ndim != 2 or table.size == 0:
         raise ValueError(f"{name} must be a table of finite numbers, with a row for each example")
+    table.flags.writeable = False
     return table

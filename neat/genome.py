@@ -2,19 +2,20 @@
 
 import graphlib
 import itertools
-import operator
-from collections.abc import Iterable, Iterator, Sequence
-from functools import cached_property
-from typing import NamedTuple, Self, overload
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import cached_property, partial
+from numbers import Integral, Real
+from typing import Any, NamedTuple, Self, overload
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from .activations import ACTIVATIONS, Activation
 from .activity import ACTIVITY
+from .arguments import bad_number, check_type, checked_array, checked_count
 from .compiling import Array
 from .genes import LINK, MAX_NODES, NODE, Genes, Pool, Shape, count_links, genes_at, pool_of, pool_size
-from .network import Network, Networks, networks_of, new_values, run_rows
+from .network import INPUT_LIMIT, Network, Networks, networks_of, new_values, run_rows
 
 MAX_WEIGHT = 1e12
 _MAX_NUMBER = 2**30
@@ -41,9 +42,12 @@ class Link(NamedTuple):
 class Genome:
     """A network's genes. `Population.ask` gives these, and `Genome.build` makes one by hand."""
 
-    def __init__(self, shape: Shape, genes: Genes) -> None:
-        self.shape = shape
-        self._genes = genes
+    def __init__(self, shape: Shape, genes: Genes, *, check: bool = True) -> None:
+        """`check=False` takes the genes as they are. It is only for those that the library itself has made."""
+        self.shape, self._genes = shape, genes
+        if check:
+            self.shape, self._genes = _own_shape(shape), Genes(*_own_arrays(genes, Genes, (NODE, LINK)))
+            self.checked()
 
     @classmethod
     def build(
@@ -51,7 +55,15 @@ class Genome:
     ) -> Self:
         """Raises ValueError if the parts do not form a network."""
         shape = checked_shape(inputs, outputs, recurrent)
-        nodes = [Node(slot, 0.0, "identity") for slot in range(inputs)] + sorted(nodes)
+        nodes, links = list(nodes), list(links)
+        for node in nodes:
+            if not (isinstance(node, Node) and isinstance(node.id, Integral) and isinstance(node.bias, Real)):
+                raise ValueError(f"a node must be a neat.Node with a whole id and a number as bias, not {node!r:.90}")
+        for link in links:
+            if not (isinstance(link, Link) and isinstance(link.weight, Real) and link.enabled in (False, True)):
+                raise ValueError(f"a link must be a neat.Link with a number as weight, on or off, not {link!r:.90}")
+            check_type("a link's innovation", link.innovation, Integral, "a whole number")
+        nodes = [Node(slot, 0.0, "identity") for slot in range(shape.inputs)] + sorted(nodes, key=lambda node: node.id)
         links = sorted(links, key=lambda link: link.innovation)
         slots = {node.id: slot for slot, node in enumerate(nodes)}
         for node in nodes:
@@ -64,7 +76,7 @@ class Genome:
             raise ValueError(f"node ids and innovation numbers must be between 0 and {_MAX_NUMBER}")
         node_rows = [(node.id, ACTIVATIONS.index(node.activation), node.bias) for node in nodes]
         link_rows = [(k.innovation, slots[k.source], slots[k.target], k.enabled, k.weight) for k in links]
-        return cls(shape, Genes(np.array(node_rows, NODE), np.array(link_rows, LINK))).checked()
+        return cls(shape, Genes(np.array(node_rows, NODE), np.array(link_rows, LINK)))
 
     def checked(self) -> Self:
         """Raise ValueError unless compiled code can safely run these genes."""
@@ -129,16 +141,17 @@ class Genome:
 
     def with_parameters(self, parameters: ArrayLike) -> "Genome":
         """The same structure with other weights and biases."""
-        (nodes, links), numbers, count = self.genes, np.asarray(parameters, np.float64), self.link_count
-        if numbers.shape != (count + len(nodes) - self.shape.inputs,) or np.isnan(numbers).any():
+        (nodes, links), numbers, count = self.genes, checked_array("parameters", parameters), self.link_count
+        if numbers.shape != (count + len(nodes) - self.shape.inputs,):
             raise ValueError(f"this genome takes {len(self.parameters)} numbers as its parameters")
-        numbers = numbers.clip(-MAX_WEIGHT, MAX_WEIGHT)
+        if abs(numbers[largest := np.abs(numbers).argmax()]) > MAX_WEIGHT:
+            raise bad_number(f"parameters[{largest}]", numbers[largest], MAX_WEIGHT)
         links["weight"][links["enabled"] == 1], nodes["bias"][self.shape.inputs :] = numbers[:count], numbers[count:]
-        return Genome(self.shape, Genes(nodes, links))
+        return Genome(self.shape, Genes(nodes, links), check=False)
 
     def network(self) -> Network:
         """A new network with no memory of earlier steps."""
-        return Network(networks_of(pool_of([self._genes]), self.shape), len(self._genes.nodes), self.shape)
+        return Network(networks_of(pool_of([self._genes]), self.shape), len(self._genes.nodes), self.shape, check=False)
 
     def predict(self, rows: ArrayLike) -> Array:
         """Outputs (rows, outputs) for inputs (rows, inputs)."""
@@ -153,8 +166,8 @@ class Genome:
     def _key(self) -> tuple[Shape, bytes, bytes]:
         return self.shape, self._genes.nodes.tobytes(), self._genes.links.tobytes()
 
-    def __reduce__(self) -> tuple[type, tuple[Shape, Genes]]:
-        return Genome, (self.shape, self._genes)
+    def __reduce__(self) -> tuple[Callable[..., "Genome"], tuple[Shape, Genes]]:
+        return partial(Genome, check=False), (self.shape, self._genes)
 
     def __repr__(self) -> str:
         inputs, outputs, _ = self.shape
@@ -164,21 +177,29 @@ class Genome:
 class Genomes(Sequence[Genome]):
     """Genomes of one shape, stored end to end so that they can be run and measured together."""
 
-    def __init__(self, shape: Shape, pool: Pool) -> None:
-        self.shape = shape
-        self.pool = pool
+    def __init__(self, shape: Shape, pool: Pool, *, check: bool = True) -> None:
+        """`check=False` takes the genes as they are. It is only for those that the library itself has made."""
+        self.shape, self.pool = shape, pool
+        if check:
+            dtypes = NODE, LINK, np.int64, np.int64
+            self.shape, self.pool = _own_shape(shape), Pool(*_own_arrays(pool, Pool, dtypes))
+            self.checked()
 
     @classmethod
     def of(cls, genomes: Sequence[Genome]) -> Self:
+        check_type("genomes", genomes, Iterable, "a list of genomes")
+        genomes = list(genomes)
+        for genome in genomes:
+            check_type("each genome", genome, Genome, "a neat.Genome")
         if len({genome.shape for genome in genomes}) != 1:
             raise ValueError("give one or more genomes, all with the same inputs, outputs and recurrence")
-        return cls(genomes[0].shape, pool_of([genome._genes for genome in genomes]))
+        return cls(genomes[0].shape, pool_of([genome._genes for genome in genomes]), check=False)
 
     def checked(self) -> Self:
         """Raise ValueError unless compiled code can safely run every genome."""
         nodes, links, node_starts, link_starts = self.pool
         for genes, starts in ((nodes, node_starts), (links, link_starts)):
-            tiled = starts[0] == 0 and starts[-1] == len(genes) and (np.diff(starts) >= 0).all()
+            tiled = len(starts) > 0 and starts[0] == 0 and starts[-1] == len(genes) and (np.diff(starts) >= 0).all()
             if not tiled or genes.ndim != 1 or starts.shape != (len(self) + 1,):
                 raise ValueError("the genes do not divide into genomes")
         for genome in self:
@@ -197,7 +218,7 @@ class Genomes(Sequence[Genome]):
         if isinstance(chosen, range):
             return [self[each] for each in chosen]
         nodes, links = genes_at(self.pool, chosen)
-        return Genome(self.shape, Genes(nodes.copy(), links.copy()))
+        return Genome(self.shape, Genes(nodes.copy(), links.copy()), check=False)
 
     def __iter__(self) -> Iterator[Genome]:
         slots = (self.pool.node_starts[1:] - self.pool.node_starts[:-1]).tolist()
@@ -233,7 +254,7 @@ class Genomes(Sequence[Genome]):
         return outputs
 
     def checked_rows(self, rows: ArrayLike) -> Array:
-        table = np.array(rows, np.float64, order="C")
+        table = checked_array("inputs", rows, INPUT_LIMIT)
         if table.ndim != 2 or table.shape[1] != self.shape.inputs:
             raise ValueError(f"inputs must have the shape (rows, {self.shape.inputs}), not {table.shape}")
         return table
@@ -241,7 +262,11 @@ class Genomes(Sequence[Genome]):
     def checked_activity(self, activity: Array | None) -> Array:
         if activity is None:
             return np.zeros(0, ACTIVITY)
-        if activity.dtype != ACTIVITY or activity.shape != self.pool.nodes.shape:
+        if (
+            not isinstance(activity, np.ndarray)
+            or activity.dtype != ACTIVITY
+            or activity.shape != self.pool.nodes.shape
+        ):
             raise ValueError("activity must come from new_activity() of these very genomes")
         return activity
 
@@ -258,11 +283,24 @@ class _Member(Genome):
 
     def network(self) -> Network:
         networks, neurons, synapses = self._genomes.networks
-        return Network(Networks(networks[self._index :], neurons, synapses), self._slots, self.shape)
+        return Network(Networks(networks[self._index :], neurons, synapses), self._slots, self.shape, check=False)
 
 
 def checked_shape(inputs: int, outputs: int, recurrent: bool) -> Shape:
-    inputs, outputs = operator.index(inputs), operator.index(outputs)
+    inputs, outputs = checked_count("inputs", inputs, 0), checked_count("outputs", outputs, 0)
     if inputs < 1 or outputs < 1 or inputs + outputs > MAX_NODES:
         raise ValueError(f"a network needs at least 1 input and 1 output, and at most {MAX_NODES:,} of both")
     return Shape(inputs, outputs, bool(recurrent))
+
+
+def _own_shape(shape: Shape) -> Shape:
+    check_type("shape", shape, Shape, "the shape of a genome")
+    return checked_shape(*shape)
+
+
+def _own_arrays(arrays: Genes | Pool, kind: type, dtypes: tuple[Any, ...]) -> list[Array]:
+    """Copies, so that what was checked cannot be changed afterwards."""
+    copies = [np.array(array) for array in arrays] if isinstance(arrays, kind) else []
+    if [(array.dtype, array.ndim) for array in copies] != [(dtype, 1) for dtype in dtypes]:
+        raise ValueError("these are not the arrays of a genome; make one with Genome.build, and join several with of()")
+    return copies

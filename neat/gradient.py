@@ -1,13 +1,16 @@
 """Exact gradients of a network's outputs, by backpropagation (through time, for a recurrent one)."""
 
+import math
 from collections.abc import Callable
 
 import numpy as np
 
 from .activations import slope
+from .arguments import checked_array
 from .compiling import Array, entry
 from .genome import Genome, Genomes
 from .network import Networks, networks_of, new_values, run_rows
+from .sums import dot
 
 Loss = Callable[[Array], tuple[float, Array]]
 """From outputs (rows, outputs) to a number to minimise, and its derivative by each output."""
@@ -16,7 +19,7 @@ Loss = Callable[[Array], tuple[float, Array]]
 def squared_error(targets: Array) -> Loss:
     def loss(outputs: Array) -> tuple[float, Array]:
         errors = outputs - targets
-        return float((errors * errors).sum()), 2 * errors
+        return dot(errors.ravel(), errors.ravel()), 2 * errors
 
     return loss
 
@@ -30,10 +33,28 @@ def loss_gradient(genome: Genome, rows: Array, loss: Loss) -> tuple[float, Array
     run_rows(brains, new_values(batch.pool), rows, fired, batch.checked_activity(None))
 
     errors = np.zeros((len(rows), len(nodes)))
-    value, errors[:, inputs : inputs + outputs] = loss(fired[0, :, :outputs])
+    value, errors[:, inputs : inputs + outputs] = _checked_loss(loss, fired[0, :, :outputs].copy())
     by_link, by_bias = np.zeros(len(links)), np.zeros(len(nodes))
     _propagate(brains, np.concatenate([rows, fired[0]], axis=1), errors, by_link, by_bias)
     return value, np.concatenate([by_link[links["enabled"] == 1], by_bias[inputs:]])
+
+
+def _checked_loss(loss: Loss, outputs: Array) -> tuple[float, Array]:
+    """A loss may be infinite, as a logarithm is at a wrong and certain answer. It then has no derivative."""
+    result = loss(outputs)
+    try:
+        value, derivative = result
+        value = float(value)
+    except (TypeError, ValueError):
+        raise ValueError(f"the loss must return a number and its derivative, not {result!r:.60}") from None
+    if value == math.inf:
+        return value, np.full(outputs.shape, math.nan)
+    if not math.isfinite(value):
+        raise ValueError(f"the loss returned {value}, but must return a finite number")
+    derivative = checked_array("the loss's derivative", derivative)
+    if derivative.shape != outputs.shape:
+        raise ValueError(f"the loss's derivative must have the outputs' shape {outputs.shape}, not {derivative.shape}")
+    return value, derivative
 
 
 @entry

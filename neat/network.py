@@ -8,9 +8,13 @@ import numpy as np
 
 from .activations import activate
 from .activity import note
+from .arguments import bad_number
 from .compiling import Array, Record, Records, entry, hot, pinned, struct
 from .genes import Genes, Pool, Shape, genes_at, pool_size
 from .quads import Mask, filled, quad, store, update
+
+INPUT_LIMIT = 1e100
+"""Inputs must be smaller than this, so that no weighted sum of them, nor any sum of their squares, can overflow."""
 
 NEURON = struct(
     ("slot", np.uint32),
@@ -34,19 +38,29 @@ class Networks(NamedTuple):
 
 
 class Network:
-    """A running genome. A recurrent one remembers its values from call to call."""
+    """A running genome, as `Genome.network` gives it. A recurrent one remembers its values from call to call."""
 
-    def __init__(self, brains: Networks, slots: int, shape: Shape) -> None:
+    def __init__(self, brains: Networks, slots: int, shape: Shape, *, check: bool = True) -> None:
+        if check:
+            brains = _checked_networks(brains, slots, shape)
         self._brains, self._shape, self._step = brains, shape, _pinned_step()
         self._values = np.zeros((2 * slots, 4))
-        self._inputs = self._values[: shape.inputs, 0]
+        # Inputs wait in the spare half until they are checked, so a refused call changes nothing.
+        self._inputs = self._values[slots : slots + shape.inputs, 0]
         self._outputs = self._values[shape.inputs : shape.inputs + shape.outputs, 0]
 
     def __call__(self, inputs: Sequence[float] | Array) -> list[float]:
-        if len(inputs) != len(self._inputs):
-            raise ValueError(f"this network takes {len(self._inputs)} inputs, not {len(inputs)}")
-        self._inputs[:] = inputs
-        self._step(*self._brains, self._values)
+        """One step. Raises ValueError for an input that is None, NaN, infinite or as large as ±1e100."""
+        try:
+            if (count := len(inputs)) == len(self._inputs):
+                self._inputs[:] = inputs
+        except (TypeError, ValueError, OverflowError):
+            raise ValueError(f"inputs must be a list of {len(self._inputs)} numbers, not {inputs!r:.60}") from None
+        if count != len(self._inputs):
+            raise ValueError(f"this network takes {len(self._inputs)} inputs, not {count}")
+        refused = self._step(*self._brains, self._values)
+        if refused >= 0:
+            raise bad_number(f"inputs[{refused}]", list(inputs)[refused], INPUT_LIMIT)
         return self._outputs.tolist()
 
     def __reduce__(self) -> tuple[type, tuple[Networks, int, Shape], Array]:
@@ -63,6 +77,23 @@ class Network:
 
     def reset(self) -> None:
         self._values[:] = 0
+
+
+def _checked_networks(brains: Networks, slots: int, shape: Shape) -> Networks:
+    """A copy. Raises ValueError unless compiled code can safely run the first network in `slots` values."""
+    error = ValueError("these parts do not form a network; get one from genome.network()")
+    if not (isinstance(brains, Networks) and isinstance(shape, Shape)):
+        raise error
+    networks, neurons, synapses = brains = Networks(*map(np.array, brains))
+    if [(part.dtype, part.ndim) for part in brains] != [(NETWORK, 1), (NEURON, 1), (SYNAPSE, 1)] or not len(networks):
+        raise error
+    first, end, inputs, _, _ = networks[0].item()
+    if end > len(neurons) or not 0 < inputs == shape.inputs < shape.inputs + shape.outputs <= slots:
+        raise error
+    for slot, _, first_synapse, end_synapse, _ in neurons[first:end].tolist():
+        if end_synapse > len(synapses) or synapses["source"][first_synapse:end_synapse].max(initial=slot) >= slots:
+            raise error
+    return brains
 
 
 @hot
@@ -194,13 +225,24 @@ def run_rows(brains: Networks, values: Array, rows: Array, outputs: Array, activ
 
 
 @entry
-def run_step(networks: Records, neurons: Records, synapses: Records, values: Array) -> None:
-    """One step of a single network. It takes plain arrays, since a tuple of them doubles the cost of a call."""
+def run_step(networks: Records, neurons: Records, synapses: Records, values: Array) -> int:
+    """One step of a single network, on the inputs in the spare half of `values`.
+
+    Returns -1, or else the position of an input that it refuses to run on.
+    It takes plain arrays, since a tuple of them doubles the cost of a call.
+    """
+    spare = values[len(values) // 2 :]
+    for slot in range(networks[0].inputs):
+        if not abs(spare[slot, 0]) < INPUT_LIMIT:
+            return slot
+    for slot in range(networks[0].inputs):
+        store(values[slot], filled(spare[slot, 0]))
     think(Networks(networks, neurons, synapses), 0, values, filled(1.0) > 0.0)
+    return -1
 
 
 @cache
-def _pinned_step() -> Callable[..., None]:
+def _pinned_step() -> Callable[..., int]:
     return pinned(run_step, *(np.zeros(0, dtype) for dtype in (NETWORK, NEURON, SYNAPSE)), np.zeros((2, 4)))
 
 

@@ -5,7 +5,7 @@ from statistics import NormalDist
 
 import numpy as np
 
-from .compiling import Record, hot, struct
+from .compiling import Array, Record, entry, hot, struct
 
 STREAM = struct(("state", np.uint64))
 
@@ -62,3 +62,9 @@ def normal(stream: Record) -> float:
     position = uniform(stream) * _STEPS
     step = np.uint32(position)
     return _QUANTILES[step] + (position - step) * (_QUANTILES[step + np.uint32(1)] - _QUANTILES[step])
+
+
+@entry
+def fill_normal(numbers: Array, stream: Record) -> None:
+    for index in range(len(numbers)):
+        numbers[index] = normal(stream)

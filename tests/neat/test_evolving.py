@@ -2,6 +2,7 @@ import multiprocessing
 from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
 from operator import attrgetter
 
+import numpy as np
 import pytest
 
 from neatarena import neat
@@ -35,10 +36,86 @@ def test_genomes_travel_to_other_processes():
         (lambda: neat.evolve(XOR, 3, 1), r"\(rows, 3\)"),
         (lambda: neat.evolve(XOR, 2, 2), "1 columns for 2 outputs"),
         (lambda: neat.Examples([[1], [2]], [1]), "2 rows of inputs, but 1"),
-        (lambda: neat.Examples([[float("nan")]], [1]), "finite"),
+        (lambda: neat.Examples([[float("nan")]], [1]), r"inputs\[0\]\[0\] is nan"),
+        (lambda: neat.Examples([1, 1e200], [1, 1]), r"inputs\[1\] is 1e\+200"),
+        (lambda: neat.Examples([1, 2], [1, 1e200]), r"targets\[1\] is 1e\+200"),
+        (lambda: neat.Examples([[1], [1, 2]], [1, 1]), "rows of equal length"),
+        (lambda: neat.evolve(XOR, 2, 1, target=float("nan")), "target must be a number"),
+        (lambda: neat.evolve(XOR, 2, 1, generations=float("nan")), "generations must be a whole number"),
+        (lambda: neat.evolve(XOR, 2, 1, generations=0), "generations must be a whole number of at least 1"),
+        (lambda: neat.evolve(XOR, 2, 1, seed=1.5), "seed must be a whole number"),
+        (lambda: neat.evolve(XOR, "2", 1), "inputs must be a whole number"),
+        (lambda: neat.evolve(XOR, 2, 1, observer=True), "observer must be a function"),
+        (lambda: neat.evolve(len, 2, 1, executor=4), "executor must be"),
+        (lambda: neat.evolve(len, 2, 1, executor=ThreadPoolExecutor), "executor must be"),
+        (lambda: neat.evolve([1, 2], 2, 1), "fitness must be a function"),
+        (lambda: neat.evolve(neat.Batch(None), 2, 1), "fitness must be a function"),
+        (lambda: neat.minimize(neat.Population(2, 1).ask()[0], XOR, float("nan")), "least_fitness must be"),
+        (lambda: neat.minimize(neat.Population(2, 1).ask()[0], len, 0), "examples must be"),
+        (lambda: neat.minimize(neat.evolve(XOR, 2, 1, generations=1), XOR, 0), "genome must be a neat.Genome"),
         (lambda: neat.evolve(len, 0, 1), "at least 1 input"),
     ],
 )
 def test_mistakes_are_named(make, cause):
     with pytest.raises(ValueError, match=cause):
         make()
+
+
+def test_a_drawn_seed_is_new_and_repeats_the_run():
+    first, second = (neat.evolve(XOR, 2, 1, generations=2, seed=None) for _ in range(2))
+    assert first.seed != second.seed and first.genome != second.genome
+    assert neat.evolve(XOR, 2, 1, generations=2, seed=first.seed) == first
+    assert neat.evolve(XOR, 2, 1, generations=1).seed == 0
+
+
+@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize("freeze", [{}, {"plateau": 1, "genomes": 3, "steps": 4}])
+def test_the_result_is_as_fit_as_every_genome_that_was_scored(seed, freeze):
+    forgetful = {"keep_best": False, "elite_size": 1000, "inherit": "average", "survival": 1}
+    settings, seen = neat.Settings(population=20, selection=forgetful, freeze=freeze), []
+    result = neat.evolve(XOR, 2, 1, settings, generations=25, seed=seed, observer=seen.append)
+    bests = [XOR.screen(generation.genomes).max() for generation in seen]
+    assert result.fitness == XOR.examine(result.genome)[0] == max(bests) > bests[-1]
+
+
+def test_a_target_that_any_genome_meets_still_gives_a_scored_genome():
+    result = neat.evolve(XOR, 2, 1, target=-np.inf)
+    assert (result.generations, result.fitness) == (1, XOR.examine(result.genome)[0])
+
+
+@pytest.mark.parametrize("wrap", [lambda function: function, neat.Batch])
+def test_saliency_with_a_function_is_refused_before_any_work(wrap):
+    scored = []
+    with pytest.raises(ValueError, match=r'set pruning.choose to "magnitude"'):
+        neat.evolve(wrap(scored.append), 2, 1, neat.Settings(pruning={"choose": "saliency"}))
+    assert not scored
+
+
+@pytest.mark.parametrize(
+    ("activation", "target", "span"),
+    [("sigmoid", 200, "0 to 1;"), ("sigmoid", -1, "0 to 1;"), ("tanh", 1.01, "-1 to 1;"), ("relu", -0.1, "0 to 1e")],
+)
+def test_targets_out_of_reach_are_refused_by_name(activation, target, span):
+    examples = neat.Examples([0, 1], [[0, 0], [1, target]])
+    settings = neat.Settings(population=4, network={"output_activation": activation})
+    genomes = neat.Population(1, 2, settings).ask()
+    cause = f"output 1 .*{target}.* {activation}, gives only {span}.*network.output_activation"
+    for call in (
+        lambda: neat.evolve(examples, 1, 2, settings),
+        lambda: neat.minimize(genomes[0], examples, -1),
+        lambda: examples.screen(genomes),
+        lambda: examples.polish(genomes[0]),
+    ):
+        with pytest.raises(ValueError, match=cause):
+            call()
+
+
+def test_the_advised_setting_fits_a_target_of_200():
+    settings = neat.Settings(population=10, network={"output_activation": "identity"}, freeze={"plateau": 0})
+    result = neat.evolve(neat.Examples([0, 5, 10], [0, 100, 200]), 1, 1, settings, target=-1e-6)
+    assert result.genome.network()([10]) == pytest.approx([200], abs=1e-3)
+
+
+def test_each_output_is_held_to_its_own_targets_give_or_take_rounding():
+    genome = neat.Genome.build(1, 2, [neat.Node(1, 0, "sigmoid"), neat.Node(2, 0, "identity")], [])
+    assert neat.Examples([0], [[1 + 1e-15, 200]]).examine(genome) == pytest.approx(-(0.5**2) - 200**2)

@@ -4,7 +4,7 @@ import pickle
 import numpy as np
 import pytest
 
-from neatarena.neat import Genome, Genomes, Link, Node
+from neatarena.neat import Genome, Genomes, Link, Network, Node
 
 ROWS = np.random.default_rng(0).normal(size=(6, 3))
 
@@ -27,7 +27,7 @@ def test_mutated_genomes_match_a_naive_evaluator(drifting, naive_outputs, recurr
 @pytest.mark.parametrize("activation", ["sigmoid", "tanh", "relu", "identity"])
 def test_activations_are_exact_over_their_whole_range(naive_outputs, activation):
     genome = Genome.build(1, 1, [Node(1, 0, activation)], [Link(0, 1, 1)])
-    rows = np.concatenate([np.linspace(-30, 30, 2001), [-1e300, 1e300]])[:, None]
+    rows = np.concatenate([np.linspace(-30, 30, 2001), [-1e99, 1e99]])[:, None]
     np.testing.assert_allclose(genome.predict(rows), naive_outputs(genome, rows), rtol=0, atol=1e-12)
 
 
@@ -90,6 +90,90 @@ def test_inputs_of_the_wrong_size_are_refused():
 
 @pytest.mark.parametrize("copied", [copy.copy, copy.deepcopy, lambda network: pickle.loads(pickle.dumps(network))])
 def test_a_copy_of_a_network_goes_on_from_its_memory(copied):
-    adder = Genome.build(1, 1, [Node(1, 0.0, "identity")], [Link(0, 1, 1.0), Link(1, 1, 1.0)], recurrent=True).network()
-    adder([2])
-    assert (copied(adder)([3]), adder([1]), adder.values.tolist()) == ([5], [3], [1, 3])
+    network = adder().network()
+    network([2, 0])
+    assert (copied(network)([3, 0]), network([1, 0]), network.values.tolist()) == ([5], [3], [1, 0, 3])
+
+
+def adder():
+    """It adds both inputs to its last output."""
+    links = [Link(0, 2, 1.0), Link(1, 2, 1.0), Link(2, 2, 1.0)]
+    return Genome.build(2, 1, [Node(2, 0.0, "identity")], links, recurrent=True)
+
+
+@pytest.mark.parametrize("bad", [np.nan, None, np.inf, -np.inf, 1e100, -1e300])
+def test_a_bad_input_is_named_and_leaves_the_memory_as_it_was(bad):
+    network, shown = adder().network(), str(bad).replace("+", r"\+")
+    network([1, 2])
+    with pytest.raises(ValueError, match=rf"inputs\[1\] is {shown}, but"):
+        network([5, bad])
+    assert (network.values.tolist(), network([1, 1])) == ([1, 2, 3], [5])
+    for runner in (adder(), Genomes.of([adder()])):
+        with pytest.raises(ValueError, match=rf"inputs\[2\]\[1\] is {shown}, but"):
+            runner.predict([[0, 0], [0, 0], [0, bad]])
+
+
+@pytest.mark.parametrize("bad", [None, 3, ["a", 1], [1j, 1], [[1, 2], 1], [10**400, 1]])
+def test_inputs_that_are_not_numbers_are_refused(bad):
+    with pytest.raises(ValueError, match="inputs"):
+        adder().network()(bad)
+    with pytest.raises(ValueError, match="inputs"):
+        adder().predict([bad])
+
+
+def test_the_largest_inputs_and_weights_cancel_without_overflow():
+    genome = Genome.build(2, 1, [Node(2, 0.0, "sigmoid")], [Link(0, 2, 1e12), Link(1, 2, -1e12)])
+    genomes, row = Genomes.of([genome]), [9.9e99, 9.9e99]
+    activity = genomes.new_activity()
+    assert genome.network()(row) == genomes.predict([row], activity).ravel().tolist() == [0.5]
+    assert activity["squares"].tolist() == pytest.approx([9.801e199, 9.801e199, 0.25])
+
+
+@pytest.mark.parametrize("bad", [np.nan, None, np.inf, -1e13])
+def test_a_bad_parameter_is_named(bad):
+    with pytest.raises(ValueError, match=r"parameters\[2\] is"):
+        adder().with_parameters([0, 0, bad, 0])
+
+
+@pytest.mark.parametrize(
+    ("part", "field", "value"),
+    [
+        ("links", "source", 10**8),
+        ("links", "target", -(10**8)),
+        ("links", "enabled", 10**8),
+        ("links", "source", 1),
+        ("links", "weight", np.nan),
+        ("nodes", "activation", 9),
+    ],
+)
+def test_edited_genes_are_checked_and_cannot_change_a_genome_afterwards(part, field, value):
+    original = Genome.build(1, 1, [Node(1, 0, "identity")], [Link(0, 1, 2)])
+    genes, pool = original.genes, Genomes.of([original]).pool
+    genome, genomes = Genome(original.shape, genes), Genomes(original.shape, pool)
+    getattr(genes, part)[field] = getattr(pool, part)[field] = value
+    assert genome.network()([3]) == genomes.predict([[3]]).ravel().tolist() == [6]
+    for kind, arrays in ((Genome, genes), (Genomes, pool)):
+        with pytest.raises(ValueError, match=r"link|cycle|weights|activation"):
+            kind(original.shape, arrays)
+
+
+@pytest.mark.parametrize(
+    ("make", "cause"),
+    [
+        (lambda one, many: Genome(one.shape._replace(inputs=500), one.genes), "outputs from 500"),
+        (lambda one, many: Genome(one.shape, (one.nodes, one.links)), "Genome.build"),
+        (lambda one, many: Genome(one.shape, one.genes._replace(links=np.zeros(3))), "Genome.build"),
+        (lambda one, many: Genomes(one.shape, many.pool._replace(link_starts=np.array([0, 99]))), "do not divide"),
+        (lambda one, many: Genomes.of([one, None]), "each genome"),
+        (lambda one, many: Network(many.networks, 1, one.shape), r"genome.network\(\)"),
+        (lambda one, many: Network(many.networks._replace(synapses=np.zeros(1)), 3, one.shape), "do not form"),
+        (lambda one, many: Network(many.networks, 2, one.shape._replace(inputs=1)), "do not form"),
+        (lambda one, many: Genome.build(1, 1, [(1, 0, "tanh")], []), "neat.Node"),
+        (lambda one, many: Genome.build(1, 1, [Node(1.5, 0, "tanh")], []), "whole id"),
+        (lambda one, many: Genome.build(1, 1, [OUTPUT], [Link(0, 1, None)]), "number as weight"),
+        (lambda one, many: Genome.build(1.5, 1, [OUTPUT], []), "inputs must be a whole number"),
+    ],
+)
+def test_parts_that_do_not_fit_are_refused(make, cause):
+    with pytest.raises(ValueError, match=cause):
+        make(adder(), Genomes.of([adder()]))
