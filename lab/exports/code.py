@@ -3,6 +3,7 @@
 from pathlib import Path
 
 from ...neat.activations import SIGMOID_SLOPE, VALUE_LIMIT
+from ...neat.network import INPUT_LIMIT
 from ..champion import Champion
 from ..templating import render
 from .neurons import neurons_of
@@ -41,4 +42,5 @@ def _source(champion: Champion, template: str) -> str:
         activations={node.activation for node in genome.nodes},
         half_slope=SIGMOID_SLOPE / 2,
         limit=f"{VALUE_LIMIT:g}",
+        input_limit=f"{INPUT_LIMIT:g}",
     )

@@ -9,6 +9,8 @@ from .neurons import neurons_of
 
 _SCALES = {"sigmoid": SIGMOID_SLOPE / 5, "tanh": 1 / 2.5}
 """neat-python multiplies a sigmoid's argument by 5 and a tanh's by 2.5."""
+_TIMESTAMP = "1970-01-01T00:00:00Z"
+"""The format requires one. It is fixed, so that equal champions give equal files."""
 
 
 def as_neat_python(champion: Champion) -> str:
@@ -31,6 +33,7 @@ def as_neat_python(champion: Champion) -> str:
         "format_version": "1.0",
         "network_type": "recurrent" if recurrent else "feedforward",
         "metadata": {
+            "created_timestamp": _TIMESTAMP,
             "fitness": champion.score.fitness,
             "generation": champion.origin.generation,
             "input_names": champion.task.input_names,

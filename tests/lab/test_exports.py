@@ -3,6 +3,7 @@ import json
 import shutil
 import subprocess
 import sys
+from datetime import UTC, datetime
 from xml.etree import ElementTree
 
 import numpy as np
@@ -105,9 +106,44 @@ def test_c_compiles_without_warnings_and_gives_our_outputs(genomes, tmp_path):
         for _ in range(2):
             outputs = np.zeros((len(ROWS), 2))
             for row, output in zip(ROWS, outputs, strict=True):
-                library.brain_activate(row.ctypes, output.ctypes)
+                assert library.brain_activate(row.ctypes, output.ctypes) == 0
             assert_same_outputs(outputs, genome)
             library.brain_reset()
+
+
+BAD_INPUTS = [np.nan, np.inf, -np.inf, 1e100, -1e300]
+ADDER = Genome.build(3, 2, [Node(3, 0, "identity"), Node(4, 0, "sigmoid")], [Link(0, 3, 1), Link(3, 3, 1)], True)
+
+
+def test_python_refuses_bad_inputs_as_we_do_and_keeps_its_memory(tmp_path):
+    module, network = {}, ADDER.network()
+    exec(exported([ADDER], tmp_path, ".py")[0].read_text(encoding="ascii"), module)
+    for count, bad in enumerate([*BAD_INPUTS, None], 1):
+        messages = []
+        for step in (module["activate"], network):
+            with pytest.raises(ValueError, match=r"inputs\[2\]") as error:
+                step([1, 0, bad])
+            messages.append(str(error.value))
+            assert step([1, 0, 9.9e99]) == [count, 0.5]
+        assert messages[0] == messages[1]
+    assert "raises a ValueError" in module["__doc__"]
+
+
+@pytest.mark.skipif(not shutil.which("cc"), reason="needs a C compiler")
+def test_c_refuses_the_same_inputs_and_keeps_its_memory(tmp_path):
+    (path,) = exported([ADDER], tmp_path, ".c")
+    subprocess.run(["cc", "-O2", "-shared", "-fPIC", path, "-o", path.with_suffix(".so"), "-lm"], check=True)
+    step, outputs = ctypes.CDLL(str(path.with_suffix(".so"))).brain_activate, np.zeros(2)
+    for count, bad in enumerate(BAD_INPUTS, 1):
+        assert step(np.array([1, 0, bad]).ctypes, outputs.ctypes) == -1 and np.isnan(outputs).all()
+        assert step(np.array([1, 0, 9.9e99]).ctypes, outputs.ctypes) == 0 and outputs.tolist() == [count, 0.5]
+    assert "returns -1" in path.read_text().partition("*/")[0]
+
+
+def test_neat_python_gets_its_timestamp_and_the_file_repeats(tmp_path):
+    first, second = (path.read_text() for path in exported([ADDER, ADDER], tmp_path, ".json"))
+    assert first == second
+    assert datetime.fromisoformat(json.loads(first)["metadata"]["created_timestamp"]) == datetime.fromtimestamp(0, UTC)
 
 
 def test_neat_python_gives_our_outputs(genomes, tmp_path):
