@@ -33,6 +33,8 @@ def evaluate(
         # A script is a driver with no nodes or links.
         return print_json({"lights": None, "hidden": 0, "links": 0} | figures)
     rows = {"Fitness": f"{result.fitness:.4f}"}
+    if result.chosen_by_function:
+        rows["Fitness"] += " by the task's measure; a Python fitness function chose this champion"
     if result.stored_fitness is not None:
         same = result.stored_fitness == result.fitness
         rows["Stored"] = f"{result.stored_fitness:.4f}, " + ("repeated exactly" if same else "which differs")
@@ -52,4 +54,6 @@ def evaluate(
         rows["Result"] = f"{result.wins} won, {result.draws} drawn, {result.losses} lost: {points:.1%} of the points"
     if result.hidden is not None and result.links is not None:
         rows["Brain"] = brain_size(result.hidden, result.links)
+    if result.other_body:
+        rows["Body"] = result.other_body
     print_table(rows)

@@ -11,6 +11,7 @@ from rich.progress_bar import ProgressBar
 from rich.table import Table
 
 from ..lab import Run
+from ..lab.files import shortened
 from ..lab.store import Row
 
 _REDRAW_SECONDS = 0.1
@@ -36,7 +37,9 @@ class Progress:
         now, totals, total = time.monotonic(), run.evolution.totals, run.store.config.generations
         if self._mark is None:
             self._mark = now, totals.generations
-            self._console.print(f"Evolving in {run.folder} with seed {run.store.config.seed}", soft_wrap=True)
+            self._console.print(
+                f"Evolving in {shortened(run.folder)} with seed {run.store.config.seed}", soft_wrap=True
+            )
         live = self._console.is_terminal and not self._console.is_dumb_terminal
         if now - self._shown_at < (_REDRAW_SECONDS if live else _LINE_SECONDS) and not run.evolution.end:
             return
@@ -66,9 +69,9 @@ def _cells(row: Row, populations: int) -> dict[str, str]:
     cells = {"side": "AB"[row["population"]]} if populations == 2 else {}
     cells |= {"best": f"{row['best_fitness']:.3f}", "mean": f"{row['mean_fitness']:.3f}"}
     if "vs_braitenberg" in row:
-        cells["vs scripts"] = f"{sum(value for name, value in row.items() if name.startswith('vs_')) / 3:.0%}"
+        cells["champion vs scripts"] = f"{sum(value for name, value in row.items() if name.startswith('vs_')) / 3:.0%}"
     elif "lights" in row:
-        cells["lights"] = f"{row['lights']:.1f}"
+        cells |= {"champion": f"{row['validation_fitness']:.3f}", "its lights": f"{row['lights']:.1f}"}
     return cells | {
         "species": str(row["species"]),
         "hidden": f"{row['mean_hidden']:.1f}",

@@ -8,6 +8,7 @@ from typing import Annotated
 import typer
 
 from .. import lab
+from ..lab.files import shortened
 from .options import Json, Overrides, Seed, TaskName, Workers
 from .output import brain_size, command_line, compilation_announced, counted, print_json, print_table, way_back_shown
 
@@ -66,20 +67,30 @@ def _follow(start: "Callable[..., lab.Summary]", as_json: bool) -> None:
 
 def _print_figures(summary: "lab.Summary") -> None:
     champion = summary.champion
-    names = ("generations", "evaluations", "ticks", "seconds", "solved", "stopped", "seed")
+    names = (
+        "generations",
+        "evaluations",
+        "ticks",
+        "seconds",
+        "solved",
+        "stopped",
+        "seed",
+        "learnt_nothing",
+        "outdated_files",
+    )
     print_json(
         {name: getattr(summary, name) for name in names}
         | {"fitness": champion.score.fitness, "lights": champion.score.lights}
         | {
             "hidden": champion.genome.hidden_count,
             "links": champion.genome.link_count,
-            "run": str(summary.folder),
+            "run": str(shortened(summary.folder)),
         }
     )
 
 
 def _print_summary(summary: "lab.Summary") -> None:
-    champion, score = summary.champion, summary.champion.score
+    champion, score, folder = summary.champion, summary.champion.score, shortened(summary.folder)
     reason = {
         "solved": f"the target fitness of {champion.task.fitness.target} was reached",
         "generations": "the last generation was reached",
@@ -90,15 +101,17 @@ def _print_summary(summary: "lab.Summary") -> None:
         result += f", {score.lights:.2f} lights on {counted(score.trials, 'new trial')}"
     if score.opponent:
         result += f" against {score.opponent}"
+    if (target := champion.task.fitness.target) is not None and summary.stopped != "solved":
+        result += f"; it {'reaches' if summary.solved else 'does not reach'} the target of {target}"
     rows = {
         "Stopped": f"{reason} ({counted(summary.generations, 'generation')}, {summary.seconds:.1f} s)",
         "Champion": result,
         "Brain": f"{brain_size(champion.genome.hidden_count, champion.genome.link_count)}, "
         f"from generation {champion.origin.generation}",
-        "Watch it": command_line("replay", summary.folder),
+        "Watch it": command_line("replay", folder),
     }
     if summary.stopped == "interrupted":
-        rows["Go on"] = command_line("resume", summary.folder)
+        rows["Go on"] = command_line("resume", folder)
     if summary.stopped == "solved":
-        rows["Go on"] = command_line("resume", summary.folder, "stop_when_solved=false")
+        rows["Go on"] = command_line("resume", folder, "stop_when_solved=false")
     print_table(rows)

@@ -7,9 +7,11 @@ from typing import Annotated
 
 import typer
 
+from .. import lab
 from ..lab.errors import InputError
+from ..lab.files import shortened
 from .options import Force, Opponent, OtherTask, Overrides, Seed, Workers
-from .output import compilation_announced, progress_bar
+from .output import command_line, compilation_announced, progress_bar, way_back_shown
 
 Save = Annotated[
     Path | None, typer.Option(metavar="FILE", help="Open no window, and save a .png, .gif, .mp4 or .bout recording.")
@@ -44,20 +46,24 @@ def watch(
         if any(option is not None for option in (seed, generations, out, save)):
             raise InputError("name a task or a run, as in `neatarena watch light-seeking`")
         return _say(viewer.gallery(_pixels(size), workers))
-    with compilation_announced(), Progress() as progress:
-        saved = viewer.watch(
-            source,
-            overrides or (),
-            seed=seed,
-            generations=generations,
-            workers=workers,
-            out=out,
-            save=save,
-            panels=panels,
-            size=_pixels(size),
-            overwrite=force,
-            observer=progress,
-        )
+    try:
+        with way_back_shown("resume"), compilation_announced(), Progress() as progress:
+            saved = viewer.watch(
+                source,
+                overrides or (),
+                seed=seed,
+                generations=generations,
+                workers=workers,
+                out=out,
+                save=save,
+                panels=panels,
+                size=_pixels(size),
+                overwrite=force,
+                observer=progress,
+            )
+    except lab.Interrupted as stop:
+        typer.echo(f"Interrupted, and saved. To go on: {command_line('resume', shortened(stop.summary.folder))}")
+        raise typer.Exit(130) from None
     _say(saved)
 
 

@@ -21,6 +21,7 @@ from .run import Run as Run
 from .run import Summary as Summary
 from .run import evolve as evolve
 from .run import resume as resume
+from .scoring import Results as Results
 from .studies.running import StudyInterrupted as StudyInterrupted
 from .studies.running import StudyProgress as StudyProgress
 from .studies.running import StudySummary as StudySummary

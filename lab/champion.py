@@ -27,6 +27,9 @@ MAX_BYTES = 10_000_000
 
 class Score(Section):
     fitness: float
+    """By the task's own measure."""
+    custom_fitness: float | None = None
+    """By the user's fitness function, on the same bouts, if one was given."""
     lights: float | None = None
     seed: Seed = 0
     """With `trials` and `opponent`, this names the very bouts behind the fitness."""
@@ -53,6 +56,8 @@ class Origin(Section):
     seed: Seed | None = None
     generation: Count = 0
     population: Count = 0
+    custom_fitness: bool = False
+    """Whether it was chosen by a user's fitness function instead of the task's measure."""
     edits: tuple[str, ...] = ()
     """What was done to it after evolution, such as `minimize`."""
 
@@ -80,6 +85,17 @@ class Champion(Section):
     @property
     def brain(self) -> Brain:
         return Brain(self.genome, self.task.robot.sensors)
+
+    @property
+    def fitness(self) -> float | None:
+        """Its score by what it was chosen for. None if that was a function, and it was scored without it."""
+        return self.score.custom_fitness if self.origin.custom_fitness else self.score.fitness
+
+    @property
+    def solved(self) -> bool:
+        """Whether `fitness` reaches its task's target."""
+        target = self.task.fitness.target
+        return target is not None and self.fitness is not None and self.fitness >= target
 
     def to_json(self) -> str:
         unused = unused_sections(self.task.problem)

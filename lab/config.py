@@ -19,7 +19,7 @@ Seed = Annotated[int, Field(ge=0, lt=2**63)]
 
 class ChampionSettings(Section):
     validation_trials: Trials = 32
-    """Each generation's best genome plays these common trials; in a contest, against each scripted driver."""
+    """Each generation's champion plays these common trials; in a contest, against each scripted driver."""
     finalists: Annotated[int, Field(ge=1, le=1000)] = 16
     """The best of those, or in a contest a sample of them, meet in a final."""
     final_trials: Trials = 500
@@ -49,7 +49,7 @@ class Config(Settings, Task):
     generations: PositiveCount = 100
     """The run stops after this many."""
     stop_when_solved: bool = True
-    """Stop sooner, once a generation's best genome reaches fitness.target."""
+    """Stop sooner, once the champion reaches fitness.target on its test trials."""
     custom_fitness: bool = False
     """Selection goes by a Python function that is passed to lab.evolve and lab.resume."""
     champion: ChampionSettings = Field(default_factory=ChampionSettings)
@@ -66,10 +66,6 @@ class Config(Settings, Task):
             raise ValueError(f"fitness.trials: a generation would be over the limit of {MAX_BOUTS:,} bouts")
         if self.species.grouping == "linked" and self.population > 10_000:
             raise ValueError("species.grouping: linked compares all pairs, so its population limit is 10,000")
-        if self.problem != "xor" and not (
-            self.arena.lights.total or self.custom_fitness or self.rules.on_contact == "fight"
-        ):
-            raise ValueError("arena.lights: with no lights, every robot would have the same fitness")
         shape = self.shape
         if self.ancestor and self.ancestor.built.shape != shape:
             raise ValueError("ancestor: its inputs, outputs or recurrence are not those of this config")

@@ -1,6 +1,7 @@
 """What a run's and a study's SQLite files share: a kind, a version, a table of facts, and how they fail."""
 
 import json
+import os
 import sqlite3
 import zipfile
 import zlib
@@ -13,10 +14,10 @@ from pydantic import ValidationError
 
 from .documents import Document
 from .errors import InputError, from_a_newer_release
-from .files import drafted
+from .files import STORE_LOG_SUFFIXES, drafted
 from .validation import Model, validated
 
-_DISK_FAULTS = ("SQLITE_FULL", "SQLITE_IOERR", "SQLITE_READONLY", "SQLITE_CANTOPEN", "SQLITE_BUSY")
+_DISK_FAULTS = ("SQLITE_FULL", "SQLITE_IOERR", "SQLITE_READONLY", "SQLITE_CANTOPEN")
 _NONSENSE = (
     zipfile.BadZipFile,
     zlib.error,
@@ -63,8 +64,9 @@ class Database:
     def __init__(self, folder: Path | None) -> None:
         self.path = self.FORMAT.path_in(folder) if folder else Path(":memory:")
         self._failure: Exception | None = None
+        self._writing = False
         with self._failure_reported():
-            self._db = _connect(self.path) if folder else self.FORMAT.empty()
+            self._db = _connect(self.path, _is_frozen(self.path)) if folder else self.FORMAT.empty()
         if folder:
             try:
                 self._check_format()
@@ -113,6 +115,11 @@ class Database:
         with self._failure_reported():
             self._db.commit()
 
+    @property
+    def revision(self) -> int:
+        """A number that changes whenever another connection commits."""
+        return self._one("PRAGMA data_version")
+
     def fact(self, name: str) -> Any:
         text = self._one("SELECT json FROM facts WHERE name = ?", name)
         with damage_reported(self.path):
@@ -128,7 +135,16 @@ class Database:
         """Add or replace a row, and return its id."""
         statement = f"INSERT OR REPLACE INTO {table} VALUES ({', '.join('?' * len(values))})"
         with self._failure_reported():
+            if not self._writing:
+                self._begin_writing()
             return self._db.execute(statement, values).lastrowid or 0
+
+    def _begin_writing(self) -> None:
+        # With a write-ahead log, no reader can hold up a commit. The file remembers this mode.
+        self._db.execute("PRAGMA journal_mode = WAL")
+        # Each commit is copied into the store itself as soon as the readers allow.
+        self._db.execute("PRAGMA wal_autocheckpoint = 1")
+        self._writing = True
 
     def _one(self, query: str, *arguments: Any) -> Any:
         rows = list(self._select(query, *arguments))
@@ -145,16 +161,28 @@ class Database:
         try:
             yield
         except (sqlite3.DatabaseError, UnicodeDecodeError) as error:
-            if getattr(error, "sqlite_errorname", "").startswith(_DISK_FAULTS):
+            name = getattr(error, "sqlite_errorname", "")
+            if name.startswith("SQLITE_BUSY"):
+                self._failure = OSError(f"{self.path} is locked by another program; close it there and try again")
+            elif name.startswith(_DISK_FAULTS):
                 self._failure = OSError(f"{self.path}: {error}; all that was saved before is whole")
             else:
                 self._failure = damaged(self.path, error)
             raise self._failure from None
 
 
-def _connect(path: Path | None) -> sqlite3.Connection:
+def _is_frozen(path: Path) -> bool:
+    """Whether a store is read-only and complete. SQLite must be told, or it would try to create a log beside it."""
+    writable = os.access(path, os.W_OK) and os.access(path.parent, os.W_OK)
+    return not writable and not any(path.with_name(path.name + suffix).exists() for suffix in STORE_LOG_SUFFIXES)
+
+
+def _connect(path: Path | None, frozen: bool = False) -> sqlite3.Connection:
     # Absolute, since SQLite may read a name that starts with `file:` as a URI.
-    connection = sqlite3.connect(path.absolute() if path else ":memory:", timeout=30, check_same_thread=False)
+    name = path.absolute() if path else ":memory:"
+    if path and frozen:
+        name = f"{path.absolute().as_uri()}?immutable=1"
+    connection = sqlite3.connect(name, timeout=30, check_same_thread=False, uri=frozen)
     connection.execute("PRAGMA trusted_schema = OFF")
     return connection
 

@@ -1,15 +1,19 @@
 """Evolution on a task, a generation at a time. `run.py` adds the folder, the clock and the signals."""
 
+import math
 from dataclasses import asdict, dataclass
 
 from ..neat import Generation, Genomes, Population
+from ..neat.compiling import Array
 from ..neat.genes import Pool
 from ..neat.streams import derive_seed
-from .champion import Champion, Origin
+from .champion import Champion
+from .config import Config
 from .contest import ContestJudge
-from .evaluation import crowned
-from .judges import BoutFitness, Judge, Rivals, SoloJudge, XorJudge
+from .evaluation import run_champion
+from .judges import Judge, Rivals, SoloJudge, XorJudge
 from .loading import as_of
+from .scoring import BoutFitness
 from .store import Row, Store, damage_reported
 
 _JUDGES: dict[str, type[Judge]] = {"xor": XorJudge, "solo": SoloJudge, "contest": ContestJudge}
@@ -24,7 +28,12 @@ class Totals:
     """pymunk steps taken."""
     seconds: float = 0.0
     merit: float | None = None
-    """Of the last generation's best genome."""
+    """Of the last generation's champion; in a contest, the higher of the two."""
+    lowest: float | None = None
+    """Like `highest`, an extreme of what a user's fitness function has given to a training bout."""
+    highest: float | None = None
+    function_since: int = 1
+    """The first generation that the user's present fitness function scored."""
 
 
 class Evolution:
@@ -35,6 +44,9 @@ class Evolution:
         self.store, self._workers, self._fitness = store, workers, fitness
         self.whole = True
         """False while a generation is half recorded, when a checkpoint would be wrong."""
+        self._function_is_new = False
+        self._solved: bool | None = None
+        self._crowned: tuple[Champion, int] | None = None
         self.populations = [
             Population(
                 len(config.input_names),
@@ -71,39 +83,83 @@ class Evolution:
         config = as_of(self.store.config, generation)
         return _JUDGES[config.problem](config, self.store, self._workers, self._fitness)
 
+    def notice_new_function(self) -> None:
+        """If the user's fitness function no longer gives the stored merit, it is compared only with itself from now."""
+        last = self.totals.generations
+        self._function_is_new = bool(self._fitness and last) and not self._judge_of(last).repeats_merit(last)
+
     @property
     def end(self) -> str | None:
         """Why no more generations are due: `solved` or `generations`."""
-        target, merit = self.config.fitness.target, self.totals.merit
-        if self.config.stop_when_solved and target is not None and merit is not None and merit >= target:
+        if self.config.stop_when_solved and self.solved and self._keeps_its_target():
             return "solved"
         return "generations" if self.totals.generations >= self.config.generations else None
 
+    def _keeps_its_target(self) -> bool:
+        """Whether the next generation would have the task and the target of the last."""
+        last, coming = as_of(self.store.config, self.totals.generations).task, self.config.task
+        goals = [(task.fitness.target, task.fitness.yardstick) for task in (last, coming)]
+        return goals[0] == goals[1] and last.scores_like(coming, self.config.custom_fitness)
+
+    @property
+    def solved(self) -> bool:
+        """Whether the last generation's champion reaches the target, and the run's champion does too."""
+        if self._solved is None:
+            self._solved = self._reaches_target()
+        return self._solved
+
+    def _reaches_target(self) -> bool:
+        """Each of the three checks costs far more than the one before it."""
+        last, merit = self.totals.generations, self.totals.merit
+        changed = any(change.generation == last + 1 for change in self.config.changes)
+        target = (as_of(self.store.config, last) if changed else self.config).fitness.target
+        if target is None or merit is None or merit < target:
+            return False
+        judge = self._judge_of(last)
+        entries = [self.store.best_of(last, population) for population in range(len(self.populations))]
+        promising = any(run_champion(entry, judge.config, judge.scorer).solved for entry in entries)
+        self.totals.ticks += judge.scorer.simulator.steps
+        return promising and self.crown()[0].solved
+
     def step(self) -> list[Row]:
         """Score and breed one generation, and return its history: a row for each population."""
-        number, steps_before = self.totals.generations + 1, self._judge.simulator.steps
-        measured = self.config.pruning.choose == "saliency"
+        number, simulator = self.totals.generations + 1, self._judge.scorer.simulator
+        measured, steps_before = self.config.pruning.choose == "saliency", simulator.steps
         scores = []
         for index, population in enumerate(self.populations):
             genomes, other = population.ask(), len(self.populations) - 1 - index
-            activity = genomes.new_activity() if measured else None
-            scores.append((self._judge.score(number, genomes, Rivals(other, self._leaders[other]), activity), activity))
+            activity, rivals = genomes.new_activity() if measured else None, Rivals(other, self._leaders[other])
+            scores.append((self._judge.score(number, genomes, rivals, activity), activity, rivals))
 
         self.whole = False
         rows = []
-        for index, (fitness, activity) in enumerate(scores):
-            generation = self.populations[index].tell(fitness, activity, self._judge.polisher(fitness))
-            rows.append(self._record(index, generation))
+        self.totals.merit = None
+        if self._function_is_new:
+            self.totals.function_since, self.totals.lowest, self.totals.highest = number, None, None
+            self._function_is_new = False
+        for index, (bouts, activity, rivals) in enumerate(scores):
+            population, fitness = self.populations[index], bouts.sum(axis=1) / bouts.shape[1]
+            if self._fitness:
+                population.fitness_range = self._range_with(bouts)
+            rows.append(self._record(index, population.tell(fitness, activity, self._judge.polisher(fitness)), rivals))
         self.totals.generations = number
-        self.totals.ticks += self._judge.simulator.steps - steps_before
+        self.totals.ticks += simulator.steps - steps_before + (self._crowned[1] if self._crowned else 0)
+        self._solved = self._crowned = None
         self.whole = True
         if any(change.generation == number + 1 for change in self.config.changes):
             self.adopt_settings()
         return rows
 
-    def _record(self, population: int, generation: Generation) -> Row:
+    def _range_with(self, bouts: Array) -> tuple[float, float]:
+        """A user's function has no known range, so `pruning.scale_rates` goes by all that it has given so far."""
+        totals = self.totals
+        seen = [float(each) for each in (totals.lowest, totals.highest, bouts.min(), bouts.max()) if each is not None]
+        low, high = totals.lowest, totals.highest = min(seen), max(seen)
+        return (low, high) if low < high else (low, math.inf)
+
+    def _record(self, population: int, generation: Generation, rivals: Rivals) -> Row:
         genomes, leader, size = generation.genomes, generation.leaders[0], len(generation.fitness)
-        merit, champion, columns = self._judge.assess(generation)
+        merit, champion, columns = self._judge.assess(generation, rivals)
         row = {
             "generation": generation.number,
             "population": population,
@@ -119,7 +175,7 @@ class Evolution:
         } | columns
         self.store.add(row, generation.species, champion, merit)
         self.totals.evaluations += generation.evaluations
-        self.totals.merit = merit
+        self.totals.merit = merit if self.totals.merit is None else max(merit, self.totals.merit)
         if len(self.populations) == 2:
             self._leaders[population] = Genomes.of([genomes[each] for each in generation.leaders])
         return row
@@ -136,18 +192,16 @@ class Evolution:
 
     def crown(self) -> tuple[Champion, int]:
         """The champion so far, which depends on the store alone, and the pymunk steps that finding it took."""
-        last = self.totals.generations
-        judge = self._judge_of(last)
-        # Merits from before a change of the task say nothing about the task as it is now.
-        changes = [change.generation for change in judge.config.changes if change.generation <= last]
-        task = judge.config.task
-        since = max([1, *(at for at in changes if not as_of(self.store.config, at - 1).task.scores_like(task))])
-        entry = judge.choose_champion(since)
-        origin = Origin(
-            preset=self.config.preset,
-            seed=self.config.seed,
-            generation=entry.generation,
-            population=entry.population,
-        )
-        champion = crowned(entry.genome, task, origin, judge.seed, judge.config.champion.test_trials, judge.simulator)
-        return champion, judge.simulator.steps
+        if self._crowned is None:
+            judge = self._judge_of(self.totals.generations)
+            entry = judge.choose_champion(self._comparable_since(judge.config))
+            self._crowned = run_champion(entry, judge.config, judge.scorer), judge.scorer.simulator.steps
+        return self._crowned
+
+    def _comparable_since(self, config: Config) -> int:
+        """Merits from before a change of the task or the fitness function say nothing about the task as it is now."""
+        last, since = self.totals.generations, min(self.totals.function_since, self.totals.generations)
+        for at in (change.generation for change in config.changes if since < change.generation <= last):
+            if not as_of(self.store.config, at - 1).task.scores_like(config.task, config.custom_fitness):
+                since = at
+        return since

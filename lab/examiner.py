@@ -7,8 +7,9 @@ from ..agents import Brain, Driver
 from ..neat import Genome, Genomes, search
 from ..neat.compiling import Array, Records
 from ..neat.streams import derive_seed
-from ..simulator import Simulator, trial_seeds
+from ..simulator import trial_seeds
 from .champion import Champion
+from .scoring import Scorer
 
 _SCREENING_TRIALS = 128
 _CAREFUL_TRIALS = 2000
@@ -23,9 +24,9 @@ class RobotExaminer:
 
     repairs = 2
 
-    def __init__(self, champion: Champion, seed: int, workers: int | None) -> None:
+    def __init__(self, champion: Champion, seed: int, scorer: Scorer) -> None:
         self._task, self._seed, self._draws = champion.task, seed, itertools.count()
-        self.simulator = Simulator(self._task, workers)
+        self._scorer = scorer
         self.evaluations = 0
         contest = self._task.problem == "contest"
         self._opponents: list[Driver] = [self._task.fitness.yardstick, champion.brain] if contest else []
@@ -34,10 +35,8 @@ class RobotExaminer:
         """Mean fitness (genomes, opponents). The trials are shared out among the opponents."""
         self.evaluations += len(genomes)
         trials = trials.reshape(max(len(self._opponents), 1), -1)
-        own = self.simulator.play(
-            Brain(genomes, self._task.robot.sensors), trials, self._opponents, activity=activity
-        ).own
-        return self._task.bout_fitness(own).reshape(len(genomes), len(trials), -1).mean(axis=2)
+        bouts = self._scorer.play(Brain(genomes, self._task.robot.sensors), trials, self._opponents, activity)
+        return bouts.fitness.reshape(len(genomes), len(trials), -1).mean(axis=2)
 
     def _new_trials(self, count: int) -> Array:
         return trial_seeds(count, self._seed, "refining", next(self._draws))

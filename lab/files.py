@@ -16,6 +16,8 @@ RUN_FILES = STORE_FILE, CONFIG_FILE, HISTORY_FILE, CHAMPION_FILE = (
     "champion.json",
 )
 STUDY_FILE = "study.sqlite"
+STORE_LOG_SUFFIXES = "-wal", "-shm", "-journal"
+"""SQLite keeps recent changes beside a store, in files whose names add these."""
 
 
 def read_bytes(path: Path, limit: int) -> bytes:
@@ -35,6 +37,11 @@ def as_name(value: object, kind: str) -> str:
     if not (isinstance(value, str | os.PathLike) and os.fspath(value)):
         raise InputError(f"expected the name or the path of a {kind}, not {value!r:.40}")
     return os.fsdecode(value)
+
+
+def shortened(path: Path) -> Path:
+    """For showing to the user: a path within the working folder loses that prefix."""
+    return path.relative_to(Path.cwd()) if path.is_relative_to(Path.cwd()) else path
 
 
 def check_writable(path: Path) -> None:

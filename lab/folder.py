@@ -24,6 +24,9 @@ class Abandoned(KeyboardInterrupt):
     def __init__(self, folder: Path) -> None:
         self.folder = folder
 
+    def __str__(self) -> str:
+        return f"stopped at once; {self.folder} holds its last save, from which it can go on"
+
 
 def is_free(folder: Path) -> bool:
     """Whether it is missing or empty, but for what a start that was killed leaves behind."""
@@ -59,7 +62,7 @@ def locked(folder: Path) -> Iterator[None]:
     """Make the folder if need be, and hold its lock, which the system frees if its holder dies."""
     check_writable(folder)
     folder.mkdir(parents=True, exist_ok=True)
-    lock = filelock.FileLock(folder / LOCK_FILE, blocking=False, thread_local=False)
+    lock = filelock.FileLock(folder.absolute() / LOCK_FILE, blocking=False, thread_local=False)
     try:
         lock.acquire()
     except filelock.Timeout:

@@ -1,28 +1,27 @@
 """How each problem scores a generation and chooses its champion. `contest.py` has the third judge."""
 
+import math
 from abc import ABC, abstractmethod
-from collections.abc import Callable
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 
-from ..agents import Brain
+from ..agents import Brain, Driver
 from ..neat import Generation, Genome, Genomes
 from ..neat.compiling import Array
 from ..neat.freezing import Polisher
-from ..simulator import Results, Simulator, trial_seeds
+from ..simulator import trial_seeds
 from .behaviour import behaviour
 from .config import Config
+from .scoring import BoutFitness, ScoredBouts, Scorer
 from .store import Entry, Row, Store
 from .xor import polish_xor, xor_fitness
-
-BoutFitness = Callable[[Results], Array]
-"""Gives a fitness for each bout, in the shape of `results.own`: (genomes, bouts)."""
 
 
 class Assessment(NamedTuple):
     merit: float
-    """A fitness that can be compared between generations."""
+    """A fitness that can be compared between generations, and with the task's target."""
     genome: Genome
     """The generation's champion, whose merit that is."""
     columns: Row
@@ -32,40 +31,46 @@ class Assessment(NamedTuple):
 class Judge(ABC):
     def __init__(self, config: Config, store: Store, workers: int | None, fitness: BoutFitness | None) -> None:
         self.config, self.store, self.seed = config, store, config.seed or 0
-        self.simulator = Simulator(config, workers)
-        self._custom_fitness = fitness
+        self.scorer = Scorer(config.task, workers, fitness)
 
     @abstractmethod
     def score(self, generation: int, genomes: Genomes, rivals: "Rivals", activity: Array | None) -> Array:
-        """The fitness by which each genome is selected."""
+        """The fitness of each genome in each of its bouts. It is selected by the mean of its row."""
 
     @abstractmethod
-    def assess(self, generation: Generation) -> Assessment:
-        """A closer look at a generation's best genome, which never affects selection."""
+    def assess(self, generation: Generation, rivals: "Rivals") -> Assessment:
+        """Choose a generation's champion, and measure it on trials that it was not trained on."""
 
     @abstractmethod
     def choose_champion(self, since: int) -> Entry:
         """The best of the stored generations from `since` on."""
 
+    def repeats_merit(self, generation: int) -> bool:
+        """Whether a stored generation's merit still holds, where merits choose the champion."""
+        return True
+
     def polisher(self, fitness: Array) -> Polisher | None:
         """How the best genomes of a frozen generation with this fitness descend a gradient, if they can."""
         return None
 
-    def _champion_of(self, generation: Generation) -> Genome:
-        """The best genome is partly just the luckiest, so where breeding averages, the champion does too."""
-        selection = self.config.selection
-        return generation.consensus(selection.survival) if selection.inherit == "average" else generation.best
+    def _champion_of(
+        self, generation: Generation, trials: Array, opponents: Sequence[Driver] = ()
+    ) -> tuple[Genome, ScoredBouts]:
+        """The best genome, or its averaged copy if that does better on these trials, with its bouts."""
+        candidates, selection = [generation.best], self.config.selection
+        # The best genome is partly just the luckiest, and averaging over its relatives cancels luck.
+        if selection.inherit == "average":
+            candidates.append(generation.consensus(selection.survival))
+        bouts = self.scorer.play(self._brain(Genomes.of(candidates)), trials, opponents)
+        winner = int(bouts.fitness.mean(axis=1).argmax())
+        return candidates[winner], ScoredBouts(*(array[winner : winner + 1] for array in bouts))
 
     def _brain(self, genome: Genome | Genomes) -> Brain:
         return Brain(genome, self.config.robot.sensors)
 
-    def _fitness(self, results: Results) -> Array:
-        if not self._custom_fitness:
-            return self.config.bout_fitness(results.own).mean(axis=1)
-        fitness = np.asarray(self._custom_fitness(results), np.float64)
-        if fitness.shape != results.own.shape:
-            raise ValueError(f"the fitness function must return the shape {results.own.shape}, not {fitness.shape}")
-        return fitness.mean(axis=1)
+    @property
+    def _validation_trials(self) -> Array:
+        return trial_seeds(self.config.champion.validation_trials, self.seed, "validation")
 
 
 class Rivals(NamedTuple):
@@ -78,7 +83,7 @@ class Rivals(NamedTuple):
 
 class XorJudge(Judge):
     def score(self, generation: int, genomes: Genomes, rivals: Rivals, activity: Array | None) -> Array:
-        return xor_fitness(genomes, self.config.fitness.measure, activity)
+        return xor_fitness(genomes, self.config.fitness.measure, activity)[:, None]
 
     def polisher(self, fitness: Array) -> Polisher | None:
         target = self.config.fitness.target if self.config.stop_when_solved else None
@@ -86,7 +91,7 @@ class XorJudge(Judge):
             return None
         return lambda genome, steps: polish_xor(genome, steps, self.config.fitness.measure, target)
 
-    def assess(self, generation: Generation) -> Assessment:
+    def assess(self, generation: Generation, rivals: Rivals) -> Assessment:
         return Assessment(generation.best_fitness, generation.best, {})
 
     def choose_champion(self, since: int) -> Entry:
@@ -96,22 +101,24 @@ class XorJudge(Judge):
 class SoloJudge(Judge):
     def score(self, generation: int, genomes: Genomes, rivals: Rivals, activity: Array | None) -> Array:
         trials = trial_seeds(self.config.fitness.trials, self.seed, "training", generation)
-        return self._fitness(self.simulator.play(self._brain(genomes), trials, activity=activity))
+        return self.scorer.play(self._brain(genomes), trials, activity=activity).fitness
 
-    def assess(self, generation: Generation) -> Assessment:
-        trials = trial_seeds(self.config.champion.validation_trials, self.seed, "validation")
-        genome = self._champion_of(generation)
-        results = self.simulator.play(self._brain(genome), trials)
-        merit, conduct = float(self._fitness(results)[0]), behaviour(results.own)
+    def assess(self, generation: Generation, rivals: Rivals) -> Assessment:
+        genome, bouts = self._champion_of(generation, self._validation_trials)
+        merit, conduct = float(bouts.fitness.mean()), behaviour(bouts.own)
         return Assessment(
             merit,
             genome,
             {"validation_fitness": merit} | {name: conduct[name] for name in ("lights", "spinning", "idle")},
         )
 
+    def repeats_merit(self, generation: int) -> bool:
+        bouts = self.scorer.play(self._brain(self.store.best_of(generation).genome), self._validation_trials)
+        return math.isclose(bouts.fitness.mean(), self.store.merit_of(generation), rel_tol=1e-6)
+
     def choose_champion(self, since: int) -> Entry:
         finalists = self.store.most_promising(self.config.champion.finalists, since)
         genomes = Genomes.of([entry.genome for entry in finalists])
         trials = trial_seeds(self.config.champion.final_trials, self.seed, "final")
-        fitness = self._fitness(self.simulator.play(self._brain(genomes), trials))
+        fitness = self.scorer.play(self._brain(genomes), trials).fitness.mean(axis=1)
         return finalists[np.lexsort((genomes.link_counts, -fitness))[0]]

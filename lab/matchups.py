@@ -10,8 +10,9 @@ from .arguments import checked
 from .champion import Champion, read_champion
 from .documents import find_named
 from .errors import InputError
-from .files import CHAMPION_FILE, PathLike, as_name
+from .files import CHAMPION_FILE, STORE_FILE, PathLike, as_name
 from .loading import TaskLike, load_config
+from .scoring import BoutFitness
 from .task import Task
 
 DEFAULT_TRIALS = 1000
@@ -20,7 +21,9 @@ ChampionLike = Champion | PathLike
 """A champion, its file, a run folder, `RUN@GENERATION`, or a bundled champion's name."""
 
 
-def load_champion(source: ChampionLike) -> Champion:
+@checked
+def load_champion(source: ChampionLike, fitness: BoutFitness | None = None) -> Champion:
+    """`fitness` is the function that a run was evolved with, in case a champion has yet to be chosen from it."""
     if isinstance(source, Champion):
         return source
     # Imported here because a run, in turn, scores its champion through this module.
@@ -29,15 +32,15 @@ def load_champion(source: ChampionLike) -> Champion:
     source = as_name(source, "champion")
     name, _, generation = source.rpartition("@")
     if generation.isdecimal() and Path(name).is_dir() and not Path(source).exists():
-        with RunReader(name) as run:
+        with RunReader(name, fitness) as run:
             return run.champion_of(int(generation))
     if source.lower() in SCRIPTS:
         raise InputError(f"{source} is a scripted driver, which has no network")
     if Path(source).suffix.lower() in (".yaml", ".yml"):
         raise InputError(f"{source} is a config, not a champion; `neatarena evolve` makes one from it")
     path = find_named(source, catalogue.champions(), "champion", Path(), SCRIPTS)
-    if path.is_dir() and not (path / CHAMPION_FILE).exists():
-        with RunReader(path) as run:
+    if path.is_dir() and ((path / STORE_FILE).exists() or not (path / CHAMPION_FILE).exists()):
+        with RunReader(path, fitness) as run:
             return run.champion()
     return read_champion(path / CHAMPION_FILE if path.is_dir() else path)
 
@@ -70,6 +73,18 @@ class Matchup:
     def drivers(self) -> list[Driver]:
         return [contender.driver for contender in (self.player, self.opponent) if contender]
 
+    @property
+    def other_bodies(self) -> list[str]:
+        """A sentence for each champion that was evolved in another body than the task gives it."""
+        sentences, body = [], self.task.robot.model_dump(exclude={"sensors"})
+        for contender in (self.player, self.opponent):
+            if contender and contender.champion:
+                own = contender.champion.task.robot.model_dump(exclude={"sensors"})
+                changes = [f"{name} {body[name]} instead of {own[name]}" for name in body if body[name] != own[name]]
+                if changes:
+                    sentences.append(f"{contender.name} plays in another body than its own: {', '.join(changes)}.")
+        return sentences
+
     @checked
     def bout(self, trial: int = 0) -> Bout:
         """One of the bouts that `evaluate` scores, counted from 0."""
@@ -90,9 +105,10 @@ def matchup(
     vs: ChampionLike | None = None,
     trials: int | None = None,
     seed: int | None = None,
+    fitness: BoutFitness | None = None,
 ) -> Matchup:
     """What is left out is as it was for the player's stored score. Raises InputError if they cannot play."""
-    first, second = _contender(player), None if vs is None else _contender(vs)
+    first, second = _contender(player, fitness), None if vs is None else _contender(vs, fitness)
     if task is None:
         tasks = [each.champion.task for each in (first, second) if each and each.champion]
         task = tasks[0] if tasks else "coevolution" if second else "light-seeking"
@@ -119,7 +135,7 @@ def check_room_for_two(task: Task) -> None:
         raise InputError("arena.starts: two robots cannot start here without touching a wall or each other") from None
 
 
-def _contender(source: ChampionLike) -> Contender:
+def _contender(source: ChampionLike, fitness: BoutFitness | None = None) -> Contender:
     if isinstance(source, Champion):
         return Contender(source.origin.preset or "champion", source)
     for script in SCRIPTS:
@@ -128,7 +144,7 @@ def _contender(source: ChampionLike) -> Contender:
     path = Path(as_name(source, "champion"))
     return Contender(
         (path.parent.name if path.name == CHAMPION_FILE else "") or path.name.removesuffix(".json") or "champion",
-        load_champion(source),
+        load_champion(source, fitness),
     )
 
 

@@ -7,9 +7,10 @@ from ..neat import Genome
 from .config import Config
 from .errors import InputError
 from .genome_data import GenomeData
-from .judges import BoutFitness
+from .learning import check_fitness_can_vary
 from .loading import Overrides, as_of, load_config, with_change
 from .matchups import ChampionLike, check_room_for_two, load_champion
+from .scoring import BoutFitness
 from .store import Store
 
 
@@ -25,13 +26,17 @@ def first_config(
     if seed is None:
         seed = secrets.randbelow(1_000_000) if config.seed is None else config.seed
     given = {"seed": seed, "generations": generations, "custom_fitness": True if fitness else None}
-    return _playable(load_config(config, {key: value for key, value in given.items() if value is not None}), fitness)
+    config = load_config(config, {key: value for key, value in given.items() if value is not None})
+    check_fitness_can_vary(config)
+    return _playable(config, fitness)
 
 
 def later_config(store: Store, overrides: Overrides, generations: int | None, fitness: BoutFitness | None) -> Config:
     """`generations` is the new total. Overrides apply from the next generation on."""
     done = store.last_generation()
     config = with_change(store.config, done + 1, overrides)
+    if config.changes != store.config.changes:
+        check_fitness_can_vary(config, done + 1)
     if generations is not None:
         config = load_config(config, {"generations": generations})
     if config.generations < done:

@@ -5,27 +5,31 @@ from typing import Self
 
 from ..neat import Genomes
 from ..neat.genes import Pool
-from ..simulator import Simulator
 from .arguments import checked
-from .champion import Champion, Origin
+from .champion import Champion, read_champion
 from .config import Config
 from .contest import play_off
 from .database import damage_reported
 from .errors import InputError
-from .evaluation import crowned
+from .evaluation import run_champion
 from .evolution import Evolution
-from .files import PathLike
+from .files import CHAMPION_FILE, PathLike
 from .loading import as_of
-from .store import Row, Store
+from .scoring import BoutFitness, Scorer, function_needed
+from .store import Entry, Row, Store
 
 
 class RunReader:
-    """Each call sees the run as of its latest checkpoint."""
+    """Each call sees the run as of its latest checkpoint.
+
+    If the run was evolved with a `fitness` function, choosing between its champions needs that function.
+    """
 
     @checked
-    def __init__(self, folder: PathLike) -> None:
-        self.folder = Path(folder)
-        self.store = Store(self.folder)
+    def __init__(self, folder: PathLike, fitness: BoutFitness | None = None) -> None:
+        self.folder = Path(folder).absolute()
+        self.store = Store(Path(folder))
+        self._fitness = fitness if self.config.custom_fitness else None
 
     def __enter__(self) -> Self:
         return self
@@ -54,20 +58,41 @@ class RunReader:
 
     @checked
     def champion_of(self, generation: int, population: int | None = None, trials: int | None = None) -> Champion:
-        """A generation's best genome, scored on the first of the run's test trials, by default on all.
+        """A generation's champion, scored on the first of the run's test trials, by default on all.
 
-        In a contest, it is by default the winner of a play-off between the two populations' best.
+        In a contest, it is by default the winner of a play-off between the two populations' champions.
         """
         config = as_of(self.config, generation)
-        simulator = Simulator(config)
-        if population is None:
-            population = play_off(self.store, generation, simulator).population if config.problem == "contest" else 0
-        origin = Origin(preset=config.preset, seed=config.seed, generation=generation, population=population)
-        genome, trials = self.store.best_of(generation, population).genome, trials or config.champion.test_trials
-        return crowned(genome, config.task, origin, config.seed or 0, trials, simulator)
+        if population is None and config.problem == "contest":
+            entry = self.play_off(generation)
+        else:
+            entry = self.store.best_of(generation, population or 0)
+        return run_champion(entry, config, Scorer(config.task, None, self._fitness), trials)
+
+    def play_off(self, generation: int, workers: int | None = None) -> Entry:
+        """The stronger of a contest's two champions of one generation, under that generation's settings."""
+        self._require_function()
+        return play_off(self.store, generation, Scorer(as_of(self.config, generation).task, workers, self._fitness))
+
+    @property
+    def has_champion_file(self) -> bool:
+        """Whether `champion.json` exists, and was chosen from all the generations that are saved."""
+        return not self.store.champion_due and (self.folder / CHAMPION_FILE).exists()
 
     def champion(self) -> Champion:
-        """The champion so far, for a run that has not yet written one."""
+        """The champion so far. It is chosen anew if the run is under way or was killed."""
+        if self.has_champion_file:
+            champion = read_champion(self.folder / CHAMPION_FILE)
+            # A file of the first release does not say whether a function chose it.
+            origin = champion.origin.model_copy(update={"custom_fitness": self.config.custom_fitness})
+            return champion.model_copy(update={"origin": origin})
         if not self.store.last_generation():
-            raise InputError(f"{self.folder} has no champion yet; `neatarena resume` goes on with it")
-        return Evolution(self.store).crown()[0]
+            raise InputError(f"{self.store.path.parent} has no champion yet; `neatarena resume` goes on with it")
+        self._require_function()
+        return Evolution(self.store, fitness=self._fitness).crown()[0]
+
+    def _require_function(self) -> None:
+        if self.config.custom_fitness and not self._fitness:
+            raise function_needed(
+                f"a champion must be chosen from {self.store.path.parent}, but that run", "load_champion"
+            )

@@ -1,5 +1,6 @@
 """A run: evolution that is saved in a folder as it goes, and can be stopped and resumed."""
 
+import logging
 import time
 from collections.abc import Callable
 from contextlib import ExitStack
@@ -11,18 +12,21 @@ from .arguments import checked
 from .champion import Champion
 from .config import Config
 from .evolution import Evolution
-from .files import CHAMPION_FILE, RUN_FILES, PathLike, write_whole
+from .files import CONFIG_FILE, RUN_FILES, STORE_FILE, STORE_LOG_SUFFIXES, PathLike
 from .folder import LOCK_FILE, locked, new_folder
 from .interrupts import stop_requests
-from .judges import BoutFitness
+from .learning import why_nothing_was_learnt
 from .loading import Overrides, TaskLike, load_config
 from .matchups import ChampionLike
 from .mirror import Mirror
 from .preparing import first_config, later_config
+from .scoring import BoutFitness
 from .store import Row, Store
 from .warming import compile_for
 
 CHECKPOINT_SECONDS = 1.0
+
+log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
@@ -36,11 +40,15 @@ class Summary:
     ticks: int
     seconds: float
     champion: Champion
+    learnt_nothing: str | None = None
+    """If fitness never varied within a generation, this says so and gives the likely cause."""
+    outdated_files: tuple[str, ...] = ()
+    """Files of the run that were open in another program. `resume` writes them once they are closed."""
 
     @property
     def solved(self) -> bool:
-        target = self.champion.task.fitness.target
-        return target is not None and self.champion.score.fitness >= target
+        """Whether the champion reaches the target on its test trials."""
+        return self.champion.solved
 
 
 class Interrupted(KeyboardInterrupt):
@@ -48,6 +56,12 @@ class Interrupted(KeyboardInterrupt):
 
     def __init__(self, summary: Summary) -> None:
         self.summary = summary
+
+    def __str__(self) -> str:
+        return f"stopped after generation {self.summary.generations}; lab.resume goes on with {self.summary.folder}"
+
+    def __repr__(self) -> str:
+        return f"Interrupted({str(self)!r})"
 
 
 Observer = Callable[["Run", list[Row]], None]
@@ -58,7 +72,7 @@ class Run:
     """Use `create` or `open` in a `with` block. `evolve` and `resume` do that, and call `complete`."""
 
     def __init__(self, store: Store, held: ExitStack, workers: int | None, fitness: BoutFitness | None) -> None:
-        self.folder, self.store = store.path.parent, store
+        self.folder, self.store = store.path.parent.absolute(), store
         self._fitness, self._mirror = fitness, Mirror(store)
         compile_for(store.config)
         self._clock = self._saved_at = time.perf_counter()
@@ -66,6 +80,7 @@ class Run:
         self.evolution = Evolution(store, workers, fitness)
         if self.evolution.totals.generations:
             store.best_of(self.evolution.totals.generations)  # so that damage shows before anything is written
+        self.evolution.notice_new_function()
         self._mirror.write_history()
         self._mirror.write_config()
         self._held = held.pop_all()
@@ -119,7 +134,7 @@ class Run:
         self._held.__exit__(kind, error, traceback)
         # A first generation that fails, as with a faulty fitness function, leaves the folder free for a retry.
         if isinstance(error, Exception) and not self.evolution.totals.generations:
-            for name in (*RUN_FILES, LOCK_FILE):
+            for name in (*RUN_FILES, *(STORE_FILE + suffix for suffix in STORE_LOG_SUFFIXES), LOCK_FILE):
                 (self.folder / name).unlink(missing_ok=True)
 
     def complete(self, observer: Observer | None = None) -> Summary:
@@ -157,8 +172,11 @@ class Run:
 
     def checkpoint(self) -> None:
         began = self._count_time()
+        self.store.set_champion_due(True)
         self.evolution.checkpoint()
         self._mirror.write_history()
+        if CONFIG_FILE in self._mirror.outdated:
+            self._mirror.write_config()
         self._saved_at = time.perf_counter()
         # A huge population would otherwise spend most of its time being saved.
         self._pause = max(CHECKPOINT_SECONDS, 10 * (self._saved_at - began))
@@ -167,11 +185,18 @@ class Run:
         """Checkpoint, then choose and write the champion. It needs at least one generation."""
         self.checkpoint()
         champion, ticks = self.evolution.crown()
-        write_whole(self.folder / CHAMPION_FILE, champion.to_json())
+        self._mirror.write_champion(champion)
         self._count_time()
         totals, stopped = self.evolution.totals, self.evolution.end or "interrupted"
         counts = totals.generations, totals.evaluations, totals.ticks + ticks, totals.seconds
-        return Summary(self.folder, self.store.config.seed or 0, stopped, *counts, champion)
+        learnt_nothing, outdated = why_nothing_was_learnt(self.store), tuple(sorted(self._mirror.outdated))
+        if learnt_nothing:
+            log.warning(learnt_nothing)
+        for name in outdated:
+            log.warning(
+                "%s is out of date, since another program has it open. Close it and resume the run.", self.folder / name
+            )
+        return Summary(self.folder, self.store.config.seed or 0, stopped, *counts, champion, learnt_nothing, outdated)
 
     def _count_time(self) -> float:
         now = time.perf_counter()

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Annotated, Any, NamedTuple, Self
 
 import numpy as np
-from pydantic import BaseModel, Field, NonNegativeInt, TypeAdapter
+from pydantic import BaseModel, Field, FiniteFloat, NonNegativeInt, TypeAdapter
 
 from ..neat import Genome
 from ..neat.compiling import Array
@@ -46,10 +46,13 @@ class _Totals(BaseModel, strict=True):
     ticks: NonNegativeInt
     seconds: Annotated[float, Field(ge=0, le=1e12)]
     merit: float | None
+    lowest: FiniteFloat | None = None
+    highest: FiniteFloat | None = None
+    function_since: PositiveCount = 1
 
 
 class Entry(NamedTuple):
-    """A population's best genome in one generation."""
+    """A population's champion in one generation."""
 
     generation: int
     population: int
@@ -128,6 +131,18 @@ class Store(Database):
         last = self.last_generation()
         lack = f"population {population}" if 1 <= generation <= last else f"generation {generation}; it has 1 to {last}"
         raise InputError(f"{self.path.parent} has no {lack}")
+
+    def merit_of(self, generation: int) -> float:
+        with damage_reported(self.path):
+            return float(self._one("SELECT max(merit) FROM generations WHERE generation = ?", generation))
+
+    @property
+    def champion_due(self) -> bool:
+        """Whether the run was saved again after `champion.json` was last written."""
+        return bool(self.fact("champion due"))
+
+    def set_champion_due(self, due: bool) -> None:
+        self.set_fact("champion due", due)
 
     def most_promising(self, count: int, since: int) -> list[Entry]:
         """Distinct genomes by merit, then by size, each in the first generation that it led."""

@@ -26,7 +26,7 @@ class Fitness(Section):
     light_bonus: Rate = 0.0
     """wins: the part of the fitness that goes by the share of lights eaten."""
     target: float | None = None
-    """A champion with this fitness has solved the task; null for none."""
+    """A champion with this fitness on its test trials has solved the task; null for none."""
     yardstick: Script = "forager"
     """The scripted driver against which a contest's champion gets its stored score."""
 
@@ -56,9 +56,9 @@ class Task(Scenario):
         tops = {"lights": max(self.arena.lights.total, 1), "squared_error": 4}
         return 0.0, float(tops.get(self.fitness.measure, 1))
 
-    def scores_like(self, other: "Task") -> bool:
-        """Whether a bout has the same fitness in both."""
-        ignored = {"fitness": {"trials", "target", "yardstick"}}
+    def scores_like(self, other: "Task", by_function: bool = False) -> bool:
+        """Whether a bout has the same fitness in both. A user's function ignores the `fitness` section."""
+        ignored = {"fitness": True if by_function else {"trials", "target", "yardstick"}}
         return self.model_dump(exclude=ignored) == other.model_dump(exclude=ignored)
 
     def bout_fitness(self, outcomes: Array) -> Array:

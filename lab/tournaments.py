@@ -8,16 +8,18 @@ from typing import Annotated, Literal, Self
 import numpy as np
 from pydantic import Field, ValidationError, model_validator
 
+from ..agents import Brain
 from ..neat.compiling import Array
 from ..neat.sections import PositiveCount, Rate, Section
-from ..simulator import Simulator, trial_seeds
+from ..simulator import trial_seeds
 from .arguments import checked
 from .config import Seed
-from .contest import cross_play, play_off
+from .contest import cross_play
 from .errors import InputError
 from .files import PathLike, check_writable, read_bytes, write_whole
 from .loading import as_of
 from .reader import RunReader
+from .scoring import BoutFitness, Scorer, function_needed
 
 FILE_NAME = "tournament.json"
 SAMPLE = 20
@@ -100,22 +102,30 @@ def tournament(
     workers: int | None = None,
     progress: Callable[[float], None] | None = None,
     save: bool = True,
+    fitness: BoutFitness | None = None,
 ) -> Tournament:
-    """Play a sample of a run's generations, or with None all. The result is saved in its folder."""
-    with RunReader(run) as reader:
+    """Play a sample of a run's generations, or with None all. The result is saved in its folder.
+
+    All play the last generation's task, each with the sensors of its own generation. A run that was evolved with a
+    `fitness` function needs it here, and a bout then goes to the robot that it scores higher.
+    """
+    with RunReader(run, fitness) as reader:
         last = reader.store.last_generation()
         config, count = as_of(reader.config, last), min(sample or last, last)
         if config.problem != "contest":
             raise InputError(f"{run} is not a contest; a tournament needs a run of two robots, such as coevolution")
         if not 2 <= count <= MAX_ENTRANTS:
             raise InputError(f"a tournament takes from 2 to {MAX_ENTRANTS:,} generations, and this one has {count:,}")
+        if config.custom_fitness and not fitness:
+            raise function_needed(run, "tournament")
+        if fitness and not config.custom_fitness:
+            raise InputError(f"{run} was evolved without a fitness function, so its tournament cannot take one")
         if save:
             check_writable(reader.folder)
-        simulator = Simulator(config, workers)
-        entries = [play_off(reader.store, round(at), simulator) for at in np.linspace(1, last, count).tolist()]
+        entries = [reader.play_off(round(at), workers) for at in np.linspace(1, last, count).tolist()]
     seed = config.seed or 0
-    genomes = [entry.genome for entry in entries]
-    matrix = cross_play(simulator, genomes, config.robot.sensors, trial_seeds(trials, seed, "test"), progress)
+    brains = [Brain(entry.genome, as_of(reader.config, entry.generation).robot.sensors) for entry in entries]
+    matrix = cross_play(Scorer(config.task, workers, fitness), brains, trial_seeds(trials, seed, "test"), progress)
     result = Tournament(
         seed=seed,
         trials=trials,
@@ -124,7 +134,7 @@ def tournament(
         points=matrix.tolist(),
     )
     if save:
-        write_whole(Path(run) / FILE_NAME, result.model_dump_json() + "\n")
+        write_whole(reader.folder / FILE_NAME, result.model_dump_json() + "\n")
     return result
 
 

@@ -1,4 +1,4 @@
-"""What `neatarena`, `neatarena watch` and `neatarena replay` do. Each returns a line for each thing that it saved.
+"""What `neatarena`, `neatarena watch` and `neatarena replay` do. Each returns the lines for the user to read.
 
 A window starts processes with spawn, so a script must call these under `if __name__ == "__main__":`.
 """
@@ -8,7 +8,7 @@ from functools import partial
 from pathlib import Path
 
 from ..lab import InputError, Run, catalogue, load_config
-from ..lab.files import PathLike
+from ..lab.files import PathLike, shortened
 from ..lab.loading import Overrides
 from ..lab.matchups import ChampionLike
 from ..lab.run import Observer
@@ -17,7 +17,7 @@ from .drawing.look import Look
 from .film import Film, Progress
 from .highlights import evolved, highlights
 from .model.feed import Feed, Terms
-from .model.opening import is_run, open_replay, open_run
+from .model.opening import Opened, is_run, open_replay, open_run
 from .model.picture import Picture
 from .model.playhead import SPEEDS
 from .window.app import App
@@ -76,8 +76,11 @@ def watch(
         if not film:
             Film.check_format(Path(FILM_NAME), size)
         feed = evolved(create(workers=workers), observer)
-        path = (film or Film(feed.folder / FILM_NAME, Look(panels=panels), size)).save(highlights(feed))
-        return [f"The run is saved in {feed.folder}", f"Saved {path}" + ("" if film else ", since there is no display")]
+        path = (film or Film(shortened(feed.folder) / FILM_NAME, Look(panels=panels), size)).save(highlights(feed))
+        return [
+            f"The run is saved in {shortened(feed.folder)}",
+            f"Saved {path}" + ("" if film else ", since there is no display"),
+        ]
     with App(size, workers, panels) as app:
         app.evolve(Path(source).stem, create)
         app.run()
@@ -106,18 +109,25 @@ def replay(
     what share of it is drawn.
     """
     _check(size, speed)
-    opener = partial(open_replay, source, Terms(task, vs, seed), trial, beside)
+    other_bodies: list[str] = []
+
+    def opener() -> Opened:
+        opened = open_replay(source, Terms(task, vs, seed), trial, beside)
+        other_bodies.extend(Picture(opened.title, opened.shows).other_bodies)
+        return opened
+
     if save:
         film = Film.checked(save, panels, size, speed, overwrite)
         title, shows, feed = opener()
         picture = Picture(title, shows, history=feed.history if feed else None).frozen()
         if tick is not None and not 0 <= tick <= picture.length:
             raise InputError(f"--tick must be from 0 to {picture.length:,}, where this bout ends")
-        return [f"Saved {film.save([replace(picture, time=picture.length if tick is None else tick)], progress)}"]
+        path = film.save([replace(picture, time=picture.length if tick is None else tick)], progress)
+        return [*other_bodies, f"Saved {path}"]
     with App(size, panels=panels) as app:
         app.open(opener, speed, tick)
         app.run("add --save FILE to get a .png, .gif or .mp4")
-    return app.jobs.saved
+    return other_bodies + app.jobs.saved
 
 
 def _check(size: Size | None, speed: float | None = None) -> None:

@@ -6,6 +6,7 @@ from pathlib import Path
 from ..arguments import checked
 from ..errors import InputError
 from ..files import STORE_FILE, PathLike, unused_path
+from ..scoring import BoutFitness
 from ..store import Row
 from ..studies import store as studies
 from .page import Page
@@ -25,12 +26,19 @@ class Report:
 
 
 @checked
-def report(folder: PathLike, out: PathLike | None = None, overwrite: bool = False) -> Report:
-    """By default the page is the folder's own `report.html`, which is brought up to date."""
+def report(
+    folder: PathLike, out: PathLike | None = None, overwrite: bool = False, fitness: BoutFitness | None = None
+) -> Report:
+    """By default the page is the folder's own `report.html`, which is brought up to date.
+
+    `fitness` is the function that a run was evolved with, if any.
+    """
     folder = Path(folder)
     is_study = (folder / studies.FILE_NAME).is_file()
     if not (is_study or (folder / STORE_FILE).is_file()):
         raise InputError(f"{folder} is neither a run folder nor a study folder")
+    if is_study and fitness:
+        raise InputError(f"{folder} is a study, and studies take no fitness function")
     path = folder / PAGE_FILE if out is None else Path(out)
     if path.suffix.lower() not in (".html", ".htm"):
         raise InputError(f"{path}: a report is a web page, so its name must end in .html")
@@ -39,11 +47,11 @@ def report(folder: PathLike, out: PathLike | None = None, overwrite: bool = Fals
         raise InputError(f"{files}, which would hold the figures, already exists; choose another name, or add --force")
 
     # matplotlib and scipy.stats each take a second to import, so each waits until a page needs it.
-    page = Page(path, files)
+    page = Page(path.absolute(), files.absolute())
     if is_study:
         from .study_page import write_study_page
 
         return Report(path, files, *write_study_page(page, folder))
     from .run_page import write_run_page
 
-    return Report(path, files, write_run_page(page, folder), [])
+    return Report(path, files, write_run_page(page, folder, fitness), [])

@@ -15,11 +15,11 @@ History = dict[str, Array]
 """One population's columns of `history.csv`."""
 
 _PANELS = {
-    "Fitness": {"best_fitness": "best", "mean_fitness": "mean", "validation_fitness": "best, validated"},
+    "Fitness": {"best_fitness": "best", "mean_fitness": "mean", "validation_fitness": "champion"},
     "Hidden nodes": {"best_hidden": "best", "mean_hidden": "mean"},
     "Links": {"best_links": "best", "mean_links": "mean"},
-    "Points against the scripts": {f"vs_{name}": name for name in ("braitenberg", "forager", "hunter")},
-    "Share of the best robot's ticks": {"spinning": "spinning", "idle": "idle"},
+    "Champion's points against the scripts": {f"vs_{name}": name for name in ("braitenberg", "forager", "hunter")},
+    "Share of the champion's ticks": {"spinning": "spinning", "idle": "idle"},
 }
 _GROWING = ("#9ecae1", "#4292c6", "#c6dbef", "#6baed6", "#2171b5")
 _PRUNING = ("#fdae6b", "#f16913", "#fdd0a2", "#fd8d3c", "#d94801")

@@ -12,8 +12,11 @@ from ..errors import InputError
 from ..evaluation import Evaluation, evaluate
 from ..exports.drawing import as_svg
 from ..folder import csv_text
-from ..matchups import load_champion, matchup
+from ..learning import why_nothing_was_learnt
+from ..loading import as_of
+from ..matchups import matchup
 from ..reader import RunReader
+from ..scoring import BoutFitness
 from ..spreadsheets import spreadsheet
 from ..template import config_text
 from ..tournaments import read_tournament, tournament
@@ -24,39 +27,56 @@ from .numerals import numeral
 from .page import Page, Table
 
 
-def write_run_page(page: Page, folder: Path) -> dict[str, list[str]]:
+def write_run_page(page: Page, folder: Path, fitness: BoutFitness | None) -> dict[str, list[str]]:
     """Returns the findings."""
-    with RunReader(folder) as run:
+    with RunReader(folder, fitness) as run:
         history, config = run.history(), run.config
         if not history:
             raise InputError(f"{folder} has no generation yet; `neatarena resume` goes on with it")
+        if fitness and not config.custom_fitness:
+            raise InputError(f"{folder} was evolved without a fitness function, so its report cannot take one")
+        folder, champion, learnt_nothing = run.folder, run.champion(), why_nothing_was_learnt(run.store)
         populations = [_population(page, run, history, side) for side in range(history[-1]["population"] + 1)]
-    champion, last = load_champion(folder), history[-1]["generation"]
-    genome, task = champion.genome, champion.task
-    findings = [
-        f"The champion is from generation {champion.origin.generation:,} of {last:,}, and has a fitness of "
-        f"{numeral(champion.score.fitness)}. Hidden nodes: {genome.hidden_count}. Links: {genome.link_count}."
-    ]
-    if task.fitness.target is not None:
-        reached = "reaches" if champion.score.fitness >= task.fitness.target else "does not reach"
-        findings.append(f"It {reached} the target of {task.fitness.target:g}.")
+    task, last = champion.task, history[-1]["generation"]
+    findings = ([learnt_nothing] if learnt_nothing else []) + _about(champion, last)
     files = {"history.csv": page.attach("history.csv", csv_text(history, header=True))}
-    drivers = None if task.problem == "xor" else _beside_the_scripts(page, champion, findings, files)
+    drivers = None if task.problem == "xor" else _beside_the_scripts(page, champion, fitness, findings, files)
+    played = None
+    if task.problem == "contest" and last > 1:
+        if config.custom_fitness and not (fitness or read_tournament(folder)):
+            findings.append("No tournament was played, since it needs the fitness function. Pass that to lab.report.")
+        else:
+            played = _tournament(page, folder, fitness, findings, files)
     page.write(
         "run.html.jinja",
         title=folder.resolve().name,
-        config=config,
+        config=as_of(config, last),
         settings=config_text(config),
         champion=champion,
         network=page.picture("network", as_svg(champion)),
         truth=_truth_table(champion) if task.problem == "xor" else None,
         populations=populations,
         drivers=drivers,
-        tournament=_tournament(page, folder, findings, files) if task.problem == "contest" and last > 1 else None,
+        tournament=played,
         findings=findings,
         files=files,
     )
     return {folder.resolve().name: findings}
+
+
+def _about(champion: Champion, last: int) -> list[str]:
+    genome, target, score = champion.genome, champion.task.fitness.target, champion.score
+    measure = " by the task's own measure" if champion.origin.custom_fitness else ""
+    findings = [
+        f"The champion is from generation {champion.origin.generation:,} of {last:,}, and has a fitness of "
+        f"{numeral(score.fitness)}{measure}. Hidden nodes: {genome.hidden_count}. Links: {genome.link_count}."
+    ]
+    if champion.origin.custom_fitness:
+        figure = "" if score.custom_fitness is None else f", which gives it {numeral(score.custom_fitness)}"
+        findings.append(f"It was chosen by a Python fitness function{figure}. The curves show that function's values.")
+    if target is not None and champion.fitness is not None:
+        findings.append(f"It {'reaches' if champion.solved else 'does not reach'} the target of {target:g}.")
+    return findings
 
 
 def _population(page: Page, run: RunReader, history: list[dict[str, Any]], side: int) -> dict[str, Any]:
@@ -75,7 +95,9 @@ def _truth_table(champion: Champion) -> Table:
     return Table(["a", "b", "a xor b", "Output"], rows, words=0)
 
 
-def _beside_the_scripts(page: Page, champion: Champion, findings: list[str], files: dict[str, str]) -> dict[str, Any]:
+def _beside_the_scripts(
+    page: Page, champion: Champion, fitness: BoutFitness | None, findings: list[str], files: dict[str, str]
+) -> dict[str, Any]:
     """Alone, each driver plays the champion's test trials. In a contest, the champion plays each script."""
     task, seed, trials = champion.task, champion.score.seed, champion.score.trials
     if task.problem == "contest":
@@ -84,13 +106,15 @@ def _beside_the_scripts(page: Page, champion: Champion, findings: list[str], fil
     else:
         scripts = [script for script in SCRIPTS if script != "hunter"]  # with nobody to hunt, it only forages
         sides = {"champion": (champion, None)} | {script: (script, None) for script in scripts}
-    scores = {name: evaluate(player, task, vs, trials, seed) for name, (player, vs) in sides.items()}
+    scores = {name: evaluate(player, task, vs, trials, seed, fitness=fitness) for name, (player, vs) in sides.items()}
     findings += [_verdict(script, scores) for script in scripts]
     matches = {name: matchup(player, task, vs, trials, seed) for name, (player, vs) in sides.items()}
     # Alone, all drivers are shown on one trial. Against each script, the champion has a typical one of its own.
     shown = {name: matches.get("champion", match).typical_trial() for name, match in matches.items()}
     rows: list[dict[str, Any]] = [{"driver": name} | vars(score) for name, score in scores.items()]
     columns = ["driver", "fitness", "lights", "lights_error", "ticks", "stalls", "spinning", "idle"]
+    if fitness:
+        columns.insert(2, "custom_fitness")
     columns += ["wins", "draws", "losses", "forced_stalls"] * (task.problem == "contest")
     files["drivers.csv"] = page.attach("drivers.csv", spreadsheet(columns, rows))
     columns.remove("lights_error")
@@ -121,8 +145,10 @@ def _verdict(script: str, scores: dict[str, Evaluation]) -> str:
     return f"It {words[lead < 0] if abs(lead) > 2 * error else 'cannot be told from'} {script}: {figures}."
 
 
-def _tournament(page: Page, folder: Path, findings: list[str], files: dict[str, str]) -> dict[str, Any]:
-    result = read_tournament(folder) or tournament(folder, save=os.access(folder, os.W_OK))
+def _tournament(
+    page: Page, folder: Path, fitness: BoutFitness | None, findings: list[str], files: dict[str, str]
+) -> dict[str, Any]:
+    result = read_tournament(folder) or tournament(folder, save=os.access(folder, os.W_OK), fitness=fitness)
     strength, strongest = max(zip(result.strengths, result.generations, strict=True))
     findings.append(
         f"In a tournament of {len(result.generations):,} generations' champions, up to generation "

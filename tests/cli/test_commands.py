@@ -86,15 +86,25 @@ def test_bad_input_gets_a_short_error_and_writes_nothing(words, cause, command, 
     assert cause in result.stderr and "Traceback" not in result.stderr
 
 
-def test_a_second_ctrl_c_stops_at_once_and_names_the_way_back(monkeypatch, capsys, small_run, tmp_path):
+@pytest.mark.parametrize(
+    "moment",
+    [
+        "lab.run.compile_for",
+        "lab.judges.XorJudge.score",
+        "cli.progress.Progress.__call__",
+        "lab.judges.XorJudge.choose_champion",
+    ],
+)
+@pytest.mark.parametrize("verb", [["evolve"], ["watch", "--save=film.png"]])
+def test_a_second_ctrl_c_stops_at_once_and_names_the_way_back(verb, moment, monkeypatch, capsys, small_run, tmp_path):
     def press_twice(*_):
         signal.raise_signal(signal.SIGINT)
         signal.raise_signal(signal.SIGINT)
 
     monkeypatch.chdir(tmp_path)
-    monkeypatch.setattr("neatarena.cli.progress.Progress.__call__", press_twice)
-    with pytest.raises(SystemExit, match="130"):
-        app(["evolve", "xor", "--seed=1", "--out=run"])
+    with monkeypatch.context() as patch, pytest.raises(SystemExit, match="130"):
+        patch.setattr(f"neatarena.{moment}", press_twice)
+        app([*verb, "xor", "--seed=1", "--out=run"])
     assert "neatarena resume run" in capsys.readouterr().err
     assert lab.resume("run").champion == lab.load_champion(small_run("xor"))
 

@@ -207,7 +207,7 @@ def test_a_custom_fitness_selects_and_its_failure_loses_nothing(small_config, tm
     assert len(history(tmp_path)) == 5
     with pytest.raises(lab.InputError, match="selects by a Python function"):
         lab.resume(tmp_path)
-    with pytest.raises(ValueError, match="genome 0 of generation 6"):
+    with pytest.raises(ValueError, match="fitness nan"):
         lab.resume(tmp_path, fitness=lambda results: np.full(results.own.shape, np.nan))
     assert lab.resume(tmp_path, fitness=laziness).generations == 6
     assert -0.5 < history(tmp_path)[-1]["best_fitness"] <= 0

@@ -12,8 +12,8 @@ import pytest
 from neatarena import lab
 from neatarena.lab.champion import Origin
 from neatarena.lab.evaluation import crowned
+from neatarena.lab.scoring import Scorer
 from neatarena.neat import Genome, Link, Node
-from neatarena.simulator import Simulator
 from neatarena.viewer.model.feed import Terms
 from neatarena.viewer.model.opening import open_replay
 from neatarena.viewer.window.app import App
@@ -179,7 +179,7 @@ def seeker(configs):
     links = [(0, 3, -3), (1, 3, 6), (0, 4, 6), (1, 4, -3), (2, 5, 3), (5, 3, -6), (5, 4, 3)]
     genome = Genome.build(3, 2, nodes, [Link(*link, True, number) for number, link in enumerate(links)])
     task = lab.load_config(configs / "solo.yaml").task
-    crowned(genome, task, Origin(), 4, 50, Simulator(task, 1)).save(configs / "seeker.json")
+    crowned(genome, Scorer(task, 1), Origin(), 4, 50).save(configs / "seeker.json")
     return configs / "seeker.json"
 
 

@@ -1,3 +1,4 @@
+import itertools
 import math
 import multiprocessing
 from functools import partial
@@ -5,7 +6,11 @@ from pathlib import Path
 
 import pytest
 
-from neatarena import lab
+from neatarena import lab, viewer
+from neatarena.agents import SCRIPTS
+from neatarena.simulator import Simulator, trial_seeds
+from neatarena.viewer.drawing.sheets import evolution_sheet
+from neatarena.viewer.model.feed import Feed
 from neatarena.viewer.model.opening import open_run
 
 
@@ -23,6 +28,23 @@ def test_the_timeline_the_keys_and_the_chart_pick_generations(replaying, run):
     user.click(user.spot("chart", 0.99))
     assert user.bill.generation == 12
     assert len(user.show.ghosts) == 30
+
+
+def test_the_figures_in_the_chart_are_those_of_the_robots_on_show(run):
+    for kind, populations in (("solo", 1), ("contest", 2)):
+        feed = Feed(run(kind))
+        config, (figure, *_) = feed.config, evolution_sheet(feed.history).strips[0].curves
+        trials = trial_seeds(config.champion.validation_trials, config.seed, "validation")
+        for generation, side in itertools.product((1, 2, 5), range(populations)):
+            robot = feed.bill(generation).match.drivers[side]
+            own = Simulator(config, 1).play(robot, trials, SCRIPTS if populations == 2 else ()).own
+            expected = (own["result"].mean() + 1) / 2 if populations == 2 else config.bout_fitness(own).mean()
+            assert figure.values[generation - 1, side] == pytest.approx(expected)
+
+
+def test_a_replay_says_when_a_champion_is_in_another_body(tmp_path):
+    lines = viewer.replay("light-seeking", vs="maze", save=tmp_path / "bout.png", size=(320, 200))
+    assert lines[0] == "maze plays in another body than its own: turn 1.0 instead of 3.0."
 
 
 def test_nodes_stay_in_place_and_what_changed_is_marked(replaying, run):

@@ -20,13 +20,18 @@ def evolution_sheet(history: History) -> Sheet:
     """A population that was always one species has none to show, so its links and nodes get a chart each."""
     columns = history.columns
 
-    def best_and_mean(title: str, measure: str, whole: bool = False) -> Strip:
-        best = Curve("best", theme.YELLOW, columns[f"best_{measure}"], 0 if whole else 2)
-        return Strip(title, [best, Curve("mean", theme.BLUE, columns[f"mean_{measure}"], 1 if whole else 2)])
+    def champion_and_mean(title: str, champion: str, mean: str, whole: bool = False) -> Strip:
+        shown = Curve("champion", theme.YELLOW, columns[champion], 0 if whole else 2)
+        return Strip(title, [shown, Curve("mean", theme.BLUE, columns[mean], 1 if whole else 2)])
 
-    strips = [best_and_mean("Fitness A | B" if history.populations == 2 else "Fitness", "fitness")]
+    if history.populations == 2:
+        # Fitness against opponents that keep changing says little about the two robots on show.
+        strips = [Strip("Points vs scripts", [Curve("A | B", theme.YELLOW, columns["champion"])])]
+    else:
+        strips = [champion_and_mean("Fitness", "champion", "mean_fitness")]
     if columns["species"].max() == 1:
-        strips += [best_and_mean("Links", "links", whole=True), best_and_mean("Hidden nodes", "hidden", whole=True)]
+        for title, size in (("Links", "links"), ("Hidden nodes", "hidden")):
+            strips.append(champion_and_mean(title, f"best_{size}", f"mean_{size}", whole=True))
     else:
         links = Curve("links", theme.GREEN, columns["mean_links"], 1)
         nodes = Curve("nodes", theme.ORANGE, columns["mean_hidden"], 1)

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from ...lab import Run, Tournament, tournament
+from ...lab.files import shortened
 from ...simulator.batch import available_cores
 from .evolver import Evolver, Orders
 from .feed import Feed
@@ -106,4 +107,4 @@ class Campaign:
             self._jobs.submit(f"save run {id(self)}", self.evolver.close)
             self.evolver = None
         if self._written:
-            self._jobs.saved.append(f"The run is saved in {self._written}")
+            self._jobs.saved.append(f"The run is saved in {shortened(self._written)}")

@@ -1,14 +1,12 @@
 """Reading a run, perhaps while it is written. One thread may refresh while another makes bills."""
 
-import time
 import weakref
 from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
 
-from ...lab import Champion, Config, Matchup, RunReader, Tournament, matchup, read_tournament
-from ...lab.files import CHAMPION_FILE, STORE_FILE
+from ...lab import Champion, Config, Matchup, RunReader, Task, Tournament, matchup, read_tournament
 from ...lab.loading import as_of
 from ...lab.matchups import ChampionLike, Contender
 from ...neat import Genome, Genomes
@@ -39,22 +37,24 @@ class Feed:
     """The settings for the next generation."""
 
     def __init__(self, folder: Path, terms: Terms = OWN_TERMS) -> None:
-        self.folder, self._terms = folder, terms
+        self.folder, self._terms = folder.absolute(), terms
         self.history = History()
         self.tournament: Tournament | None = read_tournament(folder)
         self._crowds: dict[int, Genomes] = {}
-        self._read: float | None = None
+        self.crowned = False
+        """Whether the run's champion was chosen after its last checkpoint."""
+        self.solved = False
+        """Whether that champion reaches the target."""
+        self._revision: int | None = None
         self.refresh()
 
     def refresh(self) -> None:
-        written = (self.folder / STORE_FILE).stat().st_mtime
-        if written == self._read:
+        if self._revision is not None and self._revision == self._reader.store.revision:
             return
-        # A file's time is coarse, so one that has only just been written may change again under the same time.
-        self._read = written if time.time() - written > 2 else None
         # A reader keeps the settings that it was opened with. Bills share the newest, since opening one is slow.
         reader = RunReader(self.folder)
         weakref.finalize(reader, reader.store.close)
+        revision, crowned = reader.store.revision, reader.has_champion_file
         history = self.history.extended(reader.store)
         # A run stores only its newest population, so the ghosts of the others are those that were seen here.
         if history.generations + 1 not in self._crowds and (genomes := reader.genomes()):
@@ -63,29 +63,20 @@ class Feed:
             if len(self._crowds) > _CROWDS_KEPT:
                 del self._crowds[min(self._crowds)]
         self._reader, self.config, self.history = reader, as_of(reader.config, history.generations + 1), history
-
-    @property
-    def crowned(self) -> bool:
-        """Whether the run's champion was chosen after its last checkpoint."""
-        champion = self.folder / CHAMPION_FILE
-        return champion.exists() and champion.stat().st_mtime >= (self.folder / STORE_FILE).stat().st_mtime
-
-    @property
-    def solved(self) -> bool:
-        target, best = self.config.fitness.target, self.history.columns.get("best_fitness")
-        return target is not None and best is not None and bool(best[-1].max() >= target)
+        self._revision, self.crowned, self.solved = revision, crowned, crowned and reader.champion().solved
 
     def bill(self, generation: int) -> Bill:
-        """A generation's best genome, which in a contest meets the other population's."""
+        """A generation's champion, which in a contest meets the other population's."""
         contest = self.config.problem == "contest" and not self._terms.vs
         sides = [(generation, population) for population in range(1 + contest)]
-        return self._bill(sides, self._terms.seed)
+        return self._bill(sides, self._terms.seed, self._terms.task)
 
     def tournament_bill(self, row: int, column: int) -> Bill:
         """One of the bouts behind a cell of the tournament's matrix."""
         result = self.tournament
         assert result
-        return self._bill([(result.generations[at], result.populations[at]) for at in (row, column)], result.seed)
+        sides = [(result.generations[at], result.populations[at]) for at in (row, column)]
+        return self._bill(sides, result.seed, as_of(self._reader.config, result.generations[-1]).task)
 
     def champion_bill(self, match: Matchup | None = None) -> Bill:
         """The run's champion, or the player of a match if that came from this run."""
@@ -100,12 +91,13 @@ class Feed:
         crowd = crowd if match.task.input_names == self.config.input_names else None
         return Bill(match, generation=origin.generation, forebears=(forebear, None), crowd=crowd)
 
-    def _bill(self, sides: list[tuple[int, int]], seed: int | None) -> Bill:
+    def _bill(self, sides: list[tuple[int, int]], seed: int | None, task: str | Task | None) -> Bill:
         # Nothing shows these champions' scores, so one trial is enough.
         champions = [self._reader.champion_of(*side, trials=1) for side in sides]
         forebears = [*(self._forebear(*side) for side in sides), None]
         vs = champions[1] if len(champions) == 2 else self._terms.vs
-        match = matchup(champions[0], self._terms.task, vs, self.config.champion.test_trials, seed)
+        trials = as_of(self._reader.config, sides[0][0]).champion.test_trials
+        match = matchup(champions[0], task, vs, trials, seed)
         player, opponent = [*map(self._contender, champions), match.opponent][:2]
         assert player
         generation, population = sides[0]

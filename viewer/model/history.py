@@ -1,17 +1,18 @@
 """A run's history in the form that charts need."""
 
 from dataclasses import dataclass, field
+from statistics import fmean
 from typing import Self
 
 import numpy as np
 
+from ...agents import SCRIPTS
 from ...lab.bands import species_bands
-from ...lab.store import Store
+from ...lab.store import Row, Store
 from ...neat.compiling import Array
 
 BANDS = 120
 _COLUMNS = (
-    "best_fitness",
     "mean_fitness",
     "best_hidden",
     "mean_hidden",
@@ -44,7 +45,16 @@ class History:
         added: dict[str, Array] = {
             name: np.array([row[name] for row in rows], float).reshape(-1, populations) for name in _COLUMNS
         }
+        added["champion"] = np.reshape([_champions_figure(row) for row in rows], (-1, populations))
         # A checkpoint may have landed between the two queries.
         species = list(store.species(self.generations))[: len(rows)]
         added["bands"] = np.reshape([species_bands(each, BANDS)[0] for _, _, each in species], (-1, populations, BANDS))
         return type(self)({name: np.concatenate([self.columns.get(name, new[:0]), new]) for name, new in added.items()})
+
+
+def _champions_figure(row: Row) -> float:
+    """How well the generation's champion did. That is the genome on show, which may not be the best in training."""
+    if "validation_fitness" in row:
+        return row["validation_fitness"]
+    shares = [row[f"vs_{script}"] for script in SCRIPTS if f"vs_{script}" in row]
+    return fmean(shares) if shares else row["best_fitness"]

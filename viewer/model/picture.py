@@ -32,6 +32,11 @@ class Picture:
         return [each.champion.origin.generation for each in contenders if each and each.champion]
 
     @property
+    def other_bodies(self) -> list[str]:
+        """A sentence for each champion on show that was evolved in another body."""
+        return list(dict.fromkeys(line for show in self.shows if show.bill for line in show.bill.match.other_bodies))
+
+    @property
     def caption(self) -> str:
         show, bill = self.shows[0], self.shows[0].bill
         parts = [f"generation {self.generation:,}"] if self.generation else []
@@ -39,6 +44,8 @@ class Picture:
             parts.append("recording")
         elif show.recording:
             parts.append(f"trial {bill.trial:,}")
+        if self.other_bodies:
+            parts.append("a brain is in another body than its own")
         if show.recording and (show.edited or len(show.recording.acts) > 1):
             parts.append(f"edited on tick {show.start:,}")
         return " · ".join(parts)

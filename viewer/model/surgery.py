@@ -5,8 +5,8 @@ from typing import NamedTuple
 from ...lab import Champion, Matchup, Task, evaluate
 from ...lab.champion import GenomeData
 from ...lab.evaluation import crowned
+from ...lab.scoring import Scorer
 from ...neat import Genome, Node
-from ...simulator import Simulator
 
 Part = int | tuple[int, int]
 """A node's id, or a link's source and target."""
@@ -67,5 +67,5 @@ def champion_after(cuts: frozenset[Part], match: Matchup) -> Champion:
     intact = match.player.champion
     assert intact
     edits = intact.origin.edits + tuple(sorted(cut_name(cut, intact.task) for cut in cuts))
-    origin, simulator = intact.origin.model_copy(update={"edits": edits}), Simulator(intact.task, workers=1)
-    return crowned(operated(intact.genome, cuts), intact.task, origin, match.seed, match.trials, simulator)
+    origin = intact.origin.model_copy(update={"edits": edits})
+    return crowned(operated(intact.genome, cuts), Scorer(intact.task, workers=1), origin, match.seed, match.trials)

@@ -111,7 +111,7 @@ def _slot(row: FRect, offset: float, width: float) -> FRect:
 
 
 def _draw_history(canvas: Canvas, track: FRect, history: History) -> None:
-    best = history.columns["best_fitness"].max(axis=1)
+    best = history.columns["champion"].max(axis=1)
     draw_pruning(canvas, track, history.columns["pruning_share"].mean(axis=1), theme.FLOOR)
     draw_curve(
         canvas, track.inflate(0, -4), best, (best.min(), best.max() + 1e-9), theme.mix(theme.FLOOR, theme.YELLOW, 0.75)
