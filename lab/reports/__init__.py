@@ -51,7 +51,9 @@ def report(
     if is_study:
         from .study_page import write_study_page
 
-        return Report(path, files, *write_study_page(page, folder))
-    from .run_page import write_run_page
+        findings, comparisons = write_study_page(page, folder)
+    else:
+        from .run_page import write_run_page
 
-    return Report(path, files, write_run_page(page, folder, fitness), [])
+        findings, comparisons = write_run_page(page, folder, fitness), []
+    return Report(path.with_name(page.path.name), files, findings, comparisons)
