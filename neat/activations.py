@@ -5,11 +5,13 @@ from typing import Literal, get_args
 from .compiling import hot
 from .quads import Quad, greater, lesser
 
-Activation = Literal["sigmoid", "tanh", "relu", "identity"]
+Activation = Literal["sigmoid", "tanh", "relu", "identity", "steep_tanh"]
+"""Stored genes hold positions in this list, so a new activation goes last."""
 ACTIVATIONS: tuple[Activation, ...] = get_args(Activation)
-SIGMOID, TANH, RELU, IDENTITY = range(len(ACTIVATIONS))
+SIGMOID, TANH, RELU, IDENTITY, STEEP_TANH = range(len(ACTIVATIONS))
 
 SIGMOID_SLOPE = 4.9
+STEEP_TANH_SLOPE = 4.9
 VALUE_LIMIT = 1e12
 """Unbounded activations stop here, so that a recurrent loop cannot reach infinity."""
 
@@ -20,6 +22,8 @@ def activate(activation: int, totals: Quad) -> Quad:
         return 2.0 * _logistic(totals, 2.0) - 1.0
     if activation == SIGMOID:
         return _logistic(totals, SIGMOID_SLOPE)
+    if activation == STEEP_TANH:
+        return 2.0 * _logistic(totals, 2 * STEEP_TANH_SLOPE) - 1.0
     return lesser(greater(totals, 0.0 if activation == RELU else -VALUE_LIMIT), VALUE_LIMIT)
 
 
@@ -42,4 +46,6 @@ def slope(activation: int, value: float) -> float:
         return 1.0 - value * value
     if activation == SIGMOID:
         return SIGMOID_SLOPE * value * (1.0 - value)
+    if activation == STEEP_TANH:
+        return STEEP_TANH_SLOPE * (1.0 - value * value)
     return 0.0 if activation == RELU and value <= 0.0 else 1.0

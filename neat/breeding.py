@@ -7,11 +7,12 @@ import numpy as np
 
 from .compiling import Array, Record, Records, entry, hot
 from .draft import Draft, genes_of, load, new_draft
-from .genes import Pool, Shape, empty_pool, genes_at, put, trimmed
+from .genes import Genes, Pool, Shape, empty_pool, genes_at, put, trimmed
+from .growth import enable_links
 from .innovations import Innovations, innovations_of
 from .restructuring import grow, prune
 from .streams import below, chance, stream_of
-from .weights import add_difference, cross, mutate_weights
+from .weights import add_difference, cross, cross_whole, mutate_weights
 
 
 class Parents(NamedTuple):
@@ -45,7 +46,9 @@ class Nursery:
         family = np.empty(records["selection"]["parents"].item(), np.int64)
         spare = 1.25 * size / len(parents.fitness)
         while True:
-            children = empty_pool(size, int(spare * len(pool.nodes)) + 64, int(spare * len(pool.links)) + 64)
+            # Room for a link in each child too, or doubling would never make any where the parents have none.
+            links = max(len(pool.links), len(parents.fitness))
+            children = empty_pool(size, int(spare * len(pool.nodes)) + 64, int(spare * links) + 64)
             if _breed(parents, children, self._child, self._mate, family, activations, records, stream_of(seed)):
                 return trimmed(children)
             # With the same stream and more room, the same children are born, and this time all of them.
@@ -71,7 +74,6 @@ def _breed(
     """A child takes its structure from its fittest parent, and its weights from all. False if room ran out."""
     settings = records[0]
     selection, mutation, born = settings.selection, settings.mutation, 0
-    average = selection.inherit.average
     for index in range(len(parents.species)):
         species = parents.species[index]
         has_elite = species.size >= selection.elite_size or (selection.keep_best and index == parents.leader)
@@ -84,7 +86,7 @@ def _breed(
                 return False
             if not mutation.before_crossover:
                 for count in range(1, size):
-                    cross(genes_of(child), genes_at(parents.pool, family[count]), 1 / (count + 1), average, stream)
+                    _inherit(child, genes_at(parents.pool, family[count]), 1 / (count + 1), selection, stream)
             if not is_elite:
                 _mutate(child, first, parents, species, activations, settings, stream)
             if mutation.before_crossover:
@@ -94,11 +96,19 @@ def _breed(
                     child.size.cramped |= mate.size.cramped
                     if chance(stream, mutation.weights):
                         mutate_weights(genes_of(mate), mate.shape, mutation, stream)
-                    cross(genes_of(child), genes_of(mate), 1 / (count + 1), average, stream)
+                    _inherit(child, genes_of(mate), 1 / (count + 1), selection, stream)
             if child.size.cramped or not put(children, born, genes_of(child)):
                 return False
             born += 1
     return True
+
+
+@hot
+def _inherit(child: Draft, other: Genes, share: float, selection: Record, stream: Record) -> None:
+    if selection.inherit.whole:
+        cross_whole(child, other, share, stream)
+    else:
+        cross(genes_of(child), other, share, selection.inherit.average, stream)
 
 
 @hot
@@ -116,8 +126,15 @@ def _choose_family(family: Any, parents: Parents, species: Record, selection: Re
 
 @hot
 def _survivor(parents: Parents, species: Record, selection: Record, stream: Record) -> int:
-    survivors = max(1, math.ceil(species.size * selection.survival - 1e-9))
-    return parents.ranking[species.first + below(stream, survivors)]
+    """The winner of a tournament among the breeding members of a species. Each round brings a random rival."""
+    share = species.size * selection.survival
+    survivors = max(1, math.ceil(share - 1e-9) if selection.survival_rounding.up else int(share + 0.5))
+    members, place = parents.ranking[species.first :], below(stream, survivors)
+    for _ in range(1, min(selection.tournament, survivors)):
+        rival = (place + 1 + below(stream, survivors - 1)) % survivors
+        if parents.fitness[members[rival]] > parents.fitness[members[place]]:
+            place = rival
+    return members[place]
 
 
 @hot
@@ -135,3 +152,5 @@ def _mutate(
         second = genes_at(pool, _survivor(parents, species, settings.selection, stream))
         add_difference(genes_of(child), first, second, mutation)
     mutate_weights(genes_of(child), child.shape, mutation, stream)
+    if mutation.enable_link:
+        enable_links(child, mutation.enable_link, stream)

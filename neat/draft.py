@@ -58,6 +58,15 @@ def mark_reached(draft: Draft, first: int, end: int, forwards: bool) -> None:
 
 
 @hot
+def closes_loop(draft: Draft, source: int, target: int) -> bool:
+    """Whether an enabled link between these slots would make a loop in a feed-forward network."""
+    if draft.shape.recurrent:
+        return False
+    mark_reached(draft, target, target + 1, True)
+    return draft.marks[source] != 0
+
+
+@hot
 def find_link(draft: Draft, source: int, target: int) -> int:
     """The position of a link, enabled or not, or -1."""
     for index in range(draft.size.links):

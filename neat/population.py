@@ -1,9 +1,10 @@
 """The algorithm's one stateful object."""
 
-import json
 import math
+import numbers
+import secrets
 from collections.abc import Mapping
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
@@ -14,18 +15,23 @@ from .breeding import Nursery, Parents
 from .compiling import Array, Records, as_records
 from .founding import minimal_genes, renumber, vary
 from .freezing import Plateau, Polisher, polish_leaders
-from .genes import LINK, NODE, Pool, repeated
+from .genes import Pool, genes_at, repeated
 from .genome import Genome, Genomes, checked_shape
 from .innovations import innovations_of
-from .ranking import rank
-from .schedules import SCHEDULES, Outlook, Phase, scale_rates, stagnation_limit
+from .ranking import rank, rank_newer_first
+from .schedules import SCHEDULES, Outlook, Phase, scale_rates, stagnation_limits
 from .selection import allot_offspring, review
 from .settings import Settings
-from .species import SPECIES, Sorting, group_by_links, group_by_representative, steered, take_census
+from .species import SPECIES, Sorting, continuing, group_by_links, group_by_representative, steered, take_census
+from .state import Counters, State, arrays_of, state_of
 from .streams import derive_seed, stream_of
-from .weights import average_into
+from .weights import average_into, clipped
 
 MAX_FIRST_LINKS = 50_000_000
+MAX_FIRST_NODES = 100_000_000
+"""A population may not start with more of either, nor be enlarged to more."""
+
+_UNUSED_STREAM = stream_of(0)
 
 
 @dataclass(frozen=True)
@@ -36,7 +42,7 @@ class Generation:
     genomes: Genomes
     fitness: Array
     species: Records
-    """A record for each: `id`, `size`, `best`, `mean`, `stagnant`, `offspring`, `growing`, `pruning`."""
+    """A record for each: `id`, `size`, `age`, `best`, `mean`, `stagnant`, `offspring`, `growing`, `pruning`."""
     leaders: Array
     """The position of each species' best genome, the fittest first."""
     ranking: Array
@@ -70,7 +76,8 @@ class Population:
     """NEAT behind `ask` and `tell`. Equal settings, seed and fitness give equal genomes.
 
     `fitness_range` matters only to `pruning.scale_rates`. With `ancestor`, the first generation is that
-    genome and mutations of its weights.
+    genome, clipped to `mutation.limit`, and mutations of its weights. With `seed=None` a seed is drawn, and
+    the attribute `seed` tells which.
     """
 
     def __init__(
@@ -79,7 +86,7 @@ class Population:
         outputs: int,
         settings: Settings | None = None,
         *,
-        seed: int = 0,
+        seed: int | None = 0,
         fitness_range: tuple[float, float] = (0.0, 1.0),
         ancestor: Genome | None = None,
     ) -> None:
@@ -87,11 +94,12 @@ class Population:
         self.shape = checked_shape(inputs, outputs, settings.network.recurrent)
         if ancestor and ancestor.shape != self.shape:
             raise ValueError(f"the ancestor has {ancestor.shape}, but the population has {self.shape}")
-        if settings.population * (len(ancestor.links) if ancestor else inputs * outputs) > MAX_FIRST_LINKS:
-            raise ValueError(f"the first generation would have over {MAX_FIRST_LINKS:,} links")
-        if not fitness_range[0] < fitness_range[1]:
-            raise ValueError("fitness_range must be (lowest, highest)")
-        self.seed, self.fitness_range, self.settings = seed, fitness_range, settings
+        hidden, links = (ancestor.hidden_count, len(ancestor.links)) if ancestor else (0, inputs * outputs)
+        _check_size(settings.population, inputs + outputs + hidden, links)
+        if not -math.inf < fitness_range[0] < fitness_range[1] < math.inf:
+            raise ValueError("fitness_range must be two finite numbers, (lowest, highest)")
+        self.seed, self.fitness_range = _checked_seed(seed), fitness_range
+        self._adopt(settings)
         self.generation = 0
         """How many generations have been scored."""
         self._threshold, self._phase, self._next_species = settings.species.threshold, Phase(), 1
@@ -99,22 +107,31 @@ class Population:
 
         genes = ancestor.genes if ancestor else minimal_genes(self.shape, settings.network)
         self._nursery = Nursery(self.shape, innovations_of(renumber(genes, self.shape)))
-        pool = repeated(genes, settings.population)
-        vary(pool, self.shape, ancestor is None, self._records, stream_of(derive_seed(seed, "founders")))
+        pool = repeated(genes_at(clipped(repeated(genes, 1), settings.mutation.limit), 0), settings.population)
+        vary(pool, self.shape, ancestor is None, self._records, stream_of(derive_seed(self.seed, "founders")))
         self._speciate(pool, pool, np.zeros(0, np.int64), np.zeros(0, SPECIES))
 
     @property
     def settings(self) -> Settings:
-        """May be replaced between generations, except for `network.recurrent`."""
+        """May be replaced between generations, except for `network.recurrent`. A lower limit clips the genomes."""
         return self._settings
 
     @settings.setter
     def settings(self, settings: Settings) -> None:
         if settings.network.recurrent != self.shape.recurrent:
             raise ValueError("network.recurrent cannot change once a population exists")
-        settings = Settings(**{name: getattr(settings, name) for name in Settings.model_fields})
-        if hasattr(self, "_settings") and settings.species.threshold != self._settings.species.threshold:
+        pool, size = self._genomes.pool, len(self._genomes)
+        if settings.population > max(size, self._settings.population):
+            _check_size(settings.population, len(pool.nodes) / size, len(pool.links) / size)
+        before = self._settings
+        self._adopt(settings)
+        if settings.species.threshold != before.species.threshold:
             self._threshold = settings.species.threshold
+        if settings.mutation.limit < before.mutation.limit:
+            self._genomes = Genomes(self.shape, clipped(pool, settings.mutation.limit))
+
+    def _adopt(self, settings: Settings) -> None:
+        settings = Settings(**{name: getattr(settings, name) for name in Settings.model_fields})
         self._settings, self._records = settings, as_records(settings)
         self._activations = np.array([ACTIVATIONS.index(name) for name in settings.network.hidden_activations])
 
@@ -145,14 +162,12 @@ class Population:
         scale_rates(species, settings.pruning, self.fitness_range)
         if frozen:
             species["rate_scale"] = 0
-        patience = stagnation_limit(settings.pruning, settings.species.stagnation)
-        allot_offspring(species, parents.leader, parents.fitness, patience, self._records)
+        limits = stagnation_limits(settings.pruning, settings.species.stagnation, settings.species.best_stagnation)
+        allot_offspring(species, parents.leader, parents.fitness, *limits, self._records)
 
         seed = derive_seed(self.seed, "breeding", self.generation)
         children = self._nursery.breed(parents, self._activations, self._records, seed)
-
-        breeding = species.take(species["offspring"].nonzero()[0])
-        self._speciate(children, genomes.pool, parents.ranking[breeding["first"]], breeding)
+        self._speciate_children(children, parents)
         return Generation(self.generation, genomes, parents.fitness, species, leaders, parents.ranking, evaluations)
 
     def _checked_fitness(self, fitness: ArrayLike) -> Array:
@@ -179,10 +194,24 @@ class Population:
 
     def _rank(self, fitness: Array, activity: Array) -> tuple[Parents, Array]:
         """The parents, and the best genome of each species, the fittest first."""
-        sizes = self._genomes.link_counts if self._settings.selection.prefer_smaller else self._membership
-        ranking, leaders = rank(fitness, sizes, self._membership, self._species)
+        selection = self._settings.selection
+        sizes = self._genomes.link_counts if selection.prefer_smaller else self._membership
+        ranker = rank_newer_first if selection.prefer_newer else rank
+        ranking, leaders = ranker(fitness, sizes, self._membership, self._species)
         leader = self._membership.item(leaders[0])
         return Parents(self._genomes.pool, fitness, ranking, self._species, leader, activity), leaders
+
+    def _speciate_children(self, children: Pool, parents: Parents) -> None:
+        settings = self._settings.species
+        positions = continuing(parents.species, settings.target)
+        old = parents.species.take(positions)
+        if settings.representative == "best":
+            self._speciate(children, parents.pool, parents.ranking[old["first"]], old)
+            return
+        # Children are born species by species.
+        first_children = parents.species["offspring"].cumsum()[positions] - old["offspring"]
+        draws = np.array([derive_seed(self.seed, "representative", self.generation, each) for each in positions])
+        self._speciate(children, children, first_children + draws % old["offspring"], old)
 
     def _speciate(self, pool: Pool, parents: Pool, representatives: Array, old: Records) -> None:
         settings = self._settings.species
@@ -190,7 +219,9 @@ class Population:
         self._genomes = Genomes(self.shape, pool)
         self._membership = np.empty(len(self._genomes), np.int64)
         scratch = np.empty((2, len(old) + len(self._membership)), np.int64)
-        sorting = Sorting(pool, parents, representatives, self._threshold, self._membership, scratch)
+        at_random = settings.representative == "random"
+        stream = stream_of(derive_seed(self.seed, "grouping", self.generation)) if at_random else _UNUSED_STREAM
+        sorting = Sorting(pool, parents, representatives, self._threshold, self._membership, scratch, stream)
         living = np.zeros(group(sorting, self._records), SPECIES)
         self._species = living[: take_census(self._membership, old, living, self._next_species)]
         self._next_species = max(self._next_species, int(self._species["id"][-1]) + 1)
@@ -198,37 +229,35 @@ class Population:
             self._threshold = steered(self._threshold, len(self._species), settings.target)
 
     def state(self) -> dict[str, Array]:
-        """All that changes as the population evolves, as plain arrays for `numpy.savez`."""
-        counters = [self.generation, self._threshold, self._next_species, asdict(self._phase), asdict(self._plateau)]
-        return {
-            **self._genomes.pool._asdict(),
-            "membership": self._membership,
-            "species": self._species.copy(),
-            "innovations": self._nursery.known.history,
-            "counters": np.array(json.dumps(counters)),
-        }
+        """The seed, the size and all that changes as the population evolves, as plain arrays for `numpy.savez`."""
+        counters = Counters(self.generation, self._threshold, self._next_species, self._phase, self._plateau)
+        history, size = self._nursery.known.history, self._settings.population
+        return arrays_of(State(self._genomes, self._membership, self._species, history, counters, self.seed, size))
 
     def restore(self, state: Mapping[str, Array]) -> Self:
-        """Go on from the `state` of a population that was made with the same arguments."""
-        pool = Pool(
-            np.array(state["nodes"], NODE),
-            np.array(state["links"], LINK),
-            np.array(state["node_starts"], np.int64),
-            np.array(state["link_starts"], np.int64),
-        )
-        genomes = Genomes(self.shape, pool).checked()
-        membership, species = np.array(state["membership"], np.int64), np.array(state["species"], SPECIES)
-        sizes = np.bincount(membership)
-        in_place = np.array_equal(species["size"], sizes) and np.array_equal(species["first"], sizes.cumsum() - sizes)
-        if not (in_place and sizes.all() and len(membership) == len(genomes)):
-            raise ValueError("the species do not match the genomes")
-        self.generation, self._threshold, self._next_species, phase, plateau = json.loads(str(state["counters"]))
-        self._genomes, self._membership, self._species, self._phase = (
-            genomes,
-            membership,
-            species,
-            Phase(**phase),
-        )
-        self._plateau = Plateau(**plateau)
-        self._nursery, self._asked = Nursery(self.shape, innovations_of(state["innovations"])), False
+        """Go on from a `state`, with its seed and its `population` setting. The other settings stay as they are.
+
+        Raises ValueError, and changes nothing, if the state is damaged or its networks have another shape.
+        """
+        saved = state_of(state, self.shape, self.seed, self._settings.population)
+        self._adopt(self._settings.model_copy(update={"population": saved.size}))
+        self.seed, self._asked = saved.seed, False
+        self.generation, self._threshold, self._next_species, self._phase, self._plateau = saved.counters
+        self._genomes, self._membership, self._species = saved.genomes, saved.membership, saved.species
+        self._nursery = Nursery(self.shape, innovations_of(saved.innovations))
         return self
+
+
+def _checked_seed(seed: int | None) -> int:
+    if seed is None:
+        return secrets.randbits(32)
+    if isinstance(seed, bool) or not isinstance(seed, numbers.Integral):
+        raise ValueError(f"the seed must be a whole number or None, not {seed!r}")
+    return int(seed)
+
+
+def _check_size(population: int, nodes: float, links: float) -> None:
+    """`nodes` and `links` are those of one genome."""
+    for name, count, most in (("links", links, MAX_FIRST_LINKS), ("nodes", nodes, MAX_FIRST_NODES)):
+        if population * count > most:
+            raise ValueError(f"a generation of {population:,} genomes would have over {most:,} {name}")

@@ -20,6 +20,13 @@ def rank(fitness: Array, sizes: Array, membership: Array, species: Records) -> t
     return ranking, ranking[species["first"][best.argsort(kind="stable")]]
 
 
+def rank_newer_first(fitness: Array, sizes: Array, membership: Array, species: Records) -> tuple[Array, Array]:
+    """Like `rank`, but of two genomes that tie, the later one comes first."""
+    ranking, leaders = rank(fitness[::-1].copy(), sizes[::-1].copy(), membership[::-1].copy(), species)
+    last = len(fitness) - 1
+    return last - ranking, last - leaders
+
+
 @entry
 def _replace_by_keys(order: Any, fitness: Array, sizes: Array) -> None:
     """Turn positions in rising order of fitness into distinct numbers, the lowest for the best."""

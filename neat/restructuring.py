@@ -5,6 +5,7 @@ from .deletion import choose_link, choose_node, delete_link, delete_node
 from .draft import Draft
 from .growth import add_link, add_node
 from .streams import below, chance
+from .weights import limited
 
 
 @hot
@@ -33,4 +34,8 @@ def prune(draft: Draft, rate_scale: float, activity: Records, settings: Record, 
     index = choose_link(draft, at_random, activity, stream) if link else -1
     if index >= 0:
         delete_link(draft, index, activity)
+    if slot >= 0 or index >= 0:
+        # Deletion by saliency adds to biases.
+        for neuron in draft.nodes[: draft.size.nodes]:
+            neuron.bias = limited(neuron.bias, mutation)
     return node or link

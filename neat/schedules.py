@@ -23,7 +23,7 @@ class PruningSettings(Section):
     period: PositiveCount = 5
     """threshold: generations between tosses (beta)."""
     patience: PositiveCount = 7
-    """stagprune: a species turns after this many stagnant generations, and goes at twice as many."""
+    """stagprune: a species switches direction after this many stagnant generations, and is removed after twice that."""
     margin: Amount = 5.0
     """phased: pruning starts when mean links pass the last floor by this much."""
     choose: Literal["random", "magnitude", "saliency"] = "random"
@@ -31,7 +31,7 @@ class PruningSettings(Section):
     delete: Literal["both", "nodes", "links"] = "both"
     """What may be deleted."""
     scale_rates: bool | None = False
-    """Slow structural change as mean fitness nears the top of its range; null for all strategies but none."""
+    """Slow structural change as mean fitness nears the top of its range; null: on, unless strategy is none."""
 
 
 @dataclass
@@ -120,9 +120,11 @@ def _coin(outlook: Outlook, warmup: int, period: int) -> bool:
     return toss >= 0 and derive_seed(outlook.seed, "direction", toss) % 2 == 1
 
 
-def stagnation_limit(settings: PruningSettings, usual: int) -> int:
-    """After how many stagnant generations a species is removed."""
-    return 2 * settings.patience if settings.strategy == "stagprune" else usual
+def stagnation_limits(settings: PruningSettings, usual: int, best: int | None) -> tuple[int, int]:
+    """After how many stagnant generations a species is removed, and after how many the one with the best genome."""
+    if settings.strategy == "stagprune":
+        return 2 * settings.patience, 2 * settings.patience
+    return usual, best or usual
 
 
 def scale_rates(species: Records, settings: PruningSettings, fitness_range: tuple[float, float]) -> None:
@@ -131,6 +133,7 @@ def scale_rates(species: Records, settings: PruningSettings, fitness_range: tupl
         species["rate_scale"] = 1.0
         return
     by_species = settings.strategy == "stagprune"
-    mean = species["mean"] if by_species else np.average(species["mean"], weights=species["size"])
-    low, high = fitness_range
+    # Dividing by a power of two rounds nothing, and keeps the sum of a million fitnesses finite.
+    means, (low, high) = species["mean"] / 2**21, np.divide(fitness_range, 2**21)
+    mean = means if by_species else np.average(means, weights=species["size"])
     species["rate_scale"] = np.clip(1 - (mean - low) / (high - low), 0.1, 1.0)

@@ -7,6 +7,8 @@ from .compiling import Array, Record, Records, entry, hot
 _POTENTIAL, _FITNESS, _EQUAL = range(3)
 """Ways to share out children. Where one gives every species nothing, the next decides."""
 
+_LARGEST = np.finfo(float).max
+
 
 @entry
 def review(all_species: Records, ranking: Array, fitness: Array, records: Records) -> None:
@@ -16,6 +18,7 @@ def review(all_species: Records, ranking: Array, fitness: Array, records: Record
         species.best, species.mean = fitness[ranking[species.first]], 0.0
         for member in ranking[species.first : species.first + species.size]:
             species.mean += fitness[member] / species.size
+        species.mean = min(max(species.mean, -_LARGEST), _LARGEST)  # rounding can carry a sum past it
         reached = species.best if settings.progress.best else species.mean
         gain = reached - species.record
         if species.record == -np.inf or (gain > 0 and gain >= settings.min_gain * abs(species.record)):
@@ -25,8 +28,13 @@ def review(all_species: Records, ranking: Array, fitness: Array, records: Record
 
 
 @entry
-def allot_offspring(all_species: Records, leader: int, fitness: Array, patience: int, records: Records) -> None:
-    """Share out exactly `settings.population` children. `leader` is the species with the best genome."""
+def allot_offspring(
+    all_species: Records, leader: int, fitness: Array, patience: int, leader_patience: int, records: Records
+) -> None:
+    """Share out exactly `settings.population` children. `leader` is the species with the best genome.
+
+    A species that has been stagnant for `patience` generations gets none, and the leader for `leader_patience`.
+    """
     settings, worst = records[0], np.inf
     selection = settings.selection
     for each in fitness:
@@ -36,7 +44,8 @@ def allot_offspring(all_species: Records, leader: int, fitness: Array, patience:
     for species in all_species:
         longest = max(longest, species.stagnant)
         survivors += species.stagnant < patience
-    spared = leader if selection.keep_best or survivors == 0 else -1
+    spare_leader = selection.keep_best or survivors == 0 or all_species[leader].stagnant < leader_patience
+    spared = leader if spare_leader else -1
 
     total = 0.0
     for rule in range(_POTENTIAL if selection.offspring.potential else _FITNESS, _EQUAL + 1):
@@ -44,7 +53,8 @@ def allot_offspring(all_species: Records, leader: int, fitness: Array, patience:
             species = all_species[index]
             alive = species.stagnant < patience or index == spared
             # Scaled down so that no finite fitness overflows the total.
-            species.share = _claim(species, rule, floor, longest) / len(all_species) if alive else 0.0
+            claim = _claim(species, rule, floor, longest) / len(all_species) if alive else 0.0
+            species.share = claim * _age_factor(species.age, settings.species)
             total += species.share
         if total > 0:
             break
@@ -57,6 +67,17 @@ def allot_offspring(all_species: Records, leader: int, fitness: Array, patience:
         due = int(running / total * (settings.population - reserved) + 0.500001)
         species.offspring, given = due - given, due
     all_species[leader].offspring += reserved
+
+
+@hot
+def _age_factor(age: int, settings: Record) -> float:
+    """Relative to the largest factor, so that multiplying by it cannot overflow."""
+    factor = 1.0
+    if age < settings.young_age:
+        factor = settings.young_factor
+    elif age > settings.old_age:
+        factor = settings.old_factor
+    return factor / max(1.0, settings.young_factor, settings.old_factor)
 
 
 @hot

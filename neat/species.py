@@ -6,6 +6,10 @@ import numpy as np
 
 from .compiling import Array, Record, Records, entry, hot, struct
 from .genes import Pool, genes_at
+from .streams import below
+
+MOST_PER_TARGET = 4
+"""There are at most this many times `species.target` species."""
 
 SPECIES = struct(
     ("id", "<i8"),
@@ -20,6 +24,7 @@ SPECIES = struct(
     ("rate_scale", "<f8"),
     ("growing", "?"),
     ("pruning", "?"),
+    ("age", "<i8"),  # how many times it has bred
 )
 
 
@@ -78,14 +83,21 @@ class Sorting(NamedTuple):
     """To be filled, with one for each genome."""
     scratch: Any
     """Two rows, with a number for each representative and each genome."""
+    stream: Record
+    """For drawing random representatives, which needs `parents` to be `pool`."""
+
+
+@hot
+def _most_species(settings: Record) -> float:
+    # A threshold far too low would otherwise make each genome a species.
+    return MOST_PER_TARGET * settings.target if settings.target else np.inf
 
 
 @entry
 def group_by_representative(sorting: Sorting, records: Records) -> int:
     """Label each genome with the first group whose representative is near enough, and count the labels."""
     labels, founders, signatures, settings = sorting.labels, sorting.scratch[0], sorting.scratch[1], records[0].species
-    # A threshold far too low would otherwise compare every genome with every other.
-    most = 4 * settings.target if settings.target else np.inf
+    most = _most_species(settings)
     old = count = len(sorting.representatives)
     for label in range(old):
         founders[label] = sorting.representatives[label]
@@ -106,31 +118,58 @@ def group_by_representative(sorting: Sorting, records: Records) -> int:
         if least >= sorting.threshold and count < most:
             labels[genome], founders[count], signatures[count] = count, genome, signature
             count += 1
+        elif settings.representative.random:
+            label = labels[genome]
+            founders[label] = _random_member(labels[: genome + 1], label, sorting.stream)
+            signatures[label] = _signature(genes_at(sorting.pool, founders[label]).links)
     return count
+
+
+@hot
+def _random_member(labels: Any, label: int, stream: Record) -> int:
+    while True:
+        genome = below(stream, len(labels))
+        if labels[genome] == label:
+            return genome
 
 
 @entry
 def group_by_links(sorting: Sorting, records: Records) -> int:
     """Label the connected groups of genomes, two being linked when they are near enough, and count the labels.
 
-    A group takes over the label of the oldest representative whose nearest genome it holds.
+    A group takes over the label of the oldest representative whose nearest genome it holds. Once no more
+    species are allowed, a group joins the one that is nearest to its first genome.
     """
     labels, count, settings = sorting.labels, len(sorting.representatives), records[0].species
     for genome in range(len(labels)):
         labels[genome] = -1
+    living = 0
     for label in range(count):
-        own, nearest, least = genes_at(sorting.parents, sorting.representatives[label]).links, 0, np.inf
-        for genome in range(len(labels)):
-            gap = distance(genes_at(sorting.pool, genome).links, own, settings)
-            if gap < least:
-                nearest, least = genome, gap
+        nearest = _nearest(sorting, genes_at(sorting.parents, sorting.representatives[label]).links, False, settings)
         if labels[nearest] < 0:
             _flood(sorting, nearest, label, settings)
+            living += 1
     for genome in range(len(labels)):
-        if labels[genome] < 0:
-            _flood(sorting, genome, count, settings)
-            count += 1
+        if labels[genome] >= 0:
+            continue
+        if living < _most_species(settings):
+            label = count
+            count, living = count + 1, living + 1
+        else:
+            label = labels[_nearest(sorting, genes_at(sorting.pool, genome).links, True, settings)]
+        _flood(sorting, genome, label, settings)
     return count
+
+
+@hot
+def _nearest(sorting: Sorting, links: Records, labelled_only: bool, settings: Record) -> int:
+    nearest, least = 0, np.inf
+    for genome in range(len(sorting.labels)):
+        if sorting.labels[genome] >= 0 or not labelled_only:
+            gap = distance(genes_at(sorting.pool, genome).links, links, settings)
+            if gap < least:
+                nearest, least = genome, gap
+    return nearest
 
 
 @hot
@@ -169,9 +208,19 @@ def take_census(labels: Any, old: Records, living: Records, next_id: int) -> int
             if label >= len(old):
                 species.id, species.record, species.growing = next_id, -np.inf, True
                 next_id += 1
+            else:
+                species.age += 1
             species.size, species.first = size, first
             first += size
     return count
+
+
+def continuing(species: Records, target: int | None) -> Array:
+    """The positions of the species that have children. If a lowered target allows fewer, those that have the most."""
+    chosen = species["offspring"].nonzero()[0]
+    if target and len(chosen) > MOST_PER_TARGET * target:
+        chosen = np.sort((-species["offspring"]).argsort(kind="stable")[: MOST_PER_TARGET * target])
+    return chosen
 
 
 def steered(threshold: float, count: int, target: int) -> float:

@@ -3,6 +3,7 @@
 from typing import Any
 
 from .compiling import Record, Records, entry, hot
+from .draft import Draft, closes_loop
 from .genes import Genes, Pool, Shape, genes_at
 from .quads import filled, pick
 from .streams import between, chance, normal, uniform
@@ -15,9 +16,28 @@ def cross(child: Genes, other: Genes, share: float, average: bool, stream: Recor
     for link in child.links:
         weight, at = _weight_in(other.links, at, link)
         link.weight = _inherited(link.weight, weight, share, average, stream)
+    _cross_biases(child.nodes, other.nodes, share, average, stream)
+
+
+@hot
+def cross_whole(child: Draft, other: Genes, share: float, stream: Record) -> None:
+    """Like `cross`, but a link that takes the other parent's weight is also enabled or disabled as it is there."""
     at = 0
-    for node in child.nodes:
-        bias, at = _bias_in(other.nodes, at, node)
+    for link in child.links[: child.size.links]:
+        while at < len(other.links) and other.links[at].innovation < link.innovation:
+            at += 1
+        if at < len(other.links) and other.links[at].innovation == link.innovation and chance(stream, share):
+            link.weight, enabled = other.links[at].weight, other.links[at].enabled
+            if link.enabled or (enabled and not closes_loop(child, link.source, link.target)):
+                link.enabled = enabled
+    _cross_biases(child.nodes[: child.size.nodes], other.nodes, share, False, stream)
+
+
+@hot
+def _cross_biases(nodes: Records, others: Records, share: float, average: bool, stream: Record) -> None:
+    at = 0
+    for node in nodes:
+        bias, at = _bias_in(others, at, node)
         node.bias = _inherited(node.bias, bias, share, average, stream)
 
 
@@ -42,11 +62,11 @@ def add_difference(child: Genes, first: Genes, second: Genes, mutation: Record) 
     here = there = 0
     for link in child.links:
         (ahead, here), (behind, there) = _weight_in(first.links, here, link), _weight_in(second.links, there, link)
-        link.weight = _limited(link.weight + mutation.difference * (ahead - behind), mutation)
+        link.weight = limited(link.weight + mutation.difference * (ahead - behind), mutation)
     here = there = 0
     for node in child.nodes:
         (ahead, here), (behind, there) = _bias_in(first.nodes, here, node), _bias_in(second.nodes, there, node)
-        node.bias = _limited(node.bias + mutation.difference * (ahead - behind), mutation)
+        node.bias = limited(node.bias + mutation.difference * (ahead - behind), mutation)
 
 
 @hot
@@ -75,17 +95,24 @@ def mutate_weights(genes: Genes, shape: Shape, mutation: Record, stream: Record)
         if chance(stream, mutation.weight_rate):
             replaced, step = chance(stream, mutation.replace), normal(stream)
             moved = link.weight + scale * (mutation.weight_sigma + mutation.relative_sigma * abs(link.weight)) * step
-            link.weight = _limited(mutation.initial_sigma * step if replaced else moved, mutation)
+            link.weight = limited(mutation.initial_sigma * step if replaced else moved, mutation)
     for node in genes.nodes[shape.inputs :]:
         if chance(stream, mutation.bias_rate):
-            node.bias = _limited(node.bias + scale * mutation.bias_sigma * normal(stream), mutation)
+            node.bias = limited(node.bias + scale * mutation.bias_sigma * normal(stream), mutation)
 
 
 @hot
 def new_weight(mutation: Record, stream: Record) -> float:
-    return _limited(mutation.initial_sigma * normal(stream), mutation)
+    return limited(mutation.initial_sigma * normal(stream), mutation)
 
 
 @hot
-def _limited(weight: float, mutation: Record) -> float:
+def limited(weight: float, mutation: Record) -> float:
     return min(max(weight, -mutation.limit), mutation.limit)
+
+
+def clipped(pool: Pool, limit: float) -> Pool:
+    """A copy whose weights and biases are within plus and minus `limit`."""
+    nodes, links = pool.nodes.copy(), pool.links.copy()
+    nodes["bias"], links["weight"] = nodes["bias"].clip(-limit, limit), links["weight"].clip(-limit, limit)
+    return pool._replace(nodes=nodes, links=links)

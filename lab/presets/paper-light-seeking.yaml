@@ -9,4 +9,4 @@ robot:
     - {kind: wall_warning}
 fitness: {measure: survival, trials: 3, target: null}
 pruning: {strategy: stagprune, warmup: 5, period: 5, patience: 7, scale_rates: null}
-network: {hidden_activations: [tanh], output_activation: tanh}
+network: {hidden_activations: [steep_tanh], output_activation: steep_tanh}

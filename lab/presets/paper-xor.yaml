@@ -9,6 +9,10 @@ network: {hidden_activations: [sigmoid], output_activation: sigmoid}
 mutation:
   add_node: 0.03
   add_link: 0.05
+  split_disabled: true
+  node_ids: by_count
+  new_link: missing
+  enable_link: 0.01
   exclusive: true
   weights: 1
   weight_rate: 0.9
@@ -17,13 +21,32 @@ mutation:
   bias_sigma: 0.5
   replace: 0
   initial_sigma: 0.9
+  link_sigma: 1
   limit: 30
-species: {excess: 1, disjoint: 1, weight: 0.4, threshold: 3, target: null, stagnation: 15, progress: mean}
+species:
+  excess: 1
+  disjoint: 1
+  weight: 0.4
+  threshold: 3
+  target: null
+  representative: random
+  # The 2011 code has limits of 15 and 30, but acts a generation after its count has passed them.
+  stagnation: 17
+  best_stagnation: 32
+  progress: mean
+  young_age: 10
+  young_factor: 1.2
+  old_age: 30
+  old_factor: 0.2
 selection:
   survival: 0.2
+  survival_rounding: nearest
+  tournament: 2
   elite_size: 1
   keep_best: false
   prefer_smaller: false
+  prefer_newer: true
   crossover: 1
   interspecies: 0
+  inherit: whole
   offspring: raw

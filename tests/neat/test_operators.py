@@ -67,7 +67,7 @@ def test_offspring(offspring, means, stagnant, expected):
     species = np.zeros(3, SPECIES)
     species["mean"], species["best"], species["stagnant"] = means, means, stagnant
     settings = Settings(population=100, selection={"offspring": offspring, "keep_best": False})
-    allot_offspring(species, 2, np.array(means, float), 15, as_records(settings))
+    allot_offspring(species, 2, np.array(means, float), 15, 15, as_records(settings))
     assert species["offspring"].tolist() == expected
 
 
@@ -104,7 +104,8 @@ def test_a_genome_joins_the_first_near_species_or_else_the_nearest(drifting, nor
         if gaps.min() >= threshold and len(founders) < 4 * (target or 100):
             founders, gaps = [*founders, genome], np.append(gaps, 0)
         expected.append(np.maximum(gaps, np.nextafter(threshold, 0)).argmin())
-    sorting = Sorting(pool, pool, np.array([7]), float(threshold), np.zeros(60, int), np.zeros((2, 61), int))
+    labels, scratch = np.zeros(60, int), np.zeros((2, 61), int)
+    sorting = Sorting(pool, pool, np.array([7]), float(threshold), labels, scratch, stream_of(0))
     assert 3 < group_by_representative(sorting, records) == len(founders) < 50
     assert sorting.labels.tolist() == expected
 

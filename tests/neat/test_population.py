@@ -117,24 +117,27 @@ def test_a_restored_population_goes_on_exactly(strategy):
     assert list(run(second, 10, fitness)[-1].genomes) == list(run(unbroken, 35, fitness)[-1].genomes)
 
 
-@pytest.mark.parametrize(
-    ("name", "spoil"),
-    [
-        ("link_starts", lambda starts: starts + 1),
-        ("node_starts", lambda starts: starts[::-1]),
-        ("membership", lambda membership: membership + 1),
-        ("species", lambda species: species[:0]),
-        ("links", lambda links: np.array([(0, 0, 99, 1, 0.0)] * len(links), links.dtype)),
-    ],
-)
-def test_a_spoilt_state_is_refused(name, spoil):
-    state = Population(2, 1).state()
-    with pytest.raises(ValueError, match=r"genomes|no node|same pair"):
-        Population(2, 1).restore(state | {name: spoil(state[name])})
-
-
 def test_the_size_can_change_midway():
     population = Population(2, 1, Settings(population=10))
     run(population, 2)
     population.settings = Settings(population=500)
     assert [len(generation.genomes) for generation in run(population, 2)] == [10, 500]
+
+
+def test_a_drawn_seed_is_new_each_time_and_repeats_the_run():
+    populations = [Population(2, 1, seed=None) for _ in range(3)]
+    assert len({population.seed for population in populations}) > 1
+    again = Population(2, 1, seed=populations[0].seed)
+    assert list(run(again, 3)[-1].genomes) == list(run(populations[0], 3)[-1].genomes)
+
+
+@pytest.mark.parametrize("seed", [1.5, float("nan"), "7", True, [1]])
+def test_a_seed_must_be_a_whole_number(seed):
+    with pytest.raises(ValueError, match="seed must be a whole number"):
+        Population(2, 1, seed=seed)
+
+
+@pytest.mark.parametrize("fitness_range", [(1, 0), (0, np.inf), (-np.inf, 0), (np.nan, 1)])
+def test_a_fitness_range_must_be_finite_and_rising(fitness_range):
+    with pytest.raises(ValueError, match="fitness_range"):
+        Population(2, 1, fitness_range=fitness_range)

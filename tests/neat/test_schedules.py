@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from neatarena.neat import Population, Settings
-from neatarena.neat.schedules import SCHEDULES, Outlook, Phase, PruningSettings, scale_rates, stagnation_limit
+from neatarena.neat.schedules import SCHEDULES, Outlook, Phase, PruningSettings, scale_rates, stagnation_limits
 from neatarena.neat.species import SPECIES
 
 
@@ -41,7 +41,12 @@ def test_random_is_threshold_one_one():
 def test_stagprune_turns_at_x_and_keeps_its_direction_after_a_gain():
     stagnant = [0, 1, 2, 3, 4, 0, 1, 2, 3, 0]
     assert directions("stagprune", 10, stagnant=lambda g: stagnant[g - 1], patience=3) == "GGGPPPPPGG"
-    assert stagnation_limit(PruningSettings(strategy="stagprune", patience=3), 15) == 6
+
+
+def test_stagprune_removes_even_the_best_species_at_2x():
+    assert stagnation_limits(PruningSettings(strategy="stagprune", patience=3), 15, 30) == (6, 6)
+    assert stagnation_limits(PruningSettings(), 15, 30) == (15, 30)
+    assert stagnation_limits(PruningSettings(), 15, None) == (15, 15)
 
 
 def test_phased_prunes_past_the_margin_until_the_mean_stops_falling():

@@ -1,0 +1,170 @@
+"""A population's state as plain arrays, and the checks that such arrays must pass before it goes on from them."""
+
+import json
+from collections.abc import Mapping
+from dataclasses import asdict
+from typing import Any, NamedTuple
+
+import numpy as np
+from pydantic import ConfigDict, TypeAdapter, ValidationError
+
+from .compiling import Array, Records
+from .freezing import Plateau
+from .genes import LINK, NODE, Pool, Shape
+from .genome import Genomes
+from .innovations import CHANGE
+from .schedules import Phase
+from .sections import Count, Positive, PositiveCount
+from .settings import PopulationSize
+from .species import SPECIES
+
+
+class Counters(NamedTuple):
+    generation: Count
+    threshold: Positive
+    next_species: PositiveCount
+    phase: Phase
+    plateau: Plateau
+
+
+class State(NamedTuple):
+    genomes: Genomes
+    membership: Array
+    """The position in `species` of each genome's species."""
+    species: Records
+    innovations: Records
+    counters: Counters
+    seed: int
+    size: int
+    """The `population` setting, which is the size of the generation after `genomes`."""
+
+
+class _Arguments(NamedTuple):
+    seed: int
+    size: PopulationSize
+    inputs: int
+    outputs: int
+    recurrent: bool
+
+
+_STRICT = ConfigDict(strict=True, allow_inf_nan=False, defer_build=True)
+_COUNTERS, _ARGUMENTS = TypeAdapter(Counters, config=_STRICT), TypeAdapter(_Arguments, config=_STRICT)
+
+
+def arrays_of(state: State) -> dict[str, Array]:
+    return {
+        **state.genomes.pool._asdict(),
+        "membership": state.membership,
+        "species": state.species.copy(),
+        "innovations": state.innovations,
+        "counters": np.array(json.dumps(state.counters, default=asdict)),
+        "arguments": np.array(json.dumps(_Arguments(state.seed, state.size, *state.genomes.shape))),
+    }
+
+
+def state_of(arrays: Mapping[str, Array], shape: Shape, seed: int, size: int) -> State:
+    """A checked copy of what the arrays hold. `seed` and `size` stand in where they hold no arguments."""
+    if "arguments" in arrays:
+        seed, size, *saved_shape = _parsed(arrays, "arguments", _ARGUMENTS)
+        if Shape(*saved_shape) != shape:
+            raise ValueError(f"the state has {Shape(*saved_shape)}, but the population has {shape}")
+    pool = Pool(
+        _column(arrays, "nodes", NODE),
+        _column(arrays, "links", LINK),
+        _column(arrays, "node_starts", np.dtype(np.int64)),
+        _column(arrays, "link_starts", np.dtype(np.int64)),
+    )
+    if len(pool.node_starts) < 2:
+        raise ValueError("the state has no genomes")
+    state = State(
+        Genomes(shape, pool).checked(),
+        _column(arrays, "membership", np.dtype(np.int64)),
+        _species_in(arrays),
+        _column(arrays, "innovations", CHANGE),
+        _parsed(arrays, "counters", _COUNTERS),
+        seed,
+        size,
+    )
+    _check_counters(state.counters)
+    _check_species(state)
+    _check_innovations(state)
+    return state
+
+
+def _array(arrays: Mapping[str, Array], name: str) -> Array:
+    if name not in arrays:
+        raise ValueError(f"the state lacks its {name}")
+    return np.asarray(arrays[name])
+
+
+def _column(arrays: Mapping[str, Array], name: str, dtype: np.dtype[Any]) -> Array:
+    array = _array(arrays, name)
+    if array.ndim != 1 or array.dtype.names != dtype.names or not np.can_cast(array.dtype, dtype):
+        raise ValueError(f"the state's {name} are not the kind of array that state() gives")
+    return np.array(array, dtype)
+
+
+def _species_in(arrays: Mapping[str, Array]) -> Records:
+    """Species that were saved without an age count it from now."""
+    if "age" in (_array(arrays, "species").dtype.names or ()):
+        return _column(arrays, "species", SPECIES)
+    names = [name for name in SPECIES.names or () if name != "age"]
+    saved = _column(arrays, "species", SPECIES[names])
+    species = np.zeros(len(saved), SPECIES)
+    species[names] = saved
+    return species
+
+
+def _parsed(arrays: Mapping[str, Array], name: str, adapter: TypeAdapter[Any]) -> Any:
+    try:
+        return adapter.validate_json(str(_array(arrays, name)))
+    except ValidationError as error:
+        raise ValueError(f"the state's {name} are damaged: {error.errors()[0]['msg'].lower()}") from None
+
+
+def _check_counters(counters: Counters) -> None:
+    phase = counters.phase
+    in_the_past = all(
+        0 <= n <= counters.generation for n in (phase.since, phase.floor_generation, counters.plateau.length)
+    )
+    if not in_the_past or (phase.floor or 0) < 0:
+        raise ValueError("the state's counters are damaged: one is negative, or later than its generation")
+
+
+def _check_species(state: State) -> None:
+    species, membership, counters = state.species, state.membership, state.counters
+    if len(membership) != len(state.genomes) or not _within(membership, 0, len(species) - 1):
+        raise ValueError("the species do not match the genomes")
+    sizes = np.bincount(membership, minlength=len(species))
+    if not (sizes.all() and (species["size"] == sizes).all() and (species["first"] == sizes.cumsum() - sizes).all()):
+        raise ValueError("the species do not match the genomes")
+    largest = np.finfo(float).max
+    ranges = {
+        "id": (1, counters.next_species - 1),
+        "age": (0, counters.generation),
+        "stagnant": (0, counters.generation),
+        "offspring": (0, largest),
+        "best": (-largest, largest),
+        "mean": (-largest, largest),
+        "record": (-np.inf, largest),
+        "share": (0, largest),
+        "rate_scale": (0, 1),
+    }
+    for name, (least, most) in ranges.items():
+        if not _within(species[name], least, most):
+            raise ValueError(f"a species of the state has an impossible {name}")
+    if (np.diff(species["id"]) <= 0).any():
+        raise ValueError("the ids of the state's species are repeated or out of order")
+
+
+def _check_innovations(state: State) -> None:
+    """A number that the history does not hold would be given out again, to another gene."""
+    nodes, links, _, _ = state.genomes.pool
+    shape, last = state.genomes.shape, len(state.innovations) - 1
+    if not (_within(links["innovation"], 0, last) and _within(nodes["id"], 0, shape.inputs + shape.outputs + last)):
+        raise ValueError("the state's innovations do not match its genomes")
+
+
+def _within(numbers: Array, least: float, most: float) -> bool:
+    """False if any is NaN."""
+    return bool(((numbers >= least) & (numbers <= most)).all())
