@@ -49,8 +49,12 @@ class MutationSettings(Section):
     """Chance that each of its biases then changes."""
     bias_sigma: Amount = 0.5
     """Standard deviation of a change in a bias."""
+    slope_rate: Rate = 0.0
+    """Chance that each neuron then gets steeper or flatter: one factor scales its bias and its incoming weights."""
+    slope_sigma: Amount = 0.1
+    """Standard deviation of that factor, whose mean is 1."""
     sigma_spread: Annotated[float, Field(ge=1, le=1000)] = 1.0
-    """Each child scales both deviations by a factor between 1/this and this."""
+    """Each child scales the deviations of weights and biases by a factor between 1/this and this."""
     difference: Amount = 0.0
     """Weights also move by this multiple of the difference between two breeding members of the species."""
     replace: Rate = 0.1

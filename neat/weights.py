@@ -99,6 +99,20 @@ def mutate_weights(genes: Genes, shape: Shape, mutation: Record, stream: Record)
     for node in genes.nodes[shape.inputs :]:
         if chance(stream, mutation.bias_rate):
             node.bias = limited(node.bias + scale * mutation.bias_sigma * normal(stream), mutation)
+    if mutation.slope_rate:
+        _mutate_slopes(genes, shape, mutation, stream)
+
+
+@hot
+def _mutate_slopes(genes: Genes, shape: Shape, mutation: Record, stream: Record) -> None:
+    """Scaling all that a neuron adds up changes its output just as scaling the slope of its activation would."""
+    for slot in range(shape.inputs, len(genes.nodes)):
+        if chance(stream, mutation.slope_rate):
+            factor = 1 + mutation.slope_sigma * normal(stream)
+            genes.nodes[slot].bias = limited(factor * genes.nodes[slot].bias, mutation)
+            for link in genes.links:
+                if link.target == slot:
+                    link.weight = limited(factor * link.weight, mutation)
 
 
 @hot

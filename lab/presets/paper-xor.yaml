@@ -19,6 +19,9 @@ mutation:
   weight_sigma: 1.5
   bias_rate: 0.2
   bias_sigma: 0.5
+  # The 2011 code changes a slope of 4.9 with a deviation of 0.5.
+  slope_rate: 0.2
+  slope_sigma: 0.1
   replace: 0
   initial_sigma: 0.9
   link_sigma: 1

@@ -86,6 +86,16 @@ def test_which_of_two_equals_ranks_first(prefer_newer, ranking):
     assert generation.best == genomes[ranking[0]] == population.ask()[0]
 
 
+def test_a_change_of_slope_scales_all_that_one_neuron_adds_up():
+    ancestor = SPLIT.with_parameters([6, 1, 5, 2, 3])
+    population = Population(2, 1, Settings(population=2000, mutation=STILL | {"slope_rate": 0.2}), ancestor=ancestor)
+    factors = np.array([genome.parameters for genome in population.ask()]) / ancestor.parameters
+    output, hidden = factors[:, 3], factors[:, 4]
+    assert factors[:, :3] == pytest.approx(np.transpose([output, hidden, output]))
+    assert np.mean((output != 1) & (hidden == 1)) == pytest.approx(0.2 * 0.8, abs=0.03)
+    assert np.std(output[output != 1]) == pytest.approx(0.1, abs=0.01)
+
+
 def test_a_disabled_link_comes_back_with_its_weight():
     links = shares(child.links[0][:4] for child in mutants(SPLIT, enable_link=0.25))
     assert links == pytest.approx({(0, 2, 5, True): 0.25, (0, 2, 5, False): 0.75}, abs=0.03)

@@ -21,6 +21,7 @@ SETTINGS = st.fixed_dictionaries(
             add_link=[0.8],
             bias_sigma=[0.5, 50],
             weights=[0, 0.8],
+            slope_rate=[0, 1],
             difference=[0, 5],
             new_node=["split", "beside"],
             new_link=["any", "missing"],
