@@ -22,8 +22,8 @@ from measuring import neatarena, print_table
 from neatarena import lab
 from neatarena.lab.champion import Origin
 from neatarena.lab.evaluation import crowned
+from neatarena.lab.scoring import Scorer
 from neatarena.neat import Genome, Link, Node
-from neatarena.simulator import Simulator
 from neatarena.viewer.model.opening import open_replay
 from neatarena.viewer.model.theatre import Theatre
 from neatarena.viewer.window.app import App
@@ -188,7 +188,7 @@ def tangled_champion(task: lab.Task, hidden: int) -> lab.Champion:
         pairs |= {(source, node) for source in draw.sample(ids, 2)} | {(node, draw.choice(ids[inputs:node]))}
     nodes = [Node(node, 0.0, "tanh") for node in ids[inputs:]]
     links = [Link(*pair, draw.gauss(0, 1), True, number) for number, pair in enumerate(sorted(pairs))]
-    return crowned(Genome.build(inputs, outputs, nodes, links, True), task, Origin(), 0, 1, Simulator(task))
+    return crowned(Genome.build(inputs, outputs, nodes, links, True), Scorer(task), Origin(), 0, 1)
 
 
 def frames(folder: Path) -> None:

@@ -6,6 +6,7 @@ from typing import Annotated
 import typer
 
 from .. import lab
+from ..lab.files import shortened
 from .options import Force, Json, Overrides, Workers
 from .output import command_line, compilation_announced, print_json, print_table, way_back_shown
 
@@ -53,31 +54,27 @@ def report(
     print_table({"Report": str(result.page), "Figures and data": str(result.files)})
 
 
-def _shortest(path: Path) -> Path:
-    return path.relative_to(Path.cwd()) if path.is_relative_to(Path.cwd()) else path
-
-
 def _contents(result: "lab.Report") -> dict[str, object]:
-    return {"report": str(_shortest(result.page)), "findings": result.findings, "comparisons": result.comparisons}
+    return {"report": str(shortened(result.page)), "findings": result.findings, "comparisons": result.comparisons}
 
 
 def _print_figures(summary: "lab.StudySummary") -> None:
     figures = {name: getattr(summary, name) for name in ("runs", "finished", "failed", "seconds")}
     contents = _contents(summary.report) if summary.report else {"report": None}
-    print_json(figures | {"study": str(_shortest(summary.folder))} | contents)
+    print_json(figures | {"study": str(shortened(summary.folder))} | contents)
 
 
 def _print_summary(summary: "lab.StudySummary") -> None:
     failed = f", {summary.failed:,} failed" if summary.failed else ""
     rows = {
         "Runs": f"{summary.finished:,} of {summary.runs:,} finished{failed} ({summary.seconds:.1f} s)",
-        "Data": str(_shortest(summary.data)),
+        "Data": str(shortened(summary.data)),
     }
     if summary.report:
         _print_findings(summary.report)
-        rows["Report"] = str(_shortest(summary.report.page))
+        rows["Report"] = str(shortened(summary.report.page))
     if summary.failed or not summary.report:
-        rows["Go on"] = command_line("study", _shortest(summary.folder))
+        rows["Go on"] = command_line("study", shortened(summary.folder))
     print_table(rows)
 
 

@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from neatarena import lab, simulator
+from neatarena import lab
 
 
-def careful(results: simulator.Results) -> np.ndarray:
+def careful(results: lab.Results) -> np.ndarray:
     return results.own["lights"] - 3 * results.own["stalls"]
 
 

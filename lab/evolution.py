@@ -65,7 +65,7 @@ class Evolution:
                 population.settings = as_of(config, self.totals.generations)
                 population.restore(state)
                 leaders = Pool(*(state[f"leader_{name}"] for name in Pool._fields))
-                self._leaders[index] = Genomes(population.shape, leaders).checked()
+                self._leaders[index] = Genomes(population.shape, leaders)
             if self.totals.generations != store.last_generation() or any(
                 population.generation != self.totals.generations for population in self.populations
             ):

@@ -3,6 +3,7 @@
 import math
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -89,7 +90,7 @@ class XorJudge(Judge):
         target = self.config.fitness.target if self.config.stop_when_solved else None
         if target is not None and fitness.max() >= target:
             return None
-        return lambda genome, steps: polish_xor(genome, steps, self.config.fitness.measure, target)
+        return partial(polish_xor, measure=self.config.fitness.measure, target=target)
 
     def assess(self, generation: Generation, rivals: Rivals) -> Assessment:
         return Assessment(generation.best_fitness, generation.best, {})

@@ -120,19 +120,20 @@ def matchup(
         raise InputError("XOR has no arena, so it has no opponents")
     for contender in filter(None, (first, second)):
         _check_fit(contender, task)
-    if second:
-        check_room_for_two(task)
+    if task.problem != "xor":
+        check_room(task, 2 if second else 1)
     stored = first.champion.score if first.champion else None
     seed = seed if seed is not None else stored.seed if stored else 0
     trials = trials or (stored.trials if stored else DEFAULT_TRIALS)
     return Matchup(task, first, second, seed, 1 if task.problem == "xor" else trials)
 
 
-def check_room_for_two(task: Task) -> None:
+def check_room(task: Task, robots: int) -> None:
+    """Raises InputError if a trial cannot be laid out."""
     try:
-        Bout(task, ["manual", "manual"], 0)
-    except ValueError:
-        raise InputError("arena.starts: two robots cannot start here without touching a wall or each other") from None
+        Bout(task, ["manual"] * robots, 0)
+    except ValueError as error:
+        raise InputError(str(error)) from None
 
 
 def _contender(source: ChampionLike, fitness: BoutFitness | None = None) -> Contender:

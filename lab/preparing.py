@@ -9,7 +9,7 @@ from .errors import InputError
 from .genome_data import GenomeData
 from .learning import check_fitness_can_vary
 from .loading import Overrides, as_of, load_config, with_change
-from .matchups import ChampionLike, check_room_for_two, load_champion
+from .matchups import ChampionLike, check_room, load_champion
 from .scoring import BoutFitness
 from .store import Store
 
@@ -50,10 +50,10 @@ def _playable(config: Config, fitness: BoutFitness | None) -> Config:
         raise InputError("this run selects by a Python function; pass it to lab.evolve or lab.resume as `fitness`")
     if fitness and not config.custom_fitness:
         raise InputError("this run began without a fitness function, so it cannot take one")
-    if config.problem == "contest":
+    if config.problem != "xor":
         rebuilt = (change.generation for change in config.changes if change.set.keys() & {"arena", "robot"})
         for generation in {1, *rebuilt}:
-            check_room_for_two(as_of(config, generation))
+            check_room(as_of(config, generation), 2 if config.problem == "contest" else 1)
     return config
 
 
@@ -79,4 +79,7 @@ def _descended_from(config: Config, source: ChampionLike) -> Config:
     if all(link.source < inputs for link in genome.links if link.enabled):
         recurrent = config.network.recurrent
     ancestor = GenomeData.of(Genome.build(inputs, outputs, genome.nodes, genome.links, recurrent))
-    return load_config(config, {"network.recurrent": recurrent, "ancestor": ancestor.model_dump(mode="json")})
+    # A lower limit would clip the champion's weights, and so change what it does.
+    limit = max(config.mutation.limit, float(abs(genome.parameters).max()))
+    changes = {"network.recurrent": recurrent, "mutation.limit": limit, "ancestor": ancestor.model_dump(mode="json")}
+    return load_config(config, changes)

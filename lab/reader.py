@@ -54,7 +54,7 @@ class RunReader:
         if population >= len(states):
             raise InputError(f"{self.folder} has no population {population}")
         with damage_reported(self.store.path):
-            return Genomes(shape, Pool(*(states[population][name] for name in Pool._fields))).checked()
+            return Genomes(shape, Pool(*(states[population][name] for name in Pool._fields)))
 
     @checked
     def champion_of(self, generation: int, population: int | None = None, trials: int | None = None) -> Champion:

@@ -158,7 +158,7 @@ class Store(Database):
         rows = self._select(f"SELECT {generation}, population, nodes, links FROM generations {condition}", *arguments)
         with damage_reported(self.path):
             return [
-                Entry(number, population, Genome(shape, Genes(_genes(nodes, NODE), _genes(links, LINK))).checked())
+                Entry(number, population, Genome(shape, Genes(_genes(nodes, NODE), _genes(links, LINK))))
                 for number, population, nodes, links in rows
             ]
 

@@ -1,7 +1,6 @@
 """A whole evolution in one call, for the user's own problem."""
 
 import itertools
-import secrets
 from collections.abc import Callable
 from concurrent.futures import Executor
 from dataclasses import dataclass
@@ -11,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .arguments import check_type, checked_count, checked_number, checked_seed
+from .arguments import check_type, checked_count, checked_number
 from .examples import Examples
 from .genome import Genome, Genomes
 from .population import Generation, Population
@@ -57,7 +56,6 @@ def evolve(
     _check_callers(fitness, executor, observer)
     generations = checked_count("generations", generations)
     goal = np.inf if target is None else checked_number("target", target)
-    seed = secrets.randbits(32) if seed is None else checked_seed(seed)
     population = Population(inputs, outputs, settings, seed=seed)
     by_saliency = population.settings.pruning.choose == "saliency"
     if by_saliency and not isinstance(fitness, Examples):
@@ -86,7 +84,7 @@ def evolve(
             observer(generation)
         if best_fitness >= goal:
             break
-    return Result(best, best_fitness, population.generation, evaluations, bool(best_fitness >= goal), seed)
+    return Result(best, best_fitness, population.generation, evaluations, bool(best_fitness >= goal), population.seed)
 
 
 def _check_callers(fitness: object, executor: object, observer: object) -> None:

@@ -1,5 +1,6 @@
 """The algorithm's one stateful object."""
 
+import copy
 import math
 import numbers
 import secrets
@@ -64,7 +65,7 @@ class Generation:
         size = self.species["size"][self.species["first"] == first][0]
         genes = self.best.genes
         average_into(genes, self.genomes.pool, self.ranking[first : first + math.ceil(size * share)], stream_of(0))
-        return Genome(self.genomes.shape, genes)
+        return Genome(self.genomes.shape, genes, check=False)
 
     @property
     def pruning_share(self) -> float:
@@ -128,12 +129,16 @@ class Population:
         if settings.species.threshold != before.species.threshold:
             self._threshold = settings.species.threshold
         if settings.mutation.limit < before.mutation.limit:
-            self._genomes = Genomes(self.shape, clipped(pool, settings.mutation.limit))
+            self._genomes = Genomes(self.shape, clipped(pool, settings.mutation.limit), check=False)
 
     def _adopt(self, settings: Settings) -> None:
         settings = Settings(**{name: getattr(settings, name) for name in Settings.model_fields})
         self._settings, self._records = settings, as_records(settings)
         self._activations = np.array([ACTIVATIONS.index(name) for name in settings.network.hidden_activations])
+
+    def __setstate__(self, attributes: dict[str, object]) -> None:
+        """Even a shallow copy needs its own species and innovations, since `tell` changes them in place."""
+        vars(self).update(copy.deepcopy(attributes))
 
     def ask(self) -> Genomes:
         """The genomes to score. Asking again before `tell` gives the same ones."""
@@ -152,7 +157,7 @@ class Population:
         evaluations, freeze = len(parents.fitness), self._settings.freeze
         frozen = freeze.generation is not None and self.generation >= freeze.generation
         if (self._plateau.reached(float(parents.fitness[leaders[0]]), freeze) or frozen) and polish:
-            self._genomes, spent = polish_leaders(self._genomes, parents.fitness, leaders, polish, freeze)
+            self._genomes, spent = polish_leaders(self._genomes, parents.fitness, leaders, polish, self._settings)
             (parents, leaders), evaluations = self._rank(parents.fitness, parents.activity), evaluations + spent
         genomes, species, settings = self._genomes, parents.species, self._settings
 
@@ -216,7 +221,7 @@ class Population:
     def _speciate(self, pool: Pool, parents: Pool, representatives: Array, old: Records) -> None:
         settings = self._settings.species
         group = group_by_links if settings.grouping == "linked" else group_by_representative
-        self._genomes = Genomes(self.shape, pool)
+        self._genomes = Genomes(self.shape, pool, check=False)
         self._membership = np.empty(len(self._genomes), np.int64)
         scratch = np.empty((2, len(old) + len(self._membership)), np.int64)
         at_random = settings.representative == "random"

@@ -77,7 +77,7 @@ def state_of(arrays: Mapping[str, Array], shape: Shape, seed: int, size: int) ->
     if len(pool.node_starts) < 2:
         raise ValueError("the state has no genomes")
     state = State(
-        Genomes(shape, pool).checked(),
+        Genomes(shape, pool),
         _column(arrays, "membership", np.dtype(np.int64)),
         _species_in(arrays),
         _column(arrays, "innovations", CHANGE),

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from ...neat.activations import SIGMOID_SLOPE, VALUE_LIMIT
+from ...neat.activations import SIGMOID_SLOPE, STEEP_TANH_SLOPE, VALUE_LIMIT
 from ...neat.network import INPUT_LIMIT
 from ..champion import Champion
 from ..templating import render
@@ -41,6 +41,7 @@ def _source(champion: Champion, template: str) -> str:
         neurons=neurons,
         activations={node.activation for node in genome.nodes},
         half_slope=SIGMOID_SLOPE / 2,
+        steep_slope=STEEP_TANH_SLOPE,
         limit=f"{VALUE_LIMIT:g}",
         input_limit=f"{INPUT_LIMIT:g}",
     )

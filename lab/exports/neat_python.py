@@ -3,11 +3,11 @@
 import json
 from typing import Any
 
-from ...neat.activations import SIGMOID_SLOPE
+from ...neat.activations import SIGMOID_SLOPE, STEEP_TANH_SLOPE
 from ..champion import Champion
 from .neurons import neurons_of
 
-_SCALES = {"sigmoid": SIGMOID_SLOPE / 5, "tanh": 1 / 2.5}
+_SCALES = {"sigmoid": SIGMOID_SLOPE / 5, "tanh": 1 / 2.5, "steep_tanh": STEEP_TANH_SLOPE / 2.5}
 """neat-python multiplies a sigmoid's argument by 5 and a tanh's by 2.5."""
 _TIMESTAMP = "1970-01-01T00:00:00Z"
 """The format requires one. It is fixed, so that equal champions give equal files."""
@@ -24,7 +24,8 @@ def as_neat_python(champion: Champion) -> str:
     for node, links in neurons_of(champion.genome):
         # The scale goes into the weights, since many readers of this format ignore `response`.
         scale, kind = _SCALES.get(node.activation, 1.0), "output" if node.id < inputs + outputs else "hidden"
-        nodes.append(_node(key(node.id), kind, node.activation, "sum", scale * node.bias))
+        activation = "tanh" if node.activation == "steep_tanh" else node.activation
+        nodes.append(_node(key(node.id), kind, activation, "sum", scale * node.bias))
         connections += [
             {"from": key(link.source), "to": key(link.target), "weight": scale * link.weight, "enabled": True}
             for link in links

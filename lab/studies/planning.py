@@ -8,6 +8,7 @@ from ...neat.schedules import Strategy
 from .. import catalogue
 from ..documents import Document, Key, dotted, find_named
 from ..errors import InputError, suggestion
+from ..learning import check_fitness_can_vary
 from ..loading import Overrides, documents_of, load_config
 from ..validation import validated
 from .design import Design, read_study_file
@@ -78,6 +79,7 @@ class _Task:
             raise InputError(f"{task.place_of(())}: {error}") from None
         try:
             config = load_config(source, [*common, *own, *point.layers]).model_copy(update={"seed": None})
+            check_fitness_can_vary(config)
         except InputError as error:
             raise InputError(f"{error} (in {', '.join(filter(None, (self.name, name)))})") from None
         if config.custom_fitness:

@@ -8,11 +8,11 @@ def structure(champion):
 
 
 @pytest.mark.parametrize("preset", ["xor", "paper-xor", "paper-light-seeking"])
-def test_polish_improves_the_weights_alone(preset, small_run):
-    result = lab.polish(small_run(preset), steps=30)
-    assert (
-        result.after.score.fitness > result.before.score.fitness == lab.load_champion(small_run(preset)).score.fitness
-    )
+def test_polish_improves_the_weights_alone(preset, small_run, tmp_path):
+    # The champion of a whole paper-xor run leaves nothing to improve.
+    run = lab.evolve(preset, seed=1, generations=1, out=tmp_path).folder if preset == "paper-xor" else small_run(preset)
+    result = lab.polish(run, steps=30)
+    assert result.after.score.fitness > result.before.score.fitness == lab.load_champion(run).score.fitness
     assert structure(result.after) == structure(result.before)
     assert lab.evaluate(result.after).fitness == result.after.score.fitness
     assert (result.after.origin.edits, result.evaluations > 0) == (("polish",), True)
@@ -40,9 +40,8 @@ def test_minimize_finds_the_smallest_xor(tmp_path):
 
 
 def test_minimize_keeps_a_robots_held_out_fitness(small_config, tmp_path):
-    config = small_config(
-        "paper-light-seeking", **{"pruning.strategy": "none", "mutation.add_node": 0.6, "generations": 12}
-    )
+    always_growing = {"mutation.add_node": 1, "mutation.exclusive": False, "selection.elite_size": 1000}
+    config = small_config("paper-light-seeking", **{"pruning.strategy": "none", "generations": 6}, **always_growing)
     result = lab.minimize(lab.evolve(config, out=tmp_path).champion)
     before, after = (lab.evaluate(champion, trials=4000, seed=99) for champion in (result.before, result.after))
     assert after.hidden < before.hidden and after.links < before.links
