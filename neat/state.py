@@ -101,7 +101,10 @@ def _column(arrays: Mapping[str, Array], name: str, dtype: np.dtype[Any]) -> Arr
     array = _array(arrays, name)
     if array.ndim != 1 or array.dtype.names != dtype.names or not np.can_cast(array.dtype, dtype):
         raise ValueError(f"the state's {name} are not the kind of array that state() gives")
-    return np.array(array, dtype)
+    # A loaded dtype has lost its aligned flag, which numba needs and which `np.array(array, dtype)` would not restore.
+    column = np.zeros(len(array), dtype)
+    column[:] = array
+    return column
 
 
 def _species_in(arrays: Mapping[str, Array]) -> Records:

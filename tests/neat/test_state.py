@@ -23,6 +23,7 @@ def test_a_state_of_version_1_goes_on_as_it_did():
         assert "arguments" not in saved
         assert "age" not in saved["species"].dtype.names
         restored, unbroken = Population(2, 1, SMALL, seed=3).restore(saved), Population(2, 1, SMALL, seed=3)
+        assert restored.ask().pool.links.dtype.isalignedstruct
         for population in (advanced(restored, 10), advanced(unbroken, 20)):
             assert population.state()["links"].tobytes() == saved["later_links"].tobytes()
             assert population.state()["nodes"].tobytes() == saved["later_nodes"].tobytes()
