@@ -72,7 +72,7 @@ def test_refining_writes_a_champion_and_overwrites_only_when_asked(verb, command
         (["evolve", "xor", "--out", Path(__file__) / "a"], "is not a folder"),
         (["evolve", "rooms"], "arena=rooms"),
         (["evolve", "light-seeking", "arena.lights.count=0"], "no lights"),
-        (["evolve", "coevolution", "arena.starts.poses=[[3.5, 3, 0]]"], "two robots cannot start"),
+        (["evolve", "coevolution", "arena.starts.poses=[[3.5, 3, 0]]"], "no room for the robots"),
         (["polish", "forager", "--out", "a.json"], "has no network"),
         (["resume", "."], "not a run folder"),
         (["evaluate", "foragr"], "did you mean forager?"),

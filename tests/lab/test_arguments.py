@@ -74,5 +74,5 @@ def test_a_bout_takes_only_whole_trials_ticks_and_seats():
 
 @pytest.mark.parametrize(("size", "scores"), [(0, []), (2**70, []), (4, [1, 2, 3]), (4, [1, 2, 3, np.nan])])
 def test_a_search_refuses_a_bad_size_or_fitness(size, scores, small_run):
-    with pytest.raises(ValueError, match=r"size must|one number"):
+    with pytest.raises(ValueError, match=r"size must|one number|finite number"):
         next(neat.search(lab.load_champion(small_run("xor")).genome, lambda genomes: scores, size, seed=0))

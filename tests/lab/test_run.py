@@ -173,7 +173,7 @@ def test_a_disk_that_is_full_for_a_moment_leaves_the_last_checkpoint_whole(small
 
 def test_a_change_that_leaves_two_robots_no_room_is_not_recorded(small_run, tmp_path):
     folder = shutil.copytree(small_run("coevolution"), tmp_path / "run")
-    with pytest.raises(lab.InputError, match="two robots cannot start"):
+    with pytest.raises(lab.InputError, match="no room for the robots"):
         lab.resume(folder, ["arena.starts.poses=[[3.5, 3, 0]]"], generations=7)
     assert lab.resume(folder, generations=7).generations == 7
 

@@ -126,7 +126,7 @@ def test_the_largest_inputs_and_weights_cancel_without_overflow():
     genomes, row = Genomes.of([genome]), [9.9e99, 9.9e99]
     activity = genomes.new_activity()
     assert genome.network()(row) == genomes.predict([row], activity).ravel().tolist() == [0.5]
-    assert activity["squares"].tolist() == pytest.approx([9.801e199, 9.801e199, 0.25])
+    assert activity["mean_value"].tolist() == [9.9e99, 9.9e99, 0.5]
 
 
 @pytest.mark.parametrize("bad", [np.nan, None, np.inf, -1e13])
