@@ -1,0 +1,44 @@
+"""A short run of every preset gives the bytes in `golden_runs.json`, so that no change of results goes unnoticed.
+
+These say nothing about whether the results are right; other tests do. After a change that is meant to alter them,
+write the file anew with `python tests/test_golden_runs.py`, and say in the changelog which results change.
+"""
+
+import hashlib
+import json
+import platform
+import tempfile
+from pathlib import Path
+
+import pytest
+
+from neatarena import lab
+from neatarena.lab.catalogue import presets
+
+GOLDEN = Path(__file__).with_name("golden_runs.json")
+FEW_TRIALS = {"validation_trials": 4, "finalists": 4, "final_trials": 6, "test_trials": 20}
+
+
+def digests(preset, folder):
+    # Higher rates than the presets', so that nodes and links come and go within a few generations.
+    changes = {"population": 24, "generations": 12, "mutation": {"add_node": 0.3, "add_link": 0.3}}
+    changes |= {"generations": 45} if "xor" in preset else {"fitness.trials": 2, "champion": FEW_TRIALS}
+    lab.evolve(preset, changes, seed=1, out=folder)
+    champion = (folder / "champion.json").read_bytes().splitlines()
+    without_versions = b"\n".join(line for line in champion if b'"engine"' not in line)
+    files = {"champion.json": without_versions, "history.csv": (folder / "history.csv").read_bytes()}
+    return {name: hashlib.sha256(content).hexdigest()[:16] for name, content in files.items()}
+
+
+@pytest.mark.skipif(
+    (platform.system(), platform.machine()) != ("Linux", "x86_64"), reason="bytes repeat on one platform only"
+)
+@pytest.mark.parametrize("preset", presets())
+def test_a_short_run_gives_the_recorded_bytes(preset, tmp_path):
+    assert digests(preset, tmp_path) == json.loads(GOLDEN.read_text())[preset]
+
+
+if __name__ == "__main__":
+    with tempfile.TemporaryDirectory() as scratch:
+        recorded = {preset: digests(preset, Path(scratch, preset)) for preset in presets()}
+    GOLDEN.write_text(json.dumps(recorded, indent=2) + "\n")
