@@ -7,11 +7,11 @@ from typing import Literal, NamedTuple, get_args
 import numpy as np
 
 from ..neat import Genome, Genomes
-from ..neat.activity import note
-from ..neat.compiling import Array, Record, Records, hot, struct
-from ..neat.genes import pool_of
-from ..neat.network import Networks, activity_of, build_networks, think
-from ..neat.quads import LANES, Mask, Quad, any_of, is_set, least, pick, quad, update
+from ..neat.genetics.activity import note
+from ..neat.genetics.arrays import pool_of
+from ..neat.genetics.network import Networks, activity_of, build_networks, think
+from ..neat.jit.compile import Array, Record, Records, hot, struct
+from ..neat.jit.simd import LANES, Mask, Quad, any_of, is_set, least, pick, quad, update
 from .robot import Robot, motion_from, paper_sensors, possible_motion
 from .scripts import braitenberg, forager, hunter
 from .sensors import Sensor, read_sensor, sensor_records

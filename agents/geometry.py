@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..neat.compiling import Record, Records, hot, struct
-from ..neat.quads import Mask, Quad, any_of, clipped, greater, lesser, pick, root
+from ..neat.jit.compile import Record, Records, hot, struct
+from ..neat.jit.simd import Mask, Quad, any_of, clipped, greater, lesser, pick, root
 
 WALL = struct(*((name, np.float64) for name in ("x", "y", "along_x", "along_y", "length")))
 """A centre line, from (x, y) along a unit vector."""

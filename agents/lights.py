@@ -4,8 +4,8 @@ import math
 
 import numpy as np
 
-from ..neat.compiling import Array, Records, hot, struct
-from ..neat.quads import FOUR_FLOATS, LANES, Quad, filled, lesser, pick, quad, with_place
+from ..neat.jit.compile import Array, Records, hot, struct
+from ..neat.jit.simd import FOUR_FLOATS, LANES, Quad, filled, lesser, pick, quad, with_place
 
 LIGHT = struct(("x", np.float64), ("y", np.float64), ("number", np.int64))
 """One light, as users see it."""

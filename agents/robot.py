@@ -4,8 +4,8 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
-from ..neat.compiling import Array, Record, hot
-from ..neat.quads import Quad, clipped, quad
+from ..neat.jit.compile import Array, Record, hot
+from ..neat.jit.simd import Quad, clipped, quad
 from ..neat.sections import Section
 from .sensors import GlowSensor, RaySensor, Sensor, sensor_name
 

@@ -2,8 +2,8 @@
 
 import math
 
-from ..neat.compiling import Array, Record, hot
-from ..neat.quads import LANES, Mask, Quad, clipped, filled, lesser, pick, quad, root, with_place
+from ..neat.jit.compile import Array, Record, hot
+from ..neat.jit.simd import LANES, Mask, Quad, clipped, filled, lesser, pick, quad, root, with_place
 from .lights import nearest_lights, places_of
 from .state import Scene
 

@@ -7,10 +7,10 @@ from typing import Annotated, Any, Literal, NamedTuple, get_args
 import numpy as np
 from pydantic import Field
 
-from ..neat.compiling import Array, Record, hot, struct
-from ..neat.quads import LANES, Mask, Quad, any_of, clipped, filled, greater, lesser, pick, quad, with_place
+from ..neat.jit.compile import Array, Record, hot, struct
+from ..neat.jit.random import between
+from ..neat.jit.simd import LANES, Mask, Quad, any_of, clipped, filled, greater, lesser, pick, quad, with_place
 from ..neat.sections import Positive, Rate, Section
-from ..neat.streams import between
 from .geometry import Walls, in_sight, ray_to_disc, ray_to_walls
 from .state import Scene
 

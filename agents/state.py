@@ -5,9 +5,9 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ..neat.compiling import Record, Records, hot, struct
-from ..neat.quads import FOUR_FLOATS, LANES
-from ..neat.streams import STREAM
+from ..neat.jit.compile import Record, Records, hot, struct
+from ..neat.jit.random import STREAM
+from ..neat.jit.simd import FOUR_FLOATS, LANES
 from .geometry import Walls
 
 

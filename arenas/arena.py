@@ -2,7 +2,9 @@
 
 from typing import Annotated, Self
 
-from pydantic import BaseModel, ConfigDict, Field, model_validator
+from pydantic import Field, model_validator
+
+from ..neat.sections import Section
 
 MAX_LIGHTS = 1000
 MAX_WALLS = 1000
@@ -10,12 +12,6 @@ MAX_WALLS = 1000
 Coordinate = Annotated[float, Field(ge=-1e5, le=1e5)]
 Length = Annotated[float, Field(ge=1e-3, le=1e5)]
 Margin = Annotated[float, Field(ge=0, le=1e5)]
-
-
-class Section(BaseModel):
-    model_config = ConfigDict(
-        frozen=True, extra="forbid", allow_inf_nan=False, use_attribute_docstrings=True, defer_build=True
-    )
 
 
 class Lights(Section):

@@ -4,7 +4,8 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
-from .arena import Length, Section
+from ..neat.sections import Section
+from .arena import Length
 
 Amount = Annotated[float, Field(ge=0, le=1e9)]
 

@@ -140,7 +140,7 @@ def check_upgrade(user: User, source: Path, folder: Path) -> None:
         return math.isclose(float(user.run("python", "-c", SIGMOID_OF_ONE)), 1 / (1 + math.exp(-slope)))
 
     check("before an upgrade, the sigmoid has its slope", has_slope(4.9))
-    file = source / "neat/activations.py"
+    file = source / "neat/genetics/activations.py"
     file.write_bytes(file.read_bytes().replace(b"SIGMOID_SLOPE = 4.9", b"SIGMOID_SLOPE = 1.5"))
     run("chmod", "-R", "u+w", user.venv)
     pip(user.venv, "install", "--force-reinstall", "--no-deps", built_wheel(source, folder / "upgrade"))

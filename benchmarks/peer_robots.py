@@ -102,7 +102,7 @@ class Robot:
 class Arena:
     """One space, reused for every bout. Walls of an empty room are plain arithmetic, which beats a query."""
 
-    def __init__(self, task: lab.Task) -> None:
+    def __init__(self, task: lab.Problem) -> None:
         self.task, self.ticks, self.asking = task, 0, None
         self.space, self.discs = build_space(task, 2 if task.problem == "contest" else 1)
         for disc in self.discs:
@@ -210,7 +210,7 @@ class Arena:
         return robots[0].lights
 
 
-def is_plain(task: lab.Task) -> bool:
+def is_plain(task: lab.Problem) -> bool:
     plain = lab.load_config("paper-light-seeking")
     return (task.problem, task.robot, task.rules, task.arena.walls) == ("solo", plain.robot, plain.rules, ())
 

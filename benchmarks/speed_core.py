@@ -11,7 +11,7 @@ import numpy as np
 from measuring import print_table, seconds
 
 from neatarena import lab, neat
-from neatarena.lab.xor import XOR
+from neatarena.lab.problems.xor import XOR
 
 CASES = [((0.0, 0.0), 0.0), ((0.0, 1.0), 1.0), ((1.0, 0.0), 1.0), ((1.0, 1.0), 0.0)]
 GENERATIONS = 30

@@ -20,9 +20,9 @@ import yaml
 from measuring import neatarena, print_table
 
 from neatarena import lab
-from neatarena.lab.champion import Origin
-from neatarena.lab.evaluation import crowned
-from neatarena.lab.scoring import Scorer
+from neatarena.lab.analysis.evaluation import crowned
+from neatarena.lab.champions.file import Origin
+from neatarena.lab.problems.bout_scorer import Scorer
 from neatarena.neat import Genome, Link, Node
 from neatarena.viewer.model.opening import open_replay
 from neatarena.viewer.model.theatre import Theatre
@@ -179,7 +179,7 @@ def large_run(folder: Path) -> Path:
     return evolved(task, 300, tangled_champion(lab.load_config(task).task, 200))
 
 
-def tangled_champion(task: lab.Task, hidden: int) -> lab.Champion:
+def tangled_champion(task: lab.Problem, hidden: int) -> lab.Champion:
     """Each hidden node has two links in and one out that leads towards an output."""
     inputs, outputs, draw = len(task.input_names), len(task.output_names), random.Random(1)
     ids = range(inputs + outputs + hidden)

@@ -35,8 +35,8 @@ class Command(TyperCommand):
         for word, following in pairwise([*args, "VALUE"] if "overrides" in known else ()):
             name, _, value = word.partition("=")
             if name.startswith("--") and name not in known:
-                from ..lab.config import Config
-                from ..lab.validation import homes_of
+                from ..lab.config.messages import homes_of
+                from ..lab.config.model import Config
 
                 if keys := homes_of(Config, name.removeprefix("--")):
                     forms = " or ".join(f"{key}={value or following}" for key in keys)

@@ -11,8 +11,8 @@ from rich.progress_bar import ProgressBar
 from rich.table import Table
 
 from ..lab import Run
-from ..lab.files import shortened
-from ..lab.store import Row
+from ..lab.io.files import shortened
+from ..lab.runs.store import Row
 
 _REDRAW_SECONDS = 0.1
 _LINE_SECONDS = 1.0

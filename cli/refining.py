@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from .. import lab
-from ..lab.files import unused_path
+from ..lab.io.files import unused_path
 from .options import ChampionName, Force, Json, Seed, Workers
 from .output import brain_size, command_line, compilation_announced, print_json, print_table, progress_bar
 

@@ -8,7 +8,7 @@ from typing import Annotated
 import typer
 
 from .. import lab
-from ..lab.files import shortened
+from ..lab.io.files import shortened
 from .options import Json, Overrides, Seed, TaskName, Workers
 from .output import brain_size, command_line, compilation_announced, counted, print_json, print_table, way_back_shown
 

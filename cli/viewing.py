@@ -9,7 +9,7 @@ import typer
 
 from .. import lab
 from ..lab.errors import InputError
-from ..lab.files import shortened
+from ..lab.io.files import shortened
 from .options import Force, Opponent, OtherTask, Overrides, Seed, Workers
 from .output import command_line, compilation_announced, progress_bar, way_back_shown
 

@@ -20,7 +20,7 @@ Every key of a [config](configs.md). A default applies where neither the file no
 
 
 def generated_files() -> dict[Path, str]:
-    files = {ROOT / "docs/settings.md": "\n".join([INTRODUCTION, *sections("", schema_of(lab.Config))])}
+    files = {ROOT / "docs/settings.md": "\n".join([INTRODUCTION, *sections("", schema_of(lab.Config.with_all_keys()))])}
     for kind in ("config", "arena", "study"):
         files[ROOT / f"lab/schemas/{kind}.json"] = json.dumps(lab.schema(kind), indent=1, ensure_ascii=False) + "\n"
     return files

@@ -9,10 +9,10 @@ from typing import Annotated, Any, ParamSpec, TypeVar, get_args
 from pydantic import Field, TypeAdapter, ValidationError
 
 from ..neat.sections import Count, PositiveCount, Rate
-from .config import Seed
+from .config.model import Seed
 from .errors import InputError
-from .files import PathLike
-from .task import MAX_TRIALS
+from .io.files import PathLike
+from .problems.base import MAX_TRIALS
 
 Parameters = ParamSpec("Parameters")
 Result = TypeVar("Result")

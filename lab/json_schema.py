@@ -8,7 +8,7 @@ from pydantic import BaseModel
 
 from ..arenas import Arena
 from . import catalogue
-from .config import Config
+from .config.model import Config
 from .errors import InputError, suggestion
 from .studies.design import StudyFile
 
@@ -51,7 +51,7 @@ def _converted(source: Schema, definitions: Schema) -> Schema:
 
 
 def _config(pointer: str) -> Schema:
-    config = schema_of(Config)
+    config = schema_of(Config.with_all_keys())
     keys = config["properties"]
     keys["preset"] = {"description": keys["preset"]["description"], "enum": [*catalogue.presets(), None]}
     keys["arena"] |= {

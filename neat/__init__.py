@@ -1,12 +1,12 @@
 """NEAT with pruning, for any problem. It knows nothing of robots, files or terminals."""
 
-from .evolving import Batch, Result, evolve, minimize
+from .evolution import Batch, Result, evolve, minimize
 from .examples import Examples
-from .genome import Genome, Genomes, Link, Node
-from .network import Network
-from .polishing import descend, search
+from .genetics.genome import Genome, Genomes, Link, Node
+from .genetics.network import Network
 from .population import Generation, Population
 from .settings import Settings
+from .tuning.optimizers import descend, search
 
 __all__ = [
     "Batch",

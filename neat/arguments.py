@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .compiling import Array
+from .jit.compile import Array
 
 
 def check_type(name: str, value: Any, kind: Any, description: str) -> None:

@@ -3,15 +3,15 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .activations import ACTIVATIONS, VALUE_LIMIT, activate
 from .arguments import check_type, checked_array, checked_number
-from .compiling import Array, Records
-from .genome import Genome, Genomes
-from .gradient import squared_error
-from .network import INPUT_LIMIT
-from .polishing import Polished, descend
-from .streams import fill_normal, stream_of
-from .sums import sum_squares
+from .genetics.activations import ACTIVATIONS, VALUE_LIMIT, activate
+from .genetics.genome import Genome, Genomes
+from .genetics.network import INPUT_LIMIT
+from .jit.compile import Array, Records
+from .jit.random import fill_normal, stream_of
+from .jit.sums import sum_squares
+from .tuning.gradient import squared_error
+from .tuning.optimizers import Polished, descend
 
 _RESTARTS = 20
 _OUTPUTS_AT_ONCE = 4_000_000

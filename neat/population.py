@@ -11,22 +11,30 @@ from typing import Self
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .activations import ACTIVATIONS
-from .breeding import Nursery, Parents
-from .compiling import Array, Records, as_records
-from .founding import minimal_genes, renumber, vary
-from .freezing import Plateau, Polisher, polish_leaders
-from .genes import Pool, genes_at, repeated
-from .genome import Genome, Genomes, checked_shape
-from .innovations import innovations_of
-from .ranking import rank, rank_newer_first
-from .schedules import SCHEDULES, Outlook, Phase, scale_rates, stagnation_limits
-from .selection import allot_offspring, review
+from .breeding.children import Nursery, Parents
+from .breeding.initial import minimal_genes, renumber, vary
+from .breeding.offspring import allot_offspring, review
+from .breeding.ranking import rank, rank_newer_first
+from .breeding.species import (
+    SPECIES,
+    Sorting,
+    continuing,
+    group_by_links,
+    group_by_representative,
+    steered,
+    take_census,
+)
+from .breeding.weights import average_into, clipped
+from .genetics.activations import ACTIVATIONS
+from .genetics.arrays import Pool, genes_at, repeated
+from .genetics.genome import Genome, Genomes, checked_shape
+from .genetics.innovations import innovations_of
+from .jit.compile import Array, Records, as_records
+from .jit.random import derive_seed, stream_of
+from .pruning.schedules import SCHEDULES, Outlook, Phase, scale_rates, stagnation_limits
 from .settings import Settings
-from .species import SPECIES, Sorting, continuing, group_by_links, group_by_representative, steered, take_census
 from .state import Counters, State, arrays_of, state_of
-from .streams import derive_seed, stream_of
-from .weights import average_into, clipped
+from .tuning.freeze import Plateau, Polisher, polish_leaders
 
 MAX_FIRST_LINKS = 50_000_000
 MAX_FIRST_NODES = 100_000_000
@@ -96,7 +104,7 @@ class Population:
         if ancestor and ancestor.shape != self.shape:
             raise ValueError(f"the ancestor has {ancestor.shape}, but the population has {self.shape}")
         hidden, links = (ancestor.hidden_count, len(ancestor.links)) if ancestor else (0, inputs * outputs)
-        _check_size(settings.population, inputs + outputs + hidden, links)
+        check_size(settings.population, inputs + outputs + hidden, links)
         if not -math.inf < fitness_range[0] < fitness_range[1] < math.inf:
             raise ValueError("fitness_range must be two finite numbers, (lowest, highest)")
         self.seed, self.fitness_range = _checked_seed(seed), fitness_range
@@ -123,7 +131,7 @@ class Population:
             raise ValueError("network.recurrent cannot change once a population exists")
         pool, size = self._genomes.pool, len(self._genomes)
         if settings.population > max(size, self._settings.population):
-            _check_size(settings.population, len(pool.nodes) / size, len(pool.links) / size)
+            check_size(settings.population, len(pool.nodes) / size, len(pool.links) / size)
         before = self._settings
         self._adopt(settings)
         if settings.species.threshold != before.species.threshold:
@@ -261,7 +269,7 @@ def _checked_seed(seed: int | None) -> int:
     return int(seed)
 
 
-def _check_size(population: int, nodes: float, links: float) -> None:
+def check_size(population: int, nodes: float, links: float) -> None:
     """`nodes` and `links` are those of one genome."""
     for name, count, most in (("links", links, MAX_FIRST_LINKS), ("nodes", nodes, MAX_FIRST_NODES)):
         if population * count > most:

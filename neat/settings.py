@@ -4,8 +4,8 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
-from .activations import Activation
-from .schedules import PruningSettings
+from .genetics.activations import Activation
+from .pruning.schedules import PruningSettings
 from .sections import Amount, Count, Positive, PositiveCount, Rate, Section
 
 PopulationSize = Annotated[int, Field(ge=2, le=1_000_000)]

@@ -8,15 +8,15 @@ from typing import Any, NamedTuple
 import numpy as np
 from pydantic import ConfigDict, TypeAdapter, ValidationError
 
-from .compiling import Array, Records
-from .freezing import Plateau
-from .genes import LINK, NODE, Pool, Shape
-from .genome import Genomes
-from .innovations import CHANGE
-from .schedules import Phase
+from .breeding.species import SPECIES
+from .genetics.arrays import LINK, NODE, Pool, Shape
+from .genetics.genome import Genomes
+from .genetics.innovations import CHANGE
+from .jit.compile import Array, Records
+from .pruning.schedules import Phase
 from .sections import Count, Positive, PositiveCount
 from .settings import PopulationSize
-from .species import SPECIES
+from .tuning.freeze import Plateau
 
 
 class Counters(NamedTuple):

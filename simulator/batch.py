@@ -12,9 +12,9 @@ from ..agents import Brain, Driver
 from ..agents.drivers import Cast, cast_of, driver_count
 from ..agents.state import OUTCOME
 from ..neat import Genomes
-from ..neat.activity import ACTIVITY
-from ..neat.compiling import Array
-from ..neat.quads import LANES
+from ..neat.genetics.activity import ACTIVITY
+from ..neat.jit.compile import Array
+from ..neat.jit.simd import LANES
 from .scenario import Scenario
 from .tick import Programme, checked_ticks, play, ticks_in_a_call
 from .world import Stage, World, stage_of

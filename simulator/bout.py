@@ -12,9 +12,9 @@ from ..agents.drivers import cast_of, driver_count
 from ..agents.lights import packed, uneaten
 from ..agents.robot import possible_motion
 from ..agents.state import OUTCOME, ROBOT, Status, first_lane
-from ..neat.activity import ACTIVITY
-from ..neat.compiling import Array, Records
-from ..neat.quads import LANES
+from ..neat.genetics.activity import ACTIVITY
+from ..neat.jit.compile import Array, Records
+from ..neat.jit.simd import LANES
 from .scenario import Scenario
 from .tick import Programme, checked_ticks, play, ticks_in_a_call
 from .world import World, stage_of

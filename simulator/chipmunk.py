@@ -13,7 +13,7 @@ from numba import types
 from numba.extending import intrinsic
 from pymunk._chipmunk_cffi import ffi, lib
 
-from ..neat.compiling import Record, struct
+from ..neat.jit.compile import Record, struct
 
 _SEARCHED_DOUBLES = 26
 

@@ -4,8 +4,8 @@ import math
 
 from ..agents.geometry import in_sight
 from ..agents.lights import nearest_lights, remove_lights
-from ..neat.compiling import Record, hot
-from ..neat.quads import Quad, add, any_of, clipped, filled, is_set, pick, quad, root, update
+from ..neat.jit.compile import Record, hot
+from ..neat.jit.simd import Quad, add, any_of, clipped, filled, is_set, pick, quad, root, update
 from .world import Lanes, Stage
 
 

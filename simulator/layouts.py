@@ -7,9 +7,9 @@ import numpy as np
 from ..agents.geometry import clearance
 from ..agents.lights import put_light
 from ..agents.state import Status
-from ..neat.compiling import Array, Record, hot
-from ..neat.quads import filled
-from ..neat.streams import between, bits, derive_seed
+from ..neat.jit.compile import Array, Record, hot
+from ..neat.jit.random import between, bits, derive_seed
+from ..neat.jit.simd import filled
 from .physics import gap_between
 from .regions import holds
 from .scenario import START_GAP

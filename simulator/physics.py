@@ -4,8 +4,22 @@ import math
 
 from ..agents.geometry import clearance
 from ..agents.state import Status
-from ..neat.compiling import Record, hot
-from ..neat.quads import LANES, Mask, Quad, add, any_of, filled, is_set, lesser, quad, root, store, update, with_place
+from ..neat.jit.compile import Record, hot
+from ..neat.jit.simd import (
+    LANES,
+    Mask,
+    Quad,
+    add,
+    any_of,
+    filled,
+    is_set,
+    lesser,
+    quad,
+    root,
+    store,
+    update,
+    with_place,
+)
 from .chipmunk import add_shape, body_at, remove_shape, set_mass, step_space, update_position
 from .solidity import share_clear_of_robot, share_clear_of_walls
 from .world import MASS, Lanes, Stage

@@ -2,8 +2,8 @@
 
 from ..agents.geometry import drives_into_wall, in_sight
 from ..agents.state import Status
-from ..neat.compiling import hot
-from ..neat.quads import Mask, Quad, add, any_of, filled, flag, greater, is_set, pick, quad, store, update
+from ..neat.jit.compile import hot
+from ..neat.jit.simd import Mask, Quad, add, any_of, filled, flag, greater, is_set, pick, quad, store, update
 from .physics import gap_between, put_out
 from .world import Lanes, Stage
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..arenas import Arena
-from ..neat.compiling import Array, hot
+from ..neat.jit.compile import Array, hot
 
 _ARC_PIECES = 16
 """In a quarter circle round a wall's end. The outline is then within 0.2% of the true one."""

@@ -10,7 +10,7 @@ from pydantic import Field, model_validator
 from ..agents import Robot
 from ..agents.geometry import Walls, clearance, walls_of
 from ..arenas import Arena, Rules
-from ..neat.compiling import Array
+from ..neat.jit.compile import Array
 from ..neat.sections import Section
 
 MAX_SUBSTEPS = 100

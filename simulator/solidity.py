@@ -8,8 +8,8 @@ contact and lets the robot slide or push.
 import math
 
 from ..agents.geometry import Walls, offset_from, ray_to_disc, ray_to_wall
-from ..neat.compiling import hot
-from ..neat.quads import Quad, any_of, filled, greater, lesser, pick, root
+from ..neat.jit.compile import hot
+from ..neat.jit.simd import Quad, any_of, filled, greater, lesser, pick, root
 
 NEW_OVERLAP = 0.004
 """How much deeper one step may sink a robot into something, as a share of its radius."""

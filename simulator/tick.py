@@ -7,8 +7,8 @@ from typing import Any, NamedTuple
 
 from ..agents.drivers import Cast, decide, note_activity, sense
 from ..agents.state import Scene, copy_outcome
-from ..neat.compiling import Array, entry, hot
-from ..neat.quads import LANES, Mask, any_of, is_set, quad, total
+from ..neat.jit.compile import Array, entry, hot
+from ..neat.jit.simd import LANES, Mask, any_of, is_set, quad, total
 from .eating import eat_lights
 from .layouts import LAID_OUT, NO_ROOM, set_up
 from .physics import place_bodies, read_poses, step_physics

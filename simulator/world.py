@@ -10,9 +10,9 @@ from ..agents.geometry import Walls
 from ..agents.lights import LIGHT, packed
 from ..agents.state import ROBOTS
 from ..arenas import Arena
-from ..neat.compiling import Array, Record, Records, as_records, struct
-from ..neat.quads import FOUR_FLOATS, LANES
-from ..neat.streams import STREAM
+from ..neat.jit.compile import Array, Record, Records, as_records, struct
+from ..neat.jit.random import STREAM
+from ..neat.jit.simd import FOUR_FLOATS, LANES
 from .chipmunk import BODY, HANDLES, addresses
 from .regions import Region, free_region
 from .scenario import Scenario

@@ -10,7 +10,7 @@ import pytest
 ROOT = Path(__file__).parent.parent
 MAY_IMPORT = {
     "neat": set(),
-    "arenas": set(),
+    "arenas": {"neat"},
     "agents": {"neat"},
     "simulator": {"neat", "agents", "arenas"},
     "lab": {"neat", "agents", "arenas", "simulator"},

@@ -14,8 +14,8 @@ import pytest
 from neatarena import lab, neat
 from neatarena.agents import Brain
 from neatarena.simulator import Bout, Scenario, Simulator
-from neatarena.simulator.recorder import Recorder
-from neatarena.simulator.recording_file import decode, encode
+from neatarena.simulator.recordings.file import decode, encode
+from neatarena.simulator.recordings.recorder import Recorder
 
 HEADLESS = """
 import shlex, sys

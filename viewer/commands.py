@@ -8,11 +8,11 @@ from functools import partial
 from pathlib import Path
 
 from ..lab import InputError, Run, catalogue, load_config
-from ..lab.files import PathLike, shortened
-from ..lab.loading import Overrides
-from ..lab.matchups import ChampionLike
-from ..lab.run import Observer
-from ..simulator.recording_file import SUFFIX
+from ..lab.config.load import Overrides
+from ..lab.io.files import PathLike, shortened
+from ..lab.runs.lookup import ChampionLike
+from ..lab.runs.run import Observer
+from ..simulator.recordings.file import SUFFIX
 from .drawing.look import Look
 from .film import Film, Progress
 from .highlights import evolved, highlights

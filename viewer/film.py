@@ -9,8 +9,8 @@ from pathlib import Path
 import pygame
 
 from ..lab import InputError
-from ..lab.files import PathLike, unused_path, write_whole
-from ..simulator.recording_file import SUFFIX, encode
+from ..lab.io.files import PathLike, unused_path, write_whole
+from ..simulator.recordings.file import SUFFIX, encode
 from .drawing.look import Look
 from .drawing.painter import Painter
 from .drawing.poster import draw_poster

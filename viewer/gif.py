@@ -7,7 +7,7 @@ import numpy as np
 from PIL import Image
 from pygame import Surface, surfarray
 
-from ..neat.compiling import Array
+from ..neat.jit.compile import Array
 from .drawing import theme
 
 _COLOURS = 255

@@ -3,8 +3,8 @@
 from dataclasses import replace
 
 from ..lab import InputError, Run
-from ..lab.run import Observer
-from ..lab.store import Row
+from ..lab.runs.run import Observer
+from ..lab.runs.store import Row
 from .model.feed import Feed
 from .model.picture import Picture
 from .model.show import Show
@@ -36,7 +36,7 @@ def highlights(feed: Feed) -> list[Picture]:
         raise InputError(f"{feed.folder} has no generation yet; `neatarena resume` goes on with it")
     champion = feed.champion_bill()
     early = [each for each in _early_generations(feed.history.generations) if each < (champion.generation or 0)]
-    trial = 0 if champion.match.task.problem == "xor" else champion.match.typical_trial(_CANDIDATES)
+    trial = champion.match.typical_trial(_CANDIDATES)
     shows = [Show.of(replace(bill, trial=trial)).frozen() for bill in (*map(feed.bill, early), champion)]
     return [Picture(feed.folder.resolve().name, (show,), show.length, feed.history) for show in shows]
 

@@ -11,7 +11,7 @@ from typing import Any
 
 from pygame import Surface
 
-from ..lab.files import drafted
+from ..lab.io.files import drafted
 
 # Unless told, ffmpeg converts by BT.601, while players take an untagged film of this size for BT.709.
 _BT709 = (

@@ -4,10 +4,10 @@ from collections.abc import Callable
 from pathlib import Path
 
 from ..arguments import checked
-from ..champion import Champion
+from ..champions.file import Champion
 from ..errors import InputError, suggestion
-from ..files import PathLike, unused_path, write_whole
-from ..matchups import ChampionLike, load_champion
+from ..io.files import PathLike, unused_path, write_whole
+from ..runs.lookup import ChampionLike, load_champion
 from .code import as_c, as_python
 from .drawing import as_dot, as_svg
 from .neat_python import as_neat_python

@@ -2,10 +2,10 @@
 
 from pathlib import Path
 
-from ...neat.activations import SIGMOID_SLOPE, STEEP_TANH_SLOPE, VALUE_LIMIT
-from ...neat.network import INPUT_LIMIT
-from ..champion import Champion
-from ..templating import render
+from ...neat.genetics.activations import SIGMOID_SLOPE, STEEP_TANH_SLOPE, VALUE_LIMIT
+from ...neat.genetics.network import INPUT_LIMIT
+from ..champions.file import Champion
+from ..io.jinja import render
 from .neurons import neurons_of
 
 
@@ -36,8 +36,8 @@ def _source(champion: Champion, template: str) -> str:
         # Old compilers for microcontrollers read ASCII only.
         inputs=[name.replace("°", " degrees") for name in task.input_names],
         outputs=task.output_names,
-        output_range=None if task.problem == "xor" else "{} to {}".format(*task.robot.output_range),
-        tick=task.rules.tick,
+        output_range=task.scenario and "{} to {}".format(*task.scenario.robot.output_range),
+        tick=task.scenario and task.scenario.rules.tick,
         neurons=neurons,
         activations={node.activation for node in genome.nodes},
         half_slope=SIGMOID_SLOPE / 2,

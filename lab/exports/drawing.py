@@ -6,9 +6,9 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ...neat import Link
-from ..champion import Champion
-from ..layout import node_positions
-from ..templating import render
+from ..champions.file import Champion
+from ..charts.network_layout import node_positions
+from ..io.jinja import render
 
 POSITIVE, NEGATIVE = "#0072b2", "#d55e00"
 _RADIUS = 10

@@ -3,8 +3,8 @@
 import json
 from typing import Any
 
-from ...neat.activations import SIGMOID_SLOPE, STEEP_TANH_SLOPE
-from ..champion import Champion
+from ...neat.genetics.activations import SIGMOID_SLOPE, STEEP_TANH_SLOPE
+from ..champions.file import Champion
 from .neurons import neurons_of
 
 _SCALES = {"sigmoid": SIGMOID_SLOPE / 5, "tanh": 1 / 2.5, "steep_tanh": STEEP_TANH_SLOPE / 2.5}

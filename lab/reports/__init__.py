@@ -5,9 +5,9 @@ from pathlib import Path
 
 from ..arguments import checked
 from ..errors import InputError
-from ..files import STORE_FILE, PathLike, unused_path
-from ..scoring import BoutFitness
-from ..store import Row
+from ..io.files import STORE_FILE, PathLike, unused_path
+from ..problems.fitness_function import BoutFitness
+from ..runs.store import Row
 from ..studies import store as studies
 from .page import Page
 
@@ -49,11 +49,11 @@ def report(
     # matplotlib and scipy.stats each take a second to import, so each waits until a page needs it.
     page = Page(path.absolute(), files.absolute())
     if is_study:
-        from .study_page import write_study_page
+        from .study.page import write_study_page
 
         findings, comparisons = write_study_page(page, folder)
     else:
-        from .run_page import write_run_page
+        from .run.page import write_run_page
 
         findings, comparisons = write_run_page(page, folder, fitness), []
     return Report(path.with_name(page.path.name), files, findings, comparisons)

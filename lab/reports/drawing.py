@@ -14,7 +14,7 @@ from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 from matplotlib.ticker import MaxNLocator
 
-from ...neat.compiling import Array
+from ...neat.jit.compile import Array
 
 Arguments = ParamSpec("Arguments")
 

@@ -6,8 +6,8 @@ from pathlib import Path
 from typing import Any, NamedTuple
 from urllib.parse import quote
 
-from ..spare_names import write_or_spare
-from ..templating import render
+from ..io.jinja import render
+from ..io.spare_names import write_or_spare
 
 
 class Picture(NamedTuple):

@@ -29,8 +29,10 @@ def runs_due(plan: Plan, store: StudyStore) -> Iterator[RunJob]:
 def cross_play_due(plan: Plan, store: StudyStore) -> Iterator[CrossPlayJob]:
     """Champions meet those of the same seed only, which keeps the seeds independent of each other."""
     for experiment in plan.experiments:
+        if not experiment.has_cross_play:
+            continue
         numbers, settings = store.numbers_of(experiment), experiment.arms[0].final_config.as_data()
-        for seed in plan.seeds_of(experiment) if experiment.config.problem == "contest" else ():
+        for seed in plan.seeds_of(experiment):
             entrants = store.entrants(numbers, seed)
             finished = {arm: number for arm, number in enumerate(entrants) if number is not None}
             if len(finished) > 1 and store.points(entrants, seed) is None:

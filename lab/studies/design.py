@@ -6,10 +6,10 @@ from typing import Annotated, Any
 from pydantic import Field
 
 from ...neat.sections import Section
-from ..config import Config
-from ..documents import Document, Key, dotted, read_document
+from ..config.messages import validated
+from ..config.model import Config
+from ..config.parse import Document, Key, dotted, read_document
 from ..errors import InputError
-from ..validation import validated
 from .plan import MAX_RUNS, FigureName
 
 Text = Annotated[str, Field(max_length=2000)]
@@ -79,7 +79,7 @@ def _tidy(document: Document, key: Key) -> None:
     """Drop empty keys, and turn a list of tasks or arms into a section with no settings for each."""
     section = document.part(key).data
     for name, value in list(section.items()):
-        if name in Config.model_fields and name != "seed":
+        if name in Config.with_all_keys().model_fields and name != "seed":
             fix = "name it as `task:`" if name == "preset" else "put it under `set:`, or in an arm"
             raise InputError(f"{document.place_of((*key, name))}: {name} is a setting of a run; {fix}")
         if value is None:

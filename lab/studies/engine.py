@@ -13,7 +13,11 @@ from numba.core import config
 
 PACKAGES = ("neatarena", "pymunk", "numba", "llvmlite", "numpy")
 
-_SOURCES = ("neat/*.py", "arenas/*.py", "agents/*.py", "simulator/*.py", "lab/*.py", "lab/studies/jobs.py")
+_SOURCES = (
+    *(f"{folder}/**/*.py" for folder in ("neat", "arenas", "agents", "simulator")),
+    *(f"lab/{folder}/*.py" for folder in ("problems", "config", "champions", "runs", "analysis")),
+    "lab/studies/jobs.py",
+)
 
 
 @cache
@@ -38,7 +42,7 @@ def fingerprint() -> dict[str, str]:
 def _source_digest() -> str:
     """A checkout keeps its version number while its code changes. It is read as text, so line ends do not count."""
     root = Path(__file__).parents[2]
-    files = [file for pattern in _SOURCES for file in sorted(root.glob(pattern), key=lambda file: file.name)]
+    files = [file for pattern in _SOURCES for file in sorted(root.glob(pattern), key=Path.as_posix)]
     return _digest("".join(file.read_text(encoding="utf-8") for file in files).encode())
 
 

@@ -5,13 +5,12 @@ from dataclasses import dataclass
 from statistics import fmean
 from typing import Any, NamedTuple
 
-from ...simulator import Simulator, trial_seeds
-from ..behaviour import points
-from ..champion import Champion
-from ..config import Config
-from ..evaluation import evaluate
-from ..evolution import Evolution
-from ..store import Row, Store
+from ...simulator import trial_seeds
+from ..analysis.evaluation import evaluate
+from ..champions.file import Champion
+from ..config.model import Config
+from ..runs.loop import Evolution
+from ..runs.store import Row, Store
 from .engine import engine_name
 from .store import Curves, Entrants, Points, RunResult
 
@@ -41,14 +40,13 @@ class RunJob:
         curves: Curves = {}
         with Store.create(None, config) as store:
             evolution, solving = Evolution(store, workers=1), None
-            while not evolution.end:
-                rows = evolution.step()
+            for rows in evolution:
                 for name in (name for name in _CURVES if name in rows[0]):
                     curves.setdefault(name, []).append(round(fmean(row[name] for row in rows), 6))
                 target, merit = evolution.config.fitness.target, evolution.totals.merit
                 if solving is None and target is not None and merit is not None and merit >= target:
                     solving = rows[-1]
-            champion, _ = evolution.crown()
+            champion, _ = evolution.choose_champion()
         figures = _figures(config, champion, curves, solving) | {"evaluations": evolution.totals.evaluations}
         return RunResult(figures, curves, champion.to_json())
 
@@ -61,8 +59,8 @@ def first_links(config: Config) -> int:
 def _figures(config: Config, champion: Champion, curves: Curves, solving: Row | None) -> Row:
     genome, target, score = champion.genome, champion.task.fitness.target, evaluate(champion, workers=1)
     first = first_links(config)
-    if config.problem != "xor":
-        # A robot can pass the target by luck. Only the champion was tested on trials that nothing was chosen on.
+    if config.task.has_trials:
+        # A genome can pass the target by luck. Only the champion was tested on trials that nothing was chosen on.
         solving = {"generation": champion.origin.generation, "best_hidden": score.hidden, "best_links": score.links}
     names = ("fitness", "hidden", "links", "lights", "spinning", "idle", "forced_stalls")
     return {name: getattr(score, name) for name in names} | {
@@ -91,13 +89,16 @@ class CrossPlayJob:
     """The text of each champion's file, by its arm's position."""
 
     def perform(self) -> Points:
-        simulator = Simulator(Config.model_validate(self.settings), workers=1)
+        task = Config.model_validate(self.settings).task
         brains = {arm: Champion.model_validate_json(text).brain for arm, text in self.champions.items()}
-        trials = trial_seeds(CROSS_PLAY_TRIALS, self.seed, "cross-play")
+        # Of each pair, the later brain in the list takes the first seat.
+        arms = list(brains)[::-1]
+        shares = task.cross_play(
+            [brains[arm] for arm in arms], trial_seeds(CROSS_PLAY_TRIALS, self.seed, "cross-play"), 1
+        )
         matrix: Points = [[None] * len(self.entrants) for _ in self.entrants]
-        for first, second in itertools.combinations(brains, 2):
-            share = float(points(simulator.play(brains[first], trials, [brains[second]]).own)[0])
-            matrix[first][second], matrix[second][first] = share, 1 - share
+        for (row, first), (column, second) in itertools.permutations(enumerate(arms), 2):
+            matrix[first][second] = float(shares[row, column])
         return matrix
 
 

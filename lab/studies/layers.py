@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from .. import catalogue
-from ..documents import Document, Key, dotted, path_from, split_key
+from ..config.parse import Document, Key, dotted, path_from, split_key
 from ..errors import InputError
 from .plan import MAX_ARMS
 

@@ -6,12 +6,12 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from .. import catalogue
-from ..documents import Document, dotted, find_named
+from ..config.load import Overrides, documents_of
+from ..config.messages import validated
+from ..config.parse import Document, dotted, find_named
 from ..errors import InputError
-from ..files import PathLike, as_name, check_writable
-from ..folder import is_free, locked
-from ..loading import Overrides, documents_of
-from ..validation import validated
+from ..io.files import PathLike, as_name, check_writable
+from ..io.folder import is_free, locked
 from .agenda import cross_play_due, runs_due
 from .dispatch import log
 from .engine import engine_name

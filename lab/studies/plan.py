@@ -5,9 +5,9 @@ from typing import Annotated, Any, Literal, Self
 from pydantic import Field, field_serializer, model_validator
 
 from ...neat.sections import Positive, Section
-from ..config import Config, Seed
+from ..config.load import as_of
+from ..config.model import Config, Seed
 from ..errors import InputError
-from ..loading import as_of
 
 MAX_RUNS = 100_000
 MAX_ARMS = 500
@@ -53,6 +53,11 @@ class Experiment(Section):
     @property
     def config(self) -> Config:
         return self.arms[0].config
+
+    @property
+    def has_cross_play(self) -> bool:
+        """Whether the arms' champions play against each other."""
+        return self.config.task.populations == 2
 
 
 class Plan(Section):

@@ -4,13 +4,13 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import get_args
 
-from ...neat.schedules import Strategy
+from ...neat.pruning.schedules import Strategy
 from .. import catalogue
-from ..documents import Document, Key, dotted, find_named
+from ..config.load import Overrides, documents_of, load_config
+from ..config.messages import validated
+from ..config.parse import Document, Key, dotted, find_named
 from ..errors import InputError, suggestion
-from ..learning import check_fitness_can_vary
-from ..loading import Overrides, documents_of, load_config
-from ..validation import validated
+from ..runs.constant_fitness import check_fitness_can_vary
 from .design import Design, read_study_file
 from .layers import Point, layers_of, leaves, points_of
 from .plan import MAX_ARMS, Arm, Experiment, Plan, check_runs
@@ -113,10 +113,8 @@ class _Task:
         chosen = design.control if design.control in names else alike[0]
         control, *others = sorted(arms, key=lambda arm: arm.name != chosen)
         for arm in others:
-            contest = control.config.problem == "contest"
-            if arm.config.problem != control.config.problem or (
-                contest and arm.config.output_names != control.config.output_names
-            ):
+            own, wanted = arm.config.task, control.config.task
+            if type(own) is not type(wanted) or (own.populations == 2 and own.output_names != wanted.output_names):
                 raise InputError(
                     f"{self._place()}: the arms {control.name} and {arm.name} cannot be compared, since their problem "
                     "or robot.drive differs; make them two tasks"

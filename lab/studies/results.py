@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from statistics import fmean
 from typing import NamedTuple
 
-from ..spreadsheets import spreadsheet
-from ..store import Row
+from ..io.csv import spreadsheet
+from ..runs.store import Row
 from .plan import Experiment, Plan
 from .store import Points, StudyStore
 
@@ -32,7 +32,7 @@ def results_of(plan: Plan, store: StudyStore, experiment: Experiment) -> Iterato
         for run in runs:
             if run and not run.get("solved"):
                 run.update(dict.fromkeys(_WHEN_SOLVED))
-        if experiment.config.problem == "contest":
+        if experiment.has_cross_play:
             points = store.points(store.entrants(numbers, seed), seed)
         for run, shares in zip(runs, points or (), strict=False):
             if run:

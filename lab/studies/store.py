@@ -11,11 +11,12 @@ from typing import Annotated, Any, NamedTuple, Self
 from pydantic import Field, TypeAdapter
 
 from ...neat.sections import Rate
-from ..champion import Champion
-from ..config import Config
-from ..database import Database, Format, damage_reported
-from ..files import STUDY_FILE
-from ..store import Row
+from ..champions.file import Champion
+from ..config.messages import validated_in_store
+from ..config.model import Config
+from ..io.files import STUDY_FILE
+from ..io.sqlite import Database, Format, damage_reported
+from ..runs.store import Row
 from .plan import Experiment, Plan
 
 FILE_NAME = STUDY_FILE
@@ -69,10 +70,10 @@ class StudyStore(Database):
         # Validating fills in the settings that later releases add, so that equal configs still match.
         with damage_reported(self.path):
             for number, text in self._select("SELECT id, json FROM configs"):
-                self._numbers[_text_of(self._checked(Config, json.loads(text)))] = number
+                self._numbers[_text_of(validated_in_store(Config, json.loads(text), self.path))] = number
 
     def plan(self) -> Plan:
-        return self._checked(Plan, self.fact("plan"))
+        return validated_in_store(Plan, self.fact("plan"), self.path)
 
     def set_plan(self, plan: Plan) -> None:
         self.set_fact("plan", plan.model_dump(mode="json"))
@@ -130,7 +131,9 @@ class StudyStore(Database):
 
     def champion(self, config: int, seed: int) -> Champion:
         with damage_reported(self.path):
-            return self._checked(Champion, json.loads(zlib.decompress(self._of_run("champion", config, seed))))
+            return validated_in_store(
+                Champion, json.loads(zlib.decompress(self._of_run("champion", config, seed))), self.path
+            )
 
     def failure(self, config: int, seed: int) -> str | None:
         """Why a run that has not finished failed the last time, if it did."""

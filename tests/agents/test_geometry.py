@@ -6,7 +6,7 @@ import pymunk
 import pytest
 
 from neatarena.agents import geometry
-from neatarena.neat.quads import filled
+from neatarena.neat.jit.simd import filled
 from neatarena.simulator import Scenario
 from neatarena.simulator.world import build_space
 

@@ -10,7 +10,7 @@ import pytest
 from neatarena import lab
 from neatarena.agents import Brain
 from neatarena.neat import Genome, Genomes, Link, Node
-from neatarena.neat.activity import mean_of, spread_of
+from neatarena.neat.genetics.activity import mean_of, spread_of
 from neatarena.simulator import Bout, Scenario, Simulator
 
 CROWDED = {"size": (2.5, 2.5), "walls": [(1.25, 0, 1.25, 0.8)], "lights": {"count": 6}, "starts": {"margin": 0.3}}

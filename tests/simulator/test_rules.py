@@ -11,7 +11,7 @@ FAR = [(0.5, 6.5)]
 
 
 def play(poses, lights, motors, ticks=10_000, **rules):
-    task = lab.Task(arena={"lights": {"positions": lights}, "starts": {"poses": poses}}, rules=rules)
+    task = lab.Solo(arena={"lights": {"positions": lights}, "starts": {"poses": poses}}, rules=rules)
     bout = Bout(task, ["manual"] * len(poses), 0)
     for seat, advance in enumerate(motors):
         bout.steer(seat, advance, 0)

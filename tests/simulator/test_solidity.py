@@ -173,7 +173,7 @@ def door_task(opening, **rules):
         "lights": {"positions": [(5, 3.5), (6, 3.5), (6, 5), (6, 2)]},
         "starts": {"poses": [(1.53, 3.5, 0)]},
     }
-    return lab.Task(arena=arena, robot={"turn": 3}, rules=ENDLESS | {"max_ticks": 600} | rules)
+    return lab.Solo(arena=arena, robot={"turn": 3}, rules=ENDLESS | {"max_ticks": 600} | rules)
 
 
 @pytest.mark.parametrize("on_stall", ["bump", "out"])

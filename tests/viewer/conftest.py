@@ -10,9 +10,9 @@ import pygame
 import pytest
 
 from neatarena import lab
-from neatarena.lab.champion import Origin
-from neatarena.lab.evaluation import crowned
-from neatarena.lab.scoring import Scorer
+from neatarena.lab.analysis.evaluation import crowned
+from neatarena.lab.champions.file import Origin
+from neatarena.lab.problems.bout_scorer import Scorer
 from neatarena.neat import Genome, Link, Node
 from neatarena.viewer.model.feed import Terms
 from neatarena.viewer.model.opening import open_replay

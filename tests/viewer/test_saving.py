@@ -8,7 +8,7 @@ import pytest
 from PIL import Image
 
 from neatarena import lab, viewer
-from neatarena.simulator.recording_file import encode
+from neatarena.simulator.recordings.file import encode
 from neatarena.viewer.model.opening import read_recording
 from neatarena.viewer.mp4 import write_mp4
 

@@ -8,7 +8,7 @@ from pygame import FRect
 from ...agents import Status
 from ...agents.drivers import sensors_of
 from ...simulator import Scenario
-from ...simulator.recording import Moment, Recording, Wall
+from ...simulator.recordings.recording import Moment, Recording, Wall
 from ..model.show import Show
 from . import theme
 from .camera import Lens

@@ -4,7 +4,7 @@ import math
 
 from pygame import FRect
 
-from ...lab.layout import Positions
+from ...lab.charts.network_layout import Positions
 from ...neat import Genome
 from ..model.show import Mind
 from ..model.surgery import Effect, Part, is_cut, node_name, nodes_of

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from pygame import FRect
 
-from ...neat.compiling import Array
+from ...neat.jit.compile import Array
 from .canvas import Point, Points
 
 MAX_ZOOM = 12.0

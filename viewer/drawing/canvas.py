@@ -10,7 +10,7 @@ import numpy as np
 import pygame
 from pygame import FRect, Surface, draw
 
-from ...neat.compiling import Array
+from ...neat.jit.compile import Array
 from . import theme
 from .lettering import ICONS, Face, font, rendered
 from .theme import Colour

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 from pygame import FRect
 
-from ...neat.compiling import Array
+from ...neat.jit.compile import Array
 from . import theme
 from .canvas import Canvas, Layer
 from .legend import draw_legend

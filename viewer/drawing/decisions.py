@@ -5,9 +5,9 @@ from functools import lru_cache
 import numpy as np
 from pygame import FRect
 
-from ...lab.xor import INPUTS, TARGETS
+from ...lab.problems.xor import Xor
 from ...neat import Genome
-from ...neat.compiling import Array
+from ...neat.jit.compile import Array
 from . import theme
 from .camera import Lens
 from .canvas import Canvas, Layer, Point
@@ -29,7 +29,9 @@ def draw_decisions(canvas: Canvas, lens: Lens, genome: Genome, inputs: Point, la
     for value in (0, 1):
         canvas.text(f"a = {value}", (lens.point(value, 0)[0], square.bottom + 14), theme.MUTED, 12, align=0.5)
         canvas.text(f"b = {value}", (square.left - 6, lens.point(0, value)[1]), theme.MUTED, 12, align=1)
-    for case, target, output in zip(INPUTS.tolist(), TARGETS[:, 0].tolist(), outputs_of(genome), strict=True):
+    for case, target, output in zip(
+        Xor.table.inputs.tolist(), Xor.table.targets[:, 0].tolist(), outputs_of(genome), strict=True
+    ):
         x, y = lens.point(*case)
         canvas.circle((x, y), 16, theme.FLOOR)
         canvas.circle((x, y), 13, theme.signed(2 * target - 1))
@@ -41,7 +43,7 @@ def draw_decisions(canvas: Canvas, lens: Lens, genome: Genome, inputs: Point, la
 
 
 def draw_verdict(canvas: Canvas, rect: FRect, name: str, genome: Genome) -> None:
-    right = int(((np.array(outputs_of(genome)) > 0.5) == TARGETS[:, 0]).sum())
+    right = int(((np.array(outputs_of(genome)) > 0.5) == Xor.table.targets[:, 0]).sum())
     score = canvas.text(f"{right} of 4 right", (rect.right, rect.top + 18), size=14, align=1, bold=True)
     canvas.text(name, (rect.left, rect.top + 18), size=14, bold=True, widest=score.left - rect.left - 16)
     key = "Output from 0, orange, to 1, blue. Discs show the right answers."
@@ -50,7 +52,7 @@ def draw_verdict(canvas: Canvas, rect: FRect, name: str, genome: Genome) -> None
 
 @lru_cache(8)
 def outputs_of(genome: Genome) -> list[float]:
-    return genome.predict(INPUTS)[:, 0].tolist()
+    return genome.predict(Xor.table.inputs)[:, 0].tolist()
 
 
 def _surface(genome: Genome) -> Array:

@@ -7,7 +7,7 @@ import numpy as np
 import pygame
 from pygame import Surface
 
-from ...simulator.recording import Moment
+from ...simulator.recordings.recording import Moment
 from . import theme
 from .camera import Lens
 from .canvas import Canvas, Points, disc

@@ -9,8 +9,8 @@ import pygame
 from pygame import Surface
 
 from ...agents import Sensor
-from ...neat.compiling import Array
-from ...simulator.recording import Pose, Recording
+from ...neat.jit.compile import Array
+from ...simulator.recordings.recording import Pose, Recording
 from . import theme
 from .camera import Lens
 from .canvas import Canvas, Point, arc, toward

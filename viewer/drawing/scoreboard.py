@@ -4,7 +4,7 @@ from pygame import FRect
 
 from ...agents import Status
 from ...arenas import Rules
-from ...simulator.recording import Recording
+from ...simulator.recordings.recording import Recording
 from . import theme
 from .canvas import Canvas
 from .lights import draw_lights

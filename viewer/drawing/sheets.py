@@ -5,7 +5,7 @@ from functools import lru_cache
 import numpy as np
 
 from ...agents.drivers import sensors_of
-from ...simulator.recording import Recording
+from ...simulator.recordings.recording import Recording
 from ..model.history import History
 from . import theme
 from .charts import Curve, Sheet, Strip

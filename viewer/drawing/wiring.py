@@ -7,9 +7,9 @@ from typing import NamedTuple
 import numpy as np
 from pygame import FRect
 
-from ...lab.layout import Positions, node_positions
+from ...lab.charts.network_layout import Positions, node_positions
 from ...neat import Genome
-from ...neat.compiling import Array
+from ...neat.jit.compile import Array
 from ..model.surgery import Part
 from .canvas import Point, arc
 

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from ...lab import Run, Tournament, tournament
-from ...lab.files import shortened
+from ...lab.io.files import shortened
 from ...simulator.batch import available_cores
 from .evolver import Evolver, Orders
 from .feed import Feed

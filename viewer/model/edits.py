@@ -8,10 +8,10 @@ import yaml
 
 from ...agents.geometry import clearance, walls_of
 from ...arenas.arena import MAX_LIGHTS, MAX_WALLS
-from ...lab.documents import Document
-from ...lab.validation import validated
+from ...lab.config.messages import validated
+from ...lab.config.parse import Document
 from ...simulator import Scenario
-from ...simulator.recording import Moment, Point, Recording, Wall
+from ...simulator.recordings.recording import Moment, Point, Recording, Wall
 
 _ARENA_NOTE = """\
 # An arena from the viewer. Use it as in: neatarena evolve light-seeking arena=THIS_FILE

@@ -6,9 +6,10 @@ from pathlib import Path
 
 import numpy as np
 
-from ...lab import Champion, Config, Matchup, RunReader, Task, Tournament, matchup, read_tournament
-from ...lab.loading import as_of
-from ...lab.matchups import ChampionLike, Contender
+from ...lab import Champion, Config, Matchup, Problem, RunReader, Tournament, matchup, read_tournament
+from ...lab.analysis.matchups import Player
+from ...lab.config.load import as_of
+from ...lab.runs.lookup import ChampionLike
 from ...neat import Genome, Genomes
 from .bill import Bill
 from .history import History
@@ -67,7 +68,7 @@ class Feed:
 
     def bill(self, generation: int) -> Bill:
         """A generation's champion, which in a contest meets the other population's."""
-        contest = self.config.problem == "contest" and not self._terms.vs
+        contest = self.config.task.populations == 2 and not self._terms.vs
         sides = [(generation, population) for population in range(1 + contest)]
         return self._bill(sides, self._terms.seed, self._terms.task)
 
@@ -88,20 +89,20 @@ class Feed:
             crowd = crowd or self._crowd(self.history.generations)
             match = replace(match, player=replace(match.player, name=f"{self.folder.resolve().name} champion"))
         forebear = self._forebear(origin.generation, origin.population)
-        crowd = crowd if match.task.input_names == self.config.input_names else None
+        crowd = crowd if match.task.input_names == self.config.task.input_names else None
         return Bill(match, generation=origin.generation, forebears=(forebear, None), crowd=crowd)
 
-    def _bill(self, sides: list[tuple[int, int]], seed: int | None, task: str | Task | None) -> Bill:
+    def _bill(self, sides: list[tuple[int, int]], seed: int | None, task: str | Problem | None) -> Bill:
         # Nothing shows these champions' scores, so one trial is enough.
         champions = [self._reader.champion_of(*side, trials=1) for side in sides]
         forebears = [*(self._forebear(*side) for side in sides), None]
         vs = champions[1] if len(champions) == 2 else self._terms.vs
-        trials = as_of(self._reader.config, sides[0][0]).champion.test_trials
+        trials = as_of(self._reader.config, sides[0][0]).evaluator(self._reader.store, 1, None).test_trials
         match = matchup(champions[0], task, vs, trials, seed)
         player, opponent = [*map(self._contender, champions), match.opponent][:2]
         assert player
         generation, population = sides[0]
-        fits = population == 0 and match.task.input_names == self.config.input_names
+        fits = population == 0 and match.task.input_names == self.config.task.input_names
         return Bill(
             Matchup(match.task, player, opponent, match.seed, match.trials),
             generation=generation,
@@ -109,9 +110,9 @@ class Feed:
             crowd=self._crowd(generation) if fits else None,
         )
 
-    def _contender(self, champion: Champion) -> Contender:
-        side = f" {'AB'[champion.origin.population]}" if self.config.problem == "contest" else ""
-        return Contender(f"Generation {champion.origin.generation}{side}", champion)
+    def _contender(self, champion: Champion) -> Player:
+        side = f" {'AB'[champion.origin.population]}" if self.config.task.populations == 2 else ""
+        return Player(f"Generation {champion.origin.generation}{side}", champion)
 
     def _crowd(self, generation: int) -> Genomes | None:
         return self._crowds.get(generation) or self._crowds.get(generation + 1)

@@ -7,9 +7,9 @@ from typing import Self
 import numpy as np
 
 from ...agents import SCRIPTS
-from ...lab.bands import species_bands
-from ...lab.store import Row, Store
-from ...neat.compiling import Array
+from ...lab.charts.species_bands import species_bands
+from ...lab.runs.store import Row, Store
+from ...neat.jit.compile import Array
 
 BANDS = 120
 _COLUMNS = (

@@ -5,10 +5,10 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ...lab import InputError, catalogue, matchup
-from ...lab.files import STORE_FILE, read_bytes
-from ...lab.matchups import ChampionLike
-from ...simulator.recording import Recording
-from ...simulator.recording_file import MAX_BYTES, SUFFIX, decode
+from ...lab.io.files import STORE_FILE, read_bytes
+from ...lab.runs.lookup import ChampionLike
+from ...simulator.recordings.file import MAX_BYTES, SUFFIX, decode
+from ...simulator.recordings.recording import Recording
 from .bill import Bill
 from .feed import OWN_TERMS, Feed, Terms
 from .show import Show

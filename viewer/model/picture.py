@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 from typing import Self
 
 from ...lab import Tournament
-from ...simulator.recording import Moment
+from ...simulator.recordings.recording import Moment
 from .history import History
 from .show import Show
 from .surgery import Effect

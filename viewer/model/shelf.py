@@ -4,10 +4,10 @@ from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
-from ...lab import InputError, RunReader, Task, catalogue, load_champion, load_config, matchup
-from ...lab.files import STORE_FILE
-from ...lab.folder import RUNS
-from ...simulator.recording_file import SUFFIX
+from ...lab import InputError, Problem, RunReader, catalogue, load_champion, load_config, matchup
+from ...lab.io.files import STORE_FILE
+from ...lab.io.folder import RUNS
+from ...simulator.recordings.file import SUFFIX
 from .bill import Bill
 from .show import Show
 
@@ -35,7 +35,7 @@ def exhibits() -> list[Exhibit]:
     return sorted(found, key=lambda each: ("xor" in each.name, (*_FIRST, each.name).index(each.name), each.name))
 
 
-def task_of(exhibit: Exhibit) -> Task:
+def task_of(exhibit: Exhibit) -> Problem:
     return load_config(exhibit.name).task if exhibit.preset else load_champion(exhibit.name).task
 
 

@@ -9,12 +9,12 @@ import numpy as np
 from ...agents import Brain
 from ...agents.drivers import sensors_of
 from ...agents.sensors import sensor_name
-from ...lab.xor import INPUTS
+from ...lab.problems.xor import Xor
 from ...neat import Genome
-from ...neat.compiling import Array
+from ...neat.jit.compile import Array
 from ...simulator import Simulator
-from ...simulator.recorder import Recorder
-from ...simulator.recording import Moment, Recording
+from ...simulator.recordings.recorder import Recorder
+from ...simulator.recordings.recording import Moment, Recording
 from .bill import Bill
 from .surgery import Part
 
@@ -58,9 +58,9 @@ class Show:
 
     @classmethod
     def of(cls, bill: Bill) -> Self:
-        task = bill.match.task
+        task = bill.match.task.scenario
         intact = cls.of(unharmed) if (unharmed := bill.intact) else None
-        if task.problem == "xor":
+        if not task:
             return cls(bill, None, intact=intact)
         drivers, names = bill.entrants
         recorder, ghosts = Recorder.start(task, drivers, names, bill.trial_seed), None
@@ -103,7 +103,7 @@ class Show:
     @property
     def length(self) -> int:
         if not self.recording:
-            return len(INPUTS) * TICKS_FOR_A_ROW
+            return len(Xor.table.inputs) * TICKS_FOR_A_ROW
         return max(self.recording.ticks, self.intact.length if self.intact else 0)
 
     @property
@@ -154,7 +154,7 @@ class Show:
         return brain.genome
 
     def xor_inputs(self, time: float) -> tuple[float, float]:
-        return tuple(INPUTS[min(int(time / TICKS_FOR_A_ROW), len(INPUTS) - 1)].tolist())
+        return tuple(Xor.table.inputs[min(int(time / TICKS_FOR_A_ROW), len(Xor.table.inputs) - 1)].tolist())
 
     def minds(self, time: float, probe: tuple[float, float] | None = None) -> list[Mind]:
         """The player's, then any opponent's. `probe` gives XOR other inputs than the case on show."""
@@ -170,7 +170,7 @@ class Show:
         assert self.bill
         network, task = self.xor_genome.network(), self.bill.match.task
         # A recurrent network is scored on the cases as one sequence.
-        for inputs in [probe] if probe else INPUTS[: int(time / TICKS_FOR_A_ROW) + 1]:
+        for inputs in [probe] if probe else Xor.table.inputs[: int(time / TICKS_FOR_A_ROW) + 1]:
             network(inputs)
         return Mind(self.bill.entrants[1][0], 0, self.xor_genome, task.input_names + task.output_names, network.values)
 

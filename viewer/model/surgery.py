@@ -2,10 +2,9 @@
 
 from typing import NamedTuple
 
-from ...lab import Champion, Matchup, Task, evaluate
-from ...lab.champion import GenomeData
-from ...lab.evaluation import crowned
-from ...lab.scoring import Scorer
+from ...lab import Champion, Matchup, Problem, evaluate
+from ...lab.champions.file import GenomeData
+from ...lab.champions.score import tested_champion
 from ...neat import Genome, Node
 
 Part = int | tuple[int, int]
@@ -48,7 +47,7 @@ def cut_verb(cut: Part, inputs: int) -> str:
     return "blind" if cut < inputs else "silence"
 
 
-def cut_name(cut: Part, task: Task) -> str:
+def cut_name(cut: Part, task: Problem) -> str:
     names = (node_name(node, task.input_names + task.output_names) for node in nodes_of(cut))
     return f"{cut_verb(cut, len(task.input_names))} {' to '.join(names)}"
 
@@ -68,4 +67,5 @@ def champion_after(cuts: frozenset[Part], match: Matchup) -> Champion:
     assert intact
     edits = intact.origin.edits + tuple(sorted(cut_name(cut, intact.task) for cut in cuts))
     origin = intact.origin.model_copy(update={"edits": edits})
-    return crowned(operated(intact.genome, cuts), Scorer(intact.task, workers=1), origin, match.seed, match.trials)
+    scorer = intact.task.scorer(workers=1)
+    return tested_champion(operated(intact.genome, cuts), intact.task, scorer, origin, match.seed, match.trials)

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import replace
 
-from ...simulator.recording import Moment
+from ...simulator.recordings.recording import Moment
 from .bill import Bill, Driving
 from .campaign import Campaign
 from .feed import Feed
@@ -84,10 +84,12 @@ class Theatre:
         if not feed or not (newest := feed.history.generations) or self._followed == (newest, feed.crowned):
             return False
         self._followed = newest, (crowned := feed.crowned)
-        trial, xor = self.bill.trial if self.bill else 0, feed.config.problem == "xor"
-        if not (self.shows or xor):
-            self.playhead.speed = easy_speed(feed.config, crossing_seconds=1.6)
-        self._stage(lambda: replace(feed.champion_bill() if crowned else feed.bill(newest), trial=trial), keep_time=xor)
+        trial, scenario = self.bill.trial if self.bill else 0, feed.config.task.scenario
+        if scenario and not self.shows:
+            self.playhead.speed = easy_speed(scenario, crossing_seconds=1.6)
+        self._stage(
+            lambda: replace(feed.champion_bill() if crowned else feed.bill(newest), trial=trial), keep_time=not scenario
+        )
         return True
 
     def follow(self) -> None:
@@ -126,10 +128,11 @@ class Theatre:
     def drive(self, driving: Driving) -> None:
         """Take the wheel, or give it back."""
         bill = self.bill
-        assert bill
+        assert bill and bill.match.task.scenario
+        scenario = bill.match.task.scenario
         bill = replace(bill, driving=None if bill.driving == driving else driving)
         self.following = False
-        self.playhead = Playhead(speed=easy_speed(bill.match.task, crossing_seconds=7 if bill.driving else 3.5))
+        self.playhead = Playhead(speed=easy_speed(scenario, crossing_seconds=7 if bill.driving else 3.5))
         self.playhead.playing, show = not bill.driving, self.show  # a driver starts the clock with the first key
         self._change(lambda: (show.again(bill),), show.restart_for(bill))
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from functools import partial
 from typing import TypeVar, get_args
 
-from ...neat.schedules import Strategy
+from ...neat.pruning.schedules import Strategy
 from ..drawing.painter import Painter
 from ..model.bill import Driving
 from ..model.campaign import Campaign

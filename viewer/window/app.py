@@ -11,7 +11,7 @@ import pygame
 from pygame import FRect
 
 from ...lab import InputError, Run, load_config
-from ...lab.files import STORE_FILE
+from ...lab.io.files import STORE_FILE
 from ..drawing import theme
 from ..drawing.canvas import Canvas
 from ..drawing.look import Look

@@ -7,8 +7,7 @@ from pathlib import Path
 
 from pygame import FRect
 
-from ...lab import Task
-from ...lab.xor import INPUTS, TARGETS
+from ...lab import Problem
 from ..drawing import theme
 from ..drawing.arena import ArenaPanel, draw_ground
 from ..drawing.camera import Camera
@@ -35,7 +34,7 @@ class Gallery:
         self._controls, self._evolve, self._open = controls, evolve, open_any
         self.exhibits, self.chosen = shelf.exhibits(), 0
         self.recents: list[shelf.Recent] = []
-        self._tasks: dict[str, Task] = {}
+        self._tasks: dict[str, Problem] = {}
         self._previews: dict[str, Show] = {}
         self._arenas = {exhibit.name: ArenaPanel() for exhibit in self.exhibits}
         self._clock = 0.0
@@ -117,19 +116,20 @@ class Gallery:
 
     def _draw_preview(self, canvas: Canvas, rect: FRect, name: str) -> None:
         task, show = self._tasks.get(name), self._previews.get(name)
-        if not task or task.problem == "xor":
+        scenario, table = (task.scenario, task.examples) if task else (None, None)
+        if not scenario:
             canvas.fill(rect, theme.FLOOR, 6)
-            for (a, b), (target,) in zip(INPUTS.tolist(), TARGETS.tolist(), strict=True) if task else ():
+            for (a, b), (target,) in zip(table.inputs.tolist(), table.targets.tolist(), strict=True) if table else ():
                 at = rect.left + rect.width * (0.28 + 0.44 * a), rect.bottom - rect.height * (0.28 + 0.44 * b)
                 canvas.circle(at, rect.width / 8, theme.signed(2 * target - 1))
                 canvas.text(f"{target:.0f}", at, theme.FLOOR, 14, align=0.5, bold=True)
             return
-        lens = Camera().lens(rect, task.arena.size, margin=4)
+        lens = Camera().lens(rect, scenario.arena.size, margin=4)
         if show:
-            time = self._clock * easy_speed(task) * TICKS_A_SECOND % (show.length + 20)
+            time = self._clock * easy_speed(scenario) * TICKS_A_SECOND % (show.length + 20)
             self._arenas[name].draw(canvas, lens, show, time, Look(sensors=False))
         else:
-            draw_ground(canvas, lens, task, task.arena.walls)
+            draw_ground(canvas, lens, scenario, scenario.arena.walls)
 
     def _draw_recents(self, canvas: Canvas, rect: FRect, actions: list[Action]) -> None:
         canvas.text("Recent runs and recordings", (rect.left, rect.top - 18), theme.MUTED, bold=True)

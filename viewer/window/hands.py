@@ -7,7 +7,7 @@ from typing import Literal
 import pygame
 
 from ...simulator import Scenario
-from ...simulator.recording import Moment
+from ...simulator.recordings.recording import Moment
 from ..drawing.camera import Camera, Lens
 from ..drawing.canvas import Point
 from ..model import edits

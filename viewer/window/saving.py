@@ -8,9 +8,9 @@ from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from ...lab.files import check_writable, failure_named, write_whole
-from ...lab.folder import RUNS
-from ...simulator.recording_file import SUFFIX, encode
+from ...lab.io.files import check_writable, failure_named, write_whole
+from ...lab.io.folder import RUNS
+from ...simulator.recordings.file import SUFFIX, encode
 from ..drawing.look import Look
 from ..film import Film
 from ..model.edits import arena_yaml

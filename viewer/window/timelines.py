@@ -6,7 +6,7 @@ from functools import partial
 import numpy as np
 from pygame import FRect
 
-from ...simulator.recording import Recording
+from ...simulator.recordings.recording import Recording
 from ..drawing import theme
 from ..drawing.canvas import Canvas, Layer, Point
 from ..drawing.charts import draw_curve, draw_pruning

@@ -22,7 +22,7 @@ def rows_of():
 @pytest.fixture
 def no_report(monkeypatch):
     """Drawing takes longer than the runs of these studies."""
-    monkeypatch.setattr("neatarena.lab.studies.running.report", lambda folder: None)
+    monkeypatch.setattr("neatarena.lab.study_runner.report", lambda folder: None)
 
 
 @pytest.fixture(scope="session")

@@ -8,7 +8,7 @@ from xml.etree import ElementTree
 import pytest
 
 from neatarena import lab
-from neatarena.lab.spreadsheets import spreadsheet
+from neatarena.lab.io.csv import spreadsheet
 
 NAMES = ("<b>=1+1", "=SUM($A$1) 脳")
 

@@ -11,7 +11,7 @@ from pathlib import Path
 import pytest
 
 from neatarena import lab
-from neatarena.lab.folder import locked
+from neatarena.lab.io.folder import locked
 from neatarena.lab.studies.engine import engine_name
 from neatarena.lab.studies.planning import read_plan
 from neatarena.lab.studies.store import StudyStore
@@ -171,7 +171,7 @@ def test_runs_of_another_engine_are_reported_and_kept_but_never_mixed_with_new_o
 
 
 def test_a_run_from_code_that_changed_midway_is_not_saved(study_file, rows_of, tmp_path, monkeypatch):
-    monkeypatch.setattr("neatarena.lab.studies.running.engine_name", lambda: "the code as it was")
+    monkeypatch.setattr("neatarena.lab.study_runner.engine_name", lambda: "the code as it was")
     with pytest.raises(lab.InputError, match="was changed while this study ran"):
         lab.study(study_file(XOR), out=tmp_path / "out", workers=1)
     assert rows_of(tmp_path / "out" / "runs.csv") == []
@@ -211,7 +211,7 @@ def test_an_interruption_says_in_one_line_how_to_go_on(study_file, tmp_path):
 
 
 def test_files_that_another_program_holds_open_lose_nothing(study_file, rows_of, tmp_path, monkeypatch, caplog):
-    monkeypatch.setattr("neatarena.lab.studies.running.report", lab.report)
+    monkeypatch.setattr("neatarena.lab.study_runner.report", lab.report)
     out = lab.study(study_file(XOR), seeds=1, out=tmp_path / "out", workers=1).folder
     held, replace = {out / "runs.csv", out / "report-files" / "runs.csv", out / "report.html"}, Path.replace
 

@@ -1,0 +1,1 @@
+"""What is done with finished champions: scoring, refining and tournaments."""

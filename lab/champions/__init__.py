@@ -1,0 +1,1 @@
+"""Champion files. The JSON files here are the bundled champions."""

@@ -1,0 +1,1 @@
+"""Layouts that the window, the reports and the exports share."""

@@ -1,0 +1,173 @@
+"""From a preset's name or a file, and overrides, to a checked `Config`."""
+
+from collections.abc import Iterable, Mapping
+from functools import reduce
+from pathlib import Path
+from typing import Any
+
+from ...arenas import Arena
+from .. import catalogue
+from ..errors import InputError, suggestion
+from ..io.files import PathLike, as_name
+from .messages import validated
+from .model import Change, Config
+from .parse import Document, dotted, find_named, read_document, read_override, split_key
+
+Overrides = Iterable[str] | Mapping[str, Any]
+"""`["mutation.add_node=0.1"]`, as on the command line, or `{"mutation.add_node": 0.1}`."""
+
+TaskLike = PathLike | Config
+"""A preset's name, a YAML file, or a config."""
+
+_FIXED = ("preset", "seed", "problem", "changes", "custom_fitness", "ancestor")
+
+
+def load_config(task: TaskLike, overrides: Overrides | list[Document] = ()) -> Config:
+    """Raises InputError, with the file, line, key and cause, if anything is wrong."""
+    if isinstance(task, Config):
+        document = Document(task.as_data())
+    else:
+        path, document = _read_task(as_name(task, "task"))
+        document = _with_preset(document, path.parent)
+        if path in catalogue.presets().values():
+            document.data["preset"] = path.stem
+    for override in documents_of(overrides):
+        if "preset" in override.data:
+            raise InputError("the preset is named as the task or in its file, not by an override")
+        document = _layered(document, override, Path())
+    config = validated(Config, document)
+    written = Document({"changes": [{"set": change.set} for change in config.changes]}, document.places)
+    listed = [
+        (change.generation, _nested(written.part(("changes", at, "set")))) for at, change in enumerate(config.changes)
+    ]
+    return _with_changes(config.model_copy(update={"changes": ()}), listed)
+
+
+def _nested(settings: Document) -> Document:
+    """With each dotted key turned into sections."""
+    layers = (settings.part((name,)).under(split_key(name)) for name in settings.data)
+    return reduce(Document.updated, layers, Document({}, {(): settings.place_of(())}))
+
+
+def with_change(config: Config, generation: int, overrides: Overrides) -> Config:
+    """Record settings that apply from a generation on. Those that a population cannot take are refused."""
+    earlier = tuple(change for change in config.changes if change.generation <= generation)
+    added = [(generation, override) for override in documents_of(overrides)]
+    changed = _with_changes(config.model_copy(update={"changes": earlier}), added)
+    return changed.model_copy(update={"changes": changed.changes + config.changes[len(earlier) :]})
+
+
+def as_of(config: Config, generation: int) -> Config:
+    """The settings in force in a generation."""
+    changes = [change for change in config.changes if change.generation <= generation]
+    if not changes:
+        return config
+    document = Document(config.as_data())
+    for change in changes:
+        document = _layered(document, Document(change.set), Path())
+    return validated(Config, document)
+
+
+def _with_changes(config: Config, added: Iterable[tuple[int, Document]]) -> Config:
+    changes = list(config.changes)
+    now = as_of(config, changes[-1].generation).model_copy(update={"changes": ()}) if changes else config
+    for generation, change in added:
+        if changes and generation < changes[-1].generation:
+            raise InputError(f"{change.place_of(())}: changes must be listed in the order of their generations")
+        now, difference = _changed(now, change)
+        # The length of a run changes nothing within it, so it is not a change to record.
+        difference.pop("generations", None)
+        changes += [Change(generation=generation, set=difference)] if difference else []
+    return config.model_copy(update={"changes": tuple(changes), "generations": now.generations})
+
+
+def _changed(before: Config, change: Document) -> tuple[Config, dict[str, Any]]:
+    """The new settings, and those of them that differ."""
+    document = _layered(Document(before.as_data()), change, Path())
+    after = validated(Config, document)
+    difference = _difference(before.as_data(), after.as_data())
+    fixed = [(name,) for name in _FIXED if name in difference]
+    fixed += [("robot", "sensors")] * (before.task.input_names != after.task.input_names)
+    fixed += [("robot", "drive")] * (before.task.output_names != after.task.output_names)
+    fixed += [("network", name) for name in ("recurrent", "output_activation") if name in difference.get("network", ())]
+    for key in fixed:
+        raise InputError(f"{document.place_of(key)}: {dotted(key)} cannot change during a run; start a new one")
+    return after, difference
+
+
+def _difference(before: dict[str, Any], after: dict[str, Any]) -> dict[str, Any]:
+    return {
+        name: _difference(before[name], value) if isinstance(value, dict) and before.get(name) else value
+        for name, value in after.items()
+        if before.get(name) != value
+    }
+
+
+def documents_of(overrides: Overrides | list[Document]) -> list[Document]:
+    items: list[Any] = (
+        [overrides] if isinstance(overrides, str) or not isinstance(overrides, Iterable) else [*overrides]
+    )
+    for item in items:
+        if not isinstance(item, str | Document):
+            raise InputError(f"overrides are a list of KEY=VALUE or a dict by key, so {item!r:.40} cannot be one")
+    if isinstance(overrides, Mapping):
+        return [Document(value, {(): f"in {key!r}"}).under(split_key(key)) for key, value in overrides.items()]
+    return [item if isinstance(item, Document) else read_override(item) for item in items]
+
+
+def _read_task(name: str) -> tuple[Path, Document]:
+    as_arena = f"{name} is an arena; play in it with `neatarena evolve light-seeking arena={name}`"
+    if name.lower() in catalogue.arenas() and not Path(name).exists():
+        raise InputError(as_arena)
+    path = find_named(name, catalogue.presets(), "preset or file", Path())
+    if path.is_dir():
+        raise InputError(f"{name} is a folder, not a task; `neatarena resume` goes on with a run")
+    document = _read(path)
+    if "genome" in document.data:
+        raise InputError(f"{name} is a champion, not a task; start from it with `neatarena evolve TASK --from {name}`")
+    if document.data.keys() & {"task", "tasks", "arms"}:
+        raise InputError(f"{name} is a study, not a task; run it with `neatarena study {name}`")
+    if document.data and document.data.keys() <= Arena.model_fields.keys():
+        raise InputError(as_arena)
+    return path, document
+
+
+def _read(path: Path) -> Document:
+    """A built-in file has no places, so that an error points at what the user wrote."""
+    document = read_document(path)
+    return (
+        Document(document.data) if path in (*catalogue.presets().values(), *catalogue.arenas().values()) else document
+    )
+
+
+def _with_preset(document: Document, folder: Path) -> Document:
+    name = document.data.get("preset")
+    if name is None:
+        return _layered(Document(), document, folder)
+    name, presets = str(name).lower(), catalogue.presets()
+    if name not in presets:
+        raise InputError(f"{document.place_of(('preset',))}: no preset is named {name!r}; {suggestion(name, presets)}")
+    document.data["preset"] = name
+    return _layered(_with_preset(_read(presets[name]), folder), document, folder)
+
+
+def _layered(base: Document, layer: Document, folder: Path) -> Document:
+    return reduce(Document.updated, (layer, *_implied_by(layer, folder)), base)
+
+
+def _implied_by(layer: Document, folder: Path) -> list[Document]:
+    """What a layer's `arena` says beyond its own keys."""
+    match layer.data.get("arena"):
+        case str() | Path() as name:
+            try:
+                path = find_named(str(name), catalogue.arenas(), "arena", folder)
+            except InputError as error:
+                raise InputError(f"{layer.place_of(('arena',))}: {error}") from None
+            arena = _read(path)
+            if "arena" in arena.data:
+                raise InputError(f"{arena.place_of(('arena',))}: an arena's file holds only what stands under `arena:`")
+            # The name has replaced the arena beneath, so nothing of that is left.
+            return [arena.under(("arena",))]
+        case {"lights": {"count": _} as lights} if "positions" not in lights:
+            return [Document({"arena": {"lights": {"positions": None}}})]
+    return []

@@ -1,0 +1,152 @@
+"""Typing a document by a settings model, with errors that give the place, the key and the cause."""
+
+import itertools
+import re
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any, TypeVar, get_args, get_origin
+
+from pydantic import BaseModel, ValidationError
+from pydantic.fields import FieldInfo
+from pydantic_core import ErrorDetails
+
+from ...agents.sensors import SENSOR_MODELS
+from ..errors import InputError, suggestion
+from ..problems.variants import ByProblem
+from .invisibles import invisible_hint
+from .parse import Document, Key, dotted, split_key
+
+Model = TypeVar("Model", bound=BaseModel)
+
+_UNKNOWN_KEY = ("extra_forbidden", "invalid_key")
+
+
+def validated(model: type[Model], document: Document) -> Model:
+    try:
+        return model.model_validate(_tidied(model, document.data, (), document))
+    except ValidationError as failure:
+        # A misspelt key is the likely cause of any other error.
+        error = min(failure.errors(), key=lambda error: error["type"] not in _UNKNOWN_KEY)
+        key, cause = _explained(model, error)
+        cause += invisible_hint(dotted(key) + (error["input"] if isinstance(error["input"], str) else ""))
+        raise InputError(": ".join(filter(None, (document.place_of(key), dotted(key), cause)))) from None
+
+
+def validated_in_store(model: type[Model], data: Any, store: Path) -> Model:
+    """For data that we wrote ourselves, so that anything wrong with it is damage."""
+    return validated(model, Document(data, {(): f"{store} is damaged"}))
+
+
+def _tidied(model: type[BaseModel], data: Any, key: Key, document: Document) -> Any:
+    """Drop the sections that were left empty, and refuse a count of 1.000, which pydantic would take for 1."""
+    if not isinstance(data, dict):
+        return data
+    fields = _fields(model)
+    known = [name for name in data if name in fields]
+    # One unknown key is enough to report, and pydantic would build an error for each.
+    tidy = {name: data[name] for name in (*known, *itertools.islice((name for name in data if name not in fields), 1))}
+    for name in known:
+        value, annotation, inner = data[name], fields[name].annotation, (*key, name)
+        section = inner_model(annotation)
+        if section and get_origin(annotation) is dict and isinstance(value, dict):
+            tidy[name] = {each: _tidied(section, value[each], (*inner, each), document) for each in value}
+        elif section:
+            tidy[name] = _tidied(section, value, inner, document)
+            if value is None:
+                del tidy[name]
+        elif _is_whole(annotation) and isinstance(value, str) and re.fullmatch(r"[1-9]\d{0,2}\.000", value):
+            readings = f"{value[:-4]} or {value.replace('.', '')}"
+            raise InputError(f"{document.place_of(inner)}: {dotted(inner)}: {value} could mean {readings}; write that")
+    return tidy
+
+
+def _is_whole(annotation: Any) -> bool:
+    return annotation is int or any(map(_is_whole, get_args(annotation)))
+
+
+def _fields(model: type[BaseModel]) -> dict[str, FieldInfo]:
+    """By the names that files use."""
+    if issubclass(model, ByProblem):
+        model = model.with_all_keys()
+    return {field.alias or name: field for name, field in model.model_fields.items()}
+
+
+def _explained(model: type[BaseModel], error: ErrorDetails) -> tuple[Key, str]:
+    location, value, kind = error["loc"], error["input"], error["type"]
+    # pydantic puts a sensor's kind into the location, after its number.
+    tags = [at for at in range(2, len(location)) if location[at - 2] == "sensors" and location[at] in SENSOR_MODELS]
+    key: Key = tuple(part for at, part in enumerate(location) if at not in tags)
+    if kind == "value_error":
+        inner, cause = re.findall(r"(?:([\w.]+): )?(.*)", error["msg"].removeprefix("Value error, "))[0]
+        return key + (split_key(inner) if inner else ()), cause
+    if kind == "invalid_key" and isinstance(value, int):
+        return key[:-1], f"{value} is not a key; if it follows a decimal comma, write a point"
+    if kind in _UNKNOWN_KEY:
+        section = SENSOR_MODELS[str(location[tags[0]])] if tags else _section_at(model, key[:-1])
+        return key, _unknown_key(model, section, str(key[-1]))
+    if kind == "union_tag_invalid":
+        return (
+            *key,
+            "kind",
+        ), f"no sensor is of the kind {value['kind']!r}; {suggestion(str(value['kind']), SENSOR_MODELS)}"
+    if kind == "union_tag_not_found":
+        return key, f"a sensor needs a kind: {', '.join(SENSOR_MODELS)}"
+    if kind == "literal_error":
+        options = re.findall(r"'([^']*)'", error["msg"])
+        return key, f"{_shown(value)} is not a choice; {suggestion(str(value), options or ['1'])}"
+    if kind == "missing":
+        return (key[:-1], "the list is too short") if isinstance(key[-1], int) else (key, "is missing")
+    if isinstance(value, str) and re.fullmatch(r"[-+]?\d+,\d+", value):
+        return key, f"{value} has a comma; write a decimal point, and no thousands separator"
+    if kind == "tuple_type" and key and isinstance(key[-1], int):
+        return key[:-1], "should be a list of lists, as in [[1, 2], [3, 4]]"
+    if kind == "model_type":
+        first = next(iter(_fields(_section_at(model, key))))
+        return key, f"should be a section of `key: value` lines, such as `{first}:`, not {_shown(value)}"
+    cause = {
+        "model_attributes_type": "should be a section of `key: value` lines",
+        "tuple_type": "should be a list",
+    }.get(
+        kind,
+        error["msg"].removeprefix("Input ").replace("Tuple", "the list").replace(" after validation", ""),
+    )
+    return key, cause if kind.startswith("too_") else f"{cause.partition(', unable')[0]}, not {_shown(value)}"
+
+
+def _shown(value: Any) -> str:
+    return "empty" if value is None else repr(value)[:40]
+
+
+def _unknown_key(root: type[BaseModel], section: type[BaseModel], name: str) -> str:
+    outer, dot, inner = name.partition(".")
+    if dot and outer in _fields(section):
+        return f"a key cannot have a dot here; write {outer} as a section, with {inner} in it"
+    if homes := homes_of(root, name):
+        return f"unknown key here; did you mean {' or '.join(homes)}?"
+    return f"unknown key; {suggestion(name, _fields(section))}"
+
+
+def homes_of(model: type[BaseModel], name: str) -> list[str]:
+    """The whole key of each setting that is called this, or whose key ends so."""
+    ending = split_key(name)
+    return [dotted(key) for key in _all_keys(model) if key[-len(ending) :] == ending]
+
+
+def inner_model(annotation: Any) -> type[BaseModel] | None:
+    """The one settings model that a field holds, alone or in a list, if any."""
+    options = [annotation, *get_args(annotation)]
+    return next((option for option in options if isinstance(option, type) and issubclass(option, BaseModel)), None)
+
+
+def _section_at(model: type[BaseModel], key: Key) -> type[BaseModel]:
+    for name in key:
+        if isinstance(name, str) and name in _fields(model):
+            model = inner_model(_fields(model)[name].annotation) or model
+    return model
+
+
+def _all_keys(model: type[BaseModel]) -> Iterator[Key]:
+    for name, field in _fields(model).items():
+        yield (name,)
+        if inner := inner_model(field.annotation):
+            yield from ((name, *key) for key in _all_keys(inner))

@@ -1,0 +1,53 @@
+"""Writing a config as YAML, with each setting's meaning as a comment."""
+
+import textwrap
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any, Literal, get_args, get_origin
+
+import yaml
+from pydantic import BaseModel
+
+from ..io.files import PathLike, unused_path, write_whole
+from .load import TaskLike, load_config
+from .model import Config
+
+_SCHEMA = Path(__file__).resolve().parents[1] / "schemas/config.json"
+_FIRST = ("preset", "problem", "seed", "generations", "stop_when_solved", "population", "fitness", "pruning")
+
+
+def init(task: TaskLike, out: PathLike, overwrite: bool = False) -> Path:
+    """Write a commented config to edit. Its first line points editors to the installed schema."""
+    path = unused_path(out, overwrite)
+    write_whole(path, f"# yaml-language-server: $schema={_SCHEMA.as_uri()}\n\n{config_text(load_config(task))}")
+    return path
+
+
+def config_text(config: Config) -> str:
+    data = config.as_data()
+    ordered = {name: data[name] for name in (*_FIRST, *type(config.task).model_fields)} | data
+    return "\n".join(_lines(config, ordered, "")).lstrip() + "\n"
+
+
+def _lines(model: BaseModel, data: dict[str, Any], indent: str) -> Iterator[str]:
+    for name, value in data.items():
+        field = (Config.with_all_keys() if name == "problem" else type(model)).model_fields[name]
+        comment = field.description or ""
+        if get_origin(field.annotation) is Literal:
+            comment += f" One of: {', '.join(get_args(field.annotation))}."
+        if not indent:
+            yield ""
+        yield from textwrap.wrap(comment, 100, initial_indent=f"{indent}# ", subsequent_indent=f"{indent}# ")
+        if isinstance(getattr(model, name), BaseModel):
+            yield f"{indent}{name}:"
+            yield from _lines(getattr(model, name), value, indent + "  ")
+        elif isinstance(value, list) and value and isinstance(value[0], list | dict):
+            yield f"{indent}{name}:"
+            yield from (f"{indent}  - {_inline(item)}" for item in value)
+        else:
+            yield f"{indent}{name}: {_inline(value)}"
+
+
+def _inline(value: Any) -> str:
+    text = yaml.safe_dump([value], default_flow_style=True, sort_keys=False, allow_unicode=True, width=10**9)
+    return text.strip()[1:-1]

@@ -1,0 +1,1 @@
+"""Files, folders, databases and signals. Nothing here knows about evolution."""

@@ -1,0 +1,98 @@
+"""Reading and writing users' files so that nothing is lost."""
+
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from ..errors import InputError
+
+PathLike = str | os.PathLike[str]
+
+RUN_FILES = STORE_FILE, CONFIG_FILE, HISTORY_FILE, CHAMPION_FILE = (
+    "run.sqlite",
+    "config.yaml",
+    "history.csv",
+    "champion.json",
+)
+STUDY_FILE = "study.sqlite"
+STORE_LOG_SUFFIXES = "-wal", "-shm", "-journal"
+"""SQLite keeps recent changes beside a store, in files whose names add these."""
+
+
+def read_bytes(path: Path, limit: int) -> bytes:
+    try:
+        with path.open("rb") as file:
+            size = os.fstat(file.fileno()).st_size
+            data = b"" if size > limit else file.read(limit + 1)  # a pipe has no size
+    except OSError as error:
+        raise InputError(f"cannot read {path}: {error.strerror}") from None
+    if max(size, len(data)) > limit:
+        raise InputError(f"{path} is larger than the limit of {limit / 1e6:g} MB")
+    return data
+
+
+def as_name(value: object, kind: str) -> str:
+    """A name or a path that was passed to the library, as text."""
+    if not (isinstance(value, str | os.PathLike) and os.fspath(value)):
+        raise InputError(f"expected the name or the path of a {kind}, not {value!r:.40}")
+    return os.fsdecode(value)
+
+
+def shortened(path: Path) -> Path:
+    """For showing to the user: a path within the working folder loses that prefix."""
+    return path.relative_to(Path.cwd()) if path.is_relative_to(Path.cwd()) else path
+
+
+def check_writable(path: Path) -> None:
+    """That a folder can be written to, or else made."""
+    nearest = next(folder for folder in (path, *path.parents) if os.path.lexists(folder))
+    if not nearest.is_dir():
+        raise InputError(f"cannot write in {path}: {nearest} is not a folder")
+    if not os.access(nearest, os.W_OK):
+        raise InputError(f"cannot write in {path}: {nearest.absolute()} is read-only")
+
+
+def unused_path(path: PathLike, overwrite: bool = False) -> Path:
+    """Check before long work that its result can be saved."""
+    path = Path(as_name(path, "file"))
+    check_writable(path.parent)
+    if path.exists() and not path.is_file():
+        raise InputError(f"{path} is a folder or a device; name a file")
+    if path.name == STUDY_FILE or (path.name in RUN_FILES and path.with_name(STORE_FILE).exists()):
+        raise InputError(f"{path} is part of a run or a study, which is never overwritten; choose another name")
+    if os.path.lexists(path) and not overwrite:
+        raise InputError(f"{path} already exists; choose another name, or add --force")
+    return path
+
+
+def write_whole(path: Path, content: str | bytes) -> None:
+    with drafted(path) as draft, draft.open("wb") as file:
+        file.write(content.encode() if isinstance(content, str) else content)
+        file.flush()
+        os.fsync(file.fileno())
+
+
+@contextmanager
+def drafted(path: Path) -> Iterator[Path]:
+    """A draft that then replaces the file in one step, so that a reader or a crash never meets half of it."""
+    draft = path.with_name(f".{path.name}.part")
+    with failure_named(path):
+        path.parent.mkdir(parents=True, exist_ok=True)
+        draft.unlink(missing_ok=True)
+        try:
+            yield draft
+            draft.replace(path)
+        finally:
+            draft.unlink(missing_ok=True)
+
+
+@contextmanager
+def failure_named(path: Path) -> Iterator[None]:
+    """The system's error for a full disk names no file."""
+    try:
+        yield
+    except OSError as error:
+        if error.errno:
+            error.filename = str(path)
+        raise

@@ -1,0 +1,144 @@
+"""Two robots from two populations that evolve against each other."""
+
+import itertools
+from collections.abc import Sequence
+from typing import Annotated, ClassVar, cast
+
+import numpy as np
+from pydantic import Field
+
+from ...agents import SCRIPTS, Brain, Script
+from ...neat import Generation, Genome, Genomes
+from ...neat.jit.compile import Array
+from ...neat.jit.random import derive_seed
+from ...neat.sections import Section
+from ...simulator import trial_seeds
+from .bout_scorer import BoutScorer
+from .evaluator import Evaluator, Rivals, RunContext, StoredChampion, Validation
+from .fitness_function import BoutFitness
+from .metrics import behaviour, points
+from .robots import RobotEvaluator, RobotProblem, RobotRunOptions
+from .scorer import Progress
+
+_PLAY_OFF_TRIALS = 96
+
+
+class Opponents(Section):
+    species_champions: Annotated[int, Field(ge=1, le=100)] = 1
+    """Each genome meets the best of this many species of the other population's last generation."""
+    hall_of_fame: Annotated[int, Field(ge=0, le=100)] = 0
+    """It also meets this many of that population's earlier champions."""
+
+
+class ContestRunOptions(RobotRunOptions):
+    opponents: Opponents = Field(default_factory=Opponents)
+
+    @property
+    def opponent_count(self) -> int:
+        return self.opponents.species_champions + self.opponents.hall_of_fame
+
+
+class Contest(RobotProblem):
+    problem: str = "contest"
+
+    measures = ("survival", "lights", "share", "wins")
+    populations = 2
+    run_options: ClassVar[type[Section]] = ContestRunOptions
+
+    @property
+    def default_opponent(self) -> Script:
+        return self.fitness.yardstick
+
+    def evaluator(self, run: RunContext) -> Evaluator:
+        return _ContestEvaluator(self, run)
+
+    def cross_play(
+        self,
+        brains: Sequence[Brain],
+        trials: Array,
+        workers: int | None,
+        function: BoutFitness | None = None,
+        progress: Progress | None = None,
+    ) -> Array:
+        """Element [i, j] is the share of the points that brain i takes from brain j, a draw being half a win."""
+        return _cross_play(self.scorer(workers, function), brains, trials, progress)
+
+
+class _ContestEvaluator(RobotEvaluator):
+    def score(self, generation: int, genomes: Genomes, rivals: Rivals | None, activity: Array | None) -> Array:
+        opponents = [self.problem.brain(genome) for genome in self._opponents(generation, rivals)]
+        trials = self._trials(self.problem.fitness.trials, len(opponents), "training", generation)
+        return self.bouts.play(self.problem.brain(genomes), trials, opponents, activity).fitness
+
+    def _trials(self, count: int, opponents: int, purpose: str, generation: int) -> Array:
+        """Each opponent is met on layouts of its own, so that a genome is judged on many."""
+        return np.array([trial_seeds(count, self.run.seed, purpose, generation, at) for at in range(opponents)])
+
+    def _opponents(self, generation: int, rivals: Rivals | None) -> list[Genome]:
+        assert rivals
+        settings = self.run.options.opponents
+        opponents = rivals.leaders[: settings.species_champions]
+        # The last generation's champion is among the leaders already.
+        earlier = generation - 2
+        places = min(settings.hall_of_fame, earlier)
+        for place in range(places):
+            # One from each stretch of the past, so that no era is left out by chance.
+            first, end = place * earlier // places, (place + 1) * earlier // places
+            drawn = first + derive_seed(self.run.seed, "hall of fame", generation, place) % (end - first)
+            opponents.append(self.run.archive.best_of(1 + drawn, rivals.population).genome)
+        return opponents
+
+    def validate(self, generation: Generation, rivals: Rivals | None) -> Validation:
+        genome = generation.best
+        if self.run.search.selection.inherit == "average":
+            # The champion enters the hall of fame, so the scripted drivers must have no say in its choice.
+            opponents = [self.problem.brain(each) for each in self._opponents(generation.number, rivals)]
+            layouts = max(1, _PLAY_OFF_TRIALS // (2 * len(opponents)))
+            trials = self._trials(2 * layouts, len(opponents), "averaging", generation.number)
+            genome, _ = self.best_or_average(generation, trials, opponents)
+        own, _, fitness = self.bouts.play(self.problem.brain(genome), self.validation_trials, SCRIPTS)
+        score = float(fitness.reshape(len(SCRIPTS), -1)[SCRIPTS.index(self.problem.fitness.yardstick)].mean())
+        shares = points(own.reshape(len(SCRIPTS), -1)).tolist()
+        conduct = behaviour(own)
+        columns = {f"vs_{script}": share for script, share in zip(SCRIPTS, shares, strict=True)}
+        columns |= {name: conduct[name] for name in ("lights", "spinning", "idle", "forced_stalls")}
+        return Validation(genome, score, columns)
+
+    def choose_champion(self, since: int) -> StoredChampion:
+        settings, last = self.settings, self.run.archive.last_generation()
+        # Denser towards the end, where the strongest is likely to be.
+        ages = np.linspace(0, 1, max(1, settings.finalists // 2)) ** 2 * (last - since)
+        generations = sorted({last - round(age) for age in ages}, reverse=True)
+        finalists = [self.run.archive.best_of(generation, side) for generation in generations for side in (0, 1)]
+        trials = trial_seeds(settings.final_trials, self.run.seed, "final")
+        matrix = _cross_play(self.bouts, [self.problem.brain(entry.genome) for entry in finalists], trials)
+        return finalists[int(matrix.sum(axis=1).argmax())]
+
+    def champion_of(self, generation: int) -> StoredChampion:
+        """The winner of a play-off between the two populations' champions."""
+        both = [self.run.archive.best_of(generation, population) for population in (0, 1)]
+        trials = trial_seeds(_PLAY_OFF_TRIALS, self.run.seed, "play-off")
+        matrix = _cross_play(self.bouts, [self.problem.brain(each.genome) for each in both], trials)
+        return both[int(matrix[1, 0] > 0.5)]
+
+
+def _cross_play(scorer: BoutScorer, brains: Sequence[Brain], trials: Array, progress: Progress | None = None) -> Array:
+    matrix = np.full((len(brains), len(brains)), 0.5)
+    for index in range(len(brains) - 1):
+        batches = itertools.groupby(brains[index + 1 :], lambda brain: brain.sensors)
+        shares = np.concatenate([_points_against(scorer, list(batch), brains[index], trials) for _, batch in batches])
+        matrix[index + 1 :, index], matrix[index, index + 1 :] = shares, 1 - shares
+        if progress:
+            progress(1 - (1 - (index + 1) / (len(brains) - 1)) ** 2)
+    return matrix
+
+
+def _points_against(scorer: BoutScorer, players: list[Brain], opponent: Brain, trials: Array) -> Array:
+    """The players have equal sensors. With a fitness function, a bout goes to the robot that it scores higher."""
+    genomes = Genomes.of([cast(Genome, player.genome) for player in players])
+    bouts = scorer.play(Brain(genomes, players[0].sensors), trials, [opponent])
+    if not scorer.function:
+        return points(bouts.own)
+    # Trials come in pairs that differ only in who starts where, so these are the same bouts from the other seat.
+    opposed = scorer.play(opponent, trials ^ 1, players).fitness.reshape(bouts.fitness.shape)
+    return (np.sign(bouts.fitness - opposed).mean(axis=1) + 1) / 2

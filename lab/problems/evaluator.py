@@ -1,0 +1,94 @@
+"""Scoring the generations of a run on a problem, and choosing its champion."""
+
+from abc import ABC, abstractmethod
+from typing import Any, NamedTuple, Protocol
+
+from ...neat import Generation, Genome, Genomes, Settings
+from ...neat.jit.compile import Array
+from ...neat.tuning.freeze import Polisher
+from .fitness_function import BoutFitness
+from .scorer import Scorer
+
+
+class StoredChampion(NamedTuple):
+    """A population's champion in one generation."""
+
+    generation: int
+    population: int
+    genome: Genome
+
+
+class ChampionArchive(Protocol):
+    """The champions of a run's generations so far."""
+
+    def last_generation(self) -> int: ...
+
+    def best_of(self, generation: int, population: int = 0) -> StoredChampion: ...
+
+    def validation_score_of(self, generation: int) -> float: ...
+
+    def most_promising(self, count: int, since: int) -> list[StoredChampion]: ...
+
+
+class RunContext(NamedTuple):
+    """What an evaluator may know of its run."""
+
+    seed: int
+    search: Settings
+    options: Any
+    """The values of the problem's `run_options`."""
+    stop_when_solved: bool
+    archive: ChampionArchive
+    workers: int | None
+    function: BoutFitness | None
+
+
+class Rivals(NamedTuple):
+    """The other population of a contest."""
+
+    population: int
+    leaders: Genomes
+    """The best genome of each species in its last generation, the fittest first."""
+
+
+class Validation(NamedTuple):
+    genome: Genome
+    """The generation's champion."""
+    score: float
+    """Its fitness, measured so that it can be compared with other generations and with the task's target."""
+    columns: dict[str, float]
+    """What the problem adds to the history."""
+
+
+class Evaluator(ABC):
+    def __init__(self, scorer: Scorer, run: RunContext) -> None:
+        self.scorer, self.run = scorer, run
+
+    @abstractmethod
+    def score(self, generation: int, genomes: Genomes, rivals: Rivals | None, activity: Array | None) -> Array:
+        """The fitness of each genome in each trial, as (genomes, trials). Selection goes by the mean of a row."""
+
+    def polisher(self, fitness: Array) -> Polisher | None:
+        """How the best genomes of a frozen generation with this fitness descend a gradient, if they can."""
+        return None
+
+    def validate(self, generation: Generation, rivals: Rivals | None) -> Validation:
+        """Choose a generation's champion. Where no chance is involved, that is its fittest genome."""
+        return Validation(generation.best, generation.best_fitness, {})
+
+    def repeats_validation(self, generation: int) -> bool:
+        """Whether a stored generation's validation score still holds, where such scores choose the champion."""
+        return True
+
+    def champion_of(self, generation: int) -> StoredChampion:
+        """The best of a stored generation, over all populations."""
+        return self.run.archive.best_of(generation)
+
+    def choose_champion(self, since: int) -> StoredChampion:
+        """The best of the stored generations from `since` on."""
+        return self.run.archive.most_promising(1, since)[0]
+
+    @property
+    def test_trials(self) -> int:
+        """How many trials give a champion its stored score."""
+        return 1

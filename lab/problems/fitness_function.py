@@ -1,0 +1,83 @@
+"""A user's own fitness for robots: what it is given, and the checks on what it returns."""
+
+from collections.abc import Callable
+from functools import cached_property
+
+import numpy as np
+
+from ...neat.jit.compile import Array
+from ..errors import InputError
+
+_OWN_BOUTS_ONLY = (
+    "A genome's fitness must depend on its own bouts alone, so that generations can be compared. "
+    "Leave out ranks, z-scores and random numbers."
+)
+
+
+class Results:
+    """What a fitness function gets. Each array has a row for each genome and a column for each bout."""
+
+    def __init__(self, own: Array, rival: Array, record_paths: Callable[[], Array]) -> None:
+        self.own = own
+        """What the genome's robot did: `lights`, `ticks`, `energy`, `distance`, `result`, and so on."""
+        self.rival = rival
+        """The same for its opponent. With one robot, this equals `own`."""
+        self._record_paths = record_paths
+
+    @cached_property
+    def paths(self) -> Array:
+        """The robot's x, y and heading, in the shape (genomes, bouts, rules.max_ticks + 1, 3).
+
+        The first frame is the start, and those after a bout's end are NaN. Reading this plays the bouts again.
+        """
+        return self._record_paths()
+
+
+BoutFitness = Callable[[Results], Array]
+"""Gives a fitness for each bout, in the shape of `results.own`: (genomes, bouts)."""
+
+
+def function_needed(subject: object, call: str) -> InputError:
+    return InputError(
+        f"{subject} was evolved with a Python fitness function, which no file holds; "
+        f"pass it from Python, as in lab.{call}(..., fitness=your_function)"
+    )
+
+
+def checked_fitness(function: BoutFitness, batch: Results) -> Array:
+    fitness = _called_on(function, batch, slice(None))
+    means = fitness.mean(axis=1)
+    if not np.isfinite(means).all():
+        genome = int(np.isfinite(means).argmin())
+        raise InputError(
+            f"the fitness function gave genome {genome} of {len(means)} the fitness {means[genome]}, "
+            "but it must be a finite number. Look for a division by zero, as in a z-score of equal values."
+        )
+    if len(means) == 1:
+        return fitness
+    # Alone, the best or the worst can keep a relative fitness, such as a rank of 0, but both cannot.
+    for genome in (int(means.argmax()), int(means.argmin())):
+        with np.errstate(all="ignore"):
+            alone = _called_on(function, batch, slice(genome, genome + 1))
+        if not np.allclose(alone, fitness[genome], atol=1e-9 * np.abs(fitness).max()):
+            raise InputError(
+                f"the fitness function gave a genome {means[genome]:.4g} among others, "
+                f"but {alone.mean():.4g} for the same bouts alone. {_OWN_BOUTS_ONLY}"
+            )
+    return fitness
+
+
+def _called_on(function: BoutFitness, batch: Results, genomes: slice) -> Array:
+    # It gets copies, since it may work on them in place.
+    results = Results(batch.own[genomes].copy(), batch.rival[genomes].copy(), lambda: batch.paths[genomes].copy())
+    returned, shape = function(results), results.own.shape
+    try:
+        fitness = np.array(returned, np.float64)
+    except (TypeError, ValueError):
+        raise InputError(f"the fitness function must return an array of numbers, not {returned!r:.40}") from None
+    if fitness.shape != shape:
+        raise InputError(
+            f"the fitness function must return the shape {shape}, with a row for each genome and a column "
+            f"for each bout, not {fitness.shape}"
+        )
+    return fitness

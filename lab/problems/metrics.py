@@ -1,0 +1,19 @@
+"""What robots did in their bouts, as a few figures."""
+
+import numpy as np
+
+from ...neat.jit.compile import Array
+
+
+def behaviour(outcomes: Array) -> dict[str, float]:
+    """Means for a bout, except that `spinning` and `idle` are shares of the ticks in which a robot was active."""
+    totals = {
+        name: int(outcomes[name].sum()) for name in ("lights", "ticks", "spinning", "idle", "stalls", "forced_stalls")
+    }
+    per = {"spinning": max(totals["ticks"], 1), "idle": max(totals["ticks"], 1)}
+    return {name: total / per.get(name, outcomes.size) for name, total in totals.items()}
+
+
+def points(outcomes: Array) -> Array:
+    """Each player's share of the points, a draw being half a win."""
+    return (np.mean(outcomes["result"], axis=-1) + 1) / 2

@@ -1,0 +1,66 @@
+"""Measuring and polishing a robot's brain, on trials apart from those of its stored score."""
+
+import itertools
+from collections.abc import Callable, Iterator
+
+from ...neat import Genome, Genomes, search
+from ...neat.jit.compile import Array, Records
+from ...neat.jit.random import derive_seed
+from ...simulator import trial_seeds
+
+_SCREENING_TRIALS = 128
+_CAREFUL_TRIALS = 2000
+_SEARCH_TRIALS = 32
+_SEARCH_SIZE = 24
+BATCHES_BETWEEN_CHECKS = 10
+_REPAIR_BATCHES = 30
+
+
+class RobotRefiner:
+    """`fitness` takes genomes, trials to share out among their opponents, and activity to fill, if any.
+
+    It gives the mean fitness of each genome against each opponent, as (genomes, opponents).
+    """
+
+    repairs = 2
+
+    def __init__(self, fitness: Callable[[Genomes, Array, Array | None], Array], seed: int) -> None:
+        self._fitness, self._seed, self._draws = fitness, seed, itertools.count()
+        self.evaluations = 0
+
+    def _play(self, genomes: Genomes, trials: Array, activity: Array | None = None) -> Array:
+        self.evaluations += len(genomes)
+        return self._fitness(genomes, trials, activity)
+
+    def _new_trials(self, count: int) -> Array:
+        return trial_seeds(count, self._seed, "refining", next(self._draws))
+
+    def screen(self, genomes: Genomes, trials: int = _SCREENING_TRIALS) -> Array:
+        return self._play(genomes, self._new_trials(trials)).mean(axis=1)
+
+    def examine(self, genome: Genome) -> Array:
+        return self._play(Genomes.of([genome]), trial_seeds(_CAREFUL_TRIALS, self._seed, "examining"))[0]
+
+    def activity(self, genome: Genome) -> Records:
+        genomes = Genomes.of([genome])
+        activity = genomes.new_activity()
+        self._play(genomes, self._new_trials(_SEARCH_TRIALS), activity)
+        return activity
+
+    def repair(self, genome: Genome, floor: Array) -> tuple[Genome, Array]:
+        for best in self.improvements(genome, _REPAIR_BATCHES):
+            if (best[1] >= floor).all():
+                break
+        return best  # pyright: ignore[reportPossiblyUnboundVariable]
+
+    def improvements(self, genome: Genome, batches: int) -> Iterator[tuple[Genome, Array]]:
+        """The best so far and its careful fitness: first the genome as it is, then after every few batches."""
+        best = genome, self.examine(genome)
+        yield best
+        seed = derive_seed(self._seed, "search", next(self._draws))
+        guesses = search(genome, lambda genomes: self.screen(genomes, _SEARCH_TRIALS), _SEARCH_SIZE, seed)
+        for guess in itertools.islice(guesses, BATCHES_BETWEEN_CHECKS - 1, batches, BATCHES_BETWEEN_CHECKS):
+            fitness = self.examine(guess)
+            if fitness.sum() > best[1].sum():
+                best = guess, fitness
+            yield best

@@ -1,0 +1,138 @@
+"""What all problems with robots share."""
+
+from collections.abc import Sequence
+from typing import Annotated, Any, ClassVar
+
+import numpy as np
+from pydantic import Field
+
+from ...agents import Brain, Driver
+from ...neat import Generation, Genome, Genomes
+from ...neat.jit.compile import Array
+from ...neat.sections import Section
+from ...simulator import Bout, Scenario, trial_seeds
+from ..errors import InputError
+from .base import Problem, Trials
+from .bout_scorer import BoutScorer, ScoredBouts
+from .evaluator import Evaluator, RunContext
+from .fitness_function import BoutFitness
+
+MAX_BOUTS = 20_000_000
+"""In one generation."""
+
+
+class ChampionSettings(Section):
+    validation_trials: Trials = 32
+    """Each generation's champion plays these common trials; in a contest, against each scripted driver."""
+    finalists: Annotated[int, Field(ge=1, le=1000)] = 16
+    """The best of those, or in a contest a sample of them, meet in a final."""
+    final_trials: Trials = 500
+    """Trials in the final, which chooses the champion; in a contest, for each pair."""
+    test_trials: Trials = 1000
+    """Further trials, on which nothing is chosen, for the champion's stored score."""
+
+
+class RobotRunOptions(Section):
+    champion: ChampionSettings = Field(default_factory=ChampionSettings)
+
+    @property
+    def opponent_count(self) -> int:
+        """How many times each genome plays its `fitness.trials` in a generation."""
+        return 1
+
+
+class RobotProblem(Problem, Scenario):
+    purpose = "drives a robot"
+    has_trials = True
+    run_options: ClassVar[type[Section]] = RobotRunOptions
+
+    @property
+    def scenario(self) -> Scenario:
+        return self
+
+    @property
+    def input_names(self) -> tuple[str, ...]:
+        return self.robot.input_names
+
+    @property
+    def output_names(self) -> tuple[str, ...]:
+        return self.robot.output_names
+
+    @property
+    def fitness_range(self) -> tuple[float, float]:
+        return 0.0, float(max(self.arena.lights.total, 1) if self.fitness.measure == "lights" else 1)
+
+    def brain(self, genome: Genome | Genomes) -> Brain:
+        return Brain(genome, self.robot.sensors)
+
+    def scorer(self, workers: int | None = None, function: BoutFitness | None = None) -> BoutScorer:
+        return BoutScorer(self, self.bout_fitness, self.default_opponent, workers, function)
+
+    def check_players(self, count: int) -> None:
+        drivers: list[Driver] = ["manual" for _ in range(count)]
+        try:
+            Bout(self, drivers, 0)
+        except ValueError as error:
+            raise InputError(str(error)) from None
+
+    def check_run_size(self, population: int, options: Any) -> None:
+        if population * self.fitness.trials * options.opponent_count > MAX_BOUTS:
+            raise ValueError(f"fitness.trials: a generation would be over the limit of {MAX_BOUTS:,} bouts")
+
+    def why_fitness_is_constant(self) -> str | None:
+        measure, energy = self.fitness.measure, self.rules.energy
+        if (measure == "survival" and energy.per_move) or (measure == "wins" and self.rules.on_contact == "fight"):
+            return None
+        if not self.arena.lights.total:
+            return "arena.lights: with no lights, every robot would have the same fitness"
+        if measure == "survival" and not energy.per_light:
+            return (
+                "rules.energy.per_light: with lights that give no energy, and survival as fitness.measure, "
+                "every robot would have the same fitness"
+            )
+        return None
+
+    def bout_fitness(self, outcomes: Array) -> Array:
+        """The fitness of each `OUTCOME`."""
+        fitness, lights, eaten = self.fitness, self.arena.lights.total, outcomes["lights"]
+        share = eaten / max(lights, 1)
+        if fitness.measure == "survival":
+            # Ticks lived plus those that the energy left would pay for. Without a cost for moving, that
+            # is all the energy ever held, and counting it so gives equal robots exactly equal scores.
+            energy = self.rules.energy
+            held = energy.start + energy.per_light * eaten
+            if energy.per_move:
+                held = outcomes["ticks"] * energy.per_tick + outcomes["energy"]
+            return held / (energy.start + energy.per_light * lights)
+        if fitness.measure == "wins":
+            points = np.array([0.0, fitness.draw, 1.0])[outcomes["result"] + 1]
+            return (1 - fitness.light_bonus) * points + fitness.light_bonus * share
+        return share if fitness.measure == "share" else eaten.astype(np.float64)
+
+
+class RobotEvaluator(Evaluator):
+    def __init__(self, problem: RobotProblem, run: RunContext) -> None:
+        self.bouts = problem.scorer(run.workers, run.function)
+        super().__init__(self.bouts, run)
+        self.problem = problem
+        self.settings: ChampionSettings = run.options.champion
+
+    @property
+    def test_trials(self) -> int:
+        return self.settings.test_trials
+
+    @property
+    def validation_trials(self) -> Array:
+        return trial_seeds(self.settings.validation_trials, self.run.seed, "validation")
+
+    def best_or_average(
+        self, generation: Generation, trials: Array, opponents: Sequence[Driver] = ()
+    ) -> tuple[Genome, ScoredBouts]:
+        """The best genome, or its averaged copy if that does better on these trials, with its bouts."""
+        candidates, selection = [generation.best], self.run.search.selection
+        # The best genome is partly just the luckiest, and averaging over its relatives cancels luck.
+        if selection.inherit == "average":
+            candidates.append(generation.consensus(selection.survival))
+        bouts = self.bouts.play(self.problem.brain(Genomes.of(candidates)), trials, opponents)
+        winner = int(bouts.fitness.mean(axis=1).argmax())
+        return candidates[winner], ScoredBouts(*(array[winner : winner + 1] for array in bouts))

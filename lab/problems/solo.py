@@ -1,0 +1,45 @@
+"""One robot, alone in its arena."""
+
+import math
+
+import numpy as np
+
+from ...neat import Generation, Genomes
+from ...neat.jit.compile import Array
+from ...simulator import trial_seeds
+from .evaluator import Evaluator, Rivals, RunContext, StoredChampion, Validation
+from .metrics import behaviour
+from .robots import RobotEvaluator, RobotProblem
+
+
+class Solo(RobotProblem):
+    problem: str = "solo"
+
+    measures = ("survival", "lights", "share")
+
+    def evaluator(self, run: RunContext) -> Evaluator:
+        return _SoloEvaluator(self, run)
+
+
+class _SoloEvaluator(RobotEvaluator):
+    def score(self, generation: int, genomes: Genomes, rivals: Rivals | None, activity: Array | None) -> Array:
+        trials = trial_seeds(self.problem.fitness.trials, self.run.seed, "training", generation)
+        return self.bouts.play(self.problem.brain(genomes), trials, activity=activity).fitness
+
+    def validate(self, generation: Generation, rivals: Rivals | None) -> Validation:
+        genome, bouts = self.best_or_average(generation, self.validation_trials)
+        score, conduct = float(bouts.fitness.mean()), behaviour(bouts.own)
+        columns = {"validation_fitness": score} | {name: conduct[name] for name in ("lights", "spinning", "idle")}
+        return Validation(genome, score, columns)
+
+    def repeats_validation(self, generation: int) -> bool:
+        archive = self.run.archive
+        bouts = self.bouts.play(self.problem.brain(archive.best_of(generation).genome), self.validation_trials)
+        return math.isclose(bouts.fitness.mean(), archive.validation_score_of(generation), rel_tol=1e-6)
+
+    def choose_champion(self, since: int) -> StoredChampion:
+        finalists = self.run.archive.most_promising(self.settings.finalists, since)
+        genomes = Genomes.of([finalist.genome for finalist in finalists])
+        trials = trial_seeds(self.settings.final_trials, self.run.seed, "final")
+        fitness = self.bouts.play(self.problem.brain(genomes), trials).fitness.mean(axis=1)
+        return finalists[np.lexsort((genomes.link_counts, -fitness))[0]]

@@ -1,0 +1,171 @@
+"""The report of one run."""
+
+import os
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from ....agents import SCRIPTS
+from ....neat import Examples
+from ...analysis.evaluation import Evaluation, evaluate
+from ...analysis.matchups import matchup
+from ...analysis.tournaments import read_tournament, tournament
+from ...champions.file import Champion
+from ...config.load import as_of
+from ...config.write import config_text
+from ...errors import InputError
+from ...exports.drawing import as_svg
+from ...io.csv import spreadsheet
+from ...io.folder import csv_text
+from ...problems.fitness_function import BoutFitness
+from ...runs.constant_fitness import why_nothing_was_learnt
+from ...runs.reader import RunReader
+from .. import arena_figures
+from ..drawing import thinned
+from ..numerals import numeral
+from ..page import Page, Table
+from . import figures as run_figures
+
+
+def write_run_page(page: Page, folder: Path, fitness: BoutFitness | None) -> dict[str, list[str]]:
+    """Returns the findings."""
+    with RunReader(folder, fitness) as run:
+        history, config = run.history(), run.config
+        if not history:
+            raise InputError(f"{folder} has no generation yet; `neatarena resume` goes on with it")
+        if fitness and not config.custom_fitness:
+            raise InputError(f"{folder} was evolved without a fitness function, so its report cannot take one")
+        folder, champion, learnt_nothing = run.folder, run.champion(), why_nothing_was_learnt(run.store)
+        populations = [_population(page, run, history, side) for side in range(history[-1]["population"] + 1)]
+    task, last = champion.task, history[-1]["generation"]
+    findings = ([learnt_nothing] if learnt_nothing else []) + _about(champion, last)
+    files = {"history.csv": page.attach("history.csv", csv_text(history, header=True))}
+    drivers = _beside_the_scripts(page, champion, fitness, findings, files) if task.scenario else None
+    played = None
+    if task.populations == 2 and last > 1:
+        if config.custom_fitness and not (fitness or read_tournament(folder)):
+            findings.append("No tournament was played, since it needs the fitness function. Pass that to lab.report.")
+        else:
+            played = _tournament(page, folder, fitness, findings, files)
+    page.write(
+        "run.html.jinja",
+        title=folder.resolve().name,
+        config=as_of(config, last),
+        settings=config_text(config),
+        champion=champion,
+        network=page.picture("network", as_svg(champion)),
+        truth=_truth_table(champion, task.examples) if task.examples else None,
+        populations=populations,
+        drivers=drivers,
+        tournament=played,
+        findings=findings,
+        files=files,
+    )
+    return {folder.resolve().name: findings}
+
+
+def _about(champion: Champion, last: int) -> list[str]:
+    genome, target, score = champion.genome, champion.task.fitness.target, champion.score
+    measure = " by the task's own measure" if champion.origin.custom_fitness else ""
+    findings = [
+        f"The champion is from generation {champion.origin.generation:,} of {last:,}, and has a fitness of "
+        f"{numeral(score.fitness)}{measure}. Hidden nodes: {genome.hidden_count}. Links: {genome.link_count}."
+    ]
+    if champion.origin.custom_fitness:
+        figure = "" if score.custom_fitness is None else f", which gives it {numeral(score.custom_fitness)}"
+        findings.append(f"It was chosen by a Python fitness function{figure}. The curves show that function's values.")
+    if target is not None and champion.fitness is not None:
+        findings.append(f"It {'reaches' if champion.solved else 'does not reach'} the target of {target:g}.")
+    return findings
+
+
+def _population(page: Page, run: RunReader, history: list[dict[str, Any]], side: int) -> dict[str, Any]:
+    rows = [row for row in history if row["population"] == side]
+    columns = {name: np.array([row[name] for row in rows]) for name in rows[0]}
+    figures = {"curves": run_figures.curves(columns)}
+    if columns["species"].max() > 1:
+        census = [living for _, population, living in run.store.species() if population == side][: len(rows)]
+        figures["species"] = run_figures.species([census[at] for at in thinned(len(rows))], len(rows))
+    return {name: page.picture(f"{name} {side + 1}", svg) for name, svg in figures.items()}
+
+
+def _truth_table(champion: Champion, examples: Examples) -> Table:
+    task, given = champion.task, np.hstack([examples.inputs, examples.targets]).tolist()
+    cases = zip(given, champion.genome.predict(examples.inputs).tolist(), strict=True)
+    rows = [
+        [*(f"{value:g}" for value in values), *(f"{output:.3f}" for output in outputs)] for values, outputs in cases
+    ]
+    outputs = ["Output"] if len(task.output_names) == 1 else [f"Output for {name}" for name in task.output_names]
+    return Table([*task.input_names, *task.output_names, *outputs], rows, words=0)
+
+
+def _beside_the_scripts(
+    page: Page, champion: Champion, fitness: BoutFitness | None, findings: list[str], files: dict[str, str]
+) -> dict[str, Any]:
+    """Alone, each driver plays the champion's test trials. In a contest, the champion plays each script."""
+    task, seed, trials = champion.task, champion.score.seed, champion.score.trials
+    if task.default_opponent:
+        scripts = SCRIPTS
+        sides = {f"champion against {script}": (champion, script) for script in scripts}
+    else:
+        scripts = [script for script in SCRIPTS if script != "hunter"]  # with nobody to hunt, it only forages
+        sides = {"champion": (champion, None)} | {script: (script, None) for script in scripts}
+    scores = {name: evaluate(player, task, vs, trials, seed, fitness=fitness) for name, (player, vs) in sides.items()}
+    findings += [_verdict(script, scores) for script in scripts]
+    matches = {name: matchup(player, task, vs, trials, seed) for name, (player, vs) in sides.items()}
+    # Alone, all drivers are shown on one trial. Against each script, the champion has a typical one of its own.
+    shown = {name: matches.get("champion", match).typical_trial() for name, match in matches.items()}
+    rows: list[dict[str, Any]] = [{"driver": name} | vars(score) for name, score in scores.items()]
+    columns = ["driver", "fitness", "lights", "lights_error", "ticks", "stalls", "spinning", "idle"]
+    if fitness:
+        columns.insert(2, "custom_fitness")
+    if task.default_opponent:
+        columns += ["wins", "draws", "losses", "forced_stalls"]
+    files["drivers.csv"] = page.attach("drivers.csv", spreadsheet(columns, rows))
+    columns.remove("lights_error")
+    cells = [
+        [f"{row[name]}" if isinstance(row[name], str | int) else numeral(row[name]) for name in columns] for row in rows
+    ]
+    return {
+        "table": Table([name.replace("_", " ").capitalize() for name in columns], cells),
+        "paths": {
+            name: page.picture(f"path {name}", arena_figures.paths(match.bout(shown[name])))
+            for name, match in matches.items()
+        },
+    }
+
+
+def _verdict(script: str, scores: dict[str, Evaluation]) -> str:
+    """A lead counts if it is over twice its standard error."""
+    if duel := scores.get(f"champion against {script}"):
+        wins, losses = duel.wins or 0, duel.losses or 0
+        lead, error = wins - losses, (wins + losses) ** 0.5
+        words, figures = ("beats", "loses to"), f"{wins:,} won, {duel.draws:,} drawn, {losses:,} lost"
+    else:
+        ours, theirs = scores["champion"], scores[script]
+        lead = (ours.lights or 0) - (theirs.lights or 0)
+        error = np.hypot(ours.lights_error or 0, theirs.lights_error or 0) if ours.trials > 1 else np.inf
+        words = ("eats more lights than", "eats fewer lights than")
+        figures = f"{ours.lights:.2f} lights to {theirs.lights:.2f}"
+    return f"It {words[lead < 0] if abs(lead) > 2 * error else 'cannot be told from'} {script}: {figures}."
+
+
+def _tournament(
+    page: Page, folder: Path, fitness: BoutFitness | None, findings: list[str], files: dict[str, str]
+) -> dict[str, Any]:
+    result = read_tournament(folder) or tournament(folder, save=os.access(folder, os.W_OK), fitness=fitness)
+    strength, strongest = max(zip(result.strengths, result.generations, strict=True))
+    findings.append(
+        f"In a tournament of {len(result.generations):,} generations' champions, up to generation "
+        f"{result.generations[-1]:,}, that of generation {strongest:,} is the strongest, with {strength:.0%} of the "
+        f"points. Levels of dominance: {len(result.dominant)}, or {len(result.clearly_dominant)} by clear wins. "
+        f"Clear cycles: {len(result.cycles):,}. Clear losses to an earlier champion: {len(result.forgetting):,}."
+    )
+    rows = (
+        {"generation": generation, "against": rival, "points": share}
+        for generation, shares in zip(result.generations, result.points, strict=True)
+        for rival, share in zip(result.generations, shares, strict=True)
+    )
+    files["tournament.csv"] = page.attach("tournament.csv", csv_text(rows, header=True))
+    return {"picture": page.picture("tournament", run_figures.tournament(result)), "result": result}

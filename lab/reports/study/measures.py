@@ -1,0 +1,66 @@
+"""What arms are compared on, and the words for it."""
+
+from typing import NamedTuple
+
+from .samples import Samples
+
+
+class Measure(NamedTuple):
+    column: str
+    label: str
+    higher: str = ""
+    lower: str = ""
+    quality: str = ""
+    """If two arms can be equivalent in it: the adjective, as in "as fit"."""
+
+
+MEASURES = {
+    measure.column: measure
+    for measure in (
+        Measure("cross_play", "Points in cross-play", "stronger in cross-play", "weaker in cross-play", "strong"),
+        Measure("fitness", "Champion's fitness", "fitter", "less fit", "fit"),
+        Measure("lights", "Lights eaten", "eats more lights", "eats fewer lights"),
+        Measure("solved", "Share solved", "solves it more often", "solves it less often"),
+        Measure("evaluations", "Evaluations", "takes more evaluations", "takes fewer evaluations"),
+        Measure("hidden", "Hidden nodes", "more hidden nodes", "fewer hidden nodes"),
+        Measure("links", "Links", "more links", "fewer links"),
+        Measure(
+            "last_hidden", "Hidden nodes at the end", "ends with more hidden nodes", "ends with fewer hidden nodes"
+        ),
+        Measure("last_added_links", "Added links at the end", "ends with more links", "ends with fewer links"),
+        Measure("spinning", "Share spinning", "spins more", "spins less"),
+        Measure("idle", "Share idle", "idles more", "idles less"),
+        Measure("forced_stalls", "Stalls forced", "forces more stalls", "forces fewer stalls"),
+        Measure("last_fitness", "Best fitness at the end"),
+        Measure("solved_generation", "Solved in generation"),
+        Measure("solved_hidden", "Hidden nodes when solved"),
+        Measure("solved_added_links", "Added links when solved"),
+    )
+}
+
+
+def compared(samples: Samples) -> list[Measure]:
+    """Chosen by the settings, never by the results. Each further test weakens the rest, so none repeats another."""
+    configs = [arm.final_config for arm in samples.experiment.arms]
+    contest, units = samples.experiment.has_cross_play, {config.fitness.measure for config in configs}
+    stops_early = any(config.stop_when_solved and config.fitness.target is not None for config in configs)
+    wanted = {
+        "fitness": len(units) == 1,
+        "lights": len(units) > 1 or "wins" in units,
+        "evaluations": stops_early,
+        "solved": len({(config.fitness.measure, config.fitness.target) for config in configs}) == 1,
+        **dict.fromkeys(("cross_play", "hidden", "links"), True),
+        **dict.fromkeys(("last_hidden", "last_added_links"), not stops_early),
+        **dict.fromkeys(("spinning", "idle", "forced_stalls"), contest),
+    }
+    return [measure for column, measure in MEASURES.items() if wanted.get(column) and samples.has(column)]
+
+
+def described(samples: Samples) -> list[Measure]:
+    """Those that are compared, and others that are only shown."""
+    columns = {"fitness", "solved", "solved_generation", *(measure.column for measure in compared(samples))}
+    if samples.experiment.arms[0].final_config.fitness.measure != "lights":
+        columns.add("lights")
+    if not samples.experiment.config.task.has_trials and "last_hidden" in columns:
+        columns |= {"last_fitness", "solved_hidden", "solved_added_links"}
+    return [measure for column, measure in MEASURES.items() if column in columns and samples.has(column)]

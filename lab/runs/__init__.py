@@ -1,0 +1,1 @@
+"""Evolution that is saved in a folder, and reading such a folder."""

@@ -1,0 +1,37 @@
+"""Finding the champion that a user names."""
+
+from pathlib import Path
+
+from ...agents import SCRIPTS
+from .. import catalogue
+from ..arguments import checked
+from ..champions.file import Champion, read_champion
+from ..config.parse import find_named
+from ..errors import InputError
+from ..io.files import CHAMPION_FILE, STORE_FILE, PathLike, as_name
+from ..problems.fitness_function import BoutFitness
+from .reader import RunReader
+
+ChampionLike = Champion | PathLike
+"""A champion, its file, a run folder, `RUN@GENERATION`, or a bundled champion's name."""
+
+
+@checked
+def load_champion(source: ChampionLike, fitness: BoutFitness | None = None) -> Champion:
+    """`fitness` is the function that a run was evolved with, in case a champion has yet to be chosen from it."""
+    if isinstance(source, Champion):
+        return source
+    source = as_name(source, "champion")
+    name, _, generation = source.rpartition("@")
+    if generation.isdecimal() and Path(name).is_dir() and not Path(source).exists():
+        with RunReader(name, fitness) as run:
+            return run.champion_of(int(generation))
+    if source.lower() in SCRIPTS:
+        raise InputError(f"{source} is a scripted driver, which has no network")
+    if Path(source).suffix.lower() in (".yaml", ".yml"):
+        raise InputError(f"{source} is a config, not a champion; `neatarena evolve` makes one from it")
+    path = find_named(source, catalogue.champions(), "champion", Path(), SCRIPTS)
+    if path.is_dir() and ((path / STORE_FILE).exists() or not (path / CHAMPION_FILE).exists()):
+        with RunReader(path, fitness) as run:
+            return run.champion()
+    return read_champion(path / CHAMPION_FILE if path.is_dir() else path)

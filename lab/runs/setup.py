@@ -1,0 +1,85 @@
+"""The config with which a run starts or goes on, from what its caller gave."""
+
+import itertools
+import secrets
+
+from ...neat import Genome
+from ..config.genome_data import GenomeData
+from ..config.load import Overrides, as_of, load_config, with_change
+from ..config.model import Config
+from ..errors import InputError
+from ..problems.fitness_function import BoutFitness
+from .constant_fitness import check_fitness_can_vary
+from .lookup import ChampionLike, load_champion
+from .store import Store
+
+
+def first_config(
+    config: Config,
+    seed: int | None,
+    generations: int | None,
+    start_from: ChampionLike | None,
+    fitness: BoutFitness | None,
+) -> Config:
+    if start_from is not None:
+        config = _descended_from(config, start_from)
+    if seed is None:
+        seed = secrets.randbelow(1_000_000) if config.seed is None else config.seed
+    given = {"seed": seed, "generations": generations, "custom_fitness": True if fitness else None}
+    config = load_config(config, {key: value for key, value in given.items() if value is not None})
+    check_fitness_can_vary(config)
+    return _playable(config, fitness)
+
+
+def later_config(store: Store, overrides: Overrides, generations: int | None, fitness: BoutFitness | None) -> Config:
+    """`generations` is the new total. Overrides apply from the next generation on."""
+    done = store.last_generation()
+    config = with_change(store.config, done + 1, overrides)
+    if config.changes != store.config.changes:
+        check_fitness_can_vary(config, done + 1)
+    if generations is not None:
+        config = load_config(config, {"generations": generations})
+    if config.generations < done:
+        raise InputError(f"{store.path.parent} already has {done} generations; the number to give is the new total")
+    return _playable(config, fitness)
+
+
+def _playable(config: Config, fitness: BoutFitness | None) -> Config:
+    """A config that failed midway would stay in the store, and stop every `resume`."""
+    if config.custom_fitness and not fitness:
+        raise InputError("this run selects by a Python function; pass it to lab.evolve or lab.resume as `fitness`")
+    if fitness and not config.custom_fitness:
+        raise InputError("this run began without a fitness function, so it cannot take one")
+    rebuilt = (change.generation for change in config.changes if change.set.keys() & {"arena", "robot"})
+    for generation in {1, *rebuilt}:
+        task = as_of(config, generation).task
+        task.check_players(task.populations)
+    return config
+
+
+def _descended_from(config: Config, source: ChampionLike) -> Config:
+    """Put a champion's genome into a config, which then repeats the run with no other file."""
+    champion = load_champion(source)
+    does, needed = champion.task.purpose, config.task.purpose
+    if does != needed:
+        raise InputError(f"the champion to start from {does}, but this task needs one that {needed}")
+    for kind, own, wanted in (
+        ("sensor", champion.task.input_names, config.task.input_names),
+        ("output", champion.task.output_names, config.task.output_names),
+    ):
+        for number, (has, needs) in enumerate(itertools.zip_longest(own, wanted, fillvalue="nothing"), 1):
+            if has != needs:
+                raise InputError(
+                    f"the champion does not fit this task: its {kind} {number} is {has}, where the task has {needs} "
+                    f"(the champion has {', '.join(own)})"
+                )
+    genome = champion.genome
+    inputs, outputs, recurrent = genome.shape
+    # With links from inputs alone, recurrence changes nothing. Otherwise the brain must keep its own timing.
+    if all(link.source < inputs for link in genome.links if link.enabled):
+        recurrent = config.network.recurrent
+    ancestor = GenomeData.of(Genome.build(inputs, outputs, genome.nodes, genome.links, recurrent))
+    # A lower limit would clip the champion's weights, and so change what it does.
+    limit = max(config.mutation.limit, float(abs(genome.parameters).max()))
+    changes = {"network.recurrent": recurrent, "mutation.limit": limit, "ancestor": ancestor.model_dump(mode="json")}
+    return load_config(config, changes)

@@ -1,0 +1,171 @@
+"""A run's SQLite file. All that is added between two checkpoints is committed with the second, or not at all."""
+
+import io
+import json
+from collections.abc import Iterator, Mapping, Sequence
+from pathlib import Path
+from typing import Annotated, Any, Self
+
+import numpy as np
+from pydantic import BaseModel, Field, FiniteFloat, NonNegativeInt, TypeAdapter
+
+from ...neat import Genome
+from ...neat.genetics.arrays import LINK, NODE, Genes
+from ...neat.jit.compile import Array
+from ...neat.pruning.schedules import Phase
+from ...neat.sections import Count, PositiveCount
+from ...neat.tuning.freeze import Plateau
+from ..config.messages import validated_in_store
+from ..config.model import Config
+from ..errors import InputError
+from ..io.files import STORE_FILE
+from ..io.sqlite import Database, Format, damage_reported, damaged
+from ..problems.evaluator import StoredChampion
+
+_TABLES = """
+CREATE TABLE checkpoint (population INTEGER PRIMARY KEY, arrays BLOB NOT NULL);
+CREATE TABLE generations (
+    generation INTEGER, population INTEGER, merit REAL NOT NULL,
+    history TEXT NOT NULL, species TEXT NOT NULL, nodes BLOB NOT NULL, links BLOB NOT NULL,
+    PRIMARY KEY (generation, population)
+);
+"""
+
+Row = dict[str, Any]
+
+_HISTORY = TypeAdapter(dict[str, Count | float])
+_COUNTERS = TypeAdapter(tuple[Count, float, Count, Phase, Plateau])
+_SPECIES = TypeAdapter(Annotated[list[tuple[Count, PositiveCount, bool]], Field(min_length=1)])
+_IN_EVERY_ROW = {
+    *("size", "species", "best_fitness", "mean_fitness", "pruning_share"),
+    *("mean_hidden", "mean_links", "best_hidden", "best_links"),
+}
+
+
+class _Totals(BaseModel, strict=True):
+    generations: Count
+    evaluations: NonNegativeInt
+    ticks: NonNegativeInt
+    seconds: Annotated[float, Field(ge=0, le=1e12)]
+    merit: float | None
+    lowest: FiniteFloat | None = None
+    highest: FiniteFloat | None = None
+    function_since: PositiveCount = 1
+
+
+class Store(Database):
+    FORMAT = Format("run", STORE_FILE, int.from_bytes(b"NEAT"), 1, _TABLES)
+    config: Config
+
+    @classmethod
+    def create(cls, folder: Path | None, config: Config) -> Self:
+        """With no folder, the store is in memory."""
+        store = cls(None)
+        store.set_config(config)
+        if folder is None:
+            return store
+        with store:
+            store.save_in(folder)
+        return cls(folder)
+
+    def _load(self) -> None:
+        self.config = validated_in_store(Config, self.fact("config"), self.path)
+        if (totals := self.fact("totals")) is not None:
+            validated_in_store(_Totals, totals, self.path)
+        query = """SELECT count(*) = coalesce(max(generation), 0) * ? AND count(*) = total(
+            typeof(generation) = 'integer' AND generation >= 1 AND population IN (0, ?)) FROM generations"""
+        populations = self.config.task.populations
+        if not self._one(query, populations, populations - 1):
+            raise damaged(self.path, "its history has gaps")
+
+    def set_config(self, config: Config) -> None:
+        self.config = config
+        self.set_fact("config", config.as_data())
+
+    def set_checkpoint(self, states: Sequence[Mapping[str, Any]]) -> None:
+        for population, state in enumerate(states):
+            buffer = io.BytesIO()
+            np.savez(buffer, **state)
+            self._put("checkpoint", population, buffer.getbuffer())
+
+    def checkpoint(self) -> list[dict[str, Array]]:
+        rows = self._select("SELECT arrays FROM checkpoint ORDER BY population")
+        with damage_reported(self.path):
+            return [_arrays(blob) for (blob,) in rows]
+
+    def add(self, row: Row, species: Array, champion: Genome, score: float) -> None:
+        """Add one population's generation. The validation `score` ranks its champion against other generations'."""
+        sizes = list(zip(species["id"].tolist(), species["size"].tolist(), species["pruning"].tolist(), strict=True))
+        key, (nodes, links) = (row["generation"], row["population"]), champion.genes
+        self._put("generations", *key, score, json.dumps(row), json.dumps(sizes), nodes.data, links.data)
+
+    def last_generation(self) -> int:
+        return self._one("SELECT coalesce(max(generation), 0) FROM generations")
+
+    def history(self, after: int = 0) -> Iterator[Row]:
+        """The rows of `history.csv`."""
+        columns = None
+        with damage_reported(self.path):
+            for generation, population, text in self._column("history", after):
+                row = _HISTORY.validate_json(text, strict=True)
+                columns = columns or row.keys() | _IN_EVERY_ROW
+                if row.keys() != columns or (row["generation"], row["population"]) != (generation, population):
+                    raise ValueError(f"the history of generation {generation} is not as it was written")
+                yield row | {"generation": generation, "population": population}
+
+    def species(self, after: int = 0) -> Iterator[tuple[int, int, list[tuple[int, int, bool]]]]:
+        """Each generation and population, with the id, size and pruning flag of each species."""
+        with damage_reported(self.path):
+            for generation, population, text in self._column("species", after):
+                yield generation, population, _SPECIES.validate_json(text)
+
+    def best_of(self, generation: int, population: int = 0) -> StoredChampion:
+        for entry in self._entries("WHERE generation = ? AND population = ?", generation, population):
+            return entry
+        last = self.last_generation()
+        lack = f"population {population}" if 1 <= generation <= last else f"generation {generation}; it has 1 to {last}"
+        raise InputError(f"{self.path.parent} has no {lack}")
+
+    def validation_score_of(self, generation: int) -> float:
+        with damage_reported(self.path):
+            return float(self._one("SELECT max(merit) FROM generations WHERE generation = ?", generation))
+
+    @property
+    def champion_due(self) -> bool:
+        """Whether the run was saved again after `champion.json` was last written."""
+        return bool(self.fact("champion due"))
+
+    def set_champion_due(self, due: bool) -> None:
+        self.set_fact("champion due", due)
+
+    def most_promising(self, count: int, since: int) -> list[StoredChampion]:
+        """Distinct genomes by validation score, then by size, each in the first generation that it led."""
+        query = "WHERE generation >= ? GROUP BY nodes, links ORDER BY merit DESC, length(links), 1 LIMIT ?"
+        return self._entries(query, since, count, generation="min(generation)")
+
+    def _column(self, name: str, after: int) -> Iterator[Any]:
+        query = f"SELECT generation, population, {name} FROM generations WHERE generation > ? ORDER BY 1, 2"
+        return self._select(query, after)
+
+    def _entries(self, condition: str, *arguments: int, generation: str = "generation") -> list[StoredChampion]:
+        shape = self.config.shape
+        rows = self._select(f"SELECT {generation}, population, nodes, links FROM generations {condition}", *arguments)
+        with damage_reported(self.path):
+            return [
+                StoredChampion(number, population, Genome(shape, Genes(_genes(nodes, NODE), _genes(links, LINK))))
+                for number, population, nodes, links in rows
+            ]
+
+
+def _genes(blob: bytes, dtype: np.dtype[Any]) -> Array:
+    return np.frombuffer(bytearray(memoryview(blob)), dtype)
+
+
+def _arrays(blob: bytes) -> dict[str, Array]:
+    with np.load(io.BytesIO(blob), allow_pickle=False) as archive:
+        # A checkpoint is never compressed, and checksums come first so that numpy parses no damaged header.
+        if sum(member.file_size for member in archive.zip.infolist()) > len(blob) or archive.zip.testzip():
+            raise ValueError("its checkpoint is not as it was written")
+        arrays = dict(archive)
+    _COUNTERS.validate_json(str(arrays["counters"]), strict=True)
+    return arrays

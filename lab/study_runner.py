@@ -1,0 +1,149 @@
+"""Running a study to its end, or until it is stopped."""
+
+import threading
+import time
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, suppress
+from dataclasses import dataclass
+from pathlib import Path
+from typing import NamedTuple, cast
+
+from ..simulator.batch import available_cores
+from .arguments import checked
+from .config.load import Overrides
+from .errors import InputError
+from .io.files import PathLike
+from .io.signals import stop_requests
+from .io.spare_names import write_or_spare
+from .reports import Report, report
+from .runs.warm_up import compile_for
+from .studies.agenda import cross_play_due, runs_due
+from .studies.dispatch import Workers, dispatch, log
+from .studies.engine import engine_name
+from .studies.jobs import CrossPlayJob, Failure, Job, Outcome
+from .studies.local import LocalWorkers
+from .studies.opening import locate, writing
+from .studies.plan import Plan
+from .studies.results import RUNS_FILE, runs_csv
+from .studies.store import Points, RunResult, StudyStore
+
+
+class StudyProgress(NamedTuple):
+    stage: str
+    """`runs`, `cross-play` or `report`."""
+    done: int
+    total: int
+    """Of what was left to do when this call began."""
+    seconds_left: float | None
+
+
+@dataclass(frozen=True)
+class StudySummary:
+    folder: Path
+    runs: int
+    """Planned: tasks × arms × seeds."""
+    finished: int
+    failed: int
+    """Jobs that failed in this call. The next call tries them again."""
+    seconds: float
+    report: Report | None
+    """None if the study was interrupted."""
+    data: Path
+    """`runs.csv`, or a file beside it if another program held that open."""
+
+
+class StudyInterrupted(KeyboardInterrupt):
+    """Ctrl-C or SIGTERM stopped a study, and all of its finished runs were saved."""
+
+    def __init__(self, summary: StudySummary) -> None:
+        self.summary = summary
+
+    def __str__(self) -> str:
+        summary = self.summary
+        return f"{summary.finished:,} of {summary.runs:,} runs are saved; to go on, give {summary.folder} to lab.study"
+
+
+Observer = Callable[[StudyProgress], None]
+
+
+@checked
+def study(
+    source: PathLike,
+    overrides: Overrides = (),
+    *,
+    seeds: int | None = None,
+    out: PathLike | None = None,
+    workers: int | None = None,
+    cluster: str | None = None,
+    observer: Observer | None = None,
+) -> StudySummary:
+    """Run what is missing of a built-in study, a study file or a study folder, and write its report.
+
+    Workers are new processes, so a script must call this under `if __name__ == "__main__":`.
+    """
+    began, observer = time.perf_counter(), observer or (lambda progress: None)
+    if cluster is not None and workers is not None:
+        raise InputError("--workers counts this machine's cores, and a cluster brings its own; give one of the two")
+    plan, folder = locate(source, overrides, seeds, out)
+    with _workers(plan, workers, cluster) as pool, writing(plan, folder) as store:
+        with stop_requests() as stop:
+            try:
+                failed = _work(plan, store, pool, stop, observer)
+            finally:
+                data = write_or_spare(folder / RUNS_FILE, runs_csv(plan, store))
+        finished = sum(
+            store.has_run(number, seed)
+            for experiment in plan.experiments
+            for number in store.numbers_of(experiment)
+            for seed in plan.seeds_of(experiment)
+        )
+        page = None
+        if not stop.is_set():
+            observer(StudyProgress("report", 0, 1, None))
+            page = report(folder)
+    summary = StudySummary(folder, plan.runs, finished, failed, time.perf_counter() - began, page, data)
+    if stop.is_set():
+        raise StudyInterrupted(summary)
+    return summary
+
+
+def _workers(plan: Plan, count: int | None, cluster: str | None) -> AbstractContextManager[Workers]:
+    if cluster is not None:
+        from .studies.cluster import ClusterWorkers
+
+        return ClusterWorkers(cluster)
+    # Compiling here spares every worker from doing so at once. If an arm cannot run, its runs will say why.
+    for arm in (arm for experiment in plan.experiments for arm in experiment.arms):
+        with suppress(ValueError):
+            compile_for(arm.config)
+    return LocalWorkers(count or available_cores())
+
+
+def _work(plan: Plan, store: StudyStore, pool: Workers, stop: threading.Event, observer: Observer) -> int:
+    """Returns how many jobs failed."""
+    failed = 0
+    stages: dict[str, Callable[[Plan, StudyStore], Iterator[Job]]] = {"runs": runs_due, "cross-play": cross_play_due}
+    for stage, due in stages.items():
+        if stop.is_set() or not (total := sum(1 for _ in due(plan, store))):
+            continue
+        began = time.monotonic()
+        observer(StudyProgress(stage, 0, total, None))
+        for done, (job, outcome) in enumerate(dispatch(pool, due(plan, store), stop), 1):
+            _save(store, job, outcome)
+            failed += isinstance(outcome, Failure)
+            observer(StudyProgress(stage, done, total, (time.monotonic() - began) / done * max(total - done, 0)))
+    return failed
+
+
+def _save(store: StudyStore, job: Job, outcome: Outcome) -> None:
+    if isinstance(outcome, Failure):
+        log.warning("%s, seed %d failed: %s", job.label, job.seed, outcome.message)
+        if not isinstance(job, CrossPlayJob):
+            store.add_failure(job.number, job.seed, outcome.message)
+    elif isinstance(job, CrossPlayJob):
+        store.add_points(job.entrants, job.seed, cast(Points, outcome))
+    else:
+        result = cast(RunResult, outcome)
+        if result.figures["engine"] != engine_name():
+            raise InputError("neatarena or pymunk was changed while this study ran; start it again in a new process")
+        store.add_run(job.number, job.seed, result)

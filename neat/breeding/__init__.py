@@ -1,0 +1,1 @@
+"""Making the next generation: species, shares of offspring, crossover and mutation."""

@@ -1,0 +1,50 @@
+"""The first generation: minimal genomes, or variations of a given one."""
+
+import numpy as np
+
+from ..genetics.activations import ACTIVATIONS, IDENTITY
+from ..genetics.arrays import LINK, NODE, Genes, Pool, Shape, genes_at, pool_size
+from ..genetics.innovations import CHANGE
+from ..jit.compile import Array, Record, Records, entry
+from ..settings import NetworkSettings
+from .weights import mutate_weights, new_weight
+
+
+def minimal_genes(shape: Shape, settings: NetworkSettings) -> Genes:
+    """Every input joined to every output, with all weights 0."""
+    nodes = np.zeros(shape.inputs + shape.outputs, NODE)
+    nodes["id"] = np.arange(len(nodes))
+    nodes["activation"] = IDENTITY
+    nodes["activation"][shape.inputs :] = ACTIVATIONS.index(settings.output_activation)
+    links = np.zeros(shape.inputs * shape.outputs, LINK)
+    links["target"], links["source"] = np.divmod(np.arange(len(links)), shape.inputs)
+    links["target"] += shape.inputs
+    links["enabled"] = 1
+    return Genes(nodes, links)
+
+
+def renumber(genes: Genes, shape: Shape) -> Array:
+    """Number the genes, in place, as the first changes of a new history, and return those changes."""
+    nodes, links = genes
+    fixed = shape.inputs + shape.outputs
+    hidden = len(nodes) - fixed
+    nodes["id"] = np.arange(len(nodes))
+    links["innovation"] = hidden + np.arange(len(links))
+    changes = np.zeros(hidden + len(links), CHANGE)
+    # Which link each hidden node once split is not known, so it gets a change that no mutation can repeat.
+    changes["split"][:hidden] = 1 + np.arange(hidden)
+    changes["source"][hidden:], changes["target"][hidden:] = links["source"], links["target"]
+    return changes
+
+
+@entry
+def vary(pool: Pool, shape: Shape, anew: bool, records: Records, stream: Record) -> None:
+    """Draw all weights anew, or else mutate those of every genome but the first."""
+    mutation = records[0].mutation
+    for index in range(pool_size(pool)):
+        genes = genes_at(pool, index)
+        if anew:
+            for link in genes.links:
+                link.weight = new_weight(mutation, stream)
+        elif index > 0:
+            mutate_weights(genes, shape, mutation, stream)

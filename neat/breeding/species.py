@@ -1,0 +1,229 @@
+"""Grouping genomes into species by their distance."""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from ..genetics.arrays import Pool, genes_at
+from ..jit.compile import Array, Record, Records, entry, hot, struct
+from ..jit.random import below
+
+MOST_PER_TARGET = 4
+"""There are at most this many times `species.target` species."""
+
+SPECIES = struct(
+    ("id", "<i8"),
+    ("size", "<i8"),
+    ("first", "<i8"),  # where its members start in the ranking
+    ("best", "<f8"),
+    ("mean", "<f8"),
+    ("record", "<f8"),  # the fitness that it has to beat to make progress
+    ("stagnant", "<i8"),
+    ("offspring", "<i8"),
+    ("share", "<f8"),  # its claim on the next generation
+    ("rate_scale", "<f8"),
+    ("growing", "?"),
+    ("pruning", "?"),
+    ("age", "<i8"),  # how many times it has bred
+)
+
+
+@hot
+def distance(first: Array, second: Array, settings: Record) -> float:
+    """The compatibility distance of two genomes, from their link genes."""
+    common, difference = 0, 0.0
+    # Relatives share their oldest genes, and this first loop need not wait for each comparison.
+    while common < min(len(first), len(second)) and first[common].innovation == second[common].innovation:
+        difference += abs(first[common].weight - second[common].weight)
+        common += 1
+    here = there = common
+    while here < len(first) and there < len(second):
+        own, other = first[here].innovation, second[there].innovation
+        if own == other:
+            common += 1
+            difference += abs(first[here].weight - second[there].weight)
+        here += own <= other
+        there += other <= own
+    excess = len(first) - here + len(second) - there
+    disjoint = here + there - 2 * common
+    structure = settings.excess * excess + settings.disjoint * disjoint
+    if settings.normalise:
+        structure /= max(len(first), len(second), 1)
+    return structure + settings.weight * difference / max(common, 1)
+
+
+@hot
+def _signature(links: Records) -> int:
+    """Each gene flips one bit, so two genomes differ in at least as many genes as their signatures in bits."""
+    signature = 0
+    for link in links:
+        signature ^= 1 << (link.innovation & 63)
+    return signature & (2**63 - 1)  # counting the sign bit would overflow
+
+
+@hot
+def _least_distance(differing_bits: int, longer: int, settings: Record) -> float:
+    unmatched = 0
+    while differing_bits:  # this compiles to one instruction
+        differing_bits &= differing_bits - 1
+        unmatched += 1
+    least = unmatched * min(settings.excess, settings.disjoint)
+    return least / max(longer, 1) if settings.normalise else least
+
+
+class Sorting(NamedTuple):
+    """Genomes that are being grouped. Labels 0, 1, and so on stand for the old species."""
+
+    pool: Pool
+    parents: Pool
+    representatives: Any
+    """Of the old species, as positions in `parents`."""
+    threshold: float
+    labels: Any
+    """To be filled, with one for each genome."""
+    scratch: Any
+    """Two rows, with a number for each representative and each genome."""
+    stream: Record
+    """For drawing random representatives, which needs `parents` to be `pool`."""
+
+
+@hot
+def _most_species(settings: Record) -> float:
+    # A threshold far too low would otherwise make each genome a species.
+    return MOST_PER_TARGET * settings.target if settings.target else np.inf
+
+
+@entry
+def group_by_representative(sorting: Sorting, records: Records) -> int:
+    """Label each genome with the first group whose representative is near enough, and count the labels."""
+    labels, founders, signatures, settings = sorting.labels, sorting.scratch[0], sorting.scratch[1], records[0].species
+    most = _most_species(settings)
+    old = count = len(sorting.representatives)
+    for label in range(old):
+        founders[label] = sorting.representatives[label]
+        signatures[label] = _signature(genes_at(sorting.parents, founders[label]).links)
+    for genome in range(len(labels)):
+        own, least = genes_at(sorting.pool, genome).links, np.inf
+        signature = _signature(own)
+        for label in range(count):
+            other = genes_at(sorting.parents if label < old else sorting.pool, founders[label]).links
+            # The nearest group matters only when no new one may be founded.
+            bound = sorting.threshold if count < most else least
+            if _least_distance(signature ^ signatures[label], max(len(own), len(other)), settings) < bound:
+                gap = distance(own, other, settings)
+                if gap < least:
+                    labels[genome], least = label, gap
+                if gap < sorting.threshold:
+                    break
+        if least >= sorting.threshold and count < most:
+            labels[genome], founders[count], signatures[count] = count, genome, signature
+            count += 1
+        elif settings.representative.random:
+            label = labels[genome]
+            founders[label] = _random_member(labels[: genome + 1], label, sorting.stream)
+            signatures[label] = _signature(genes_at(sorting.pool, founders[label]).links)
+    return count
+
+
+@hot
+def _random_member(labels: Any, label: int, stream: Record) -> int:
+    while True:
+        genome = below(stream, len(labels))
+        if labels[genome] == label:
+            return genome
+
+
+@entry
+def group_by_links(sorting: Sorting, records: Records) -> int:
+    """Label the connected groups of genomes, two being linked when they are near enough, and count the labels.
+
+    A group takes over the label of the oldest representative whose nearest genome it holds. Once no more
+    species are allowed, a group joins the one that is nearest to its first genome.
+    """
+    labels, count, settings = sorting.labels, len(sorting.representatives), records[0].species
+    for genome in range(len(labels)):
+        labels[genome] = -1
+    living = 0
+    for label in range(count):
+        nearest = _nearest(sorting, genes_at(sorting.parents, sorting.representatives[label]).links, False, settings)
+        if labels[nearest] < 0:
+            _flood(sorting, nearest, label, settings)
+            living += 1
+    for genome in range(len(labels)):
+        if labels[genome] >= 0:
+            continue
+        if living < _most_species(settings):
+            label = count
+            count, living = count + 1, living + 1
+        else:
+            label = labels[_nearest(sorting, genes_at(sorting.pool, genome).links, True, settings)]
+        _flood(sorting, genome, label, settings)
+    return count
+
+
+@hot
+def _nearest(sorting: Sorting, links: Records, labelled_only: bool, settings: Record) -> int:
+    nearest, least = 0, np.inf
+    for genome in range(len(sorting.labels)):
+        if sorting.labels[genome] >= 0 or not labelled_only:
+            gap = distance(genes_at(sorting.pool, genome).links, links, settings)
+            if gap < least:
+                nearest, least = genome, gap
+    return nearest
+
+
+@hot
+def _flood(sorting: Sorting, start: int, label: int, settings: Record) -> None:
+    pool, labels, waiting, threshold = sorting.pool, sorting.labels, sorting.scratch[0], sorting.threshold
+    labels[start], waiting[0], count = label, start, 1
+    while count:
+        count -= 1
+        member = genes_at(pool, waiting[count]).links
+        for genome in range(len(labels)):
+            if labels[genome] < 0 and distance(genes_at(pool, genome).links, member, settings) < threshold:
+                labels[genome], waiting[count] = label, genome
+                count += 1
+
+
+@entry
+def take_census(labels: Any, old: Records, living: Records, next_id: int) -> int:
+    """Put the species that have members first in `living`, and count them. `labels` become positions in it.
+
+    `living` starts zeroed, with a record for each label.
+    """
+    for label in labels:
+        living[label].size += 1
+    count = 0
+    for species in living:
+        species.first = count  # its position, for now
+        count += species.size > 0
+    for genome in range(len(labels)):
+        labels[genome] = living[labels[genome]].first
+    first = 0
+    for label in range(len(living)):
+        size, position = living[label].size, living[label].first
+        if size:
+            living[position] = old[label] if label < len(old) else living[label]
+            species = living[position]
+            if label >= len(old):
+                species.id, species.record, species.growing = next_id, -np.inf, True
+                next_id += 1
+            else:
+                species.age += 1
+            species.size, species.first = size, first
+            first += size
+    return count
+
+
+def continuing(species: Records, target: int | None) -> Array:
+    """The positions of the species that have children. If a lowered target allows fewer, those that have the most."""
+    chosen = species["offspring"].nonzero()[0]
+    if target and len(chosen) > MOST_PER_TARGET * target:
+        chosen = np.sort((-species["offspring"]).argsort(kind="stable")[: MOST_PER_TARGET * target])
+    return chosen
+
+
+def steered(threshold: float, count: int, target: int) -> float:
+    """The next threshold. Steps are ratios, so a start far too high or low is soon corrected."""
+    step = min(max((count / target) ** 0.2, 0.8), 1.25)
+    return min(max(threshold * step, 1e-6), 1e6)

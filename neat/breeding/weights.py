@@ -1,0 +1,132 @@
+"""How a child's weights and biases come about: crossover and mutation."""
+
+from typing import Any
+
+from ..genetics.arrays import Genes, Pool, Shape, genes_at
+from ..genetics.buffer import Draft, closes_loop
+from ..jit.compile import Record, Records, entry, hot
+from ..jit.random import between, chance, normal, uniform
+from ..jit.simd import filled, pick
+
+
+@hot
+def cross(child: Genes, other: Genes, share: float, average: bool, stream: Record) -> None:
+    """Give another parent its share in the genes that it has in common with `child`."""
+    at = 0
+    for link in child.links:
+        weight, at = _weight_in(other.links, at, link)
+        link.weight = _inherited(link.weight, weight, share, average, stream)
+    _cross_biases(child.nodes, other.nodes, share, average, stream)
+
+
+@hot
+def cross_whole(child: Draft, other: Genes, share: float, stream: Record) -> None:
+    """Like `cross`, but a link that takes the other parent's weight is also enabled or disabled as it is there."""
+    at = 0
+    for link in child.links[: child.size.links]:
+        while at < len(other.links) and other.links[at].innovation < link.innovation:
+            at += 1
+        if at < len(other.links) and other.links[at].innovation == link.innovation and chance(stream, share):
+            link.weight, enabled = other.links[at].weight, other.links[at].enabled
+            if link.enabled or (enabled and not closes_loop(child, link.source, link.target)):
+                link.enabled = enabled
+    _cross_biases(child.nodes[: child.size.nodes], other.nodes, share, False, stream)
+
+
+@hot
+def _cross_biases(nodes: Records, others: Records, share: float, average: bool, stream: Record) -> None:
+    at = 0
+    for node in nodes:
+        bias, at = _bias_in(others, at, node)
+        node.bias = _inherited(node.bias, bias, share, average, stream)
+
+
+@hot
+def _inherited(own: float, other: float, share: float, average: bool, stream: Record) -> float:
+    if average:
+        return own + share * (other - own)
+    # A plain `if` would become a branch, which the processor guesses wrong half the time.
+    return pick(filled(uniform(stream)) < share, other, own)[0]
+
+
+@entry
+def average_into(genes: Genes, pool: Pool, members: Any, stream: Record) -> None:
+    """`genes` is a copy of the first member."""
+    for count in range(1, len(members)):
+        cross(genes, genes_at(pool, members[count]), 1 / (count + 1), True, stream)
+
+
+@hot
+def add_difference(child: Genes, first: Genes, second: Genes, mutation: Record) -> None:
+    """Move along the line through two relatives, so that steps take the size and direction of their spread."""
+    here = there = 0
+    for link in child.links:
+        (ahead, here), (behind, there) = _weight_in(first.links, here, link), _weight_in(second.links, there, link)
+        link.weight = limited(link.weight + mutation.difference * (ahead - behind), mutation)
+    here = there = 0
+    for node in child.nodes:
+        (ahead, here), (behind, there) = _bias_in(first.nodes, here, node), _bias_in(second.nodes, there, node)
+        node.bias = limited(node.bias + mutation.difference * (ahead - behind), mutation)
+
+
+@hot
+def _weight_in(links: Records, at: int, link: Record) -> tuple[float, int]:
+    """A link's weight in another genome, or its own if it has no match, and where to search on from."""
+    while at < len(links) and links[at].innovation <= link.innovation:
+        if links[at].innovation == link.innovation:
+            return links[at].weight, at + 1
+        at += 1
+    return link.weight, at
+
+
+@hot
+def _bias_in(nodes: Records, at: int, node: Record) -> tuple[float, int]:
+    while at < len(nodes) and nodes[at].id <= node.id:
+        if nodes[at].id == node.id:
+            return nodes[at].bias, at + 1
+        at += 1
+    return node.bias, at
+
+
+@hot
+def mutate_weights(genes: Genes, shape: Shape, mutation: Record, stream: Record) -> None:
+    scale = mutation.sigma_spread ** between(stream, -1.0, 1.0) if mutation.sigma_spread > 1 else 1.0
+    for link in genes.links:
+        if chance(stream, mutation.weight_rate):
+            replaced, step = chance(stream, mutation.replace), normal(stream)
+            moved = link.weight + scale * (mutation.weight_sigma + mutation.relative_sigma * abs(link.weight)) * step
+            link.weight = limited(mutation.initial_sigma * step if replaced else moved, mutation)
+    for node in genes.nodes[shape.inputs :]:
+        if chance(stream, mutation.bias_rate):
+            node.bias = limited(node.bias + scale * mutation.bias_sigma * normal(stream), mutation)
+    if mutation.slope_rate:
+        _mutate_slopes(genes, shape, mutation, stream)
+
+
+@hot
+def _mutate_slopes(genes: Genes, shape: Shape, mutation: Record, stream: Record) -> None:
+    """Scaling all that a neuron adds up changes its output just as scaling the slope of its activation would."""
+    for slot in range(shape.inputs, len(genes.nodes)):
+        if chance(stream, mutation.slope_rate):
+            factor = 1 + mutation.slope_sigma * normal(stream)
+            genes.nodes[slot].bias = limited(factor * genes.nodes[slot].bias, mutation)
+            for link in genes.links:
+                if link.target == slot:
+                    link.weight = limited(factor * link.weight, mutation)
+
+
+@hot
+def new_weight(mutation: Record, stream: Record) -> float:
+    return limited(mutation.initial_sigma * normal(stream), mutation)
+
+
+@hot
+def limited(weight: float, mutation: Record) -> float:
+    return min(max(weight, -mutation.limit), mutation.limit)
+
+
+def clipped(pool: Pool, limit: float) -> Pool:
+    """A copy whose weights and biases are within plus and minus `limit`."""
+    nodes, links = pool.nodes.copy(), pool.links.copy()
+    nodes["bias"], links["weight"] = nodes["bias"].clip(-limit, limit), links["weight"].clip(-limit, limit)
+    return pool._replace(nodes=nodes, links=links)

@@ -1,0 +1,1 @@
+"""Genomes, how their genes are stored, and the networks that they describe."""

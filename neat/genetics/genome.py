@@ -1,0 +1,306 @@
+"""Genomes as users see them: immutable, checked, and ready to run."""
+
+import graphlib
+import itertools
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import cached_property, partial
+from numbers import Integral, Real
+from typing import Any, NamedTuple, Self, overload
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from ..arguments import bad_number, check_type, checked_array, checked_count
+from ..jit.compile import Array
+from .activations import ACTIVATIONS, Activation
+from .activity import ACTIVITY
+from .arrays import LINK, MAX_NODES, NODE, Genes, Pool, Shape, count_links, genes_at, pool_of, pool_size
+from .network import INPUT_LIMIT, Network, Networks, networks_of, new_values, run_rows
+
+MAX_WEIGHT = 1e12
+_MAX_NUMBER = 2**30
+
+
+class Node(NamedTuple):
+    """An output or hidden node. Inputs have the first ids, outputs the next."""
+
+    id: int
+    bias: float
+    activation: Activation
+
+
+class Link(NamedTuple):
+    """A connection between two node ids."""
+
+    source: int
+    target: int
+    weight: float
+    enabled: bool = True
+    innovation: int = 0
+
+
+class Genome:
+    """A network's genes. `Population.ask` gives these, and `Genome.build` makes one by hand."""
+
+    def __init__(self, shape: Shape, genes: Genes, *, check: bool = True) -> None:
+        """`check=False` takes the genes as they are. It is only for those that the library itself has made."""
+        self.shape, self._genes = shape, genes
+        if check:
+            self.shape, self._genes = _own_shape(shape), Genes(*_own_arrays(genes, Genes, (NODE, LINK)))
+            self.checked()
+
+    @classmethod
+    def build(
+        cls, inputs: int, outputs: int, nodes: Iterable[Node], links: Iterable[Link], recurrent: bool = False
+    ) -> Self:
+        """Raises ValueError if the parts do not form a network."""
+        shape = checked_shape(inputs, outputs, recurrent)
+        nodes, links = list(nodes), list(links)
+        for node in nodes:
+            if not (isinstance(node, Node) and isinstance(node.id, Integral) and isinstance(node.bias, Real)):
+                raise ValueError(f"a node must be a neat.Node with a whole id and a number as bias, not {node!r:.90}")
+        for link in links:
+            if not (isinstance(link, Link) and isinstance(link.weight, Real) and link.enabled in (False, True)):
+                raise ValueError(f"a link must be a neat.Link with a number as weight, on or off, not {link!r:.90}")
+            check_type("a link's innovation", link.innovation, Integral, "a whole number")
+        nodes = [Node(slot, 0.0, "identity") for slot in range(shape.inputs)] + sorted(nodes, key=lambda node: node.id)
+        links = sorted(links, key=lambda link: link.innovation)
+        slots = {node.id: slot for slot, node in enumerate(nodes)}
+        for node in nodes:
+            if node.activation not in ACTIVATIONS:
+                raise ValueError(f"node {node.id} has the unknown activation {node.activation!r}")
+        for link in links:
+            if link.source not in slots or link.target not in slots:
+                raise ValueError(f"the link from {link.source} to {link.target} names a node that does not exist")
+        if not all(0 <= number < _MAX_NUMBER for number in [*slots, *(link.innovation for link in links)]):
+            raise ValueError(f"node ids and innovation numbers must be between 0 and {_MAX_NUMBER}")
+        node_rows = [(node.id, ACTIVATIONS.index(node.activation), node.bias) for node in nodes]
+        link_rows = [(k.innovation, slots[k.source], slots[k.target], k.enabled, k.weight) for k in links]
+        return cls(shape, Genes(np.array(node_rows, NODE), np.array(link_rows, LINK)))
+
+    def checked(self) -> Self:
+        """Raise ValueError unless compiled code can safely run these genes."""
+        (inputs, outputs, recurrent), (nodes, links) = self.shape, self._genes
+        ids, rows = nodes["id"].tolist(), links.tolist()
+        if ids[: inputs + outputs] != list(range(inputs + outputs)) or ids != sorted(set(ids)):
+            raise ValueError(f"node ids must be distinct, with outputs from {inputs} to {inputs + outputs - 1}")
+        if len(ids) > MAX_NODES:
+            raise ValueError(f"a genome has at most {MAX_NODES:,} nodes")
+        if not all(0 <= activation < len(ACTIVATIONS) for activation in nodes["activation"].tolist()):
+            raise ValueError("a node has an unknown activation")
+        if not all(abs(number) <= MAX_WEIGHT for number in nodes["bias"].tolist() + links["weight"].tolist()):
+            raise ValueError(f"weights and biases must be numbers within ±{MAX_WEIGHT:g}")
+        if len({(source, target) for _, source, target, _, _ in rows}) < len(rows):
+            raise ValueError("two links join the same pair of nodes")
+        order = graphlib.TopologicalSorter[int]()
+        for _, source, target, enabled, _ in rows:
+            if not (0 <= source < len(ids) and inputs <= target < len(ids) and enabled in (0, 1)):
+                raise ValueError("a link leads into an input or to no node")
+            if enabled and not recurrent:
+                order.add(ids[target], ids[source])
+        try:
+            order.prepare()
+        except graphlib.CycleError as error:
+            raise ValueError(f"nodes {error.args[1]} form a cycle in a feed-forward network") from None
+        return self
+
+    @property
+    def genes(self) -> Genes:
+        """A copy of the arrays behind this genome."""
+        return Genes(self._genes.nodes.copy(), self._genes.links.copy())
+
+    @cached_property
+    def nodes(self) -> tuple[Node, ...]:
+        """The outputs, then the hidden nodes."""
+        rows = self._genes.nodes[self.shape.inputs :].tolist()
+        return tuple(Node(node_id, bias, ACTIVATIONS[activation]) for node_id, activation, bias in rows)
+
+    @cached_property
+    def links(self) -> tuple[Link, ...]:
+        """Disabled ones included."""
+        ids = self._genes.nodes["id"].tolist()
+        return tuple(
+            Link(ids[source], ids[target], weight, bool(enabled), innovation)
+            for innovation, source, target, enabled, weight in self._genes.links.tolist()
+        )
+
+    @property
+    def hidden_count(self) -> int:
+        return len(self._genes.nodes) - self.shape.inputs - self.shape.outputs
+
+    @property
+    def link_count(self) -> int:
+        """Enabled links only."""
+        return int(np.count_nonzero(self._genes.links["enabled"]))
+
+    @property
+    def parameters(self) -> Array:
+        """The weights of the enabled links, then the biases of `nodes`."""
+        nodes, links = self._genes
+        return np.concatenate([links["weight"][links["enabled"] == 1], nodes["bias"][self.shape.inputs :]])
+
+    def with_parameters(self, parameters: ArrayLike) -> "Genome":
+        """The same structure with other weights and biases."""
+        (nodes, links), numbers, count = self.genes, checked_array("parameters", parameters), self.link_count
+        if numbers.shape != (count + len(nodes) - self.shape.inputs,):
+            raise ValueError(f"this genome takes {len(self.parameters)} numbers as its parameters")
+        if abs(numbers[largest := np.abs(numbers).argmax()]) > MAX_WEIGHT:
+            raise bad_number(f"parameters[{largest}]", numbers[largest], MAX_WEIGHT)
+        links["weight"][links["enabled"] == 1], nodes["bias"][self.shape.inputs :] = numbers[:count], numbers[count:]
+        return Genome(self.shape, Genes(nodes, links), check=False)
+
+    def network(self) -> Network:
+        """A new network with no memory of earlier steps."""
+        return Network(networks_of(pool_of([self._genes]), self.shape), len(self._genes.nodes), self.shape, check=False)
+
+    def predict(self, rows: ArrayLike) -> Array:
+        """Outputs (rows, outputs) for inputs (rows, inputs)."""
+        return Genomes.of([self]).predict(rows)[0]
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Genome) and self._key() == other._key()
+
+    def __hash__(self) -> int:
+        return hash(self._key())
+
+    def _key(self) -> tuple[Shape, bytes, bytes]:
+        return self.shape, self._genes.nodes.tobytes(), self._genes.links.tobytes()
+
+    def __reduce__(self) -> tuple[Callable[..., "Genome"], tuple[Shape, Genes]]:
+        return partial(Genome, check=False), (self.shape, self._genes)
+
+    def __repr__(self) -> str:
+        inputs, outputs, _ = self.shape
+        return f"<Genome: {inputs} inputs, {outputs} outputs, {self.hidden_count} hidden, {self.link_count} links>"
+
+
+class Genomes(Sequence[Genome]):
+    """Genomes of one shape, stored end to end so that they can be run and measured together."""
+
+    def __init__(self, shape: Shape, pool: Pool, *, check: bool = True) -> None:
+        """`check=False` takes the genes as they are. It is only for those that the library itself has made."""
+        self.shape, self.pool = shape, pool
+        if check:
+            dtypes = NODE, LINK, np.int64, np.int64
+            self.shape, self.pool = _own_shape(shape), Pool(*_own_arrays(pool, Pool, dtypes))
+            self.checked()
+
+    @classmethod
+    def of(cls, genomes: Sequence[Genome]) -> Self:
+        check_type("genomes", genomes, Iterable, "a list of genomes")
+        genomes = list(genomes)
+        for genome in genomes:
+            check_type("each genome", genome, Genome, "a neat.Genome")
+        if len({genome.shape for genome in genomes}) != 1:
+            raise ValueError("give one or more genomes, all with the same inputs, outputs and recurrence")
+        return cls(genomes[0].shape, pool_of([genome._genes for genome in genomes]), check=False)
+
+    def checked(self) -> Self:
+        """Raise ValueError unless compiled code can safely run every genome."""
+        nodes, links, node_starts, link_starts = self.pool
+        for genes, starts in ((nodes, node_starts), (links, link_starts)):
+            tiled = len(starts) > 0 and starts[0] == 0 and starts[-1] == len(genes) and (np.diff(starts) >= 0).all()
+            if not tiled or genes.ndim != 1 or starts.shape != (len(self) + 1,):
+                raise ValueError("the genes do not divide into genomes")
+        for genome in self:
+            genome.checked()
+        return self
+
+    def __len__(self) -> int:
+        return pool_size(self.pool)
+
+    @overload
+    def __getitem__(self, index: int) -> Genome: ...
+    @overload
+    def __getitem__(self, index: slice) -> list[Genome]: ...
+    def __getitem__(self, index: int | slice) -> Genome | list[Genome]:
+        chosen = range(len(self))[index]
+        if isinstance(chosen, range):
+            return [self[each] for each in chosen]
+        nodes, links = genes_at(self.pool, chosen)
+        return Genome(self.shape, Genes(nodes.copy(), links.copy()), check=False)
+
+    def __iter__(self) -> Iterator[Genome]:
+        slots = (self.pool.node_starts[1:] - self.pool.node_starts[:-1]).tolist()
+        return map(_Member, itertools.repeat(self), itertools.count(), slots)
+
+    @cached_property
+    def networks(self) -> Networks:
+        return networks_of(self.pool, self.shape)
+
+    @cached_property
+    def hidden_counts(self) -> Array:
+        starts = self.pool.node_starts
+        return starts[1:] - starts[:-1] - (self.shape.inputs + self.shape.outputs)
+
+    @cached_property
+    def link_counts(self) -> Array:
+        counts = np.zeros(len(self), np.int64)
+        count_links(self.pool.links, self.pool.link_starts, counts)
+        return counts
+
+    def new_activity(self) -> Array:
+        """Empty totals for each node of each genome, for `predict` to fill and `Population.tell` to read."""
+        return np.zeros(len(self.pool.nodes), ACTIVITY)
+
+    def predict(self, rows: ArrayLike, activity: Array | None = None) -> Array:
+        """Outputs (genomes, rows, outputs) for inputs (rows, inputs).
+
+        A recurrent network starts at rest and reads the rows as one sequence.
+        """
+        rows = self.checked_rows(rows)
+        outputs = np.empty((len(self), len(rows), self.shape.outputs))
+        run_rows(self.networks, new_values(self.pool), rows, outputs, self.checked_activity(activity))
+        return outputs
+
+    def checked_rows(self, rows: ArrayLike) -> Array:
+        table = checked_array("inputs", rows, INPUT_LIMIT)
+        if table.ndim != 2 or table.shape[1] != self.shape.inputs:
+            raise ValueError(f"inputs must have the shape (rows, {self.shape.inputs}), not {table.shape}")
+        return table
+
+    def checked_activity(self, activity: Array | None) -> Array:
+        if activity is None:
+            return np.zeros(0, ACTIVITY)
+        if (
+            not isinstance(activity, np.ndarray)
+            or activity.dtype != ACTIVITY
+            or activity.shape != self.pool.nodes.shape
+        ):
+            raise ValueError("activity must come from new_activity() of these very genomes")
+        return activity
+
+
+class _Member(Genome):
+    """A genome in a loop over many. It shares their networks, and copies its genes only if they are asked for."""
+
+    def __init__(self, genomes: Genomes, index: int, slots: int) -> None:
+        self.shape, self._genomes, self._index, self._slots = genomes.shape, genomes, index, slots
+
+    @cached_property
+    def _genes(self) -> Genes:  # pyright: ignore[reportIncompatibleVariableOverride]
+        return self._genomes[self._index]._genes
+
+    def network(self) -> Network:
+        networks, neurons, synapses = self._genomes.networks
+        return Network(Networks(networks[self._index :], neurons, synapses), self._slots, self.shape, check=False)
+
+
+def checked_shape(inputs: int, outputs: int, recurrent: bool) -> Shape:
+    inputs, outputs = checked_count("inputs", inputs, 0), checked_count("outputs", outputs, 0)
+    if inputs < 1 or outputs < 1 or inputs + outputs > MAX_NODES:
+        raise ValueError(f"a network needs at least 1 input and 1 output, and at most {MAX_NODES:,} of both")
+    return Shape(inputs, outputs, bool(recurrent))
+
+
+def _own_shape(shape: Shape) -> Shape:
+    check_type("shape", shape, Shape, "the shape of a genome")
+    return checked_shape(*shape)
+
+
+def _own_arrays(arrays: Genes | Pool, kind: type, dtypes: tuple[Any, ...]) -> list[Array]:
+    """Copies, so that what was checked cannot be changed afterwards."""
+    copies = [np.array(array) for array in arrays] if isinstance(arrays, kind) else []
+    if [(array.dtype, array.ndim) for array in copies] != [(dtype, 1) for dtype in dtypes]:
+        raise ValueError("these are not the arrays of a genome; make one with Genome.build, and join several with of()")
+    return copies

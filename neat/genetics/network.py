@@ -1,0 +1,251 @@
+"""Turning genes into networks, and running them."""
+
+from collections.abc import Callable, Sequence
+from functools import cache
+from typing import NamedTuple
+
+import numpy as np
+
+from ..arguments import bad_number
+from ..jit.compile import Array, Record, Records, entry, hot, pinned, struct
+from ..jit.simd import Mask, filled, quad, store, update
+from .activations import activate
+from .activity import note
+from .arrays import Genes, Pool, Shape, genes_at, pool_size
+
+INPUT_LIMIT = 1e100
+"""Inputs must be smaller than this, so that no weighted sum of them, nor any sum of their squares, can overflow."""
+
+NEURON = struct(
+    ("slot", np.uint32),
+    ("activation", np.uint32),
+    ("first", np.uint32),
+    ("end", np.uint32),
+    ("bias", np.float64),
+)
+SYNAPSE = struct(("source", np.uint32), ("link", np.uint32), ("weight", np.float64))
+NETWORK = struct(
+    ("first", np.uint32), ("end", np.uint32), ("inputs", np.int32), ("slots", np.int32), ("recurrent", np.bool_)
+)
+
+
+class Networks(NamedTuple):
+    """Each network owns a range of neurons, in firing order, and each neuron a range of synapses."""
+
+    networks: Records
+    neurons: Records
+    synapses: Records
+
+
+class Network:
+    """A running genome, as `Genome.network` gives it. A recurrent one remembers its values from call to call."""
+
+    def __init__(self, brains: Networks, slots: int, shape: Shape, *, check: bool = True) -> None:
+        if check:
+            brains = _checked_networks(brains, slots, shape)
+        self._brains, self._shape, self._step = brains, shape, _pinned_step()
+        self._values = np.zeros((2 * slots, 4))
+        # Inputs wait in the spare half until they are checked, so a refused call changes nothing.
+        self._inputs = self._values[slots : slots + shape.inputs, 0]
+        self._outputs = self._values[shape.inputs : shape.inputs + shape.outputs, 0]
+
+    def __call__(self, inputs: Sequence[float] | Array) -> list[float]:
+        """One step. Raises ValueError for an input that is None, NaN, infinite or as large as ±1e100."""
+        try:
+            if (count := len(inputs)) == len(self._inputs):
+                self._inputs[:] = inputs
+        except (TypeError, ValueError, OverflowError):
+            raise ValueError(f"inputs must be a list of {len(self._inputs)} numbers, not {inputs!r:.60}") from None
+        if count != len(self._inputs):
+            raise ValueError(f"this network takes {len(self._inputs)} inputs, not {count}")
+        refused = self._step(*self._brains, self._values)
+        if refused >= 0:
+            raise bad_number(f"inputs[{refused}]", list(inputs)[refused], INPUT_LIMIT)
+        return self._outputs.tolist()
+
+    def __reduce__(self) -> tuple[type, tuple[Networks, int, Shape], Array]:
+        """A copy needs views of its own values."""
+        return Network, (self._brains, len(self._values) // 2, self._shape), self._values
+
+    def __setstate__(self, values: Array) -> None:
+        self._values[:] = values
+
+    @property
+    def values(self) -> Array:
+        """What each input, output and hidden node was in the last call, in the order of their ids."""
+        return self._values[: len(self._values) // 2, 0].copy()
+
+    def reset(self) -> None:
+        self._values[:] = 0
+
+
+def _checked_networks(brains: Networks, slots: int, shape: Shape) -> Networks:
+    """A copy. Raises ValueError unless compiled code can safely run the first network in `slots` values."""
+    error = ValueError("these parts do not form a network; get one from genome.network()")
+    if not (isinstance(brains, Networks) and isinstance(shape, Shape)):
+        raise error
+    networks, neurons, synapses = brains = Networks(*map(np.array, brains))
+    if [(part.dtype, part.ndim) for part in brains] != [(NETWORK, 1), (NEURON, 1), (SYNAPSE, 1)] or not len(networks):
+        raise error
+    first, end, inputs, _, _ = networks[0].item()
+    if end > len(neurons) or not 0 < inputs == shape.inputs < shape.inputs + shape.outputs <= slots:
+        raise error
+    for slot, _, first_synapse, end_synapse, _ in neurons[first:end].tolist():
+        if end_synapse > len(synapses) or synapses["source"][first_synapse:end_synapse].max(initial=slot) >= slots:
+            raise error
+    return brains
+
+
+@hot
+def think(brains: Networks, index: int, values: Array, lanes: Mask) -> None:
+    """Fire every neuron of one network once, in the given lanes.
+
+    `values` is (rows, 4 lanes), with a row for each slot and then as many to spare.
+    """
+    network = brains.networks[index]
+    # A recurrent network's totals wait in the spare half, until all have been read from the old values.
+    spare = values[len(values) // 2 :]
+    for position in range(network.first, network.end):
+        neuron = brains.neurons[position]
+        totals = filled(neuron.bias)
+        for at in range(neuron.first, neuron.end):
+            totals += brains.synapses[at].weight * quad(values[brains.synapses[at].source])
+        if network.recurrent:
+            store(spare[neuron.slot], totals)
+        else:
+            update(values[neuron.slot], lanes, activate(neuron.activation, totals))
+    if network.recurrent:
+        for position in range(network.first, network.end):
+            neuron = brains.neurons[position]
+            update(values[neuron.slot], lanes, activate(neuron.activation, quad(spare[neuron.slot])))
+
+
+def build_networks(pool: Pool, inputs: Array | int, recurrent: Array | bool) -> Networks:
+    """`inputs` and `recurrent` may have an element for each genome, so that unlike brains can meet."""
+    networks = np.empty(pool_size(pool), NETWORK)
+    networks["inputs"], networks["recurrent"] = inputs, recurrent
+    brains = Networks(networks, np.zeros(len(pool.nodes), NEURON), np.empty(len(pool.links), SYNAPSE))
+    _build(pool, brains, np.zeros(2 * len(pool.nodes), np.int64))
+    return brains
+
+
+@entry
+def _build(pool: Pool, brains: Networks, scratch: Array) -> None:
+    networks = brains.networks
+    for index in range(len(networks)):
+        network = networks[index]
+        network.first, network.end = pool.node_starts[index] + network.inputs, pool.node_starts[index + 1]
+        genes = genes_at(pool, index)
+        network.slots = len(genes.nodes)
+        start, count = 2 * pool.node_starts[index], len(genes.nodes)
+        depths, places = scratch[start : start + count], scratch[start + count : start + 2 * count]
+        if not network.recurrent:
+            _find_depths(genes, depths)
+        _order_neurons(genes, network.inputs, depths, places, brains.neurons[network.first : network.end])
+        _wire(
+            genes,
+            places,
+            brains.neurons[network.first : network.end],
+            brains.synapses,
+            pool.link_starts[index],
+        )
+
+
+@hot
+def _find_depths(genes: Genes, depths: Array) -> None:
+    """The longest path to each node. Sorting by it puts every node after those that feed it."""
+    deepening = True
+    while deepening:
+        deepening = False
+        for link in genes.links:
+            if link.enabled and depths[link.target] <= depths[link.source]:
+                depths[link.target] = depths[link.source] + 1
+                deepening = True
+
+
+@hot
+def _order_neurons(genes: Genes, inputs: int, depths: Array, places: Array, neurons: Records) -> None:
+    placed = depth = 0
+    while placed < len(neurons):
+        for slot in range(inputs, len(depths)):
+            if depths[slot] == depth:
+                neuron, node = neurons[placed], genes.nodes[slot]
+                neuron.slot, neuron.activation, neuron.bias = slot, node.activation, node.bias
+                places[slot] = placed
+                placed += 1
+        depth += 1
+
+
+@hot
+def _wire(genes: Genes, places: Array, neurons: Records, synapses: Records, first: int) -> None:
+    for link in genes.links:
+        neurons[places[link.target]].end += link.enabled
+    for neuron in neurons:
+        count = neuron.end
+        neuron.first = neuron.end = first
+        first += count
+    for index in range(len(genes.links)):
+        link = genes.links[index]
+        if link.enabled:
+            neuron = neurons[places[link.target]]
+            synapse = synapses[neuron.end]
+            synapse.source, synapse.link, synapse.weight = link.source, index, link.weight
+            neuron.end += 1
+
+
+def networks_of(pool: Pool, shape: Shape) -> Networks:
+    return build_networks(pool, shape.inputs, shape.recurrent)
+
+
+def new_values(pool: Pool) -> Array:
+    """Zeroed values that are large enough for `think` on any genome of the pool."""
+    starts = pool.node_starts
+    return np.zeros((2 * (starts[1:] - starts[:-1]).max(initial=0), 4))
+
+
+@entry
+def run_rows(brains: Networks, values: Array, rows: Array, outputs: Array, activity: Array) -> None:
+    """Fill `outputs` (networks, rows, outputs). A recurrent network reads the rows as one sequence."""
+    for index in range(len(brains.networks)):
+        network = brains.networks[index]
+        for slot in range(len(values)):
+            store(values[slot], filled(0.0))
+        at_once = 1 if network.recurrent else 4
+        for first in range(0, len(rows), at_once):
+            lanes = min(at_once, len(rows) - first)
+            for lane in range(lanes):
+                for slot in range(rows.shape[1]):
+                    values[slot, lane] = rows[first + lane, slot]
+            think(brains, index, values, filled(1.0) > 0.0)
+            for lane in range(lanes):
+                for output in range(outputs.shape[2]):
+                    outputs[index, first + lane, output] = values[rows.shape[1] + output, lane]
+                for slot in range(network.slots if len(activity) else 0):
+                    note(activity_of(network, slot, activity), values[slot, lane])
+
+
+@entry
+def run_step(networks: Records, neurons: Records, synapses: Records, values: Array) -> int:
+    """One step of a single network, on the inputs in the spare half of `values`.
+
+    Returns -1, or else the position of an input that it refuses to run on.
+    It takes plain arrays, since a tuple of them doubles the cost of a call.
+    """
+    spare = values[len(values) // 2 :]
+    for slot in range(networks[0].inputs):
+        if not abs(spare[slot, 0]) < INPUT_LIMIT:
+            return slot
+    for slot in range(networks[0].inputs):
+        store(values[slot], filled(spare[slot, 0]))
+    think(Networks(networks, neurons, synapses), 0, values, filled(1.0) > 0.0)
+    return -1
+
+
+@cache
+def _pinned_step() -> Callable[..., int]:
+    return pinned(run_step, *(np.zeros(0, dtype) for dtype in (NETWORK, NEURON, SYNAPSE)), np.zeros((2, 4)))
+
+
+@hot
+def activity_of(network: Record, slot: int, activity: Records) -> Record:
+    return activity[network.end - network.slots + slot]

@@ -1,0 +1,70 @@
+"""Random streams (SplitMix64) that compiled code can own. No global generator is ever used."""
+
+import hashlib
+from statistics import NormalDist
+
+import numpy as np
+
+from .compile import Array, Record, entry, hot, struct
+
+STREAM = struct(("state", np.uint64))
+
+_STEPS = 2048
+_QUANTILES = np.array([NormalDist().inv_cdf((step + 0.5) / (_STEPS + 1)) for step in range(_STEPS + 1)])
+
+
+def derive_seed(seed: int, purpose: str, *indices: int) -> int:
+    """A 62-bit seed that depends on its arguments alone."""
+    key = " ".join(map(str, (seed, purpose, *indices)))
+    return int.from_bytes(hashlib.blake2b(key.encode(), digest_size=8).digest()) >> 2
+
+
+def stream_of(seed: int) -> Record:
+    return np.array((seed,), STREAM)[()]
+
+
+@hot
+def bits(stream: Record) -> np.uint64:
+    stream.state += np.uint64(0x9E3779B97F4A7C15)
+    mixed = stream.state
+    mixed = (mixed ^ (mixed >> np.uint64(30))) * np.uint64(0xBF58476D1CE4E5B9)
+    mixed = (mixed ^ (mixed >> np.uint64(27))) * np.uint64(0x94D049BB133111EB)
+    return mixed ^ (mixed >> np.uint64(31))
+
+
+@hot
+def uniform(stream: Record) -> float:
+    """In [0, 1)."""
+    return float(np.int64(bits(stream) >> np.uint64(11))) * 2.0**-53
+
+
+@hot
+def between(stream: Record, low: float, high: float) -> float:
+    return low + (high - low) * uniform(stream)
+
+
+@hot
+def below(stream: Record, count: int) -> int:
+    return int(uniform(stream) * count)
+
+
+@hot
+def chance(stream: Record, probability: float) -> bool:
+    if probability >= 1:
+        bits(stream)  # the stream moves on, and the compiler drops the mixing
+        return True
+    return uniform(stream) < probability
+
+
+@hot
+def normal(stream: Record) -> float:
+    """Standard normal within ±3.5, from a table of quantiles: breeding draws one for every weight."""
+    position = uniform(stream) * _STEPS
+    step = np.uint32(position)
+    return _QUANTILES[step] + (position - step) * (_QUANTILES[step + np.uint32(1)] - _QUANTILES[step])
+
+
+@entry
+def fill_normal(numbers: Array, stream: Record) -> None:
+    for index in range(len(numbers)):
+        numbers[index] = normal(stream)

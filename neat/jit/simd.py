@@ -1,0 +1,219 @@
+"""Four numbers as one value, so that compiled code handles four bouts or rows in each instruction.
+
+Arithmetic and comparisons work as on a numpy array of four, which is what plain Python sees. The order of
+every operation is written out, unlike with `fastmath`, so results do not depend on the processor's vector width.
+A NaN marks a place that is empty: it fails every comparison, and `lesser` and `greater` pass over it.
+"""
+
+import operator
+from collections.abc import Callable
+from typing import Any, TypeAlias
+
+import numpy as np
+from llvmlite import ir
+from numba import types
+from numba.core import cgutils
+from numba.extending import lower_builtin, models, register_model, type_callable
+
+from .compile import hot
+
+Quad: TypeAlias = Any
+Mask: TypeAlias = Any
+"""What comparing quads gives: four truth values."""
+LANES = 4
+FOUR_FLOATS = np.float64, (4,)
+
+
+def quad(four: Any) -> Quad:
+    """Load four floats that lie side by side: a row of an array, or a record's field of `FOUR_FLOATS`."""
+    return np.asarray(four)
+
+
+def store(four: Any, value: Quad) -> None:
+    four[:] = value
+
+
+def with_place(value: Quad, place: int, number: float) -> Quad:
+    return pick(np.arange(4) == place, number, value)
+
+
+def pick(condition: Mask, chosen: Quad, otherwise: Quad) -> Quad:
+    return np.where(condition, chosen, otherwise)
+
+
+def lesser(value: Quad, bound: Quad) -> Quad:
+    return pick(value < bound, value, bound)
+
+
+def greater(value: Quad, bound: Quad) -> Quad:
+    return pick(value > bound, value, bound)
+
+
+def root(value: Quad) -> Quad:
+    return np.sqrt(value)
+
+
+def total(value: Quad) -> float:
+    return (value[0] + value[2]) + (value[1] + value[3])
+
+
+def any_of(condition: Mask) -> bool:
+    return bool(np.any(condition))
+
+
+def least(value: Quad) -> float:
+    """Of a quad with no empty place."""
+    return min(value)
+
+
+def filled(number: float) -> Quad:
+    return np.full(4, number)
+
+
+@hot
+def clipped(value: Quad, lowest: Quad, highest: Quad) -> Quad:
+    return lesser(greater(value, lowest), highest)
+
+
+@hot
+def is_set(flags: Any) -> Mask:
+    return quad(flags) > 0.0
+
+
+@hot
+def flag(flags: Any, condition: Mask) -> None:
+    store(flags, pick(condition, 1.0, 0.0))
+
+
+@hot
+def update(four: Any, where: Mask, value: Quad) -> None:
+    store(four, pick(where, value, quad(four)))
+
+
+@hot
+def add(four: Any, where: Mask, amount: Quad) -> None:
+    store(four, quad(four) + pick(where, amount, 0.0))
+
+
+class _Vector(types.Type):
+    def __init__(self, element: Any) -> None:
+        self.llvm_type = ir.VectorType(element, 4)
+        super().__init__(f"Quad({element})")
+
+
+@register_model(_Vector)
+class _VectorModel(models.PrimitiveModel):
+    def __init__(self, manager: Any, vector: _Vector) -> None:
+        super().__init__(manager, vector, vector.llvm_type)
+
+
+_QUAD, _MASK = _Vector(ir.DoubleType()), _Vector(ir.IntType(1))
+_INDEX = ir.IntType(32)
+
+
+def _shuffled(builder: Any, vector: Any, order: list[int]) -> Any:
+    return builder.shuffle_vector(vector, vector, ir.Constant(ir.VectorType(_INDEX, 4), order))
+
+
+def _spread(builder: Any, number: Any) -> Any:
+    return _shuffled(builder, builder.insert_element(_QUAD.llvm_type(ir.Undefined), number, _INDEX(0)), [0] * 4)
+
+
+def _insert(builder: Any, vector: Any, place: Any, spread: Any) -> Any:
+    places = ir.Constant(ir.VectorType(place.type, 4), list(range(4)))
+    wanted = _shuffled(builder, builder.insert_element(places, place, _INDEX(0)), [0] * 4)
+    return builder.select(builder.icmp_signed("==", places, wanted), spread, vector)
+
+
+def _define(function: Any, result: Any, emit: Callable[..., Any], *signatures: tuple[Any, ...]) -> None:
+    """Teach numba a function. Plain numbers among its arguments are spread over all four places."""
+
+    def lower(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        values = [
+            _spread(builder, value) if kind == types.float64 else value
+            for kind, value in zip(signature.args, arguments, strict=True)
+        ]
+        return emit(builder, *values)
+
+    def result_for(*arguments: Any) -> Any:
+        return result if tuple(map(types.unliteral, arguments)) in signatures else None
+
+    # numba reads the number of arguments from the typer's own signature.
+    typers = (lambda a: result_for(a), lambda a, b: result_for(a, b), lambda a, b, c: result_for(a, b, c))
+    type_callable(function)(lambda context: typers[len(signatures[0]) - 1])
+    for signature in signatures:
+        lower_builtin(function, *signature)(lower)
+
+
+def _compare(symbol: str) -> Callable[..., Any]:
+    return lambda builder, a, b: builder.fcmp_ordered(symbol, a, b)
+
+
+def _keep_if(symbol: str) -> Callable[..., Any]:
+    return lambda builder, a, b: builder.select(builder.fcmp_ordered(symbol, a, b), a, b)
+
+
+def _call(name: str) -> Callable[..., Any]:
+    signature = ir.FunctionType(_QUAD.llvm_type, [_QUAD.llvm_type])
+    return lambda builder, a: builder.call(cgutils.get_or_insert_function(builder.module, signature, name), [a])
+
+
+def _any(builder: Any, mask: Any) -> Any:
+    return builder.icmp_unsigned("!=", builder.bitcast(mask, ir.IntType(4)), ir.IntType(4)(0))
+
+
+def _reduce(combine: Callable[..., Any]) -> Callable[..., Any]:
+    def emit(builder: Any, vector: Any) -> Any:
+        for order in ([2, 3, 0, 1], [1, 0, 3, 2]):
+            vector = combine(builder, vector, _shuffled(builder, vector, order))
+        return builder.extract_element(vector, _INDEX(0))
+
+    return emit
+
+
+_NUMBER, _BUILDER = types.float64, ir.IRBuilder
+_PAIRS = (_QUAD, _QUAD), (_QUAD, _NUMBER), (_NUMBER, _QUAD)
+_define(operator.add, _QUAD, _BUILDER.fadd, *_PAIRS)
+_define(operator.iadd, _QUAD, _BUILDER.fadd, *_PAIRS)
+_define(operator.sub, _QUAD, _BUILDER.fsub, *_PAIRS)
+_define(operator.mul, _QUAD, _BUILDER.fmul, *_PAIRS)
+_define(operator.truediv, _QUAD, _BUILDER.fdiv, *_PAIRS)
+_define(operator.lt, _MASK, _compare("<"), *_PAIRS)
+_define(operator.le, _MASK, _compare("<="), *_PAIRS)
+_define(operator.gt, _MASK, _compare(">"), *_PAIRS)
+_define(operator.ge, _MASK, _compare(">="), *_PAIRS)
+_define(operator.eq, _MASK, _compare("=="), *_PAIRS)
+_define(operator.and_, _MASK, _BUILDER.and_, (_MASK, _MASK))
+_define(operator.or_, _MASK, _BUILDER.or_, (_MASK, _MASK))
+_define(operator.invert, _MASK, _BUILDER.not_, (_MASK,))
+_define(operator.getitem, types.boolean, _BUILDER.extract_element, (_MASK, types.int64))
+_define(operator.getitem, _NUMBER, _BUILDER.extract_element, (_QUAD, types.int64))
+_define(abs, _QUAD, _call("llvm.fabs.v4f64"), (_QUAD,))
+_define(root, _QUAD, _call("llvm.sqrt.v4f64"), (_QUAD,))
+_define(pick, _QUAD, _BUILDER.select, *((_MASK, *pair) for pair in (*_PAIRS, (_NUMBER, _NUMBER))))
+_define(lesser, _QUAD, _keep_if("<"), *_PAIRS)
+_define(greater, _QUAD, _keep_if(">"), *_PAIRS)
+_define(total, _NUMBER, _reduce(_BUILDER.fadd), (_QUAD,))
+_define(least, _NUMBER, _reduce(_keep_if("<")), (_QUAD,))
+_define(any_of, types.boolean, _any, (_MASK,))
+_define(filled, _QUAD, lambda builder, spread: spread, (_NUMBER,))
+_define(with_place, _QUAD, _insert, (_QUAD, types.int64, _NUMBER))
+
+type_callable(quad)(lambda context: lambda four: _QUAD)
+type_callable(store)(lambda context: lambda four, value: types.none)
+
+
+def _address(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+    data = context.make_array(signature.args[0])(context, builder, arguments[0]).data
+    return builder.bitcast(data, _QUAD.llvm_type.as_pointer())
+
+
+@lower_builtin(quad, types.Array)
+def _load(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+    return builder.load(_address(context, builder, signature, arguments), align=8)
+
+
+@lower_builtin(store, types.Array, _QUAD)
+def _store(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+    builder.store(arguments[1], _address(context, builder, signature, arguments), align=8)
+    return context.get_dummy_value()

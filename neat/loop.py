@@ -1,0 +1,57 @@
+"""The one generation loop, which the library and the commands share."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterator, Sequence
+from typing import Generic, TypeVar
+
+from numpy.typing import ArrayLike
+
+from .genetics.genome import Genomes
+from .jit.compile import Array
+from .population import Generation, Population
+from .tuning.freeze import Polisher
+
+Report = TypeVar("Report")
+
+
+class GenerationLoop(ABC, Generic[Report]):
+    """Scores and breeds populations in step. A subclass says how to score, what to keep, and when to stop.
+
+    Iterating over it evolves to the end, and gives what `record` returned for each population in each generation.
+    """
+
+    def __init__(self, populations: Sequence[Population]) -> None:
+        self.populations = populations
+
+    @property
+    @abstractmethod
+    def finished(self) -> bool: ...
+
+    @abstractmethod
+    def score(self, population: int, genomes: Genomes, activity: Array | None) -> ArrayLike:
+        """A fitness for each genome. If `activity` is given, scoring must fill it, since pruning goes by it."""
+
+    def polisher(self, fitness: ArrayLike) -> Polisher | None:
+        """How the best genomes of a frozen generation descend a gradient, if they can."""
+        return None
+
+    @abstractmethod
+    def record(self, population: int, generation: Generation) -> Report:
+        """Keep what matters of a generation that has been scored and bred."""
+
+    def step(self) -> list[Report]:
+        """One generation. All populations are scored before any breeds, so that none meets a newer rival."""
+        scored = []
+        for index, population in enumerate(self.populations):
+            genomes = population.ask()
+            activity = genomes.new_activity() if population.settings.pruning.choose == "saliency" else None
+            scored.append((self.score(index, genomes, activity), activity))
+        return [self.breed(index, fitness, activity) for index, (fitness, activity) in enumerate(scored)]
+
+    def breed(self, population: int, fitness: ArrayLike, activity: Array | None) -> Report:
+        generation = self.populations[population].tell(fitness, activity, self.polisher(fitness))
+        return self.record(population, generation)
+
+    def __iter__(self) -> Iterator[list[Report]]:
+        while not self.finished:
+            yield self.step()

@@ -1,0 +1,104 @@
+"""Shrinking a genome for as long as it stays as fit."""
+
+from collections.abc import Callable, Iterator
+from typing import NamedTuple, Protocol
+
+import numpy as np
+
+from ..genetics.genome import Genome, Genomes
+from ..jit.compile import Array, Records
+from .cuts import Cut, possible_cuts, without
+from .deletion import worth_of
+
+_MEASURED_CUTS = 150
+"""A large genome has only this many cuts tried out in a round: those with the least saliency."""
+
+
+class Refiner(Protocol):
+    """What shrinking needs to know of a problem."""
+
+    repairs: int
+    """How many of a round's best cuts are worth repairing before giving up."""
+
+    def screen(self, genomes: Genomes) -> Array:
+        """A quick fitness for each, to rank them."""
+        ...
+
+    def examine(self, genome: Genome) -> Array:
+        """A careful fitness in each of the respects that must be kept, the main one first."""
+        ...
+
+    def activity(self, genome: Genome) -> Records: ...
+
+    def repair(self, genome: Genome, floor: Array) -> tuple[Genome, Array]:
+        """Polish until `examine` reaches the floor, or for as long as is sensible, and give that result."""
+        ...
+
+
+class ShrinkStep(NamedTuple):
+    """A point on the curve of fitness against size."""
+
+    genome: Genome
+    fitness: float
+    as_fit: bool
+
+
+def shrink(genome: Genome, refiner: Refiner, floor_for: Callable[[Array], Array]) -> Iterator[ShrinkStep]:
+    """Yield ever smaller genomes: first those that reach the floor, then the rest of the curve, unpolished.
+
+    Fewer hidden nodes count before fewer links. `floor_for` turns the first fitness into the least to accept.
+    """
+    fitness = refiner.examine(genome)
+    floor = floor_for(fitness)
+    yield ShrinkStep(genome, float(fitness[0]), True)
+    while smaller := _next_as_fit(genome, refiner, floor):
+        genome, fitness = smaller
+        yield ShrinkStep(genome, float(fitness[0]), True)
+    while ranked := _ranked_cuts(genome, refiner, activity := refiner.activity(genome)):
+        genome = without(genome, ranked[: 1 + len(ranked) // 6], activity)
+        yield ShrinkStep(genome, float(refiner.examine(genome)[0]), False)
+
+
+def _next_as_fit(genome: Genome, refiner: Refiner, floor: Array) -> tuple[Genome, Array] | None:
+    activity = refiner.activity(genome)
+    ranked = _ranked_cuts(genome, refiner, activity)
+    nodes, links = ([cut for cut in ranked if (cut.kind == "link") == wanted] for wanted in (False, True))
+    # Nodes go first, while there are still links to take over their work.
+    for cuts in (nodes, links):
+        # Much of a bloated genome can go at once.
+        count = len(cuts) // 4
+        while count > 1:
+            candidate = without(genome, cuts[:count], activity)
+            if ((fitness := refiner.examine(candidate)) >= floor).all():
+                return candidate, fitness
+            count //= 2
+        for cut in cuts[: refiner.repairs]:
+            candidate, fitness = refiner.repair(without(genome, [cut], activity), floor)
+            if (fitness >= floor).all():
+                return candidate, fitness
+    return None
+
+
+def _ranked_cuts(genome: Genome, refiner: Refiner, activity: Records) -> list[Cut]:
+    """The cuts that make the genome smaller, from the least harmful to the most."""
+    cuts = sorted(possible_cuts(genome), key=_saliency(genome, activity))[:_MEASURED_CUTS]
+    results = {without(genome, [cut], activity): cut for cut in reversed(cuts)}
+    smaller = [result for result in results if _size(result) < _size(genome)]
+    if not smaller:
+        return []
+    batch = Genomes.of(smaller)
+    return [results[smaller[index]] for index in np.lexsort((batch.link_counts, -refiner.screen(batch)))]
+
+
+def _saliency(genome: Genome, activity: Records) -> Callable[[Cut], float]:
+    nodes, links = genome.genes
+    ids, totals = nodes["id"].tolist(), activity.view(np.recarray)
+    worths: dict[tuple[int, int], float] = {}
+    for link in links[links["enabled"] == 1].view(np.recarray):
+        for key in ((ids[link.source], ids[link.target]), (ids[link.source], -1)):
+            worths[key] = worths.get(key, 0.0) + worth_of(link, totals)
+    return lambda cut: worths.get((cut.node, cut.target), 0.0)
+
+
+def _size(genome: Genome) -> tuple[int, int]:
+    return genome.hidden_count, genome.link_count

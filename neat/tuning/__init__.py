@@ -1,0 +1,1 @@
+"""Improving weights while the structure stays as it is."""

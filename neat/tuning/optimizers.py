@@ -1,0 +1,90 @@
+"""Improving a genome's weights while its structure stays frozen."""
+
+import math
+from collections.abc import Callable, Iterator
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from ..arguments import check_type, checked_array, checked_count, checked_number, checked_seed
+from ..genetics.genome import MAX_WEIGHT, Genome, Genomes
+from ..jit.compile import Array
+from .gradient import Loss, loss_gradient
+from .lbfgs import visited_points
+
+_WEIGHT_LIMIT = 30.0
+_LARGEST_BATCH = 1_000_000
+_FULL_COVARIANCE = 100
+"""Beyond this many parameters, CMA-ES adapts only a step size for each."""
+
+
+class Polished(NamedTuple):
+    genome: Genome
+    fitness: float
+    evaluations: int
+    """A pass forwards and a pass backwards count as one each."""
+
+
+def descend(
+    genome: Genome, rows: ArrayLike, loss: Loss, steps: int = 200, enough: float = -np.inf, limit: float | None = None
+) -> Polished:
+    """Follow the exact gradient by L-BFGS, until the loss is `enough`. The fitness is the lowest loss, negated.
+
+    Weights and biases are kept within ±`limit`. By default that is 30, or the genome's largest if that is more.
+    """
+    check_type("genome", genome, Genome, "a neat.Genome")
+    check_type("loss", loss, Callable, "a function")
+    steps, enough = checked_count("steps", steps), checked_number("enough", enough)
+    table, start = Genomes.of([genome]).checked_rows(rows), genome.parameters
+    if limit is None:
+        # Unbounded weights would buy the last digits of the loss with a knife-edge network.
+        limit = max(_WEIGHT_LIMIT, float(np.abs(start).max()))
+    if checked_number("limit", limit) <= 0:
+        raise ValueError(f"limit must be above 0, not {limit}")
+
+    def objective(parameters: Array) -> tuple[float, Array]:
+        return loss_gradient(genome.with_parameters(parameters), table, loss)
+
+    points = visited_points(objective, start, min(limit, MAX_WEIGHT))
+    best, evaluations = next(points), 2
+    if best.value == math.inf:
+        raise ValueError("the loss is inf at the genome's own weights, so there is no slope to follow")
+    while best.value > enough and evaluations < 2 * steps and (point := next(points, None)):
+        evaluations += 2
+        if point.value < best.value:
+            best = point
+    return Polished(genome.with_parameters(best.position), -best.value, evaluations)
+
+
+def search(genome: Genome, fitness: Callable[[Genomes], ArrayLike], size: int, seed: int) -> Iterator[Genome]:
+    """CMA-ES, for a fitness with no gradient. It yields its best guess after each batch of `size` genomes.
+
+    The guess is the centre of the search, which no lucky trial has put there. It is not scored.
+    """
+    check_type("genome", genome, Genome, "a neat.Genome")
+    check_type("fitness", fitness, Callable, "a function")
+    return _guesses(genome, fitness, checked_count("size", size, 2, _LARGEST_BATCH), checked_seed(seed))
+
+
+def _guesses(genome: Genome, fitness: Callable[[Genomes], ArrayLike], size: int, seed: int) -> Iterator[Genome]:
+    from cmaes import CMA, SepCMA
+
+    start = genome.parameters
+    # Weights of very different sizes each move in proportion.
+    scale = np.abs(start) + 0.25 * max(float(np.abs(start).mean()), 0.1)
+
+    def moved(step: Array) -> Genome:
+        return genome.with_parameters((start + scale * step).clip(-MAX_WEIGHT, MAX_WEIGHT))
+
+    strategy = CMA if len(start) <= _FULL_COVARIANCE else SepCMA
+    optimiser = strategy(np.zeros(len(start)), 0.15, seed=seed % 2**32, population_size=size)
+    while True:
+        steps = [optimiser.ask() for _ in range(size)]
+        scores = checked_array("fitness", fitness(Genomes.of([moved(step) for step in steps])))
+        if scores.shape != (size,):
+            raise ValueError(f"the fitness function must return one number for each of its {size} genomes")
+        optimiser.tell(list(zip(steps, -scores, strict=True)))
+        yield moved(optimiser.mean)
+        if optimiser.should_stop():
+            return
