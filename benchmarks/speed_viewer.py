@@ -20,9 +20,8 @@ import yaml
 from measuring import neatarena, print_table
 
 from neatarena import lab
-from neatarena.lab.analysis.evaluation import crowned
 from neatarena.lab.champions.file import Origin
-from neatarena.lab.problems.bout_scorer import Scorer
+from neatarena.lab.champions.score import tested_champion
 from neatarena.neat import Genome, Link, Node
 from neatarena.viewer.model.opening import open_replay
 from neatarena.viewer.model.theatre import Theatre
@@ -188,7 +187,7 @@ def tangled_champion(task: lab.Problem, hidden: int) -> lab.Champion:
         pairs |= {(source, node) for source in draw.sample(ids, 2)} | {(node, draw.choice(ids[inputs:node]))}
     nodes = [Node(node, 0.0, "tanh") for node in ids[inputs:]]
     links = [Link(*pair, draw.gauss(0, 1), True, number) for number, pair in enumerate(sorted(pairs))]
-    return crowned(Genome.build(inputs, outputs, nodes, links, True), Scorer(task), Origin(), 0, 1)
+    return tested_champion(Genome.build(inputs, outputs, nodes, links, True), task, task.scorer(), Origin(), 0, 1)
 
 
 def frames(folder: Path) -> None:

@@ -77,7 +77,7 @@ def test_refining_writes_a_champion_and_overwrites_only_when_asked(verb, command
         (["resume", "."], "not a run folder"),
         (["evaluate", "foragr"], "did you mean forager?"),
         (["evaluate", "forager", "--trials", "0"], "trials must be from 1"),
-        (["evaluate", "forager", "--task", "xor"], "XOR has none"),
+        (["evaluate", "forager", "--task", "xor"], "needs one that computes XOR"),
     ],
 )
 def test_bad_input_gets_a_short_error_and_writes_nothing(words, cause, command, tmp_path):
@@ -89,10 +89,10 @@ def test_bad_input_gets_a_short_error_and_writes_nothing(words, cause, command, 
 @pytest.mark.parametrize(
     "moment",
     [
-        "lab.run.compile_for",
-        "lab.judges.XorJudge.score",
+        "lab.runs.run.compile_for",
+        "lab.problems.table._TableEvaluator.score",
         "cli.progress.Progress.__call__",
-        "lab.judges.XorJudge.choose_champion",
+        "lab.problems.evaluator.Evaluator.choose_champion",
     ],
 )
 @pytest.mark.parametrize("verb", [["evolve"], ["watch", "--save=film.png"]])

@@ -10,9 +10,8 @@ import pygame
 import pytest
 
 from neatarena import lab
-from neatarena.lab.analysis.evaluation import crowned
 from neatarena.lab.champions.file import Origin
-from neatarena.lab.problems.bout_scorer import Scorer
+from neatarena.lab.champions.score import tested_champion
 from neatarena.neat import Genome, Link, Node
 from neatarena.viewer.model.feed import Terms
 from neatarena.viewer.model.opening import open_replay
@@ -179,7 +178,7 @@ def seeker(configs):
     links = [(0, 3, -3), (1, 3, 6), (0, 4, 6), (1, 4, -3), (2, 5, 3), (5, 3, -6), (5, 4, 3)]
     genome = Genome.build(3, 2, nodes, [Link(*link, True, number) for number, link in enumerate(links)])
     task = lab.load_config(configs / "solo.yaml").task
-    crowned(genome, Scorer(task, 1), Origin(), 4, 50).save(configs / "seeker.json")
+    tested_champion(genome, task, task.scorer(1), Origin(), 4, 50).save(configs / "seeker.json")
     return configs / "seeker.json"
 
 

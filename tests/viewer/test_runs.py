@@ -37,8 +37,8 @@ def test_the_figures_in_the_chart_are_those_of_the_robots_on_show(run):
         trials = trial_seeds(config.champion.validation_trials, config.seed, "validation")
         for generation, side in itertools.product((1, 2, 5), range(populations)):
             robot = feed.bill(generation).match.drivers[side]
-            own = Simulator(config, 1).play(robot, trials, SCRIPTS if populations == 2 else ()).own
-            expected = (own["result"].mean() + 1) / 2 if populations == 2 else config.bout_fitness(own).mean()
+            own = Simulator(config.task, 1).play(robot, trials, SCRIPTS if populations == 2 else ()).own
+            expected = (own["result"].mean() + 1) / 2 if populations == 2 else config.task.bout_fitness(own).mean()
             assert figure.values[generation - 1, side] == pytest.approx(expected)
 
 

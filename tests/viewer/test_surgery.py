@@ -69,7 +69,7 @@ def test_two_champions_meet_the_same_layout_side_by_side(replaying, seeker, run)
     assert user.painter.brains[1].mind.genome == lab.load_champion(folder).genome
     assert user.theatre.shows[1].recording.moment(0)[:4] == left.moment(0)[:4]
     user.drop(run("xor"))
-    assert "cannot drive a robot" in user.notice
+    assert "needs one that drives a robot" in user.notice
     user.click("Compare")
     assert len(user.painter.lenses) == 1
 
