@@ -23,10 +23,10 @@ from neatarena import lab
 from neatarena.lab.champions.file import Origin
 from neatarena.lab.champions.score import tested_champion
 from neatarena.neat import Genome, Link, Node
-from neatarena.viewer.model.opening import open_replay
-from neatarena.viewer.model.theatre import Theatre
+from neatarena.viewer.control.session import Session
+from neatarena.viewer.model.sources import open_replay
 from neatarena.viewer.window.app import App
-from neatarena.viewer.window.stage import Stage
+from neatarena.viewer.window.main_screen import MainScreen
 
 SIZE = 1280, 800
 FRAMES = 240
@@ -37,7 +37,7 @@ SMALL_RUN = {
     "champion": {"validation_trials": 1, "final_trials": 1, "test_trials": 1},
 }
 
-FIRST_SHOW = """
+FIRST_FRAME = """
 from neatarena.viewer.window.app import App
 from neatarena.cli.app import main
 
@@ -67,12 +67,12 @@ def frame_times(folder: Path) -> dict[str, FrameTimes]:
         app.evolve("light-seeking", partial(lab.Run.create, "light-seeking", seed=1, generations=10**6))
         times = {"`light-seeking` evolving at full speed, with ghosts": timed_frames(app, keep_up_with_evolution)}
     for name, source, act in (
-        ("200 lights, 100 walls and 32 sensors", crowded, lambda theatre: None),
-        ("a recurrent brain of 200 nodes", large, lambda theatre: None),
+        ("200 lights, 100 walls and 32 sensors", crowded, lambda session: None),
+        ("a recurrent brain of 200 nodes", large, lambda session: None),
         (
             "the same, asking for a random generation on every frame",
             large,
-            lambda theatre: theatre.pick_generation(draw.randint(1, 300)),
+            lambda session: session.pick_generation(draw.randint(1, 300)),
         ),
     ):
         with App(SIZE) as app:
@@ -82,14 +82,14 @@ def frame_times(folder: Path) -> dict[str, FrameTimes]:
 
 
 def first_frames(folder: Path) -> dict[str, float]:
-    """Seconds from the start of the process until the gallery or a network is on show: the median of 3."""
+    """Seconds from the start of the process until the gallery or a network is shown: the median of 3."""
     commands = {
         "the gallery": [],
         "`watch light-seeking`": ["watch", "light-seeking"],
         "`replay light-seeking`": ["replay", "light-seeking"],
         "`watch` on 10,000 generations": ["watch", str(long_run(folder))],
     }
-    return {name: statistics.median(first_show(folder, words) for _ in range(3)) for name, words in commands.items()}
+    return {name: statistics.median(first_frame(folder, words) for _ in range(3)) for name, words in commands.items()}
 
 
 def save_times(folder: Path) -> dict[str, float]:
@@ -108,15 +108,15 @@ def save_times(folder: Path) -> dict[str, float]:
     return {name: neatarena(folder, *words, "--force")["wall"] for name, words in commands.items()}
 
 
-def timed_frames(app: App, act: Callable[[Theatre], object]) -> FrameTimes:
-    """Run the app's own loop, and call `act` at the start of each frame that has something on show."""
+def timed_frames(app: App, act: Callable[[Session], object]) -> FrameTimes:
+    """Run the app's own loop, and call `act` at the start of each frame that shows something."""
     frame, times = app.frame, []
 
     def timed(seconds: float) -> None:
-        if app.waiting or not isinstance(app.screen, Stage):
+        if app.waiting or not isinstance(app.screen, MainScreen):
             return frame(seconds)
         began = time.perf_counter()
-        act(app.screen.theatre)
+        act(app.screen.session)
         frame(seconds)
         times.append(1000 * (time.perf_counter() - began))
         app.running = len(times) < FRAMES
@@ -126,18 +126,18 @@ def timed_frames(app: App, act: Callable[[Theatre], object]) -> FrameTimes:
     return FrameTimes(*np.percentile(times, [50, 95, 100]).tolist())
 
 
-def keep_up_with_evolution(theatre: Theatre) -> None:
-    """A new generation comes on after 40 ticks, before the first ghosts run out of energy."""
-    assert theatre.campaign
-    if theatre.campaign.orders.pace != inf:
-        theatre.campaign.order(pace=inf)
-    if theatre.playhead.time > 40 and not theatre.jobs.busy("show"):
-        theatre.pick_generation(theatre.campaign.generations)
+def keep_up_with_evolution(session: Session) -> None:
+    """A new generation is shown after 40 ticks, before the first ghosts run out of energy."""
+    assert session.run_control
+    if session.run_control.settings.pace != inf:
+        session.run_control.adjust(pace=inf)
+    if session.playhead.time > 40 and not session.jobs.busy("playback"):
+        session.pick_generation(session.run_control.generations)
 
 
-def first_show(folder: Path, words: list[str]) -> float:
+def first_frame(folder: Path, words: list[str]) -> float:
     began = time.perf_counter()
-    with subprocess.Popen([sys.executable, "-c", FIRST_SHOW, *words], stdout=subprocess.PIPE, cwd=folder) as program:
+    with subprocess.Popen([sys.executable, "-c", FIRST_FRAME, *words], stdout=subprocess.PIPE, cwd=folder) as program:
         assert program.stdout and program.stdout.readline().strip() == b"shown"
         seconds = time.perf_counter() - began
         program.communicate()
@@ -182,7 +182,7 @@ def tangled_champion(task: lab.Problem, hidden: int) -> lab.Champion:
     """Each hidden node has two links in and one out that leads towards an output."""
     inputs, outputs, draw = len(task.input_names), len(task.output_names), random.Random(1)
     ids = range(inputs + outputs + hidden)
-    pairs = set()
+    pairs: set[tuple[int, int]] = set()
     for node in ids[inputs + outputs :]:
         pairs |= {(source, node) for source in draw.sample(ids, 2)} | {(node, draw.choice(ids[inputs:node]))}
     nodes = [Node(node, 0.0, "tanh") for node in ids[inputs:]]

@@ -1,4 +1,4 @@
-"""The list of commands, and how their failures end."""
+"""The list of commands, and the conversion of their errors into a short message and an exit status."""
 
 import io
 import os
@@ -8,7 +8,7 @@ from typing import Annotated
 import typer
 
 from ..lab.errors import InputError
-from . import champions, contests, exporting, refining, running, starting, studies, viewing
+from . import configs, evaluation, evolution, export, refinement, study, tournament, viewer
 from .options import Command
 
 app = typer.Typer(
@@ -18,21 +18,21 @@ app = typer.Typer(
     rich_markup_mode=None,
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
 )
-app.command("list")(starting.list_everything)
+app.command("list")(configs.list_everything)
 for command in (
-    starting.init,
-    starting.schema,
-    running.evolve,
-    running.resume,
-    viewing.watch,
-    viewing.replay,
-    champions.evaluate,
-    refining.minimize,
-    refining.polish,
-    exporting.export,
-    contests.tournament,
-    studies.study,
-    studies.report,
+    configs.init,
+    configs.schema,
+    evolution.evolve,
+    evolution.resume,
+    viewer.watch,
+    viewer.replay,
+    evaluation.evaluate,
+    refinement.minimize,
+    refinement.polish,
+    export.export,
+    tournament.tournament,
+    study.study,
+    study.report,
 ):
     app.command(cls=Command)(command)
 
@@ -48,7 +48,7 @@ def _top(
         typer.echo(f"neatarena {installed('neatarena')}")
         raise typer.Exit
     if context.invoked_subcommand is None:
-        viewing.gallery_or(context.get_help())
+        viewer.gallery_or(context.get_help())
 
 
 def main() -> None:

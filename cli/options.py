@@ -1,6 +1,7 @@
 """Arguments and options that several commands share."""
 
 from itertools import pairwise
+from pathlib import Path
 from typing import Annotated, Any
 
 from typer import Argument, Option
@@ -8,27 +9,51 @@ from typer.core import TyperCommand
 
 from ..lab.errors import InputError
 
-TaskName = Annotated[str, Argument(metavar="TASK", help="A preset's name or a YAML file.")]
+TaskName = Annotated[
+    str, Argument(metavar="TASK", help="The name of a preset (see `neatarena list`), or a YAML config file.")
+]
 ChampionName = Annotated[
     str,
-    Argument(metavar="CHAMPION", help="A champion file, a run folder, RUN@GENERATION or a bundled champion's name."),
+    Argument(
+        metavar="CHAMPION",
+        help="A champion file, a bundled champion's name, or a run's folder. RUN@20 means generation 20 of a run.",
+    ),
 ]
 Overrides = Annotated[
     list[str] | None,
     Argument(metavar="[KEY=VALUE]...", help="Settings to change, as in mutation.add_node=0.1."),
 ]
 Opponent = Annotated[
-    str | None, Option("--vs", metavar="OPPONENT", help="A champion, or braitenberg, forager or hunter.")
+    str | None,
+    Option(
+        "--vs",
+        metavar="OPPONENT",
+        help="The opponent: a champion, or the scripted driver braitenberg, forager or hunter.",
+    ),
 ]
-OtherTask = Annotated[str | None, Option("--task", metavar="TASK", help="Play this task instead of its own.")]
-Seed = Annotated[int | None, Option(min=0, max=2**63 - 1, metavar="N", help="Equal seeds give equal results.")]
-Workers = Annotated[int | None, Option(min=1, max=256, metavar="N", help="Cores to use; by default, all.")]
-Json = Annotated[bool, Option("--json", help="Print the figures as one JSON object.")]
+OtherTask = Annotated[
+    str | None,
+    Option("--task", metavar="TASK", help="Play this preset or config file instead of the champion's own task."),
+]
+Seed = Annotated[
+    int | None,
+    Option(
+        min=0, max=2**63 - 1, metavar="N", help="The seed of the random numbers. The same seed gives the same results."
+    ),
+]
+Workers = Annotated[
+    int | None, Option(min=1, max=256, metavar="N", help="How many processor cores to use. The default is all of them.")
+]
+Generations = Annotated[int | None, Option(min=1, metavar="N", help="Stop after this many generations.")]
+RunFolder = Annotated[
+    Path | None, Option(metavar="DIR", help="A new folder for the run. The default is a numbered one in runs/.")
+]
+Json = Annotated[bool, Option("--json", help="Print the results as one JSON object, for programs to read.")]
 Force = Annotated[bool, Option("--force", help="Overwrite the file if it exists.")]
 
 
 class Command(TyperCommand):
-    """Tells a user who gave a setting as an option, `--population 20`, how to write it."""
+    """A command that explains the mistake when a setting is given as an option, as in `--population 20`."""
 
     def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
         known = {name for each in self.get_params(ctx) for name in (*each.opts, *each.secondary_opts)}

@@ -1,4 +1,4 @@
-"""How results are printed, and how a first run explains its wait."""
+"""Printing results, progress bars and notices."""
 
 import json
 import os
@@ -38,8 +38,8 @@ def brain_size(hidden: int, links: int) -> str:
 
 
 @contextmanager
-def way_back_shown(verb: str) -> Iterator[None]:
-    """After a Ctrl-C that left no time for a summary, name the command that goes on."""
+def resume_command_shown(verb: str) -> Iterator[None]:
+    """If a second Ctrl-C stops the work at once, print the command that continues it. `verb` is that command's name."""
     try:
         yield
     except lab.Abandoned as stop:
@@ -49,6 +49,7 @@ def way_back_shown(verb: str) -> Iterator[None]:
 
 @contextmanager
 def compilation_announced() -> Iterator[None]:
+    """Print a notice the first time that numba has to compile something, to explain the wait."""
     from numba.core import event
 
     class Announcer(event.Listener):
@@ -57,7 +58,9 @@ def compilation_announced() -> Iterator[None]:
         def on_start(self, event: Any) -> None:
             if not self.announced:
                 self.announced = True
-                typer.echo("Compiling a part of the engine for this machine, once: up to 20 seconds.", err=True)
+                typer.echo(
+                    "Compiling a part of the engine. This happens only once, and takes up to 20 seconds.", err=True
+                )
 
         def on_end(self, event: Any) -> None:
             pass
@@ -68,7 +71,7 @@ def compilation_announced() -> Iterator[None]:
 
 @contextmanager
 def progress_bar(label: str) -> Iterator[Callable[[float], None]]:
-    """Gives a function that takes the share done. The bar shows in a terminal only."""
+    """Yield a function to call with the share that is done, from 0 to 1. The bar is drawn only in a terminal."""
     from rich.console import Console
     from rich.progress import Progress
 

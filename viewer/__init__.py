@@ -1,4 +1,4 @@
-"""Everything pygame: the window, and the pictures and films that are saved without one."""
+"""The viewer: a pygame window, and the pictures and films that can be saved without one."""
 
 from . import installation as installation
 from .commands import gallery, replay, watch

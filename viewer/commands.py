@@ -1,6 +1,7 @@
-"""What `neatarena`, `neatarena watch` and `neatarena replay` do. Each returns the lines for the user to read.
+"""The functions behind `neatarena`, `neatarena watch` and `neatarena replay`.
 
-A window starts processes with spawn, so a script must call these under `if __name__ == "__main__":`.
+Each returns the lines to print, such as the names of the files that were saved. A window starts other processes, which
+import the calling script again, so a script must call these under `if __name__ == "__main__":`.
 """
 
 from dataclasses import replace
@@ -13,23 +14,23 @@ from ..lab.io.files import PathLike, shortened
 from ..lab.runs.lookup import ChampionLike
 from ..lab.runs.run import Observer
 from ..simulator.recordings.file import SUFFIX
-from .drawing.look import Look
-from .film import Film, Progress
-from .highlights import evolved, highlights
-from .model.feed import Feed, Terms
-from .model.opening import Opened, is_run, open_replay, open_run
-from .model.picture import Picture
+from .export.highlights import evolved, highlights
+from .export.media_file import MediaFile, Progress
+from .graphics.view_options import ViewOptions
 from .model.playhead import SPEEDS
+from .model.run_monitor import MatchOptions, RunMonitor
+from .model.snapshot import Snapshot
+from .model.sources import Opened, is_run, open_replay, open_run
 from .window.app import App
 from .window.display import has_display
 
 Size = tuple[int, int]
-FILM_NAME = "evolution.gif"
+GIF_NAME = "evolution.gif"
 _SMALLEST, _LARGEST = (320, 200), (3840, 2400)
 
 
 def gallery(size: Size | None = None, workers: int | None = None) -> list[str]:
-    """A window in which to choose a task, a run or a champion."""
+    """Open a window in which to choose a task, a run or a champion. `size` is its width and height in pixels."""
     _check(size)
     with App(size, workers) as app:
         app.show_gallery()
@@ -51,20 +52,22 @@ def watch(
     overwrite: bool = False,
     observer: Observer | None = None,
 ) -> list[str]:
-    """Evolve a task in a window, or follow a run.
+    """Evolve a task in a window, or follow a run. `source` is a preset's name, a config file or a run's folder.
 
-    With `save`, or for a task with no display, this saves a film of a few generations instead. `observer` then
-    follows the evolution.
+    With `save`, or for a task when there is no display, no window opens and a film of a few generations is saved.
+    `observer` is then called after each generation, as in `lab.evolve`.
     """
     _check(size)
     if Path(source).suffix.lower() in (".json", SUFFIX):
         raise InputError(f"{source} is not a task or a run; `neatarena replay` shows champions and recordings")
-    film = Film.checked(save, panels, size, None, overwrite) if save else None
+    media = MediaFile.checked(save, panels, size, None, overwrite) if save else None
     if is_run(source) and str(source).lower() not in catalogue.presets():
         if overrides or any(option is not None for option in (seed, generations, out)):
-            raise InputError(f"{source} is a run, which has its settings; `neatarena resume` can change them")
-        if film:
-            return [f"Saved {film.save(highlights(Feed(Path(source))))}"]
+            raise InputError(
+                f"{source} is a run, so it already has its settings; use `neatarena resume` to change them"
+            )
+        if media:
+            return [f"Saved {media.save(highlights(RunMonitor(Path(source))))}"]
         with App(size, workers, panels) as app:
             app.open(partial(open_run, Path(source)))
             app.run("add --save FILE.gif to get a film of the run")
@@ -72,14 +75,16 @@ def watch(
 
     load_config(source, overrides)
     create = partial(Run.create, source, overrides, seed=seed, generations=generations, out=out)
-    if film or not has_display():
-        if not film:
-            Film.check_format(Path(FILM_NAME), size)
-        feed = evolved(create(workers=workers), observer)
-        path = (film or Film(shortened(feed.folder) / FILM_NAME, Look(panels=panels), size)).save(highlights(feed))
+    if media or not has_display():
+        if not media:
+            MediaFile.check_format(Path(GIF_NAME), size)
+        monitor = evolved(create(workers=workers), observer)
+        path = (media or MediaFile(shortened(monitor.folder) / GIF_NAME, ViewOptions(panels=panels), size)).save(
+            highlights(monitor)
+        )
         return [
-            f"The run is saved in {shortened(feed.folder)}",
-            f"Saved {path}" + ("" if film else ", since there is no display"),
+            f"The run is saved in {shortened(monitor.folder)}",
+            f"Saved {path}" + ("" if media else ", since there is no display"),
         ]
     with App(size, workers, panels) as app:
         app.evolve(Path(source).stem, create)
@@ -103,26 +108,27 @@ def replay(
     overwrite: bool = False,
     progress: Progress | None = None,
 ) -> list[str]:
-    """Show a champion, a scripted driver or a recording; by default in the first bout behind its stored score.
+    """Show a champion, a scripted driver or a recording.
 
-    With `save` there is no window. A PNG shows `tick`, by default the last, and a film tells `progress`
-    what share of it is drawn.
+    A champion plays the bouts that gave it its stored score, and `trial` picks one of them, counted from 0. With
+    `save`, no window opens and that file is written. A PNG shows the moment `tick`, by default the last one. While a
+    film is drawn, `progress` is called with the share that is done, from 0 to 1.
     """
     _check(size, speed)
     other_bodies: list[str] = []
 
     def opener() -> Opened:
-        opened = open_replay(source, Terms(task, vs, seed), trial, beside)
-        other_bodies.extend(Picture(opened.title, opened.shows).other_bodies)
+        opened = open_replay(source, MatchOptions(task, vs, seed), trial, beside)
+        other_bodies.extend(Snapshot(opened.title, opened.playbacks).other_bodies)
         return opened
 
     if save:
-        film = Film.checked(save, panels, size, speed, overwrite)
-        title, shows, feed = opener()
-        picture = Picture(title, shows, history=feed.history if feed else None).frozen()
-        if tick is not None and not 0 <= tick <= picture.length:
-            raise InputError(f"--tick must be from 0 to {picture.length:,}, where this bout ends")
-        path = film.save([replace(picture, time=picture.length if tick is None else tick)], progress)
+        media = MediaFile.checked(save, panels, size, speed, overwrite)
+        title, playbacks, monitor = opener()
+        snapshot = Snapshot(title, playbacks, history=monitor.history if monitor else None).frozen()
+        if tick is not None and not 0 <= tick <= snapshot.length:
+            raise InputError(f"--tick must be from 0 to {snapshot.length:,}, which is the last tick")
+        path = media.save([replace(snapshot, time=snapshot.length if tick is None else tick)], progress)
         return [*other_bodies, f"Saved {path}"]
     with App(size, panels=panels) as app:
         app.open(opener, speed, tick)

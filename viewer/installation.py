@@ -1,4 +1,4 @@
-"""Imported before pygame is, to explain an installation in which pygame would fail obscurely."""
+"""Checks the installation before pygame is imported, since a broken one would fail with a confusing error."""
 
 import os
 import sys

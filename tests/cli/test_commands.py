@@ -91,7 +91,7 @@ def test_bad_input_gets_a_short_error_and_writes_nothing(words, cause, command, 
     [
         "lab.runs.run.compile_for",
         "lab.problems.table._TableEvaluator.score",
-        "cli.progress.Progress.__call__",
+        "cli.run_progress.Progress.__call__",
         "lab.problems.evaluator.Evaluator.choose_champion",
     ],
 )

@@ -13,14 +13,14 @@ from neatarena import lab
 from neatarena.lab.champions.file import Origin
 from neatarena.lab.champions.score import tested_champion
 from neatarena.neat import Genome, Link, Node
-from neatarena.viewer.model.feed import Terms
-from neatarena.viewer.model.opening import open_replay
+from neatarena.viewer.model.run_monitor import MatchOptions
+from neatarena.viewer.model.sources import open_replay
 from neatarena.viewer.window.app import App
 
 os.environ["SDL_VIDEODRIVER"] = "dummy"
 
 FRAME = 1 / 60
-PATIENCE = 120
+TIMEOUT = 120
 """Seconds. The first test of a fresh checkout waits for the engine to compile."""
 
 SOLO = """
@@ -43,20 +43,20 @@ class User:
         self.frames()
         pygame.event.clear()
 
-    stage = property(lambda self: self.app.screen)
-    theatre = property(lambda self: self.stage.theatre)
-    playhead = property(lambda self: self.theatre.playhead)
-    show = property(lambda self: self.theatre.show)
-    bill = property(lambda self: self.theatre.bill)
-    painter = property(lambda self: self.stage.painter)
+    screen = property(lambda self: self.app.screen)
+    session = property(lambda self: self.screen.session)
+    playhead = property(lambda self: self.session.playhead)
+    playback = property(lambda self: self.session.playback)
+    spec = property(lambda self: self.session.spec)
+    painter = property(lambda self: self.screen.painter)
     notice = property(lambda self: self.app.jobs.notice.text)
 
     @property
     def recording(self):
-        return self.show.frozen().recording
+        return self.playback.frozen().recording
 
     @property
-    def screen(self):
+    def pixels(self):
         return pygame.surfarray.array3d(self.app.display.window.get_surface())
 
     def frames(self, count=1, seconds=FRAME):
@@ -64,7 +64,7 @@ class User:
             self.app.frame(seconds)
 
     def wait_until(self, condition, seconds=FRAME):
-        deadline = time.monotonic() + PATIENCE
+        deadline = time.monotonic() + TIMEOUT
         while not condition():
             assert time.monotonic() < deadline, "the window never got there"
             time.sleep(0.005)
@@ -78,11 +78,11 @@ class User:
 
     @property
     def _simulating(self):
-        shows = self.theatre.shows if hasattr(self.stage, "theatre") else ()
-        return any(not show.complete and show.manual_seat is None for show in shows)
+        playbacks = self.session.playbacks if hasattr(self.screen, "session") else ()
+        return any(not playback.complete and playback.manual_seat is None for playback in playbacks)
 
-    def wait_for_a_show(self):
-        return self.wait_until(lambda: hasattr(self.stage, "theatre") and self.theatre.shows).settle()
+    def wait_for_playback(self):
+        return self.wait_until(lambda: hasattr(self.screen, "session") and self.session.playbacks).settle()
 
     def post(self, kind, **fields):
         pygame.event.post(pygame.Event(kind, **fields))
@@ -103,16 +103,16 @@ class User:
             self.let_go(key)
             self.settle()
 
-    def spot(self, name, across=0.5, down=0.5):
-        rect = self.app.controls.spots[name].rect
+    def hit_area(self, name, across=0.5, down=0.5):
+        rect = self.app.controls.hit_areas[name].rect
         return rect.left + across * rect.width, rect.top + down * rect.height
 
     def place(self, x, y):
         """Where a point of the arena is on the canvas."""
-        return self.painter.lenses[0].point(x, y)
+        return self.painter.viewports[0].point(x, y)
 
     def _position(self, point):
-        point = self.spot(point) if isinstance(point, str) else point
+        point = self.hit_area(point) if isinstance(point, str) else point
         return tuple(round(each * self.app.display.canvas.scale) for each in point)
 
     def hover(self, point):
@@ -155,9 +155,9 @@ def window():
 def replaying(window):
     """Call it for a user who has run `neatarena replay`, with the bout at its start."""
 
-    def replay(source, size=(1280, 800), beside=None, **terms):
+    def replay(source, size=(1280, 800), beside=None, **options):
         user = window(size)
-        user.app.open(partial(open_replay, source, Terms(**terms), beside=beside))
+        user.app.open(partial(open_replay, source, MatchOptions(**options), beside=beside))
         return user.settle()
 
     return replay

@@ -1,1 +1,1 @@
-"""Drawing a `Picture` on any surface, with or without a window."""
+"""Drawing a `Snapshot` on a surface. The window and the saved pictures both use this."""

@@ -1,18 +1,19 @@
-"""Laying out the arena, the brains and the charts, for the window and for saved pictures alike."""
+"""Dividing the space between the panels, and drawing each of them."""
 
 from pygame import FRect
 
-from ..model.picture import Picture
-from . import scoreboard, theme
-from .arena import ArenaPanel
-from .brain import BrainPanel
-from .camera import Lens
-from .canvas import Canvas, Layer, Point
-from .charts import ChartPanel
-from .decisions import MARGIN, decision_lens, draw_decisions, draw_verdict
-from .heatmap import HeatMap
-from .look import Chart, Look
-from .sheets import bout_sheet, evolution_sheet
+from ..graphics import theme
+from ..graphics.camera import Viewport
+from ..graphics.canvas import Canvas, Point
+from ..graphics.view_options import ChartTab, ViewOptions
+from ..model.snapshot import Snapshot
+from .arena import scoreboard
+from .arena.panel import ArenaPanel
+from .brain.panel import BrainPanel
+from .charts.panel import ChartPanel
+from .charts.series import bout_charts, evolution_charts
+from .charts.tournament import HeatMap
+from .examples.panel import ExamplesPanel
 
 GAP = 8
 TABS = 38
@@ -22,44 +23,54 @@ _CAPTION = 26
 
 
 class Painter:
-    """After `draw`, its attributes say where everything is."""
+    """Draws snapshots.
 
-    def __init__(self, look: Look) -> None:
-        self.look = look
-        self.lenses: list[Lens] = []
+    After `draw`, its attributes say where each panel is, so that the window can handle the mouse.
+    """
+
+    def __init__(self, view: ViewOptions) -> None:
+        self.view = view
+        self.viewports: list[Viewport] = []
         self.brains: list[BrainPanel] = []
         self.charts = ChartPanel()
         self.heat_map = HeatMap()
-        self.chart: Chart | None = None
+        self.chart: ChartTab | None = None
         self.chart_rect = FRect()
         self._brains = BrainPanel(), BrainPanel()
         self._arenas = ArenaPanel(), ArenaPanel()
-        self._surfaces = Layer(), Layer()
+        self._tables = ExamplesPanel(), ExamplesPanel()
 
-    def draw(self, canvas: Canvas, area: FRect, picture: Picture, pointer: Point | None = None, hint: str = "") -> None:
-        """`hint` stands under an arena until its bout has ended."""
-        shows, probe = picture.shows, self._probe(picture, pointer)
-        minds = [show.minds(picture.time, probe) for show in shows]
-        minds = [each[0] for each in minds] if len(shows) == 2 else minds[0]
-        thinking = [at for at, mind in enumerate(minds) if mind.genome and self.look.panels]
-        minds = [minds[at] for at in thinking]
-        offered = self.charts_for(picture)
-        self.chart = self.look.chart if self.look.chart in offered else next(iter(offered), None)
-        self.chart = self.chart if self.look.panels else None
-        arenas, brains, self.chart_rect = _divide(area, len(shows), thinking, self.chart)
+    def draw(
+        self, canvas: Canvas, area: FRect, snapshot: Snapshot, pointer: Point | None = None, hint: str = ""
+    ) -> None:
+        """Draw a snapshot in `area`. `hint` is written under an arena until its bout has ended."""
+        playbacks, probe = snapshot.playbacks, self._probe(snapshot, pointer)
+        only_brains = not playbacks[0].has_timeline
+        brain_states = [playback.brain_states(snapshot.time, probe) for playback in playbacks]
+        brain_states = [each[0] for each in brain_states] if len(playbacks) == 2 else brain_states[0]
+        with_brain = [at for at, state in enumerate(brain_states) if state.genome and (self.view.panels or only_brains)]
+        brain_states = [brain_states[at] for at in with_brain]
+        offered = self.charts_for(snapshot)
+        self.chart = self.view.chart if self.view.chart in offered else next(iter(offered), None)
+        self.chart = self.chart if self.view.panels else None
+        if only_brains:
+            tasks, brains, self.chart_rect = _divide_without_task(area, len(brain_states), self.chart)
+        else:
+            tasks, brains, self.chart_rect = _divide(area, len(playbacks), with_brain, self.chart)
 
-        self.lenses = [self._draw_show(canvas, rect, picture, at, probe, hint) for at, rect in enumerate(arenas)]
-        self.brains = list(self._brains[: len(minds)])
-        for panel, rect, mind in zip(self.brains, brains, minds, strict=True):
-            panel.draw(canvas, rect, mind, picture.effect if panel is self.brains[0] else None, pointer)
+        drawn = [self._draw_task(canvas, rect, snapshot, at, probe, hint) for at, rect in enumerate(tasks)]
+        self.viewports = [viewport for viewport in drawn if viewport]
+        self.brains = list(self._brains[: len(brain_states)])
+        for panel, rect, state in zip(self.brains, brains, brain_states, strict=True):
+            panel.draw(canvas, rect, state, snapshot.effect if panel is self.brains[0] else None, pointer)
         if self.chart:
             canvas.fill(self.chart_rect, theme.PANEL, 10)
-        if self.chart == "Evolution" and picture.history:
-            self.charts.draw(canvas, self.chart_body, evolution_sheet(picture.history), picture.generation)
-        elif self.chart == "Bout" and shows[0].recording:
-            self.charts.draw(canvas, self.chart_body, bout_sheet(shows[0].recording), picture.time)
-        elif self.chart == "Tournament" and picture.tournament:
-            self.heat_map.draw(canvas, self.chart_body, picture.tournament, picture.pairing, pointer)
+        if self.chart == "Evolution" and snapshot.history:
+            self.charts.draw(canvas, self.chart_body, evolution_charts(snapshot.history), snapshot.generation)
+        elif self.chart == "Bout" and playbacks[0].recording:
+            self.charts.draw(canvas, self.chart_body, bout_charts(playbacks[0].recording), snapshot.time)
+        elif self.chart == "Tournament" and snapshot.tournament:
+            self.heat_map.draw(canvas, self.chart_body, snapshot.tournament, snapshot.pairing, pointer)
 
     @property
     def chart_body(self) -> FRect:
@@ -67,45 +78,47 @@ class Painter:
         return FRect(rect.left + 14, rect.top + TABS, rect.width - 28, rect.height - TABS - 6)
 
     @staticmethod
-    def charts_for(picture: Picture) -> list[Chart]:
-        history, recording = picture.history, picture.shows[0].recording
-        contest = history and history.populations == 2
-        offered: dict[Chart, object] = {"Evolution": history, "Bout": recording, "Tournament": contest}
-        return [chart for chart, data in offered.items() if data]
+    def charts_for(snapshot: Snapshot) -> list[ChartTab]:
+        """The tabs of the chart panel for which the snapshot has data."""
+        history, recording = snapshot.history, snapshot.playbacks[0].recording
+        offered: list[ChartTab] = []
+        if history:
+            offered.append("Evolution")
+        if recording:
+            offered.append("Bout")
+        if history and history.populations == 2:
+            offered.append("Tournament")
+        return offered
 
-    def _probe(self, picture: Picture, pointer: Point | None) -> Point | None:
-        """The XOR inputs that the pointer is on."""
-        for lens in self.lenses if pointer and not picture.shows[0].recording else ():
-            if pointer and all(-MARGIN <= value <= 1 + MARGIN for value in lens.place(pointer)):
-                return lens.place(pointer)
-        return None
+    def _probe(self, snapshot: Snapshot, pointer: Point | None) -> Point | None:
+        """The inputs under the pointer, if it is on an output map."""
+        if not pointer or not snapshot.playbacks[0].examples:
+            return None
+        return next(filter(None, (panel.inputs_at(pointer) for panel in self._tables[: len(snapshot.playbacks)])), None)
 
-    def _draw_show(
-        self, canvas: Canvas, rect: FRect, picture: Picture, at: int, probe: Point | None, hint: str
-    ) -> Lens:
-        show = picture.shows[at]
+    def _draw_task(
+        self, canvas: Canvas, rect: FRect, snapshot: Snapshot, at: int, probe: Point | None, hint: str
+    ) -> Viewport | None:
+        """Draw the arena or the examples of playback number `at`, and return the viewport if there is one."""
+        playback = snapshot.playbacks[at]
         canvas.fill(rect, theme.PANEL, 10)
+        if not (recording := playback.recording):
+            return self._tables[at].draw(canvas, rect, playback, snapshot.time, probe)
         board = FRect(rect.left + 16, rect.top, rect.width - 32, scoreboard.HEIGHT)
-        field = FRect(rect.left + 4, board.bottom, rect.width - 8, rect.height - board.height - 4)
-        if not (recording := show.recording):
-            lens = decision_lens(field)
-            draw_verdict(canvas, board, show.minds(0)[0].name, show.xor_genome)
-            draw_decisions(canvas, lens, show.xor_genome, probe or show.xor_inputs(picture.time), self._surfaces[at])
-            return lens
-        field.height -= _CAPTION
-        lens = self.look.camera.lens(field, recording.scenario.arena.size, margin=6)
-        self._arenas[at].draw(canvas, lens, show, picture.time, self.look, None if at else picture.draft)
-        scoreboard.draw_scoreboard(canvas, board, recording, picture.time)
+        field = FRect(rect.left + 4, board.bottom, rect.width - 8, rect.height - board.height - 4 - _CAPTION)
+        viewport = self.view.camera.viewport(field, recording.scenario.arena.size, margin=6)
+        self._arenas[at].draw(canvas, viewport, playback, snapshot.time, self.view, None if at else snapshot.draft)
+        scoreboard.draw_scoreboard(canvas, board, recording, snapshot.time)
         caption = rect.centerx, field.bottom + _CAPTION / 2
-        if picture.time >= recording.ticks and not show.recorder and not picture.draft:
+        if snapshot.time >= recording.ticks and not playback.recorder and not snapshot.draft:
             canvas.text(recording.ending, caption, size=14, align=0.5, bold=True, widest=board.width)
         else:
             canvas.text(hint, caption, theme.MUTED, align=0.5, widest=board.width)
-        return lens
+        return viewport
 
 
 def _split(rect: FRect, share: float, down: bool) -> tuple[FRect, FRect]:
-    """In two, with a gap: one above the other, or side by side."""
+    """Split a rectangle in two, with a gap. The first part gets `share`, and is on top if `down`, else on the left."""
     first, second = rect.copy(), rect.copy()
     if down:
         first.height = round(share * (rect.height - GAP))
@@ -116,15 +129,34 @@ def _split(rect: FRect, share: float, down: bool) -> tuple[FRect, FRect]:
     return first, second
 
 
-def _divide(area: FRect, shows: int, minds: list[int], chart: Chart | None) -> tuple[list[FRect], list[FRect], FRect]:
-    """Rectangles for the arenas, the brains and the charts. `minds` says which shows or sides have a brain."""
-    if shows == 2:
-        stage, charts = _split(area, 0.7, down=False) if chart else (area, FRect())
-        columns = [_split(each, 0.62, down=True) if minds else (each, each) for each in _split(stage, 0.5, down=False)]
-        return [arena for arena, _ in columns], [columns[at][1] for at in minds], charts
-    if not (minds or chart):
+def _divide(
+    area: FRect, playbacks: int, brain_states: list[int], chart: ChartTab | None
+) -> tuple[list[FRect], list[FRect], FRect]:
+    """The rectangles of the arenas or examples, of the brains, and of the charts.
+
+    `brain_states` lists the playbacks, or the seats of a single playback, that have a brain to draw.
+    """
+    if playbacks == 2:
+        pair, charts = _split(area, 0.7, down=False) if chart else (area, FRect())
+        columns = [
+            _split(each, 0.62, down=True) if brain_states else (each, each) for each in _split(pair, 0.5, down=False)
+        ]
+        return [arena for arena, _ in columns], [columns[at][1] for at in brain_states], charts
+    if not (brain_states or chart):
         return [area], [], FRect()
     arena, side = _split(area, min(max(area.height / area.width, 0.54), 0.62), down=False)
-    share = 0.52 if chart == "Tournament" else 0.55 if len(minds) == 1 else 0.67
-    brains, charts = _split(side, share, down=True) if minds and chart else (side, side)
-    return [arena], list(_split(brains, 0.5, down=True)) if len(minds) == 2 else [brains][: len(minds)], charts
+    share = 0.52 if chart == "Tournament" else 0.55 if len(brain_states) == 1 else 0.67
+    brains, charts = _split(side, share, down=True) if brain_states and chart else (side, side)
+    return [arena], _shared(brains, len(brain_states), down=True), charts
+
+
+def _divide_without_task(area: FRect, brains: int, chart: ChartTab | None) -> tuple[list[FRect], list[FRect], FRect]:
+    """Like `_divide`, for a task that has neither an arena nor examples to draw."""
+    left, charts = _split(area, 0.6, down=False) if chart else (area, FRect())
+    return [], _shared(left, brains, down=bool(chart)), charts
+
+
+def _shared(rect: FRect, brains: int, down: bool) -> list[FRect]:
+    if brains == 2:
+        return list(_split(rect, 0.5, down))
+    return [rect] if brains else []

@@ -1,1 +1,1 @@
-"""What is on show, and all that can be done to it. Nothing here draws."""
+"""The data that the viewer shows: bouts, brains and the history of a run. Nothing here draws."""

@@ -1,4 +1,4 @@
-"""A run's history in the form that charts need."""
+"""A run's history as arrays, which the charts draw."""
 
 from dataclasses import dataclass, field
 from statistics import fmean
@@ -12,6 +12,7 @@ from ...lab.runs.store import Row, Store
 from ...neat.jit.compile import Array
 
 BANDS = 120
+"""The species chart divides a population into this many equal slices."""
 _COLUMNS = (
     "mean_fitness",
     "best_hidden",
@@ -26,7 +27,12 @@ _COLUMNS = (
 @dataclass(frozen=True, eq=False)
 class History:
     columns: dict[str, Array] = field(default_factory=dict)
-    """Each is (generations, populations). `bands` adds an axis: the species of each equal slice of the genomes."""
+    """An array of shape (generations, populations) for each name in `_COLUMNS`, and for `champion`.
+
+    `bands` has the shape (generations, populations, BANDS), and gives the species in each slice of the population.
+    """
+    against_scripts: bool = False
+    """Whether `champion` is a share of the points against the scripted drivers. Otherwise it is a fitness."""
 
     @property
     def generations(self) -> int:
@@ -37,7 +43,7 @@ class History:
         return self.columns["species"].shape[1]
 
     def extended(self, store: Store) -> Self:
-        """With the generations that the store has gained."""
+        """A history that also has the generations that were added to the store since this one was read."""
         rows = list(store.history(self.generations))
         if not rows:
             return self
@@ -45,16 +51,25 @@ class History:
         added: dict[str, Array] = {
             name: np.array([row[name] for row in rows], float).reshape(-1, populations) for name in _COLUMNS
         }
-        added["champion"] = np.reshape([_champions_figure(row) for row in rows], (-1, populations))
+        added["champion"] = np.reshape([_champion_score(row) for row in rows], (-1, populations))
         # A checkpoint may have landed between the two queries.
         species = list(store.species(self.generations))[: len(rows)]
         added["bands"] = np.reshape([species_bands(each, BANDS)[0] for _, _, each in species], (-1, populations, BANDS))
-        return type(self)({name: np.concatenate([self.columns.get(name, new[:0]), new]) for name, new in added.items()})
+        columns = {name: np.concatenate([self.columns.get(name, new[:0]), new]) for name, new in added.items()}
+        return type(self)(columns, bool(_points_against_scripts(rows[0])))
 
 
-def _champions_figure(row: Row) -> float:
-    """How well the generation's champion did. That is the genome on show, which may not be the best in training."""
+def _champion_score(row: Row) -> float:
+    """The score of a generation's champion.
+
+    Where chance is involved, a problem tests the champion again and adds the result to the row. Otherwise the champion
+    is the fittest genome.
+    """
     if "validation_fitness" in row:
         return row["validation_fitness"]
-    shares = [row[f"vs_{script}"] for script in SCRIPTS if f"vs_{script}" in row]
+    shares = _points_against_scripts(row)
     return fmean(shares) if shares else row["best_fitness"]
+
+
+def _points_against_scripts(row: Row) -> list[float]:
+    return [row[f"vs_{script}"] for script in SCRIPTS if f"vs_{script}" in row]

@@ -1,4 +1,4 @@
-"""Where a bout is being watched, and how that place moves."""
+"""The time within a bout that is being watched, and how that time advances."""
 
 from dataclasses import dataclass
 
@@ -6,27 +6,34 @@ from ...simulator import Scenario
 
 SPEEDS = (0.25, 0.5, 1.0, 2.0, 5.0, 10.0, 20.0, 50.0)
 TICKS_A_SECOND = 10
-"""At 1×, which is real time for the usual tick of 0.1 s."""
+"""How many ticks a speed of 1 plays in a second. That is real time for the usual tick of 0.1 s."""
 HOLD_SECONDS = 1.2
-"""The end of a bout stays on show this long."""
+"""The end of a bout is shown for this long before the next bout starts."""
 
 
 @dataclass
 class Playhead:
     time: float = 0.0
-    """In ticks, with their fractions."""
+    """In ticks from the start of the bout, with a fraction between two ticks."""
     speed: float = 2.0
+    """A multiple of `TICKS_A_SECOND`."""
     playing: bool = True
     reverse: bool = False
     loop: bool = True
     _held: float = 0.0
 
     def ahead(self, seconds: float) -> float:
-        """Where it will be after this long."""
-        return self.time + self.playing * (-1 if self.reverse else 1) * self.speed * TICKS_A_SECOND * seconds
+        """What `time` will be after this many seconds."""
+        if not self.playing:
+            return self.time
+        ticks = self.speed * TICKS_A_SECOND * seconds
+        return self.time - ticks if self.reverse else self.time + ticks
 
     def advance(self, seconds: float, length: int, complete: bool) -> bool:
-        """True once it has rested at the end of the bout for long enough."""
+        """Move on by `seconds`, and return whether the end of the bout has now been shown for `HOLD_SECONDS`.
+
+        `length` is the number of ticks that are simulated so far, and `complete` says whether that is all of them.
+        """
         # A bout that is still being simulated will catch up with a place beyond its end.
         self.time = min(max(self.ahead(seconds), 0), length if complete else max(length, self.time))
         ended = self.playing and (self.time == 0 if self.reverse else complete and self.time == length)
@@ -47,8 +54,8 @@ class Playhead:
         self.speed = SPEEDS[min(max(SPEEDS.index(self.speed) + notches, 0), len(SPEEDS) - 1)]
 
 
-def easy_speed(scenario: Scenario, crossing_seconds: float = 3.5) -> float:
-    """The speed at which a robot takes about this long to cross its arena."""
+def comfortable_speed(scenario: Scenario, crossing_seconds: float = 3.5) -> float:
+    """The playback speed at which a robot at full speed crosses its arena in about `crossing_seconds`."""
     ticks = max(scenario.arena.size) / (scenario.robot.speed * scenario.rules.tick)
     return nearest_speed(ticks / crossing_seconds / TICKS_A_SECOND)
 

@@ -1,4 +1,4 @@
-"""Cutting links, silencing nodes and blinding sensors, and measuring what that costs."""
+"""Brain surgery (ablation): cutting links and nodes out of a network, and measuring the change in its fitness."""
 
 from typing import NamedTuple
 
@@ -8,24 +8,27 @@ from ...lab.champions.score import tested_champion
 from ...neat import Genome, Node
 
 Part = int | tuple[int, int]
-"""A node's id, or a link's source and target."""
+"""A part of a network: a node as its id, or a link as the ids of its source and its target."""
 
 
-class Effect(NamedTuple):
-    """Mean fitness on the same trials."""
+class SurgeryEffect(NamedTuple):
+    """The mean fitness without and with the cuts, both on the same trials."""
 
     intact: float
-    operated: float
+    with_cuts: float
     trials: int
 
 
 def is_cut(pair: tuple[int, int], cuts: frozenset[Part]) -> bool:
-    """Whether a link is cut, itself or with one of its nodes."""
+    """Whether a link is out of use, because it or one of its two nodes is cut."""
     return pair in cuts or pair[0] in cuts or pair[1] in cuts
 
 
-def operated(genome: Genome, cuts: frozenset[Part]) -> Genome:
-    """Every node keeps its place, so that the two brains compare. A silenced node's value is 0."""
+def with_cuts(genome: Genome, cuts: frozenset[Part]) -> Genome:
+    """A genome in which the cut links are disabled, and each cut node has no links and the value 0.
+
+    No node is removed, so the values of the two networks can be compared position by position.
+    """
     nodes = [Node(node.id, 0.0, "identity") if node.id in cuts else node for node in genome.nodes]
     links = [
         link._replace(enabled=False) if is_cut((link.source, link.target), cuts) else link for link in genome.links
@@ -42,6 +45,7 @@ def node_name(node: int, labels: tuple[str, ...]) -> str:
 
 
 def cut_verb(cut: Part, inputs: int) -> str:
+    """The word for cutting a part: a link is cut, an input is blinded, and any other node is silenced."""
     if isinstance(cut, tuple):
         return "cut"
     return "blind" if cut < inputs else "silence"
@@ -52,20 +56,20 @@ def cut_name(cut: Part, task: Problem) -> str:
     return f"{cut_verb(cut, len(task.input_names))} {' to '.join(names)}"
 
 
-def effect_of(cuts: frozenset[Part], match: Matchup) -> Effect:
+def effect_of(cuts: frozenset[Part], match: Matchup) -> SurgeryEffect:
     intact = match.player.champion
     assert intact
-    patient = intact.model_copy(update={"network": GenomeData.of(operated(intact.genome, cuts))})
+    modified = intact.model_copy(update={"network": GenomeData.of(with_cuts(intact.genome, cuts))})
     opponent = match.opponent.source if match.opponent else None
-    scores = (evaluate(each, match.task, opponent, match.trials, match.seed, workers=1) for each in (intact, patient))
-    return Effect(next(scores).fitness, next(scores).fitness, match.trials)
+    scores = (evaluate(each, match.task, opponent, match.trials, match.seed, workers=1) for each in (intact, modified))
+    return SurgeryEffect(next(scores).fitness, next(scores).fitness, match.trials)
 
 
 def champion_after(cuts: frozenset[Part], match: Matchup) -> Champion:
-    """The player as a champion of its own task, newly scored, with the cuts noted in its origin."""
+    """The player with the cuts as a new champion. It is scored again on its own task, and its origin lists the cuts."""
     intact = match.player.champion
     assert intact
     edits = intact.origin.edits + tuple(sorted(cut_name(cut, intact.task) for cut in cuts))
     origin = intact.origin.model_copy(update={"edits": edits})
     scorer = intact.task.scorer(workers=1)
-    return tested_champion(operated(intact.genome, cuts), intact.task, scorer, origin, match.seed, match.trials)
+    return tested_champion(with_cuts(intact.genome, cuts), intact.task, scorer, origin, match.seed, match.trials)

@@ -1,4 +1,4 @@
-"""Something the user can do. Its button, its key and its line in the help all come from this one description."""
+"""An action is something that the user can do. Its button, its key and its line in the help are all made from it."""
 
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
@@ -11,23 +11,26 @@ _NAMES = {"left": "←", "right": "→", "up": "↑", "down": "↓", "escape": "
 class Action(NamedTuple):
     name: str
     key: str
-    """As `key_name` gives it."""
+    """The name of its key, in the form that `key_name` returns."""
     run: Callable[[], object]
     icon: str = ""
     enabled: bool = True
     active: bool = False
     about: str = ""
-    """What it does, if its name does not say."""
+    """A further line for its tooltip."""
     choices: Sequence["Action"] = ()
-    """Its button opens a menu of these."""
+    """If there are any, its button opens a menu of these actions."""
     repeats: bool = False
-    """While its key is held."""
+    """Whether it is repeated while its key is held down."""
 
 
 def key_name(event: pygame.Event) -> str:
-    """Such as `R`, `?`, `Space` or `Ctrl+Z`. Signs go by what they type, so that any keyboard layout works."""
+    """The name of a pressed key, such as `R`, `?`, `Space` or `Ctrl+Z`.
+
+    A symbol is named by the character that it types, so that it works on any keyboard layout.
+    """
     name, typed = pygame.key.name(event.key), getattr(event, "unicode", "")
     if typed.strip() and typed.isprintable() and typed.isascii() and not event.mod & pygame.KMOD_META:
         return "+" if typed == "=" else typed.upper()
-    control = event.mod & (pygame.KMOD_CTRL | pygame.KMOD_META)
-    return "Ctrl+" * bool(control) + _NAMES.get(name, name.title())
+    name = _NAMES.get(name, name.title())
+    return f"Ctrl+{name}" if event.mod & (pygame.KMOD_CTRL | pygame.KMOD_META) else name

@@ -1,4 +1,4 @@
-"""The window's life: which screen is up, and the loop that feeds it events and time."""
+"""The window's main loop, which passes events and time to the current screen and draws it."""
 
 import gc
 import sys
@@ -12,32 +12,35 @@ from pygame import FRect
 
 from ...lab import InputError, Run, load_config
 from ...lab.io.files import STORE_FILE
-from ..drawing import theme
-from ..drawing.canvas import Canvas
-from ..drawing.look import Look
-from ..model.campaign import Campaign
-from ..model.jobs import FAILURES, Jobs
-from ..model.opening import Opened, bill_beside, is_run, open_replay, open_run
+from ..control.jobs import FAILURES, Jobs
+from ..control.run_control import RunControl
+from ..control.session import Session
+from ..graphics import theme
+from ..graphics.canvas import Canvas
+from ..graphics.view_options import ViewOptions
 from ..model.playhead import nearest_speed
-from ..model.theatre import Theatre
+from ..model.sources import Opened, is_run, open_replay, open_run, spec_beside
 from .action import Action, key_name
-from .controls import BUTTON, Controls, Spot
+from .controls import BUTTON, Controls, HitArea
 from .display import Display, has_display
 from .gallery import Gallery
+from .main_screen import ARROWS, HEADER, MainScreen
 from .overlays import MOUSE, draw_help, draw_notice, draw_wait
-from .stage import ARROWS, HEADER, Stage
 
 FRAME_RATE = 60
 _LONGEST_FRAME = 0.1
-_COMPILING = "The first start compiles the engine for this machine. That takes about half a minute, only once."
+_COMPILING = "The simulator is being compiled for this computer. This takes about half a minute, and happens only once."
 
 
 class App:
-    """Say what to show, then `run`. Leaving its `with` block saves all and ends every process."""
+    """A window. Call `show_gallery`, `evolve` or `open`, and then `run`.
+
+    Leaving its `with` block finishes all saves and ends every process that it started.
+    """
 
     def __init__(self, size: tuple[int, int] | None = None, workers: int | None = None, panels: bool = True) -> None:
         self.jobs, self.controls = Jobs(), Controls()
-        self.screen: Gallery | Stage | None = None
+        self.screen: Gallery | MainScreen | None = None
         self.running, self.helping = True, False
         self._size, self._workers, self._panels = size, workers, panels
         self._held: dict[int, str] = {}
@@ -61,19 +64,19 @@ class App:
         self._switch(Gallery(self.jobs, self.controls, self.open_task, self.open_any))
 
     def evolve(self, title: str, create: Callable[..., Run]) -> None:
-        campaign = Campaign(self.jobs, None, self._workers)
-        self._show(Theatre(self.jobs, title, (), campaign))
-        campaign.start(create)
+        run_control = RunControl(self.jobs, None, self._workers)
+        self._start_session(Session(self.jobs, title, (), run_control))
+        run_control.start(create)
 
     def open(self, opener: Callable[[], Opened], speed: float | None = None, tick: int | None = None) -> None:
         def opened(result: Opened) -> None:
-            campaign = Campaign(self.jobs, result.feed, self._workers) if result.feed else None
-            self._show(theatre := Theatre(self.jobs, result.title, result.shows, campaign))
+            run_control = RunControl(self.jobs, result.monitor, self._workers) if result.monitor else None
+            self._start_session(session := Session(self.jobs, result.title, result.playbacks, run_control))
             if speed:
-                theatre.playhead.speed = nearest_speed(speed)
+                session.playhead.speed = nearest_speed(speed)
             if tick is not None:
-                theatre.show.record()
-                theatre.playhead.step(tick)
+                session.playback.record()
+                session.playhead.step(tick)
 
         self.jobs.submit("open", opener, opened, self._failed)
 
@@ -81,11 +84,11 @@ class App:
         self.evolve(Path(task).stem, partial(Run.create, task))
 
     def open_any(self, source: str | Path) -> None:
-        """A bundled champion's name, or whatever was dropped on the window."""
-        path, theatre = Path(source), self.screen.theatre if isinstance(self.screen, Stage) else None
+        """Open a bundled champion by its name, or a file or folder that was dropped on the window."""
+        path, session = Path(source), self.screen.session if isinstance(self.screen, MainScreen) else None
         suffix = path.suffix.lower()
-        if theatre and len(theatre.shows) == 2 and theatre.bill and suffix in (".json", ""):
-            self.jobs.submit("open", partial(bill_beside, theatre.bill, source), theatre.compare)
+        if session and len(session.playbacks) == 2 and session.spec and suffix in (".json", ""):
+            self.jobs.submit("open", partial(spec_beside, session.spec, source), session.compare)
         elif suffix in (".yaml", ".yml"):
             self.jobs.submit("open", partial(load_config, path), lambda _: self.open_task(str(path)))
         elif isinstance(source, Path) and is_run(folder := path.parent if path.name == STORE_FILE else path):
@@ -94,13 +97,13 @@ class App:
             self.open(partial(open_replay, source))
 
     def run(self, advice: str = "") -> None:
-        """Until the window is closed. `advice` is what to do instead if there is no display."""
+        """Draw frames until the window is closed. With no display, raise an InputError that ends with `advice`."""
         seen = has_display()
         if self.jobs.busy("open"):
             self.jobs.wait(0.2 if seen else 1)  # so that bad input is refused before a window flashes up
         if not seen:
             raise InputError(f"there is no display for a window; {advice}")
-        # A frame would otherwise wait 5 ms for a background thread, each time that it let go of the GIL.
+        # By default, drawing would wait 5 ms for a background thread each time that it released the GIL.
         sys.setswitchinterval(0.0005)
         gc.freeze()
         clock = pygame.Clock()
@@ -134,22 +137,25 @@ class App:
 
     @property
     def waiting(self) -> bool:
-        return not self.screen or (isinstance(self.screen, Stage) and not self.screen.theatre.shows)
+        return not self.screen or (isinstance(self.screen, MainScreen) and not self.screen.session.playbacks)
 
-    def _show(self, theatre: Theatre) -> None:
-        theatre.following = not theatre.shows
-        self._switch(Stage(theatre, self.controls, Look(panels=self._panels)))
+    def _start_session(self, session: Session) -> None:
+        session.following = not session.playbacks
+        self._switch(MainScreen(session, self.controls, ViewOptions(panels=self._panels)))
 
-    def _switch(self, screen: Gallery | Stage | None) -> None:
+    def _switch(self, screen: Gallery | MainScreen | None) -> None:
         if self.screen:
             self.screen.close()
-        self.screen, self.controls.grip, self.controls.spots = screen, None, {}
+        self.screen, self.controls.active_drag, self.controls.hit_areas = screen, None, {}
 
     def _failed(self, error: Exception) -> None:
-        """What the command line named ends the program if it is bad. Anything later only gets a notice."""
+        """Show an error as a notice.
+
+        If nothing was shown yet, the command line was at fault, and the error is raised.
+        """
         if not self._had_a_screen:
             raise error
-        self.jobs.complain(error)
+        self.jobs.report_error(error)
         if self.waiting:
             self.show_gallery()
 
@@ -180,7 +186,9 @@ class App:
             if self.display.full_screen and not (self.helping or self.controls.menu):
                 self.display.toggle_full_screen()
             self.helping, self.controls.menu, self.jobs.notice = False, None, None
-        elif not self.controls.grip and not (key in ARROWS and isinstance(self.screen, Stage) and self.screen.driving):
+        elif not self.controls.active_drag and not (
+            key in ARROWS and isinstance(self.screen, MainScreen) and self.screen.driving
+        ):
             for action in (action for group in self.actions().values() for action in group):
                 if action.key == key and action.enabled and (action.repeats or not repeated):
                     action.run()
@@ -196,8 +204,8 @@ class App:
             self._had_a_screen = True
             self.screen.draw(canvas, FRect(64, 0, left - 74, HEADER), groups)
         else:
-            run_is_open = isinstance(self.screen, Stage) and self.screen.theatre.feed
-            if run_is_open and not self.jobs.engine.compiling:
+            run_is_open = isinstance(self.screen, MainScreen) and self.screen.session.monitor
+            if run_is_open and not self.jobs.compiler.compiling:
                 draw_wait(canvas, self._waited, "Waiting for the first generation", "")
             else:
                 draw_wait(canvas, self._waited, "Starting", _COMPILING)
@@ -205,17 +213,17 @@ class App:
             controls.button(canvas, FRect(left + place * (BUTTON + 2), 10, BUTTON, BUTTON), action)
         if home.enabled:
             controls.button(canvas, FRect(14, 10, BUTTON, BUTTON), home)
-        self._draw_news(canvas)
+        self._draw_notices(canvas)
         if self.helping:
-            draw_help(canvas, groups, MOUSE if isinstance(self.screen, Stage) else {"Drop": MOUSE["Drop"]})
-            controls.spots = {"help": Spot(canvas.area, lambda point, button: setattr(self, "helping", False))}
+            draw_help(canvas, groups, MOUSE if isinstance(self.screen, MainScreen) else {"Drop": MOUSE["Drop"]})
+            controls.hit_areas = {"help": HitArea(canvas.area, lambda point, button: setattr(self, "helping", False))}
         controls.end_frame(canvas)
 
-    def _draw_news(self, canvas: Canvas) -> None:
+    def _draw_notices(self, canvas: Canvas) -> None:
         jobs = self.jobs
         if jobs.notice and jobs.notice.fresh:
             draw_notice(canvas, jobs.notice.text, jobs.notice.bad)
         elif jobs.busy("save"):
             draw_notice(canvas, "Saving…")
-        elif jobs.engine.compiling and not self.waiting and (jobs.busy("open") or jobs.busy("show")):
+        elif jobs.compiler.compiling and not self.waiting and (jobs.busy("open") or jobs.busy("playback")):
             draw_notice(canvas, _COMPILING)

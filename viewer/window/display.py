@@ -1,19 +1,20 @@
-"""The window on the desktop, if there is a desktop."""
+"""Opening the window on the desktop, and finding out whether there is a desktop."""
 
 import os
 import sys
 
 import pygame
 
-from ..drawing import theme
-from ..drawing.canvas import Canvas, Point
-from ..drawing.robots import draw_robot
+from ..drawing.arena.robots import draw_robot
+from ..graphics import theme
+from ..graphics.canvas import Canvas, Point
 
 USUAL_SIZE = 1280, 800
 LEAST_SIZE = 800, 500
 
 
 def has_display() -> bool:
+    """Whether a window could be opened and seen on this computer."""
     if sys.platform == "linux" and not (os.environ.get("DISPLAY") or os.environ.get("WAYLAND_DISPLAY")):
         return False
     try:
@@ -47,7 +48,7 @@ class Display:
         return Canvas.fitting(self.window.get_surface())
 
     def point(self, position: Point) -> Point:
-        """From the mouse's units, which on a HiDPI screen are not pixels, to the canvas's."""
+        """Convert a mouse position to canvas units. On a high-resolution screen, mouse positions are not in pixels."""
         ratio = self.canvas.area.width / self.window.size[0]
         return position[0] * ratio, position[1] * ratio
 

@@ -1,4 +1,4 @@
-"""What lies over a screen, or stands in for one: the help, a notice, and the wait for the engine."""
+"""The help, the notices, and the screen that is shown while the user waits."""
 
 from collections.abc import Mapping
 from functools import cache
@@ -6,14 +6,14 @@ from functools import cache
 import pygame
 from pygame import FRect
 
-from ..drawing import theme
-from ..drawing.arena import ArenaPanel
-from ..drawing.camera import Camera
-from ..drawing.canvas import Canvas
-from ..drawing.lettering import ASSETS
-from ..drawing.look import Look
-from ..model.opening import read_recording
-from ..model.show import Show
+from ..drawing.arena.panel import ArenaPanel
+from ..graphics import theme
+from ..graphics.camera import Camera
+from ..graphics.canvas import Canvas
+from ..graphics.fonts import ASSETS
+from ..graphics.view_options import ViewOptions
+from ..model.playback import Playback
+from ..model.sources import read_recording
 from .action import Action
 
 MOUSE = {
@@ -21,13 +21,13 @@ MOUSE = {
     "Drag": "Pan, or move a light or robot",
     "Right-drag": "Turn a robot",
     "Hover": "Read a node or a link",
-    "Click": "Cut, silence, blind or mend it",
+    "Click": "Cut or restore a link or node",
     "Drop": "Open a file or a run's folder",
 }
 _LINE, _COLUMN, _KEYS = 22, 300, 84
 _ROWS = 23
-_PATIENCE = 3.0
-"""A wait that is shorter than this, in seconds, needs no entertainment."""
+_SHORT_WAIT = 3.0
+"""For this many seconds, the waiting screen shows only its title."""
 
 
 def draw_help(canvas: Canvas, groups: Mapping[str, list[Action]], mouse: Mapping[str, str]) -> None:
@@ -64,20 +64,20 @@ def draw_notice(canvas: Canvas, text: str, bad: bool = False) -> None:
 
 
 def draw_wait(canvas: Canvas, seconds: float, title: str, reason: str) -> None:
-    """A bundled recording plays meanwhile, since that needs no engine."""
-    area, (show, arena) = canvas.area, _entertainment()
-    if seconds < _PATIENCE or not show.recording:
+    """Draw the waiting screen. During a long wait it plays a bundled recording, which needs no compiled code."""
+    area, (playback, arena) = canvas.area, _waiting_playback()
+    if seconds < _SHORT_WAIT or not playback.recording:
         canvas.text(f"{title}…", area.center, theme.MUTED, 17, align=0.5)
         return
     canvas.text(f"{title}…", (area.centerx, 76), size=20, align=0.5, bold=True)
     canvas.text(reason, (area.centerx, 106), theme.MUTED, 14, align=0.5)
-    lens = Camera().lens(FRect(0, 130, area.width, area.height - 190), show.recording.scenario.arena.size)
-    arena.draw(canvas, lens, show, (seconds - _PATIENCE) * 25 % (show.length + 20), Look())
+    viewport = Camera().viewport(FRect(0, 130, area.width, area.height - 190), playback.recording.scenario.arena.size)
+    arena.draw(canvas, viewport, playback, (seconds - _SHORT_WAIT) * 25 % (playback.length + 20), ViewOptions())
     canvas.text(
         "Meanwhile, a recording of an evolved light seeker", (area.centerx, area.bottom - 40), theme.MUTED, align=0.5
     )
 
 
 @cache
-def _entertainment() -> tuple[Show, ArenaPanel]:
-    return Show(None, read_recording(ASSETS / "waiting.bout")), ArenaPanel()
+def _waiting_playback() -> tuple[Playback, ArenaPanel]:
+    return Playback(None, read_recording(ASSETS / "waiting.bout")), ArenaPanel()

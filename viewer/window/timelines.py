@@ -1,4 +1,4 @@
-"""The two linked timelines: a run's generations, and the ticks of the bout on show."""
+"""The two timelines: one for the generations of a run, and one for the ticks of a bout or the cases of a table."""
 
 from collections.abc import Callable, Mapping
 from functools import partial
@@ -7,77 +7,83 @@ import numpy as np
 from pygame import FRect
 
 from ...simulator.recordings.recording import Recording
-from ..drawing import theme
-from ..drawing.canvas import Canvas, Layer, Point
-from ..drawing.charts import draw_curve, draw_pruning
-from ..drawing.lights import draw_lights
-from ..model.campaign import Campaign
+from ..control.run_control import RunControl
+from ..control.session import Session
+from ..drawing.arena.lights import draw_lights
+from ..drawing.charts.panel import draw_curve, draw_pruning
+from ..graphics import theme
+from ..graphics.canvas import Canvas, Layer, Point
 from ..model.history import History
-from ..model.theatre import Theatre
 from .action import Action
-from .actions import pace_name
-from .controls import BUTTON, Controls, Grip, Spot
+from .controls import BUTTON, Controls, Drag, HitArea
+from .main_actions import pace_name
 
 ROW = 40
 _LEFT, _LABEL, _RIGHT = 6 * (BUTTON + 2), 104, 274
 
 
-def scrubber(track: FRect, seek: Callable[[float], object]) -> Spot:
-    """`seek` gets how far along the track the pointer is, from 0 to 1."""
+def scrubber(track: FRect, seek: Callable[[float], object]) -> HitArea:
+    """A hit area for dragging along a track. `seek` is called with the pointer's position on it, from 0 to 1."""
 
     def drag(point: Point) -> None:
         seek(min(max((point[0] - track.left) / track.width, 0), 1))
 
-    return Spot(track.inflate(12, 8), lambda point, button: drag(point) or Grip(drag))
+    def press(point: Point, button: int) -> Drag:
+        drag(point)
+        return Drag(drag)
+
+    return HitArea(track.inflate(12, 8), press)
 
 
 class Timelines:
-    def __init__(self, theatre: Theatre, controls: Controls) -> None:
-        self._theatre, self._controls = theatre, controls
+    def __init__(self, session: Session, controls: Controls) -> None:
+        self._session, self._controls = session, controls
         self._layer = Layer()
 
     def seek_generation(self, share: float) -> None:
-        theatre = self._theatre
-        assert theatre.campaign
-        generation = 1 + round(share * (theatre.campaign.generations - 1))
-        if theatre.following or generation != theatre.picture.generation or theatre.jobs.busy("show"):
-            theatre.pick_generation(generation)
+        session = self._session
+        assert session.run_control
+        generation = 1 + round(share * (session.run_control.generations - 1))
+        if session.following or generation != session.snapshot.generation or session.jobs.busy("playback"):
+            session.pick_generation(generation)
 
     def seek_tick(self, ticks: int, share: float) -> None:
-        self._theatre.playhead.playing = False
-        self._theatre.playhead.seek(round(share * ticks))
+        self._session.playhead.playing = False
+        self._session.playhead.seek(round(share * ticks))
 
-    def draw_run(self, canvas: Canvas, row: FRect, actions: Mapping[str, Action], campaign: Campaign) -> None:
-        assert campaign.feed
-        history, generation = campaign.feed.history, self._theatre.picture.generation or 1
-        state = "Evolving" if campaign.evolving else "Paused" if campaign.evolver else "Evolve"
-        start = actions["Start or pause evolution"]._replace(active=campaign.evolving)
+    def draw_run(self, canvas: Canvas, row: FRect, actions: Mapping[str, Action], run_control: RunControl) -> None:
+        assert run_control.monitor
+        history, generation = run_control.monitor.history, self._session.snapshot.generation or 1
+        state = "Evolving" if run_control.evolving else "Paused" if run_control.process else "Evolve"
+        start = actions["Start or pause evolution"]._replace(active=run_control.evolving)
         self._controls.button(canvas, _slot(row, 0, 3 * BUTTON + 4), start, state)
         self._buttons(canvas, row, 3, actions, "Previous generation", "Next generation", "Follow the newest generation")
-        pace, right = pace_name(campaign.orders.pace), row.width - _RIGHT
+        pace, right = pace_name(run_control.settings.pace), row.width - _RIGHT
         self._controls.button(canvas, _slot(row, right, 104), actions["Pace of evolution"], pace)
         self._controls.button(
-            canvas, _slot(row, right + 110, 164), actions["Pruning strategy"], f"pruning: {campaign.strategy}"
+            canvas, _slot(row, right + 110, 164), actions["Pruning strategy"], f"pruning: {run_control.strategy}"
         )
 
         track = self._track(canvas, row, "Generation", generation, history.generations)
         self._layer.draw(canvas, track, history, lambda canvas: _draw_history(canvas, track, history))
         _draw_handle(canvas, track, (generation - 1) / (history.generations - 1) if history.generations > 1 else 0.5)
-        self._controls.spots["generations"] = scrubber(track, self.seek_generation)
+        self._controls.hit_areas["generations"] = scrubber(track, self.seek_generation)
 
     def draw_bout(self, canvas: Canvas, row: FRect, actions: Mapping[str, Action]) -> None:
-        theatre, right = self._theatre, row.width - _RIGHT
+        session, right = self._session, row.width - _RIGHT
         names = "Back to the start", "Step back", "Play or pause", "Step forward", "Play in reverse", "Loop"
         self._buttons(canvas, row, 0, actions, *names)
         self._stepper(
-            canvas, _slot(row, right, 104), actions["Slower"], actions["Faster"], f"{theatre.playhead.speed:g}×"
+            canvas, _slot(row, right, 104), actions["Slower"], actions["Faster"], f"{session.playhead.speed:g}×"
         )
-        if theatre.bill and theatre.show.recording:
-            trial = f"trial {theatre.bill.trial:,}"
+        if session.spec and session.playback.recording:
+            trial = f"trial {session.spec.trial:,}"
             self._stepper(canvas, _slot(row, right + 110, 164), actions["Previous trial"], actions["Next trial"], trial)
 
-        time, length, recording = theatre.playhead.time, max(theatre.length, 1), theatre.show.recording
-        counts = (int(time), theatre.length) if recording else (min(int(4 * time / length), 3) + 1, 4)
+        time, length, recording = session.playhead.time, max(session.length, 1), session.playback.recording
+        counts = (
+            (int(time), session.length) if recording else (session.playback.case_at(time) + 1, session.playback.cases)
+        )
         track = self._track(canvas, row, "Tick" if recording else "Case", *counts)
         bar = track.inflate(0, 6 - track.height)
         canvas.fill(bar, theme.HOVERED, 3)
@@ -85,8 +91,12 @@ class Timelines:
         if recording:
             _draw_events(canvas, track, recording, length)
         _draw_handle(canvas, track, min(time / length, 1))
-        tip = ["Drag to scrub", "Yellow dots are lights eaten, and crosses are your edits."] if recording else ()
-        self._controls.spots["ticks"] = scrubber(track, partial(self.seek_tick, theatre.length))._replace(tip=tip)
+        tip = (
+            ["Drag to move through the bout", "Yellow dots are lights eaten, and crosses are your edits."]
+            if recording
+            else ()
+        )
+        self._controls.hit_areas["ticks"] = scrubber(track, partial(self.seek_tick, session.length))._replace(tip=tip)
 
     def _buttons(self, canvas: Canvas, row: FRect, first: int, actions: Mapping[str, Action], *names: str) -> None:
         for place, name in enumerate(names, first):
@@ -119,10 +129,10 @@ def _draw_history(canvas: Canvas, track: FRect, history: History) -> None:
 
 
 def _draw_events(canvas: Canvas, track: FRect, recording: Recording, length: int) -> None:
-    """A dot above the track for each light that was eaten, and a cross below it for each edit."""
+    """Draw a dot above the track for each light that was eaten, and a cross below it for each edit."""
     step, lights = track.width / length, recording.frames["lights"].sum(axis=1)
-    meals = np.flatnonzero(np.diff(lights)) + 1
-    draw_lights(canvas, [(track.left + step * tick, track.top + 3) for tick in meals.tolist()], 3)
+    eaten_ticks = np.flatnonzero(np.diff(lights)) + 1
+    draw_lights(canvas, [(track.left + step * tick, track.top + 3) for tick in eaten_ticks.tolist()], 3)
     for act in recording.acts:
         if act.tick:
             canvas.icon("open_with", (track.left + step * act.tick, track.bottom - 2), theme.TEXT, 11)

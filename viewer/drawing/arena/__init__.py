@@ -1,0 +1,1 @@
+"""Drawing the arena, with its walls, lights and robots."""

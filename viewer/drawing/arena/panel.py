@@ -1,0 +1,135 @@
+"""The panel that shows the arena at one moment of a bout."""
+
+import math
+
+import numpy as np
+from pygame import FRect
+
+from ....agents import Status
+from ....agents.drivers import sensors_of
+from ....neat.jit.compile import Array
+from ....simulator import Scenario
+from ....simulator.recordings.recording import Moment, Recording, Wall
+from ...graphics import theme
+from ...graphics.camera import Viewport
+from ...graphics.canvas import Canvas, Layer, toward
+from ...graphics.view_options import ViewOptions
+from ...model.playback import Playback
+from .lights import draw_glows, draw_lights
+from .robots import draw_ghosts, draw_outline, draw_robot, draw_sensors, draw_trail
+
+_RIPPLE_TICKS = 8
+_OUTER_WALL = 4
+
+
+class ArenaPanel:
+    """It caches the floor, the walls and the lights, and draws them again only when they change."""
+
+    def __init__(self) -> None:
+        self._ground, self._walls_and_lights = Layer(), Layer()
+
+    def draw(
+        self,
+        canvas: Canvas,
+        viewport: Viewport,
+        playback: Playback,
+        time: float,
+        view: ViewOptions,
+        draft: Moment | None = None,
+    ) -> None:
+        recording = playback.recording
+        assert recording
+        moment, radius = draft or recording.moment(time), recording.scenario.robot.radius
+        active = recording.frames["status"][min(moment.tick, recording.ticks)] == Status.ACTIVE
+        size = _robot_size(viewport, radius)
+        self._draw_walls_and_lights(canvas, viewport, recording.scenario, moment)
+        with canvas.clipped(_floor(viewport, recording.scenario).clip(viewport.rect)):
+            if view.ghosts and playback.ghosts is not None:
+                draw_ghosts(canvas, viewport, playback.ghosts, time, radius)
+            if not draft:
+                _draw_trails_and_sensors(canvas, viewport, recording, moment, time, active, view)
+        with canvas.clipped(viewport.rect):
+            _draw_ripples(canvas, viewport, recording, time, size)
+            if playback.intact and (intact := playback.intact.recording) and not draft:
+                pose = intact.moment(time).poses[0]
+                if view.trails:
+                    draw_trail(canvas, viewport, intact, 0, time, pose, theme.MUTED)
+                draw_outline(canvas, viewport.point(*pose[:2]), pose[2], size, "without cuts")
+            for seat, (x, y, heading) in enumerate(moment.poses):
+                draw_robot(canvas, viewport.point(x, y), heading, size, theme.SIDES[seat], active[seat])
+
+    def _draw_walls_and_lights(self, canvas: Canvas, viewport: Viewport, scenario: Scenario, moment: Moment) -> None:
+        floor, radius = _floor(viewport, scenario), scenario.robot.radius
+        rect = floor.inflate(2 * _OUTER_WALL, 2 * _OUTER_WALL).clip(viewport.rect)
+        ground = viewport, scenario.arena, moment.walls
+
+        def paint(canvas: Canvas) -> None:
+            self._ground.draw(
+                canvas, rect, ground, lambda canvas: draw_ground(canvas, viewport, scenario, moment.walls)
+            )
+            with canvas.clipped(floor.clip(rect)):
+                draw_glows(canvas, viewport, moment, radius)
+            draw_lights(canvas, viewport.points(moment.lights), max(0.38 * _robot_size(viewport, radius), 2.5))
+
+        self._walls_and_lights.draw(canvas, rect, (ground, radius, moment.lights), paint)
+
+
+def draw_ground(canvas: Canvas, viewport: Viewport, scenario: Scenario, walls: tuple[Wall, ...]) -> None:
+    """Draw the floor, its grid and the walls."""
+    (width, height), floor = scenario.arena.size, _floor(viewport, scenario)
+    outer = floor.inflate(2 * _OUTER_WALL, 2 * _OUTER_WALL).clip(viewport.rect.inflate(20, 20))
+    canvas.fill(outer, theme.mix(theme.WALL, theme.PANEL, 0.35), 5)
+    canvas.fill(floor := floor.clip(viewport.rect), theme.FLOOR)
+    step = 10.0 ** math.floor(math.log10(max(width, height) / 2.5))
+    for x in np.arange(step, width - step / 100, step).tolist():
+        canvas.fill(FRect(viewport.point(x, 0)[0], floor.top, 1 / min(canvas.scale, 1), floor.height), theme.GRID)
+    for y in np.arange(step, height - step / 100, step).tolist():
+        canvas.fill(FRect(floor.left, viewport.point(0, y)[1], floor.width, 1 / min(canvas.scale, 1)), theme.GRID)
+    with canvas.clipped(floor):
+        _draw_walls(canvas, viewport, walls, max(scenario.arena.wall_thickness * viewport.scale / 2, 1))
+
+
+def _draw_trails_and_sensors(
+    canvas: Canvas,
+    viewport: Viewport,
+    recording: Recording,
+    moment: Moment,
+    time: float,
+    active: Array,
+    view: ViewOptions,
+) -> None:
+    body = recording.scenario.robot
+    for seat, pose in enumerate(moment.poses):
+        if view.trails:
+            draw_trail(canvas, viewport, recording, seat, time, pose, theme.SIDES[seat])
+        if view.sensors and active[seat]:
+            sensors, readings = sensors_of(moment.drivers[seat], body), recording.values_at(time)[seat]
+            draw_sensors(canvas, viewport, pose, body.radius, sensors, readings, theme.SIDES[1 - seat])
+
+
+def _floor(viewport: Viewport, scenario: Scenario) -> FRect:
+    width, height = scenario.arena.size
+    return FRect(*viewport.point(0, height), width * viewport.scale, height * viewport.scale)
+
+
+def _robot_size(viewport: Viewport, radius: float) -> float:
+    return max(radius * viewport.scale, 3)
+
+
+def _draw_walls(canvas: Canvas, viewport: Viewport, walls: tuple[Wall, ...], half: float) -> None:
+    for x1, y1, x2, y2 in walls:
+        ends, across = (viewport.point(x1, y1), viewport.point(x2, y2)), math.atan2(y2 - y1, x2 - x1) + math.pi / 2
+        sides = (ends[0], half), (ends[1], half), (ends[1], -half), (ends[0], -half)
+        canvas.polygon([toward(end, across, offset) for end, offset in sides], theme.WALL)
+        for end in ends:
+            canvas.circle(end, half, theme.WALL)
+
+
+def _draw_ripples(canvas: Canvas, viewport: Viewport, recording: Recording, time: float, size: float) -> None:
+    """Draw a ring that spreads from each light that was just eaten, and a faint one where a light used to be."""
+    for x, y, eaten in recording.act_at(time).lights.tolist():
+        if (age := (min(time, recording.ticks) - eaten) / _RIPPLE_TICKS) >= 0:
+            fading = theme.mix(theme.LIGHT, theme.FLOOR, 0.7 * min(age, 1))
+            canvas.circle(
+                viewport.point(x, y), size * (0.6 + 2 * age if age < 1 else 0.3), fading, 1.5 if age < 1 else 1
+            )

@@ -1,0 +1,1 @@
+"""Drawing a neural network and the values of its nodes."""

@@ -1,0 +1,1 @@
+"""Drawing the charts of a run, a bout and a tournament."""

@@ -1,0 +1,61 @@
+"""Choosing the curves for the charts of a run and of a bout."""
+
+from functools import lru_cache
+
+import numpy as np
+
+from ....agents.drivers import sensors_of
+from ....simulator.recordings.recording import Recording
+from ...graphics import theme
+from ...model.history import History
+from ..arena.scoreboard import energy_counts
+from .panel import Chart, ChartGroup, Curve
+
+_SPECIES = np.array([theme.mix(theme.FLOOR, colour, 0.62) for colour in theme.SPECIES], np.uint8)
+_READINGS = np.array([theme.mix(theme.FLOOR, theme.LIGHT, share**0.6) for share in np.linspace(0, 1, 64)], np.uint8)
+
+
+@lru_cache(2)
+def evolution_charts(history: History) -> ChartGroup:
+    """The charts of fitness, size and species. A run that only ever had one species gets two charts of size instead."""
+    columns = history.columns
+
+    def champion_and_mean(title: str, champion: str, mean: str, whole: bool = False) -> Chart:
+        shown = Curve("champion", theme.YELLOW, columns[champion], 0 if whole else 2)
+        return Chart(title, [shown, Curve("mean", theme.BLUE, columns[mean], 1 if whole else 2)])
+
+    if history.against_scripts:
+        # Fitness against opponents that keep changing says little about the two robots that are shown.
+        charts = [Chart("Points vs scripts", [Curve("A | B", theme.YELLOW, columns["champion"])])]
+    else:
+        charts = [champion_and_mean("Fitness", "champion", "mean_fitness")]
+    if columns["species"].max() == 1:
+        for title, size in (("Links", "links"), ("Hidden nodes", "hidden")):
+            charts.append(champion_and_mean(title, f"best_{size}", f"mean_{size}", whole=True))
+    else:
+        links = Curve("links", theme.GREEN, columns["mean_links"], 1)
+        nodes = Curve("nodes", theme.ORANGE, columns["mean_hidden"], 1)
+        alive, bands = Curve("alive", theme.MUTED, columns["species"], 0), columns["bands"]
+        charts += [
+            Chart("Mean size", [links, nodes]),
+            Chart("Species", [alive], bands.reshape(len(bands), -1), _SPECIES),
+        ]
+    return ChartGroup(history, "generation", 1, charts, columns["pruning_share"].mean(axis=1))
+
+
+@lru_cache(2)
+def bout_charts(recording: Recording) -> ChartGroup:
+    """The charts of the score, and of the player's motors and sensors."""
+    # The readings and motor values of a tick are stored with the frame that follows it.
+    frames, following = recording.frames, np.minimum(np.arange(len(recording.frames)) + 1, recording.ticks)
+    own, names = frames[following, :1], recording.acts[-1].names if len(recording.seats) == 2 else ("robot",)
+    title, column = ("Energy", "energy") if energy_counts(recording.scenario.rules) else ("Lights", "lights")
+    score = [Curve(name, theme.SIDES[side], frames[column][:, [side]].clip(0), 0) for side, name in enumerate(names)]
+    motors = [Curve("speed", theme.GREEN, own["advance"]), Curve("left turn", theme.PURPLE, own["turn"])]
+    charts = [Chart(title, score), Chart("Motors", motors)]
+    if count := len(sensors_of(recording.acts[-1].drivers[0], recording.scenario.robot)):
+        readings = abs(recording.values[following, 0, :count]).clip(0, 1)
+        strongest = Curve("strongest", theme.LIGHT, readings.max(axis=1, keepdims=True))
+        shades = readings / readings.max(axis=0).clip(1e-9) * (len(_READINGS) - 1)
+        charts.append(Chart("Sensors, in rows", [strongest], shades.astype(int), _READINGS))
+    return ChartGroup(recording, "tick", 0, charts)

@@ -1,0 +1,1 @@
+"""Drawing a task that is a table of examples, such as XOR."""

@@ -1,0 +1,1 @@
+"""Saving pictures, films and recordings. None of this needs a display."""

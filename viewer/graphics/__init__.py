@@ -1,0 +1,1 @@
+"""Basic drawing tools: a canvas, fonts, colours and a camera."""

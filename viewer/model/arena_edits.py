@@ -1,0 +1,121 @@
+"""The user's edits to a moment of a bout, such as moving a light. Points are in the arena's units.
+
+Each edit returns a new moment, or the same one if the change is impossible.
+"""
+
+import math
+from typing import Literal, NamedTuple
+
+import numpy as np
+import yaml
+
+from ...agents.geometry import clearance, walls_of
+from ...arenas.arena import MAX_LIGHTS, MAX_WALLS
+from ...lab.config.messages import validated
+from ...lab.config.parse import Document
+from ...simulator import Scenario
+from ...simulator.recordings.recording import Moment, Point, Recording, Wall
+
+_ARENA_NOTE = """\
+# An arena from the viewer. Use it as in: neatarena evolve light-seeking arena=THIS_FILE
+# Without lights.positions each trial draws its own lights, and without starts.poses its own starts.
+"""
+
+
+class ArenaObject(NamedTuple):
+    """A robot, a light or a wall, with its index among those of its kind."""
+
+    kind: Literal["robot", "light", "wall"]
+    number: int
+
+
+def object_at(moment: Moment, scenario: Scenario, point: Point, slack: float) -> ArenaObject | None:
+    """The object within the distance `slack` of a point. A robot is preferred to a light, and a light to a wall."""
+    gaps: dict[Literal["robot", "light", "wall"], list[float]] = {
+        "robot": [math.dist(pose[:2], point) - scenario.robot.radius for pose in moment.poses],
+        "light": [math.dist(light, point) - slack / 2 for light in moment.lights],
+        "wall": [_gap(wall, point) - scenario.arena.wall_thickness / 2 for wall in moment.walls],
+    }
+    return next(
+        (ArenaObject(kind, int(np.argmin(each))) for kind, each in gaps.items() if each and min(each) <= slack), None
+    )
+
+
+def moved(moment: Moment, scenario: Scenario, target: ArenaObject, point: Point) -> Moment:
+    """Move a light or a robot to a point, unless a wall or another robot is in the way."""
+    at = target.number
+    if target.kind == "light":
+        lights = (*moment.lights[:at], inside(scenario, point, 0), *moment.lights[at + 1 :])
+        return moment._replace(lights=lights) if _room(moment.walls, scenario, lights[at]) >= 0 else moment
+    radius = scenario.robot.radius
+    point, others = inside(scenario, point, 1.01 * radius), moment.poses[:at] + moment.poses[at + 1 :]
+    if _room(moment.walls, scenario, point) < radius or any(math.dist(point, o[:2]) < 2 * radius for o in others):
+        return moment
+    return moment._replace(poses=(*moment.poses[:at], (*point, moment.poses[at][2]), *moment.poses[at + 1 :]))
+
+
+def turned(moment: Moment, seat: int, point: Point) -> Moment:
+    """Turn the robot in a seat to face a point."""
+    x, y, _ = moment.poses[seat]
+    pose = x, y, math.atan2(point[1] - y, point[0] - x)
+    return moment._replace(poses=(*moment.poses[:seat], pose, *moment.poses[seat + 1 :]))
+
+
+def with_light(moment: Moment, scenario: Scenario, point: Point) -> Moment:
+    fits = len(moment.lights) < MAX_LIGHTS and _room(moment.walls, scenario, point) >= 0
+    return moment._replace(lights=(*moment.lights, point)) if fits else moment
+
+
+def with_wall(moment: Moment, scenario: Scenario, start: Point, end: Point) -> Moment:
+    """Add a wall, and remove the lights that it covers. A wall that would cross a robot is not added."""
+    wall, half = (*inside(scenario, start, 0), *inside(scenario, end, 0)), scenario.arena.wall_thickness / 2
+    if len(moment.walls) >= MAX_WALLS or math.dist(wall[:2], wall[2:]) < half:
+        return moment
+    if any(_gap(wall, pose[:2]) < half + scenario.robot.radius for pose in moment.poses):
+        return moment
+    lights = tuple(light for light in moment.lights if _gap(wall, light) > half)
+    return moment._replace(walls=(*moment.walls, wall), lights=lights)
+
+
+def without(moment: Moment, target: ArenaObject) -> Moment:
+    at = target.number
+    if target.kind == "light":
+        return moment._replace(lights=moment.lights[:at] + moment.lights[at + 1 :])
+    return moment._replace(walls=moment.walls[:at] + moment.walls[at + 1 :]) if target.kind == "wall" else moment
+
+
+def inside(scenario: Scenario, point: Point, margin: float) -> Point:
+    """The nearest point that is at least `margin` inside the arena's edges."""
+    width, height = scenario.arena.size
+    return min(max(point[0], margin), width - margin), min(max(point[1], margin), height - margin)
+
+
+def arena_yaml(recording: Recording) -> str:
+    """The text of an arena file for the arena as it was just after the last edit.
+
+    The robots' poses at that moment become the starting poses, unless a robot was touching something.
+    """
+    scenario, moment = recording.scenario, recording.moment(recording.acts[-1].tick)
+    arena = scenario.arena.model_dump(mode="json")
+    arena["walls"], arena["lights"]["positions"] = np.array(moment.walls).tolist(), np.array(moment.lights).tolist()
+    arena["lights"]["count"] = len(moment.lights)
+    needed = 1.005 * scenario.robot.radius
+    apart = len(moment.poses) == 1 or math.dist(moment.poses[0][:2], moment.poses[1][:2]) >= 2 * needed
+    free = apart and all(_room(moment.walls, scenario, pose[:2]) >= needed for pose in moment.poses)
+    arena["starts"]["poses"] = [[x, y, math.degrees(heading) % 360] for x, y, heading in moment.poses if free]
+    validated(
+        Scenario, Document({"arena": arena, "robot": scenario.robot, "rules": scenario.rules}, {(): "cannot save"})
+    )
+    return _ARENA_NOTE + yaml.safe_dump(arena, default_flow_style=None, sort_keys=False)
+
+
+def _room(walls: tuple[Wall, ...], scenario: Scenario, point: Point) -> float:
+    """The distance from a point to the nearest wall's surface."""
+    solid = walls_of(scenario.arena.size, walls, scenario.arena.wall_thickness)
+    return float(clearance(solid, *point))
+
+
+def _gap(wall: Wall, point: Point) -> float:
+    """The distance from a point to a wall's centre line."""
+    span, offset = complex(*wall[2:]) - complex(*wall[:2]), complex(*point) - complex(*wall[:2])
+    return abs(offset - span * min(max((offset / span).real, 0), 1))

@@ -1,0 +1,266 @@
+"""What is played back: a bout and its ghosts, or a network that works through a table of examples."""
+
+import time
+from dataclasses import dataclass, replace
+from typing import NamedTuple, Self
+
+import numpy as np
+
+from ...agents import Brain, Driver
+from ...agents.drivers import sensors_of
+from ...agents.sensors import sensor_name
+from ...neat import Examples, Genome
+from ...neat.jit.compile import Array
+from ...simulator import Simulator
+from ...simulator.recordings.recorder import Recorder
+from ...simulator.recordings.recording import Moment, Recording
+from .bout_spec import BoutSpec
+from .surgery import Part
+
+TICKS_PER_CASE = 20
+"""Each row of a table of examples is shown for this many ticks."""
+_GHOST_FRAMES = 10_000
+_TICKS_AT_A_TIME = 16
+_PREPARING_SECONDS = 0.04
+
+
+class BrainState(NamedTuple):
+    """A driver at one moment, as the brain panel shows it."""
+
+    name: str
+    seat: int
+    """0 for the player, 1 for the opponent."""
+    genome: Genome | None
+    """The genome without the user's cuts. A scripted driver or a person has none."""
+    labels: tuple[str, ...]
+    """The names of the inputs, then those of the outputs."""
+    values: Array
+    """The value of each node: first the inputs, then the outputs, then the hidden nodes."""
+    cuts: frozenset[Part] = frozenset()
+    previous_champion: Genome | None = None
+    output_range: tuple[float, float] = (-np.inf, np.inf)
+    """The lowest and highest output that the motors accept."""
+    has_values: bool = True
+    """False if the task gives the viewer no inputs for the network, so that `values` means nothing."""
+
+
+@dataclass(eq=False)
+class Playback:
+    """A bout, which is recorded as it is simulated.
+
+    A task without an arena has no bout. Its network is then shown on one of its `examples` after another, or simply
+    drawn if it has none.
+    """
+
+    spec: BoutSpec | None
+    """None for a recording that was read from a file."""
+    recording: Recording | None
+    """None for a task without an arena."""
+    recorder: Recorder | None = None
+    """What simulates the bout. It is None once the bout is over."""
+    ghosts: Array | None = None
+    """The ghosts' x, y and heading, with the shape (genomes, frames, 3).
+
+    They are NaN after a ghost's bout has ended.
+    """
+    intact: "Playback | None" = None
+    """The same bout without the user's cuts, if there are any."""
+    edited: bool = False
+
+    @classmethod
+    def of(cls, spec: BoutSpec) -> Self:
+        scenario = spec.match.task.scenario
+        intact = cls.of(uncut) if (uncut := spec.intact) else None
+        if not scenario:
+            return cls(spec, None, intact=intact)
+        drivers, names = spec.drivers_and_names
+        recorder, ghosts = Recorder.start(scenario, drivers, names, spec.trial_seed), None
+        if spec.ghost_genomes and not (spec.cuts or spec.driving):
+            ghost_genomes, frames = (
+                Brain(spec.ghost_genomes, scenario.robot.sensors),
+                min(scenario.rules.max_ticks + 1, _GHOST_FRAMES),
+            )
+            results = Simulator(scenario, workers=1).play(
+                ghost_genomes, np.array([spec.trial_seed]), drivers[1:], frames=frames
+            )
+            ghosts = results.paths[:, 0]
+        return cls(spec, recorder.recording, recorder, ghosts, intact)
+
+    def forked(self, moment: Moment) -> Self:
+        """A bout that keeps this one's past and goes on from an edited moment.
+
+        It has no ghosts, since they played in the arena as it was before the edit.
+        """
+        assert self.recording
+        spec, intact = self.spec, None
+        if spec:
+            drivers, names = spec.drivers_and_names
+            moment = moment._replace(drivers=tuple(drivers), names=tuple(names))
+            if uncut := spec.intact:
+                intact = replace(self, spec=uncut).forked(moment)
+        recorder = Recorder.fork(self.recording, moment)
+        return type(self)(spec, recorder.recording, recorder, intact=intact, edited=True)
+
+    def again(self, spec: BoutSpec) -> Self:
+        """Play again with other cuts or drivers. The user's edits are kept if the number of robots stays the same."""
+        if self.recording and self._keeps_edits(spec):
+            return replace(self, spec=spec).forked(self.recording.moment(self.start))
+        return self.of(spec)
+
+    def restart_for(self, spec: BoutSpec) -> int:
+        """The tick from which `again` plays."""
+        return self.start if self._keeps_edits(spec) else 0
+
+    def _keeps_edits(self, spec: BoutSpec) -> bool:
+        return (
+            self.edited and self.recording is not None and len(spec.drivers_and_names[0]) == len(self.recording.seats)
+        )
+
+    @property
+    def start(self) -> int:
+        """The tick of the last edit, or 0 if there is none."""
+        return self.recording.acts[-1].tick if self.recording else 0
+
+    @property
+    def length(self) -> int:
+        """How many ticks there are to play so far."""
+        if self.recording:
+            return max(self.recording.ticks, self.intact.length if self.intact else 0)
+        return self.cases * TICKS_PER_CASE
+
+    @property
+    def examples(self) -> Examples | None:
+        return self.spec.match.task.examples if self.spec and not self.recording else None
+
+    @property
+    def cases(self) -> int:
+        return len(self.examples.inputs) if self.examples else 0
+
+    @property
+    def has_timeline(self) -> bool:
+        return bool(self.recording or self.examples)
+
+    def case_at(self, time: float) -> int:
+        """The row of the examples that is shown at a time, counted from 0."""
+        return min(int(time / TICKS_PER_CASE), self.cases - 1)
+
+    @property
+    def complete(self) -> bool:
+        return not self.recorder and (not self.intact or self.intact.complete)
+
+    @property
+    def has_user_changes(self) -> bool:
+        """Whether the user has edited, cut or driven in it, so that dropping it would lose their work."""
+        return self.edited or bool(self.spec and (self.spec.cuts or (self.spec.driving and self.length)))
+
+    @property
+    def manual_seat(self) -> int | None:
+        drivers = self.recording.acts[-1].drivers if self.recording else ()
+        return drivers.index("manual") if "manual" in drivers else None
+
+    def record(self, seconds: float = np.inf) -> None:
+        """Simulate more of the bout, for about this many seconds. If the user drives, only `drive` advances it."""
+        deadline = time.perf_counter() + seconds
+        while self.recorder and self.manual_seat is None:
+            self._step(_TICKS_AT_A_TIME)
+            if time.perf_counter() > deadline:
+                return
+        if self.intact:
+            self.intact.record(deadline - time.perf_counter())
+
+    def drive(self, until: float, advance: float, turn: float) -> None:
+        """Simulate up to the tick `until` with the user's steering. `advance` and `turn` are from -1 to 1."""
+        while self.recorder and self.manual_seat is not None and self.length < until:
+            self.recorder.bout.steer(self.manual_seat, advance, turn)
+            self._step(1)
+
+    def _step(self, ticks: int) -> None:
+        assert self.recorder
+        self.recorder.step(ticks)
+        self.recording = self.recorder.recording
+        if self.recording.over:
+            self.recorder = None
+
+    def frozen(self) -> Self:
+        """A copy that is simulated as far as possible and has no recorder, so that it can go to another process."""
+        self.record()
+        return replace(self, recorder=None, intact=self.intact and self.intact.frozen())
+
+    @property
+    def genome(self) -> Genome:
+        """The player's genome, with any cuts applied."""
+        genome = _genome_of(self.spec.player) if self.spec else None
+        assert genome
+        return genome
+
+    def brain_states(self, time: float, probe: tuple[float, ...] | None = None) -> list[BrainState]:
+        """The state of the player, then of any opponent. `probe` gives inputs to use in place of the current case."""
+        brain_states = self._robot_states(self.recording, time) if self.recording else self._network_states(time, probe)
+        spec = self.spec
+        if spec and spec.driving != "alone":
+            brain_states = [
+                state._replace(previous_champion=spec.previous_champions[state.seat] if state.genome else None)
+                for state in brain_states
+            ]
+            if spec.match.player.champion and spec.cuts and time >= self.start:
+                brain_states[0] = brain_states[0]._replace(genome=spec.match.player.champion.genome, cuts=spec.cuts)
+        return brain_states
+
+    def _network_states(self, time: float, probe: tuple[float, ...] | None) -> list[BrainState]:
+        assert self.spec
+        task, brain_states = self.spec.match.task, []
+        for seat, (driver, name) in enumerate(zip(*self.spec.drivers_and_names, strict=True)):
+            if genome := _genome_of(driver):
+                network, labels = genome.network(), task.input_names + task.output_names
+                for inputs in [probe] if probe else self._inputs_until(time, genome.shape.recurrent):
+                    network(inputs)
+                brain_states.append(
+                    BrainState(name, seat, genome, labels, network.values, has_values=self.has_timeline)
+                )
+        return brain_states
+
+    def _inputs_until(self, time: float, recurrent: bool) -> Array:
+        """The rows of inputs that bring a new network to its state at a time."""
+        if not self.examples:
+            return np.empty(0)
+        case = self.case_at(time)
+        # A recurrent network is scored on the cases as one sequence, so the earlier ones affect its state.
+        return self.examples.inputs[0 if recurrent else case : case + 1]
+
+    def _robot_states(self, recording: Recording, time: float) -> list[BrainState]:
+        act, values, body = recording.act_at(time), recording.values_at(time), recording.scenario.robot
+        brain_states = []
+        for seat, driver in enumerate(act.drivers):
+            genome = _genome_of(driver)
+            labels = tuple(map(sensor_name, sensors_of(driver, body))) + (body.output_names if genome else ())
+            brain_states.append(
+                BrainState(act.names[seat], seat, genome, labels, values[seat], output_range=body.output_range)
+            )
+        return brain_states
+
+
+Playbacks = tuple[Playback, ...]
+"""The playback that the user can change, then any that is shown beside it."""
+
+
+def side_by_side(spec: BoutSpec, other: BoutSpec | None) -> Playbacks:
+    """The playback of `spec`, and if `other` is given, one of its player in the same trial with the same opponent."""
+    if not other:
+        return (Playback.of(spec),)
+    match = replace(spec.match, player=other.match.player)
+    return Playback.of(spec), Playback.of(BoutSpec(match, spec.trial, other.generation, cuts=other.cuts))
+
+
+def prepared(playbacks: Playbacks) -> Playbacks:
+    """Simulate all but the longest bouts, and load the compiled code that drawing needs.
+
+    This can take longer than a frame, so do not call it on the window's thread.
+    """
+    for playback in playbacks:
+        playback.record(_PREPARING_SECONDS)
+        playback.brain_states(0)
+    return playbacks
+
+
+def _genome_of(driver: Driver) -> Genome | None:
+    return driver.genome if isinstance(driver, Brain) and isinstance(driver.genome, Genome) else None

@@ -1,0 +1,65 @@
+"""Everything that one frame shows, as plain data. The window and the saved files are both drawn from it."""
+
+from dataclasses import dataclass, replace
+from typing import Self
+
+from ...lab import Tournament
+from ...simulator.recordings.recording import Moment
+from .history import History
+from .playback import Playback
+from .surgery import SurgeryEffect
+
+
+@dataclass(frozen=True)
+class Snapshot:
+    title: str
+    playbacks: tuple[Playback, ...]
+    time: float = 0.0
+    """In ticks from the start, with a fraction between two ticks."""
+    history: History | None = None
+    effect: SurgeryEffect | None = None
+    draft: Moment | None = None
+    """An edit that the user is still dragging, which is drawn in place of the recorded moment."""
+    tournament: Tournament | None = None
+
+    @property
+    def generation(self) -> int | None:
+        return spec.generation if (spec := self.playbacks[0].spec) else None
+
+    @property
+    def pairing(self) -> list[int]:
+        """The generations that the player and the opponent come from."""
+        match = spec.match if (spec := self.playbacks[0].spec) else None
+        players = (match.player, match.opponent) if match else ()
+        return [each.champion.origin.generation for each in players if each and each.champion]
+
+    @property
+    def other_bodies(self) -> list[str]:
+        """A sentence for each champion that plays in another body than the one that it evolved in."""
+        return list(
+            dict.fromkeys(
+                line for playback in self.playbacks if playback.spec for line in playback.spec.match.other_bodies
+            )
+        )
+
+    @property
+    def caption(self) -> str:
+        playback, spec = self.playbacks[0], self.playbacks[0].spec
+        parts = [f"generation {self.generation:,}"] if self.generation else []
+        if not spec:
+            parts.append("recording")
+        elif playback.recording:
+            parts.append(f"trial {spec.trial:,}")
+        if self.other_bodies:
+            parts.append("a brain is in a body that it did not evolve in")
+        if playback.recording and (playback.edited or len(playback.recording.acts) > 1):
+            parts.append(f"edited on tick {playback.start:,}")
+        return " · ".join(parts)
+
+    @property
+    def length(self) -> int:
+        return max(playback.length for playback in self.playbacks)
+
+    def frozen(self) -> Self:
+        """A copy whose bouts are simulated to their ends, so that it can be saved or sent to another process."""
+        return replace(self, playbacks=tuple(playback.frozen() for playback in self.playbacks), draft=None)

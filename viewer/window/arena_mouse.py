@@ -1,0 +1,136 @@
+"""What the mouse does in the arena: it pans, zooms, and edits the current moment."""
+
+import math
+from collections.abc import Callable
+from typing import Literal
+
+import pygame
+
+from ...simulator import Scenario
+from ...simulator.recordings.recording import Moment
+from ..control.session import Session
+from ..graphics.camera import Camera, Viewport
+from ..graphics.canvas import Point
+from ..model import arena_edits
+from ..model.playback import Playback
+from .controls import Drag, HitArea
+
+Tool = Literal["move", "light", "wall", "erase"]
+HINTS: dict[Tool, str] = {
+    "move": "Drag a light or a robot, and the bout plays on from there.",
+    "light": "Click in the arena to add a light.",
+    "wall": "Drag in the arena to draw a wall.",
+    "erase": "Click a light or a wall to remove it.",
+}
+ZOOM_STEP = 1.25
+_SLACK = 7
+"""How far the pointer may be from an object and still pick it, in canvas units."""
+
+
+class ArenaMouse:
+    def __init__(self, session: Session, camera: Camera) -> None:
+        self.tool: Tool = "move"
+        self._session, self._camera = session, camera
+        self._held: Playback | None = None
+
+    @property
+    def can_edit(self) -> bool:
+        """Whether there is an arena to edit.
+
+        Two that are side by side cannot be edited, since they must stay the same.
+        """
+        return len(self._session.playbacks) == 1 and self._session.playback.recording is not None
+
+    def hit_area(self, viewport: Viewport, pointer: Point | None) -> HitArea:
+        target = self._object_at(viewport, pointer) if pointer and self.can_edit else None
+        tips = {
+            ("move", "robot"): ["Robot", "Drag to move it. Right-drag to turn it."],
+            ("move", "light"): ["Light", "Drag to move it."],
+            ("erase", "light"): ["Click to remove this light"],
+            ("erase", "wall"): ["Click to remove this wall"],
+        }
+        return HitArea(
+            viewport.rect,
+            lambda point, button: self._press(viewport, point, button),
+            tips.get((self.tool, target.kind), ()) if target else (),
+            lambda point, notches: self._camera.zoom_by(ZOOM_STEP**notches, self._share(viewport.place(point))),
+        )
+
+    @property
+    def _scenario(self) -> Scenario:
+        assert self._session.playback.recording
+        return self._session.playback.recording.scenario
+
+    @property
+    def _moment(self) -> Moment:
+        assert self._session.playback.recording
+        return self._session.draft or self._session.playback.recording.moment(int(self._session.playhead.time))
+
+    def _share(self, place: Point) -> Point:
+        return place[0] / self._scenario.arena.size[0], place[1] / self._scenario.arena.size[1]
+
+    def _object_at(self, viewport: Viewport, point: Point) -> arena_edits.ArenaObject | None:
+        return arena_edits.object_at(self._moment, self._scenario, viewport.place(point), _SLACK / viewport.scale)
+
+    def _press(self, viewport: Viewport, point: Point, button: int) -> Drag | None:
+        if not self.can_edit:
+            return self._pan(viewport, point)
+        target, start, scenario, moment = (
+            self._object_at(viewport, point),
+            viewport.place(point),
+            self._scenario,
+            self._moment,
+        )
+        self._held = self._session.playback
+        if button == pygame.BUTTON_RIGHT and target and target.kind == "robot":
+            return self._edit(viewport, lambda draft, place: arena_edits.turned(draft, target.number, place))
+        if button != pygame.BUTTON_LEFT:
+            return self._pan(viewport, point)
+        if self.tool == "move" and target and target.kind != "wall":
+            return self._edit(viewport, lambda draft, place: arena_edits.moved(draft, scenario, target, place))
+        if self.tool == "wall":
+            return self._edit(
+                viewport, lambda _, place: arena_edits.with_wall(moment, scenario, start, _squared(start, place))
+            )
+        if self.tool == "light":
+            self._commit(moment, arena_edits.with_light(moment, scenario, start), "There is no room for a light there")
+        elif self.tool == "erase" and target:
+            self._commit(moment, arena_edits.without(moment, target), "A robot cannot be removed")
+        else:
+            return self._pan(viewport, point)
+        return None
+
+    def _edit(self, viewport: Viewport, change: Callable[[Moment, Point], Moment]) -> Drag:
+        """Start a drag that applies `change`. The bout stands still until the button is released."""
+        session, before = self._session, self._moment
+        session.draft = before
+        refusal = "Drag to draw a wall, clear of the robots" if self.tool == "wall" else ""
+
+        def drag(point: Point) -> None:
+            session.draft = change(session.draft or before, viewport.place(point))
+
+        return Drag(drag, lambda: self._commit(before, session.draft or before, refusal))
+
+    def _commit(self, before: Moment, after: Moment, refusal: str) -> None:
+        self._session.draft = None
+        if self._held and after != before:
+            self._session.fork(self._held, after)
+        elif refusal:
+            self._session.jobs.notify(refusal)
+
+    def _pan(self, viewport: Viewport, start: Point) -> Drag:
+        (x, y), (across, up) = self._camera.centre, self._share(viewport.place(start))
+
+        def drag(point: Point) -> None:
+            now, self._camera.centre = self._share(viewport.place(point)), (x, y)
+            self._camera.pan(across - now[0], up - now[1])
+
+        return Drag(drag)
+
+
+def _squared(start: Point, end: Point) -> Point:
+    """The end of a wall, moved so that a wall within 4° of horizontal or vertical becomes exactly so."""
+    across, up = abs(end[0] - start[0]), abs(end[1] - start[1])
+    if min(across, up) > math.tan(math.radians(4)) * max(across, up):
+        return end
+    return (end[0], start[1]) if across > up else (start[0], end[1])

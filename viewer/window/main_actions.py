@@ -1,0 +1,161 @@
+"""Every action of the main screen, in the groups that the help lists."""
+
+import math
+from collections.abc import Sequence
+from functools import partial
+from typing import TypeVar, get_args
+
+from ...neat.pruning.schedules import Strategy
+from ..control.evolution_process import PACES
+from ..control.run_control import RunControl
+from ..control.session import Session
+from ..drawing.painter import Painter
+from ..model.bout_spec import Driving
+from .action import Action
+from .arena_mouse import HINTS, ZOOM_STEP, ArenaMouse, Tool
+
+Option = TypeVar("Option")
+
+
+def bout_actions(session: Session) -> list[Action]:
+    head, trials = session.playhead, bool(session.spec and session.playback.recording)
+
+    def play_or_pause() -> None:
+        head.playing = not head.playing
+        if head.playing and session.playback.complete and head.time == (0 if head.reverse else session.length):
+            head.rewind(session.length)
+
+    return [
+        Action("Play or pause", "Space", play_or_pause, "pause" if head.playing else "play_arrow"),
+        Action("Back to the start", "Home", partial(head.seek, 0), "first_page"),
+        Action("Step back", "←", partial(head.step, -1), "chevron_left", repeats=True),
+        Action("Step forward", "→", partial(head.step, 1), "chevron_right", repeats=True),
+        _switch("Play in reverse", "R", head, "reverse", "fast_rewind"),
+        _switch("Loop", "L", head, "loop", "repeat"),
+        Action("Slower", "↓", partial(head.change_speed, -1), "remove"),
+        Action("Faster", "↑", partial(head.change_speed, 1), "add"),
+        Action("Previous trial", "B", partial(session.change_trial, -1), "chevron_left", trials),
+        Action(
+            "Next trial",
+            "N",
+            partial(session.change_trial, 1),
+            "chevron_right",
+            trials,
+            about="Another trial has other starting positions.",
+        ),
+    ]
+
+
+def run_actions(session: Session, run_control: RunControl) -> list[Action]:
+    generation, pace, adjust = (
+        (session.spec and session.spec.generation) or 1,
+        run_control.settings.pace,
+        run_control.adjust,
+    )
+    paces = [Action(pace_name(each), "", partial(adjust, pace=each), active=each == pace) for each in PACES]
+    strategies = [
+        Action(each, "", partial(adjust, strategy=each), active=each == run_control.strategy)
+        for each in get_args(Strategy)
+    ]
+
+    def start_or_pause() -> None:
+        if not (run_control.process or session.following):
+            session.follow()
+        run_control.start_or_pause()
+
+    earlier, later = partial(session.pick_generation, generation - 1), partial(session.pick_generation, generation + 1)
+    return [
+        Action("Start or pause evolution", "E", start_or_pause, "pause" if run_control.evolving else "play_arrow"),
+        Action("Previous generation", "[", earlier, "chevron_left", generation > 1, repeats=True),
+        Action("Next generation", "]", later, "chevron_right", generation < run_control.generations, repeats=True),
+        Action("Follow the newest generation", "F", session.follow, "last_page", active=session.following),
+        Action("Pace of evolution", "A", partial(_run_next, paces), choices=paces),
+        Action(
+            "Pruning strategy",
+            "P",
+            partial(_run_next, strategies),
+            choices=strategies,
+            about="A change applies from the next generation on.",
+        ),
+    ]
+
+
+def experiment_actions(session: Session, arena_mouse: ArenaMouse) -> list[Action]:
+    spec, alone = session.spec, len(session.playbacks) == 1
+    robots, driving = bool(spec) and arena_mouse.can_edit, spec.driving if spec else None
+    rivals = bool(robots and spec and spec.match.opponent and not driving)
+
+    def tool(name: str, key: str, tool: Tool, icon: str) -> Action:
+        choose = partial(setattr, arena_mouse, "tool", tool)
+        return Action(name, key, choose, icon, arena_mouse.can_edit, arena_mouse.tool == tool, HINTS[tool])
+
+    def drive(name: str, key: str, way: Driving, icon: str, about: str) -> Action:
+        return Action(name, key, partial(session.drive, way), icon, robots, driving == way, about)
+
+    def compare() -> None:
+        session.compare(spec if alone else None)
+        if alone:
+            session.jobs.notify("A copy stays on the right. To change the left one, pick a generation or cut a link.")
+
+    pinning, swapping = (
+        "Keep this champion on the right, to see another in the same trial.",
+        "Only the player's brain can be cut.",
+    )
+    return [
+        tool("Move", "1", "move", "open_with"),
+        tool("Add a light", "2", "light", "light_mode"),
+        tool("Draw a wall", "3", "wall", "fence"),
+        tool("Remove", "4", "erase", "delete"),
+        Action("Undo", "Ctrl+Z", session.undo, "undo", bool(session.earlier)),
+        drive("Drive", "D", "alone", "sports_esports", "Steer with the arrow keys."),
+        drive("Challenge", "V", "against", "sports_kabaddi", "Drive your own robot against this champion."),
+        Action("Compare", "C", compare, "vertical_split", bool(spec), not alone, pinning),
+        Action("Swap player and opponent", "X", session.swap_sides, "swap_horiz", rivals, about=swapping),
+    ]
+
+
+def view_actions(session: Session, painter: Painter) -> list[Action]:
+    view, camera, bout = painter.view, painter.view.camera, session.playback.recording is not None
+    charts = painter.charts_for(session.snapshot)
+    about_ghosts = (
+        "Show the rest of the population. Only the newest generation, and those that this window saw, have ghosts."
+    )
+    return [
+        _switch("Ghosts", "G", view, "ghosts", "blur_on", session.playback.ghosts is not None, about_ghosts),
+        _switch("Trails", "T", view, "trails", "gesture", bout),
+        _switch("Sensors", "S", view, "sensors", "sensors", bout),
+        _switch(
+            "Panels",
+            "H",
+            view,
+            "panels",
+            "view_sidebar",
+            about="Show the brains and charts, here and in saved pictures.",
+        ),
+        Action("Zoom in", "+", partial(camera.zoom_by, ZOOM_STEP), "zoom_in", bout, repeats=True),
+        Action("Zoom out", "-", partial(camera.zoom_by, 1 / ZOOM_STEP), "zoom_out", bout, repeats=True),
+        Action("Fit the arena", "0", camera.fit, "fit_screen", bout),
+        Action(
+            "Next chart",
+            "Tab",
+            lambda: setattr(view, "chart", _after(painter.chart, charts)),
+            enabled=bool(painter.chart),
+        ),
+    ]
+
+
+def pace_name(pace: float) -> str:
+    return "full speed" if pace == math.inf else f"{pace:g} gen/s"
+
+
+def _switch(name: str, key: str, owner: object, field: str, icon: str, enabled: bool = True, about: str = "") -> Action:
+    on = getattr(owner, field)
+    return Action(name, key, partial(setattr, owner, field, not on), icon, enabled, on, about)
+
+
+def _after(current: object, options: Sequence[Option]) -> Option:
+    return options[(options.index(current) + 1) % len(options)] if current in options else options[0]
+
+
+def _run_next(choices: list[Action]) -> None:
+    _after(next((choice for choice in choices if choice.active), None), choices).run()

@@ -1,0 +1,84 @@
+"""What the mouse does in the brains and the charts."""
+
+from functools import partial
+
+import pygame
+from pygame import FRect
+
+from ..control.run_control import RunControl
+from ..control.session import Session
+from ..drawing.brain.panel import LEAST_HEIGHT_FOR_LEGEND, BrainPanel
+from ..drawing.painter import TABS, Painter
+from ..graphics import theme
+from ..graphics.canvas import Canvas, Point
+from ..model.surgery import cut_verb
+from .action import Action
+from .controls import Controls, HitArea
+from .timelines import Timelines, scrubber
+
+_ROOM_FOR_A_HINT = 490
+
+
+class PanelMouse:
+    """Adds buttons and hit areas to the panels. Call it after the painter has drawn, since it uses their positions."""
+
+    def __init__(self, session: Session, painter: Painter, controls: Controls, timelines: Timelines) -> None:
+        self._session, self._painter, self._controls, self._timelines = session, painter, controls, timelines
+
+    def add_brain_controls(self, canvas: Canvas) -> None:
+        for number, panel in enumerate(self._painter.brains):
+            name, state, rect, spec = f"brain {number}", panel.state, panel.rect, self._session.spec
+            assert state and state.genome
+            part = panel.part_at(self._controls.pointer_in(name))
+            hit_area = HitArea(rect, tip=() if part is None else panel.describe(part))
+            if number == state.seat == 0 and spec and spec.match.player.champion and panel.geometry:
+                hit_area = hit_area._replace(press=partial(self._toggle_cut, panel))
+                if part is not None:
+                    verb = "restore" if part in state.cuts else cut_verb(part, state.genome.shape.inputs)
+                    hit_area = hit_area._replace(tip=[*hit_area.tip, f"Click to {verb} it."])
+                if not spec.cuts and rect.width > _ROOM_FOR_A_HINT and rect.height > LEAST_HEIGHT_FOR_LEGEND:
+                    canvas.text("Click a link to cut it", (rect.right - 14, rect.bottom - 15), theme.MUTED, 11, align=1)
+            self._controls.hit_areas[name] = hit_area
+
+    def add_chart_controls(self, canvas: Canvas, play_tournament: Action | None) -> None:
+        painter, run_control = self._painter, self._session.run_control
+        if not painter.chart:
+            return
+        left, top = painter.chart_rect.left + 8, painter.chart_rect.top + 6
+        for chart in painter.charts_for(self._session.snapshot):
+            choose = partial(setattr, painter.view, "chart", chart)
+            tab = FRect(left, top, canvas.text_width(chart) + 22, TABS - 13)
+            self._controls.button(
+                canvas, tab, Action(f"{chart} chart", "Tab", choose, active=chart == painter.chart), chart
+            )
+            left = tab.right + 4
+        if painter.chart == "Evolution":
+            self._controls.hit_areas["chart"] = scrubber(painter.charts.plot, self._timelines.seek_generation)
+        elif painter.chart == "Bout" and (recording := self._session.playback.recording):
+            seek = partial(self._timelines.seek_tick, recording.ticks)
+            self._controls.hit_areas["chart"] = scrubber(painter.charts.plot, seek)
+        elif run_control and play_tournament:
+            self._add_tournament_controls(canvas, run_control, play_tournament)
+
+    def _add_tournament_controls(self, canvas: Canvas, run_control: RunControl, play: Action) -> None:
+        heat_map, rect = self._painter.heat_map, self._painter.chart_rect
+        if played := self._session.snapshot.tournament:
+            cell = heat_map.cell_at(self._controls.pointer_in("matrix"))
+            self._controls.hit_areas["matrix"] = HitArea(
+                heat_map.grid, self._pick_cell, heat_map.describe(cell) if cell else ()
+            )
+        else:
+            about = "A tournament plays the generations' champions against each other."
+            canvas.paragraph(about, self._painter.chart_body.move(0, 10), 13)
+        text = "Play again" if played else "Play"
+        if run_control.tournament_progress is not None:
+            text = f"Playing… {run_control.tournament_progress:.0%}"
+        self._controls.button(canvas, FRect(rect.right - 130, rect.bottom - 40, 120, 30), play, text)
+
+    def _toggle_cut(self, panel: BrainPanel, point: Point, button: int) -> None:
+        if button == pygame.BUTTON_LEFT and (part := panel.part_at(point)) is not None:
+            self._session.toggle_cut(part)
+
+    def _pick_cell(self, point: Point, button: int) -> None:
+        if cell := self._painter.heat_map.cell_at(point):
+            self._session.pick_pairing(*cell)
