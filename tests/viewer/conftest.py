@@ -173,7 +173,7 @@ def configs(tmp_path_factory):
 
 @pytest.fixture(scope="session")
 def seeker(configs):
-    """A champion file that is wired by hand, so that no test depends on what evolution finds."""
+    """A champion file with fixed weights, so that no test depends on what evolution finds."""
     nodes = [Node(3, 0.3, "tanh"), Node(4, 0.3, "tanh"), Node(5, 0.0, "tanh")]
     links = [(0, 3, -3), (1, 3, 6), (0, 4, 6), (1, 4, -3), (2, 5, 3), (5, 3, -6), (5, 4, 3)]
     genome = Genome.build(3, 2, nodes, [Link(*link, True, number) for number, link in enumerate(links)])

@@ -51,7 +51,7 @@ def desktop():
         pytest.skip("needs Xvfb and xdotool")
     options = ["-displayfd", "1", "-screen", "0", "1280x800x24", "-nolisten", "tcp", "-noreset"]
     with subprocess.Popen(["Xvfb", *options], stdout=subprocess.PIPE, text=True) as server:
-        yield os.environ | {"DISPLAY": f":{server.stdout.readline().chart()}", "SDL_VIDEODRIVER": "x11"}
+        yield os.environ | {"DISPLAY": f":{server.stdout.readline().strip()}", "SDL_VIDEODRIVER": "x11"}
         server.terminate()
 
 

@@ -57,7 +57,7 @@ def test_a_frame_does_not_depend_on_those_that_were_drawn_before_it(seeker):
         assert (painted(painter, snapshot) == painted(Painter(view), snapshot)).all()
 
 
-def test_the_floor_lies_where_the_lens_says_and_the_ending_leaves_it_clear(seeker):
+def test_the_floor_lies_where_the_viewport_says_and_the_ending_leaves_it_clear(seeker):
     playback, painter = open_replay(seeker).playbacks[0].frozen(), Painter(ViewOptions(trails=False, sensors=False))
     last = painted(painter, Snapshot("", (playback,), playback.length))
     just_before = painted(painter, Snapshot("", (playback,), playback.length - 1e-9))

@@ -102,7 +102,7 @@ def test_an_edited_bout_is_saved_replayed_without_the_engine_and_forked_again(us
     assert [act.tick for act in user.recording.acts] == [0, 5, 6]
 
 
-def test_unsaved_handiwork_outlasts_the_window(user):
+def test_unsaved_edits_outlast_the_window(user):
     user.click("Add a light", user.place(0.2, 0.2))
     edited = user.recording
     user.app.__exit__()
@@ -128,7 +128,7 @@ def test_the_arrow_keys_drive_alone_and_the_bout_waits_for_them(replaying, seeke
     assert user.recording.acts[0].names == ("seeker",)
 
 
-def test_the_wheel_is_taken_in_the_arena_as_it_was_edited(user):
+def test_the_user_drives_in_the_arena_as_it_was_edited(user):
     user.click("Add a light", user.place(0.2, 0.2))
     edited = user.recording.moment(user.recording.acts[-1].tick)
     user.press("D")

@@ -4,7 +4,7 @@ import pytest
 from neatarena import lab
 
 
-def test_the_bout_on_show_is_the_first_behind_the_stored_score(replaying, seeker):
+def test_the_bout_shown_is_the_first_behind_the_stored_score(replaying, seeker):
     user = replaying(seeker)
     last, scored = user.recording.frames[-1, 0], lab.evaluate(seeker, trials=1)
     assert (last["lights"], last["ticks"]) == (scored.lights, scored.ticks)

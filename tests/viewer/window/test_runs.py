@@ -30,7 +30,7 @@ def test_the_timeline_the_keys_and_the_chart_pick_generations(replaying, run):
     assert len(user.playback.ghosts) == 30
 
 
-def test_the_figures_in_the_chart_are_those_of_the_robots_on_show(run):
+def test_the_figures_in_the_chart_are_those_of_the_robots_shown(run):
     for kind, populations in (("solo", 1), ("contest", 2)):
         monitor = RunMonitor(run(kind))
         config, (figure, *_) = monitor.config, evolution_charts(monitor.history).charts[0].curves
@@ -140,7 +140,7 @@ def test_a_run_that_cannot_start_ends_the_window_with_its_cause(window):
         user.wait_for_playback()
 
 
-def test_keys_cycle_the_orders_and_follow_a_finished_run_to_its_champion(replaying, run):
+def test_keys_cycle_the_settings_and_follow_a_finished_run_to_its_champion(replaying, run):
     user = replaying(f"{run('solo')}@2")
     user.press("A", "A", "P", "F")
     assert (user.session.run_control.settings.pace, user.session.run_control.strategy) == (2, "random")

@@ -109,7 +109,9 @@ def _draw_group(canvas: Canvas, rect: FRect, boxes: list[FRect], group: ChartGro
         if group.pruning is not None:
             draw_pruning(canvas, box, group.pruning, theme.FLOOR)
         low = min(0.0, *(float(curve.values.min()) for curve in chart.curves))
-        span = -_round_up(-low) if low else 0.0, _round_up(max(float(curve.values.max()) for curve in chart.curves))
+        high = _round_up(max(float(curve.values.max()) for curve in chart.curves))
+        # A curve that barely dips below zero would otherwise get a distracting limit, such as -0.005.
+        span = -_round_up(max(-low, high / 10)) if low else 0.0, high
         for curve in reversed(chart.curves):
             for side in reversed(range(curve.values.shape[1])):
                 draw_curve(canvas, box, curve.values[:, side], span, theme.mix(curve.colour, theme.FLOOR, 0.55 * side))

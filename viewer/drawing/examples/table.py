@@ -11,7 +11,7 @@ from ...graphics.canvas import Canvas
 
 _HEADING = 52
 _FOOTER = 24
-_LEAST_ROW, _MOST_ROW = 22, 48
+_LEAST_ROW, _MOST_ROW = 22, 60
 _LEAST_COLUMN, _MOST_COLUMN = 46, 100
 _MARK_WIDTH = 32
 
@@ -35,15 +35,16 @@ def draw_table(canvas: Canvas, rect: FRect, task: Problem, given: Array, right: 
     per_page = max(1, min(len(given), int(room / _LEAST_ROW)))
     first, height = case - case % per_page, min(room / per_page, _MOST_ROW)
     rows = range(first, min(first + per_page, len(given)))
-    size = 15 if height > 32 and width > 60 else 12
+    size = 16 if height > 32 and width > 60 else 12
 
-    _draw_heading(canvas, FRect(left, rect.top, width * len(columns), _HEADING), columns)
+    top = rect.top + (room - per_page * height) / 2
+    _draw_heading(canvas, FRect(left, top, width * len(columns), _HEADING), columns)
     for place, row in enumerate(rows):
-        box = FRect(left, rect.top + _HEADING + place * height, width * len(columns) + _MARK_WIDTH, height - 2)
+        box = FRect(left, top + _HEADING + place * height, width * len(columns) + _MARK_WIDTH, height - 2)
         canvas.fill(box, theme.HOVERED if row == case else theme.FLOOR, 5)
         for at, column in enumerate(columns):
             value = float(column.values[row])
-            text = f"{value:z.2f}" if column.group == "Given" else f"{value:z.3g}"
+            text = f"{value:z.0f}" if value.is_integer() and column.group != "Given" else f"{value:z.2f}"
             colour = theme.TEXT if column.group == "Inputs" else theme.signed(2 * value - 1, theme.TEXT)
             centre = left + (at + 0.5) * width, box.centery
             canvas.text(text.replace("-", "−"), centre, colour, size, align=0.5, widest=width - 2)
