@@ -5,4 +5,5 @@ lights:
   margin: 60
   mirrored: true
 starts:
+  # Each is [x, y, heading in degrees], so the robots start facing away from each other.
   poses: [[100, 300, 180], [500, 300, 0]]

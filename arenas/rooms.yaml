@@ -2,7 +2,8 @@
 size: [8.4, 5.6]
 wall_thickness: 0.12
 walls:
-  # The doors lead up the left side, down the middle and up the right side.
+  # Each wall is [x1, y1, x2, y2], and the gaps between them are the doors.
+  # The way through leads up the left side, down the middle and up the right side.
   - [0.72, 2.8, 4.88, 2.8]
   - [5.6, 2.8, 7.68, 2.8]
   - [2.8, 0, 2.8, 4.88]

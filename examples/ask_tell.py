@@ -1,4 +1,4 @@
-"""Keep the loop in your own hands."""
+"""Run the generations in a loop of your own: ask for the genomes, score them, and tell the population the scores."""
 
 from neatarena import neat
 
@@ -8,6 +8,7 @@ population = neat.Population(inputs=2, outputs=1, settings=settings, seed=1)
 
 for _ in range(100):
     genomes = population.ask()
-    generation = population.tell(examples.screen(genomes))
+    fitness = examples.screen(genomes)  # one number for each genome
+    generation = population.tell(fitness)
     if generation.number % 20 == 0:
         print(f"generation {generation.number}: {len(generation.species)} species, best {generation.best}")

@@ -1,4 +1,4 @@
-"""Score a whole generation at once with numpy: is a point inside a circle?"""
+"""Score a whole generation at once with numpy. The networks learn to tell whether a point is inside a circle."""
 
 import numpy as np
 
@@ -9,7 +9,10 @@ inside = np.hypot(*points.T) < 0.8
 
 
 def accuracy(genomes: neat.Genomes) -> np.ndarray:
-    return ((genomes.predict(points)[:, :, 0] > 0.5) == inside).mean(axis=1)
+    """For each genome, the share of the points that it gets right."""
+    outputs = genomes.predict(points)  # in the shape (genomes, points, outputs)
+    says_inside = outputs[:, :, 0] > 0.5
+    return (says_inside == inside).mean(axis=1)
 
 
 result = neat.evolve(neat.Batch(accuracy), inputs=2, outputs=1, target=0.85, generations=1000, seed=1)

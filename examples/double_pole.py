@@ -1,4 +1,8 @@
-"""Balance two poles on one cart, seeing all velocities: the benchmark of Stanley and Miikkulainen (2002)."""
+"""Balance two poles of different lengths on one cart, a benchmark from Stanley and Miikkulainen (2002).
+
+The network sees the cart's position, the poles' angles and all three velocities. Its output pushes the cart.
+Units are metres, kilograms, seconds and radians.
+"""
 
 import math
 
@@ -9,9 +13,9 @@ from neatarena import neat
 
 STEPS = 100_000
 CART_MASS, FORCE, TRACK, FALLEN = 1.0, 10.0, 2.4, math.radians(36)
-POLES = ((0.1, 0.5), (0.01, 0.05))  # mass and half-length
+POLES = ((0.1, 0.5), (0.01, 0.05))  # each pole's mass and half its length
 GRAVITY, CART_FRICTION, HINGE_FRICTION = 9.8, 5e-4, 2e-6
-SCALE = np.array([TRACK, 2.0, FALLEN, 2.0, FALLEN, 2.0])  # brings the state to about ±1
+SCALE = np.array([TRACK, 2.0, FALLEN, 2.0, FALLEN, 2.0])  # dividing by this brings each input to about ±1
 
 SETTINGS = neat.Settings.model_validate(
     {
@@ -28,7 +32,10 @@ SETTINGS = neat.Settings.model_validate(
 
 @numba.njit
 def rates(state: np.ndarray, force: float) -> np.ndarray:
-    """Wieland's equations. The state is x, then each pole's angle, each followed by its velocity."""
+    """How fast each number of the state changes, by Wieland's equations.
+
+    The state is the cart's position and velocity, then each pole's angle and angular velocity.
+    """
     push, mass = force - CART_FRICTION * np.sign(state[1]), CART_MASS
     for pole, (pole_mass, length) in enumerate(POLES):
         angle, spin = state[2 + 2 * pole], state[3 + 2 * pole]
@@ -46,7 +53,7 @@ def rates(state: np.ndarray, force: float) -> np.ndarray:
 
 @numba.njit
 def advance(state: np.ndarray, force: float) -> bool:
-    """Two Runge-Kutta steps of 0.01 s. False once a pole has fallen or the cart has left the track."""
+    """Move on by two Runge-Kutta steps of 0.01 s. Returns False if a pole has fallen or the cart has left the track."""
     for _ in range(2):
         a = rates(state, force)
         b = rates(state + 0.005 * a, force)

@@ -1,4 +1,4 @@
-"""Spread a slow fitness function over processes. Any `concurrent.futures` executor will do."""
+"""Spread a slow fitness function over several processes. Any executor from `concurrent.futures` can do this."""
 
 import multiprocessing
 from concurrent.futures import ProcessPoolExecutor
@@ -7,7 +7,7 @@ from neatarena import neat
 
 
 def fitness(genome: neat.Genome) -> float:
-    """Steer a drifting value back to 0."""
+    """A value drifts upwards, and the network must steer it back to 0. The fitness is minus the total error."""
     network, value, cost = genome.network(), 1.0, 0.0
     for _ in range(50):
         value += 0.1 + network([value])[0] - 0.5
@@ -15,6 +15,7 @@ def fitness(genome: neat.Genome) -> float:
     return -cost
 
 
+# Each new process imports this file, and must not start evolving itself.
 if __name__ == "__main__":
     with ProcessPoolExecutor(2, multiprocessing.get_context("spawn")) as executor:
         print(neat.evolve(fitness, inputs=1, outputs=1, target=-2, executor=executor, seed=1))

@@ -1,4 +1,4 @@
-"""Select robots by your own fitness over a bout's results: here, lights eaten without a crash."""
+"""Evolve robots with a fitness function of your own. This one rewards eating lights and punishes crashes."""
 
 import numpy as np
 
@@ -6,6 +6,7 @@ from neatarena import lab
 
 
 def careful(results: lab.Results) -> np.ndarray:
+    """A fitness for each bout, with a row for each genome and a column for each of its bouts."""
     return results.own["lights"] - 3 * results.own["stalls"]
 
 

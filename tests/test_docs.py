@@ -1,14 +1,22 @@
+"""The manual is true: its commands and code run, only made smaller, and its tables name what the code has."""
+
 import fnmatch
 import gc
 import json
 import re
+import runpy
 import shlex
 import shutil
+import socket
 import subprocess
 import sys
+import textwrap
+from contextlib import ExitStack, nullcontext
 from functools import reduce
 from pathlib import Path
+from types import SimpleNamespace
 
+import numpy as np
 import pytest
 from typer.testing import CliRunner
 
@@ -20,13 +28,29 @@ ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
 
 SMALL_RUN = "population=12 fitness.trials=2 champion.validation_trials=2 champion.final_trials=2 --workers 1"
+SMALL_STUDY = ["population=6", "generations=2"]
 SHRINKING = {
     "evolve": f"{SMALL_RUN} --generations 5",
     "watch": f"{SMALL_RUN} --generations 2 --size 800x500",
-    "study": "population=6 generations=2 --seeds 1 --workers 1",
 }
-# These need other machines, but for the pruning study, whose many figures are slow to draw at any size.
-LEFT_OUT = re.compile("--cluster|SLURMCluster|study pruning")
+# These would install packages, start the tests again, or time things.
+NOT_RUN = re.compile(r"python -m pip |pip |make |.*benchmarks/")
+LOOPBACK_ONLY = {
+    "scheduler": "--no-dashboard --dashboard-address 127.0.0.1:0",
+    "worker": "--no-dashboard --dashboard-address 127.0.0.1:0 --host 127.0.0.1 --no-nanny --nworkers 1",
+}
+
+C_MAIN = """
+#include <stdio.h>
+int main(void)
+{
+    double good[] = {0.3, 0.1, 0.0}, broken[] = {0.3, NAN, 0.0}, motors[2];
+    control(good, motors);
+    printf("%.17g %.17g ", motors[0], motors[1]);
+    control(broken, motors);
+    printf("%g %g", motors[0], motors[1]);
+}
+"""
 
 NEAT_PYTHON_KEYS = """
 import json, sys
@@ -50,17 +74,29 @@ print(json.dumps(keys))
 
 
 def blocks(page, *languages):
-    fenced = re.findall(r"^```(\w*)\n(.*?)^```", page.read_text(encoding="utf-8"), re.DOTALL | re.MULTILINE)
-    return [block for language, block in fenced if language in languages]
+    fenced = re.findall(r"^ *```(\w*)\n(.*?)^ *```", page.read_text(encoding="utf-8"), re.DOTALL | re.MULTILINE)
+    return [textwrap.dedent(block) for language, block in fenced if language in languages]
 
 
 def commands(page):
-    lines = [line for block in blocks(page, "sh", "") for line in block.splitlines() if line.startswith("neatarena")]
-    return [line for line in lines if not LEFT_OUT.search(line)]
+    """A block that names no language may be a diagram, unless it starts with a command."""
+    scripts = blocks(page, "sh") + [block for block in blocks(page, "") if block.startswith("neatarena ")]
+    return [line for script in scripts for line in script.splitlines() if line and not NOT_RUN.match(line)]
 
 
 def program(page):
-    return "\n".join(block for block in blocks(page, "python") if not LEFT_OUT.search(block))
+    return "\n".join(blocks(page, "python"))
+
+
+def yaml_files(page):
+    """Each YAML block gives its file's name in its first line."""
+    return {block.partition("\n")[0].removeprefix("# "): block for block in blocks(page, "yaml")}
+
+
+def first_column(page, heading):
+    """The names in the first column of the table under a heading."""
+    text = (ROOT / "docs" / page).read_text(encoding="utf-8").partition(f"# {heading}\n")[2].partition("\n#")[0]
+    return {name for cell in re.findall(r"^\| (`.*?) \|", text, re.MULTILINE) for name in re.findall(r"`(.*?)`", cell)}
 
 
 @pytest.fixture
@@ -83,34 +119,145 @@ def hasty_reader(monkeypatch):
     gc.unfreeze()
 
 
-def prepare(page, small_run):
-    """Save the files that the page shows, and make those that it takes for granted."""
-    for block in blocks(page, "yaml"):
-        for name in re.findall(r"\A# (\S+\.yaml)", block):
-            Path(name).write_text(block, encoding="utf-8")
-    for preset in set(re.findall(r"runs/([a-z-]+)-1\b", "\n".join(commands(page)))):
-        shutil.copytree(small_run(preset), f"runs/{preset}-1")
-    if page.name == "studies.md":
-        Path("mine.yaml").write_text("task: xor\nset: {population: 6, generations: 2}\n")
-    if page.name == "export.md":
-        for name in ("brain.py", "brain.json"):
-            lab.export("light-seeking", name)
+class Terminal(ExitStack):
+    """Runs a page's commands. Its cluster is a real one, of one worker on this machine."""
+
+    def __init__(self):
+        super().__init__()
+        with socket.create_server(("127.0.0.1", 0)) as unused:
+            self.port = unused.getsockname()[1]
+        self.scheduler_address = f"tcp://127.0.0.1:{self.port}"
+
+    def run(self, line):
+        line, _, output_file = line.replace("HOST", "127.0.0.1").replace("8786", str(self.port)).partition(" > ")
+        tool, name, *words = shlex.split(line, comments=True)
+        if tool == "dask":
+            return self._start_dask(name, words)
+        assert tool == "neatarena", line
+        # XOR has no trials to make fewer, and is quick as it is.
+        shrinking = "" if "xor" in words else SHRINKING.get(name, "")
+        result = CliRunner().invoke(app, [name, *words, *shrinking.split()], catch_exceptions=False)
+        assert result.exit_code == 0, f"{line}\n{result.output}"
+        if output_file:
+            Path(output_file).write_text(result.stdout, encoding="utf-8")
+
+    def _start_dask(self, name, words):
+        from distributed import Client
+
+        line = [sys.executable, "-m", "dask", name, *words, *LOOPBACK_ONLY[name].split()]
+        self.callback(self.enter_context(subprocess.Popen(line)).kill)
+        if name == "worker":
+            with Client(self.scheduler_address, timeout=120) as client:
+                client.wait_for_workers(1, timeout=120)
+
+
+@pytest.fixture
+def terminal(tmp_path, monkeypatch):
+    """In an empty folder. Studies are tiny, and a script that asks SLURM for a cluster gets the terminal's."""
+    monkeypatch.chdir(tmp_path)
+    study = lab.study
+
+    def small_study(source, overrides=(), **options):
+        size = {"seeds": 2} if options.get("cluster") else {"seeds": 1, "workers": 1}
+        summary = study(source, [*overrides, *SMALL_STUDY], **options | size)
+        assert summary.finished == summary.runs
+        return summary
+
+    monkeypatch.setattr(lab, "study", small_study)
+    with Terminal() as terminal:
+        cluster = SimpleNamespace(scheduler_address=terminal.scheduler_address, adapt=lambda **_: None)
+        monkeypatch.setitem(
+            sys.modules, "dask_jobqueue", SimpleNamespace(SLURMCluster=lambda **_: nullcontext(cluster))
+        )
+        yield terminal
 
 
 @pytest.mark.parametrize(
     "page", [page for page in PAGES if commands(page) or program(page)], ids=lambda page: page.name
 )
-def test_the_examples_on_a_page_run_in_order(page, tmp_path, monkeypatch, small_run, hasty_reader):
-    monkeypatch.chdir(tmp_path)
-    prepare(page, small_run)
+def test_the_examples_on_a_page_run_in_order(page, terminal, monkeypatch, small_run, hasty_reader):
+    for name, text in yaml_files(page).items():
+        Path(name).write_text(text, encoding="utf-8")
+    for preset in set(re.findall(r"runs/([a-z-]+)-1\b", "\n".join(commands(page)))):
+        shutil.copytree(small_run(preset), f"runs/{preset}-1")
+    if page.name != "tutorial.md":
+        # Rendering a report's figures would take most of the time, at any size of study.
+        monkeypatch.setattr("matplotlib.figure.Figure.savefig", lambda *_, **__: None)
+
     for line in commands(page):
-        _, name, *words = shlex.split(line.partition(" > ")[0], comments=True)
-        result = CliRunner().invoke(app, [name, *words, *SHRINKING.get(name, "").split()], catch_exceptions=False)
-        assert result.exit_code == 0, f"{line}\n{result.output}"
-    if program(page):
+        terminal.run(line)
+    if "lab.study(" in program(page):
+        exec(program(page), {"__name__": "__main__"})  # in this process, where studies are tiny
+    elif program(page):
         Path("page.py").write_text(program(page), encoding="utf-8")
         printed = subprocess.check_output([sys.executable, "page.py"], text=True)
-        assert printed.startswith("True") == ("print(result.solved" in program(page))
+        assert bool(re.search("^True", printed, re.MULTILINE)) == ("print(result.solved" in program(page))
+
+
+@pytest.mark.parametrize("page", [page for page in PAGES if yaml_files(page)], ids=lambda page: page.name)
+def test_every_yaml_block_is_run(page):
+    used = " ".join([*commands(page), *(text.partition("\n")[2] for text in yaml_files(page).values())]).split()
+    assert not [name for name in yaml_files(page) if name not in used]
+
+
+@pytest.mark.skipif(not shutil.which("cc"), reason="needs a C compiler")
+def test_the_c_example_drives_the_motors_and_stops_them_for_a_broken_sensor(tmp_path):
+    (example,) = [block for page in PAGES for block in blocks(page, "c")]
+    lab.export("light-seeking", tmp_path / "brain.c")
+    (tmp_path / "robot.c").write_text(example + C_MAIN, encoding="utf-8")
+    subprocess.run(["cc", "-std=c99", "robot.c", "-o", "robot", "-lm"], cwd=tmp_path, check=True)
+    motors = [float(word) for word in subprocess.check_output([tmp_path / "robot"]).split()]
+    assert motors == pytest.approx([*lab.load_champion("light-seeking").genome.network()([0.3, 0.1, 0]), 0, 0])
+
+
+def test_a_misspelt_key_gives_the_error_that_is_shown(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    page = ROOT / "docs/configs.md"
+    Path("mine.yaml").write_text(yaml_files(page)["mine.yaml"].replace("add_node", "add_nod"), encoding="utf-8")
+    with pytest.raises(lab.InputError) as refusal:
+        lab.load_config("mine.yaml")
+    assert blocks(page, "text") == [f"error: {refusal.value}\n"]
+
+
+def test_survival_follows_its_formula_and_worked_example():
+    for per_move in (0, 0.5):
+        match = lab.matchup(
+            "braitenberg", lab.load_config("light-seeking", {"rules.energy.per_move": per_move}), trials=1
+        )
+        bout = match.bout(0)
+        bout.step(1000)
+        (outcome,) = bout.robots["outcome"]
+        by_formula = (outcome["ticks"] * 0.3 + outcome["energy"]) / (20 + 10 * 10)
+        assert lab.evaluate("braitenberg", match.task, trials=1).fitness == pytest.approx(by_formula)
+    example = np.zeros(1, outcome.dtype)
+    example[["lights", "ticks", "energy"]] = 4, 150, 15
+    assert lab.load_config("light-seeking").task.bout_fitness(example) == pytest.approx([0.5])
+
+
+def test_the_tables_name_every_field_and_column(small_run):
+    outcome = lab.matchup("light-seeking").bout().robots["outcome"]
+    assert first_column("library.md", "What a robot did") == set(outcome.dtype.names)
+    histories = [small_run(preset) / "history.csv" for preset in ("light-seeking", "coevolution")]
+    columns = {name for path in histories for name in path.read_text(encoding="utf-8").splitlines()[0].split(",")}
+    assert first_column("formats.md", "history.csv") == columns
+
+
+@pytest.fixture(scope="module")
+def generator():
+    return SimpleNamespace(**runpy.run_path(str(ROOT / "docs/generate.py")))
+
+
+def test_the_reference_is_current(generator):
+    assert (ROOT / "docs/reference.md").read_text(encoding="utf-8") == generator.reference_page(), (
+        "run `make reference`"
+    )
+
+
+def test_every_public_name_has_a_docstring(generator):
+    modules = generator.public_definitions()
+    assert not [
+        f"{module}.{name}" for module in modules for name, each in modules[module].items() if not each.docstring
+    ]
 
 
 def test_the_neat_python_page_places_each_of_its_keys_and_invents_none(tmp_path):

@@ -7,7 +7,8 @@ generations: 250
 fitness: {measure: wins, trials: 4, draw: 0.2, light_bonus: 0.55, yardstick: hunter}
 opponents: {species_champions: 1, hall_of_fame: 3}
 champion: {validation_trials: 32, final_trials: 400}
-# Far food reads about 0.01, so weights are large. With a larger `difference`, their spread grows without end.
+# Distant food reads only about 0.01, so the weights must be large.
+# If `difference` were larger, the weights in the population would drift apart without limit.
 mutation:
   add_node: 0.05
   weight_sigma: 10
@@ -21,7 +22,7 @@ robot:
   speed: 1.33
   turn: 0.24
   drive: steering
-  # The other robot and the lead read as faintly as far food, or they would drown it.
+  # The other robot and the lead in energy read as faintly as distant food. Stronger readings would outweigh the food.
   sensors:
     - {kind: light, angle: 90, view: 180, gain: 1, near: 20, noise: 0}
     - {kind: light, angle: 30, view: 60, gain: 1, near: 20, noise: 0}

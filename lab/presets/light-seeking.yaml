@@ -12,7 +12,8 @@ robot:
     - {kind: light, angle: -40}
     - {kind: wall_warning}
 network: {recurrent: true, hidden_activations: [relu], output_activation: identity}
-# A few trials rank genomes largely by luck. So a child averages several parents, and steps by their spread.
+# With few trials, a genome's rank is largely luck. So a child takes the mean weights of six parents, which evens
+# that luck out, and `difference` fits the size of its mutations to how much the parents differ.
 selection: {survival: 0.35, crossover: 1, parents: 6, inherit: average, prefer_smaller: false}
 mutation:
   add_node: 0.1
@@ -27,5 +28,5 @@ mutation:
   initial_sigma: 15
   link_sigma: 0.2
   limit: 300
-# Averaging needs many relatives, so the population stays one species.
+# Averaging needs many related parents, so this high threshold keeps the whole population in one species.
 species: {threshold: 1000, target: null}

@@ -1,4 +1,5 @@
 # XOR with Dolson and Park's settings
+# They changed a copy of neat-python from 2011. Where their paper gives no value, this follows that code.
 problem: xor
 population: 100
 generations: 100
@@ -19,7 +20,7 @@ mutation:
   weight_sigma: 1.5
   bias_rate: 0.2
   bias_sigma: 0.5
-  # The 2011 code changes a slope of 4.9 with a deviation of 0.5.
+  # The 2011 code changes a neuron's slope of 4.9 with a standard deviation of 0.5, which is about 0.1 of it.
   slope_rate: 0.2
   slope_sigma: 0.1
   replace: 0
@@ -33,7 +34,8 @@ species:
   threshold: 3
   target: null
   representative: random
-  # The 2011 code has limits of 15 and 30, but acts a generation after its count has passed them.
+  # The 2011 code has limits of 15 and 30 stagnant generations. It removes a species only one generation after
+  # its count has passed the limit, so in effect they are 17 and 32.
   stagnation: 17
   best_stagnation: 32
   progress: mean
