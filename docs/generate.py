@@ -170,7 +170,8 @@ def reference_page() -> str:
     lines = [REFERENCE_INTRODUCTION]
     for module, definitions in public_definitions().items():
         lines.append(f"## neatarena.{module}\n")
-        lines.append(", ".join(f"[`{name}`](#{module}{name.lower()})" for name in definitions) + "\n")
+        links = [link_to(name, heading_of(f"{module}.{name}", each)) for name, each in definitions.items()]
+        lines.append(", ".join(links) + "\n")
         for name, definition in definitions.items():
             lines += entry(f"{module}.{name}", definition)
     return "\n".join(lines)
@@ -185,8 +186,17 @@ def public_definitions() -> dict[str, dict[str, Any]]:
     return definitions
 
 
+def heading_of(name: str, definition: Any) -> str:
+    """Anchors ignore letter case, so `lab.Report` needs more than that to differ from `lab.report`."""
+    return f"class {name}" if definition.is_class else name
+
+
+def link_to(name: str, heading: str) -> str:
+    return f"[`{name}`](#{heading.lower().replace('.', '').replace(' ', '-')})"
+
+
 def entry(name: str, definition: Any) -> Iterator[str]:
-    yield f"### {name}\n"
+    yield f"### {heading_of(name, definition)}\n"
     if definition.is_function:
         yield f"`{definition.signature(name=name, return_type=True)}`\n"
     elif has_public_constructor(definition):
