@@ -40,7 +40,12 @@ This page lists the public names of the Python library. [The library](library.md
 arguments after a `*` must be given by name, the type after `->` is what is returned, and `Array` is a numpy array.
 """
 
-PUBLIC_NAMES = {"neat": neat.__all__, "lab": lab.__all__, "simulator": ["Bout"], "viewer": viewer.__all__}
+PUBLIC_NAMES = {
+    "neat": neat.__all__,
+    "lab": lab.__all__,  # pyright: ignore[reportAttributeAccessIssue]  # lazy_loader makes it from the stub
+    "simulator": ["Bout"],
+    "viewer": viewer.__all__,
+}
 
 INTERNAL_MEMBERS = {
     f"{owner}.{member}"
