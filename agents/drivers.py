@@ -91,7 +91,9 @@ def cast_of(drivers: Sequence[Driver], robot: Robot) -> Cast:
 def _fitting_genomes(brain: Brain, robot: Robot) -> Genomes:
     inputs, outputs, _ = brain.genome.shape
     if inputs != len(brain.sensors):
-        raise ValueError(f"the network has {inputs} inputs for {len(brain.sensors)} sensors")
+        raise ValueError(
+            f"the network has {inputs} inputs for {len(brain.sensors)} sensors, but needs one input for each"
+        )
     if outputs != len(robot.output_names):
         raise ValueError(
             f"the network has {outputs} outputs, but a robot with {robot.drive} takes {len(robot.output_names)}"

@@ -13,7 +13,7 @@ MAX_SENSORS = 256
 
 
 def paper_sensors(radius: float = 0.2) -> tuple[Sensor, ...]:
-    """Two light sensors and a wall warning, their distances in proportion to the body."""
+    """Dolson and Park's sensors: two light sensors and a wall warning. Their distances scale with the radius."""
     return (
         GlowSensor(kind="light", angle=40, near=5 * radius),
         GlowSensor(kind="light", angle=-40, near=5 * radius),
@@ -22,18 +22,26 @@ def paper_sensors(radius: float = 0.2) -> tuple[Sensor, ...]:
 
 
 class Robot(Section):
+    """The robot: a disc with motors and sensors. In a contest, both robots have the same body."""
+
     radius: Annotated[float, Field(ge=1e-3, le=1e4)] = 0.2
-    """Of the body, a disc."""
+    """The radius of the robot's round body, in metres."""
     speed: Annotated[float, Field(gt=0, le=1e5)] = 1.0
-    """Top speed, in distance a second."""
+    """The robot's top speed, in metres per second."""
     turn: Annotated[float, Field(gt=0, le=100)] = 1.0
-    """Top rate of turn, in radians a second."""
+    """The robot's fastest rate of turning, in radians per second. One radian is about 57 degrees."""
     drive: Literal["wheels", "steering"] = "wheels"
-    """The outputs: left and right wheel in [-1, 1]; or turn left, turn right and forward in [0, 1]."""
+    """How the network's outputs move the robot. `wheels`: there are two outputs, left and right, each from -1 to 1.
+    The robot drives at `speed` × (left + right) / 2 and turns left at `turn` × (right - left) / 2. `steering`: there
+    are three outputs, left, right and forward, each from 0 to 1. It drives at `speed` × forward and turns left at
+    `turn` × (left - right).
+    """
     sensors: Annotated[tuple[Sensor, ...], Field(min_length=1, max_length=MAX_SENSORS)] = Field(
         default_factory=paper_sensors
     )
-    """The network's inputs, in order."""
+    """The robot's sensors. Each gives the network one input, in the order of this list. The default is a light
+    sensor 40 degrees to each side, and a wall warning straight ahead.
+    """
 
     @property
     def input_names(self) -> tuple[str, ...]:
@@ -45,7 +53,7 @@ class Robot(Section):
 
     @property
     def output_range(self) -> tuple[int, int]:
-        """What the motors take."""
+        """The lowest and highest output that the motors follow. An output beyond them counts as the nearer one."""
         return (-1, 1) if self.drive == "wheels" else (0, 1)
 
 

@@ -16,38 +16,56 @@ from .state import Scene
 
 
 class RimSensor(Section):
+    """A sensor that sits on the edge of the robot's body and faces outwards."""
+
     angle: Annotated[float, Field(ge=-360, le=360)] = 0.0
-    """Where it sits on the rim and faces, in degrees to the left of straight ahead."""
+    """Where the sensor sits on the edge of the body, and so which way it faces, in degrees. 0 is straight ahead, 90
+    is to the left and -90 is to the right.
+    """
 
 
 class GlowSensor(RimSensor):
-    """min(1, noise × Σ gain / max(1, (distance / near)²)) over the lights, or the robot, in view."""
+    """A `light` sensor sees the lights, and a `robot` sensor sees the other robot. Each one that is in view and not
+    behind a wall adds `gain` / max(1, (distance / `near`)²) to the reading, which is at most 1. With the defaults
+    and no noise, one light 2 metres away reads 0.3 / 4 = 0.075.
+    """
 
     kind: Literal["light", "robot"]
     view: Annotated[float, Field(gt=0, le=360)] = 180.0
-    """Its field of view in degrees."""
+    """The width of the sensor's field of view, in degrees. With 180, it sees 90 degrees to each side of the way that
+    it faces.
+    """
     gain: Positive = 0.3
-    """The reading for one source that is near."""
+    """What one light or robot adds to the reading when it is no further away than `near`."""
     near: Positive = 1.0
-    """Beyond this distance a source fades with its square."""
+    """The distance from the sensor, in metres, up to which a light or robot reads at full strength. At twice this
+    distance it reads a quarter as much.
+    """
     noise: Rate = 0.05
-    """A reading is off by up to this share."""
+    """The largest random error of a reading, as a fraction of it. With 0.05, each reading is multiplied by a random
+    number from 0.95 to 1.05.
+    """
 
 
 class RaySensor(RimSensor):
-    """Something solid ahead: a warning reads 1 or 0, a range finder 1 - distance / range."""
+    """Looks along a straight line for a wall or the other robot, and reads 0 if there is none within `range`.
+    Otherwise a `wall_warning` reads 1, and a `range` sensor reads 1 - distance / `range`, which rises to 1 as the
+    obstacle comes closer.
+    """
 
     kind: Literal["wall_warning", "range"]
     range: Positive = 0.5
-    """How far it reaches from the rim."""
+    """How far the sensor sees, in metres from the edge of the robot's body."""
 
 
 class EnergySensor(Section):
-    """energy / scale, 1 - energy / scale, or the lead over the other robot / scale; cut off at 0 or ±1."""
+    """Senses energy. `energy` reads energy / `scale`, and `low_energy` reads 1 - energy / `scale`, both kept between
+    0 and 1. `energy_lead` reads (own energy - the other robot's) / `scale`, kept between -1 and 1.
+    """
 
     kind: Literal["energy", "low_energy", "energy_lead"]
     scale: Positive = 10.0
-    """The energy that spans the whole reading."""
+    """The amount of energy that changes the reading by 1."""
 
 
 Sensor = Annotated[GlowSensor | RaySensor | EnergySensor, Field(discriminator="kind")]

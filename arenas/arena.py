@@ -15,38 +15,55 @@ Margin = Annotated[float, Field(ge=0, le=1e5)]
 
 
 class Lights(Section):
+    """The lights that robots eat. They are either placed at random for each trial, or fixed."""
+
     count: Annotated[int, Field(ge=0, le=MAX_LIGHTS)] = 10
-    """How many lights each trial draws, unless positions are given."""
+    """The number of lights that are placed at random in each trial. It is ignored if `positions` is given."""
     margin: Margin = 0.5
-    """Random lights keep this far from the outer walls."""
+    """The least distance from a random light to the outer walls, in metres."""
     mirrored: bool = False
-    """Random lights come in left-right pairs, an odd one on the centre line."""
+    """If true, random lights come in pairs that mirror each other from left to right, so that neither side is
+    better. With an odd count, the last light lies on the centre line.
+    """
     positions: Annotated[tuple[tuple[Coordinate, Coordinate], ...], Field(max_length=MAX_LIGHTS)] | None = None
-    """A fixed layout, each light as [x, y]; null for a random one."""
+    """Fixed places for the lights, each as [x, y] in metres, for example [[1, 2], [5, 6]]. With null, the lights are
+    placed at random.
+    """
 
     @property
     def total(self) -> int:
+        """The number of lights at the start of a bout."""
         return self.count if self.positions is None else len(self.positions)
 
 
 class Starts(Section):
+    """Where the robots stand at the start of a bout, and which way they face."""
+
     margin: Margin = 1.0
-    """Random starts keep this far from the outer walls."""
+    """The least distance from the centre of a robot that starts at random to the outer walls, in metres."""
     poses: Annotated[tuple[tuple[Coordinate, Coordinate, Coordinate], ...], Field(max_length=2)] = ()
-    """Fixed starts, each as [x, y, heading in degrees]. A robot without one starts at random."""
+    """Fixed starts for up to two robots, each as [x, y, heading]. x and y are in metres. The heading is in degrees:
+    0 faces right and 90 faces up. A robot without a pose starts at a random place and heading.
+    """
     mirrored: bool = False
-    """A second robot without a pose starts as the first one's left-right mirror image."""
+    """If true, a second robot that has no pose starts as the mirror image of the first, from left to right."""
 
 
 class Arena(Section):
+    """A rectangular room with walls, lights and starting places. (0, 0) is its bottom left corner, x points right
+    and y points up. Lengths are called metres, but any unit works if the robot and the rules use it too.
+    """
+
     size: tuple[Length, Length] = (7.0, 7.0)
-    """Width and height inside the outer walls."""
+    """The [width, height] of the floor inside the outer walls, in metres."""
     walls: Annotated[
         tuple[tuple[Coordinate, Coordinate, Coordinate, Coordinate], ...], Field(max_length=MAX_WALLS)
     ] = ()
-    """Inner walls, each as [x1, y1, x2, y2]."""
+    """The inner walls. Each is a straight line [x1, y1, x2, y2] from one end to the other, in metres. Walls stop
+    robots, and hide what is behind them from the sensors.
+    """
     wall_thickness: Length = 0.1
-    """Of the inner walls, whose ends are round."""
+    """The thickness of every inner wall, in metres. The ends of a wall are rounded."""
     lights: Lights = Field(default_factory=Lights)
     starts: Starts = Field(default_factory=Starts)
 

@@ -22,9 +22,21 @@ from .tuning.freeze import Polisher
 
 
 class Batch(NamedTuple):
-    """Marks a function that takes all of a generation's `Genomes` and returns a fitness for each."""
+    """Wraps a fitness function that scores a whole generation in one call, which is faster than one call per genome.
+
+    ```python
+    from neatarena import neat
+
+    def fitness(genomes):
+        outputs = genomes.predict([[0.0], [1.0]])  # shape (genomes, 2 rows, 1 output)
+        return outputs[:, 1, 0] - outputs[:, 0, 0]
+
+    result = neat.evolve(neat.Batch(fitness), inputs=1, outputs=1, generations=5)
+    ```
+    """
 
     fitness: Callable[[Genomes], ArrayLike]
+    """A function that takes `Genomes` and returns one number for each genome, in the same order."""
 
 
 Fitness = Callable[[Genome], float] | Batch | Examples
@@ -32,14 +44,20 @@ Fitness = Callable[[Genome], float] | Batch | Examples
 
 @dataclass(frozen=True)
 class Result:
+    """What `evolve` returns: the best genome, and how much work it took to find."""
+
     genome: Genome
     """The fittest of all the genomes that were scored."""
     fitness: float
+    """The fitness of `genome`."""
     generations: int
+    """The number of generations that were scored."""
     evaluations: int
+    """The number of times that a genome was scored. Each step of a gradient descent counts as two."""
     solved: bool
+    """True if `fitness` reached the `target` that was given to `evolve`."""
     seed: int
-    """Pass it to `evolve` to repeat the run."""
+    """The seed of the run. Pass it to `evolve` to repeat the run exactly."""
 
 
 def evolve(
@@ -54,10 +72,28 @@ def evolve(
     executor: Executor | None = None,
     observer: Callable[[Generation], None] | None = None,
 ) -> Result:
-    """Maximise a fitness, until it reaches `target` or `generations` have been scored.
+    """Evolve networks that maximise a fitness, and return the best one in a `Result`.
 
-    A function of one genome runs on `executor`, if one is given. The result does not depend on that.
-    With `seed=None`, a new seed is drawn, and the result gives it.
+    - `fitness` is a function that takes a `Genome` and returns a finite number, where higher is better. It can also be
+      a `Batch` or `Examples`.
+    - `inputs` and `outputs` are the numbers of input and output nodes of every network.
+    - `settings` is a `Settings`. Without it, the defaults are used.
+    - The run stops after `generations` generations, or as soon as a fitness reaches `target`.
+    - The same `seed` gives the same run. With `seed=None` a new one is drawn, and the result tells which.
+    - `executor`, such as a `ProcessPoolExecutor`, scores several genomes at a time. It needs a function of one genome,
+      and does not change the result.
+    - `observer` is called with each `Generation` once it has been scored, for example to print progress.
+
+    ```python
+    from neatarena import neat
+
+    def fitness(genome):
+        (output,) = genome.network()([1.0, 0.0])
+        return -abs(output - 0.25)
+
+    result = neat.evolve(fitness, inputs=2, outputs=1, target=-0.01, seed=1)
+    print(result.solved, result.genome)
+    ```
     """
     _check_callers(fitness, executor, observer)
     generations = checked_count("generations", generations)
@@ -120,13 +156,18 @@ def _check_callers(fitness: object, executor: object, observer: object) -> None:
         check_type("observer", observer, Callable, "a function")
     if executor is not None:
         if isinstance(executor, type) or not hasattr(executor, "map"):
-            raise ValueError(f"executor must be one such as ProcessPoolExecutor(), not {executor!r:.60}")
+            raise ValueError(f"executor must be an object such as ProcessPoolExecutor(), not {executor!r:.60}")
         if isinstance(fitness, Batch | Examples):
-            raise ValueError("an executor needs a function of one genome")
+            raise ValueError("an executor needs a function of one genome; a neat.Batch or neat.Examples cannot use one")
 
 
 def minimize(genome: Genome, examples: Examples, least_fitness: float) -> Genome:
-    """The smallest genome that cutting and polishing lead to, with at least this fitness, or else the same one."""
+    """Make a genome smaller while its fitness on `examples` stays at `least_fitness` or above.
+
+    It deletes nodes and links, and tunes the remaining weights to make up for them. It returns the smallest genome that
+    it finds, or the given one if nothing can go. The fitness of `Examples` is minus the sum of the squared errors, so
+    `least_fitness=-0.1` allows a sum of up to 0.1.
+    """
     check_type("genome", genome, Genome, "a neat.Genome")
     check_type("examples", examples, Examples, "neat.Examples")
     floor = np.array([checked_number("least_fitness", least_fitness)])

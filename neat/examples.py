@@ -22,12 +22,26 @@ _ROUNDING = 1e-6
 
 
 class Examples:
-    """Its fitness is minus the sum of the squared errors. A recurrent network reads the rows as a sequence.
+    """A problem that is given as a table of inputs, and the outputs that are wanted for them.
 
-    A genome is refused if its outputs' activation cannot reach the targets.
+    `inputs` has the shape (rows, inputs) and `targets` has the shape (rows, outputs). A flat list counts as one column.
+    A genome's fitness is -Σ (output - target)² over all rows and outputs, so 0 is perfect. A recurrent network reads
+    the rows in order, as one sequence.
+
+    Scoring raises a `ValueError` if the output activation cannot reach the targets. The default, `sigmoid`, gives only
+    0 to 1.
+
+    ```python
+    from neatarena import neat
+
+    xor = neat.Examples([[0, 0], [0, 1], [1, 0], [1, 1]], [0, 1, 1, 0])
+    result = neat.evolve(xor, inputs=2, outputs=1, target=-0.1, generations=300, seed=1)
+    print(result.genome.predict(xor.inputs).round(1))
+    ```
     """
 
     repairs = 8
+    """How many deletions `minimize` tries to make up for by tuning, of nodes and then of links, before it stops."""
 
     def __init__(self, inputs: ArrayLike, targets: ArrayLike) -> None:
         self.inputs, self.targets = _table("inputs", inputs, INPUT_LIMIT), _table("targets", targets, VALUE_LIMIT)
@@ -39,7 +53,10 @@ class Examples:
         """For each activation and each column of targets."""
 
     def screen(self, genomes: Genomes, activity: Records = None) -> Array:
-        """The fitness of each genome."""
+        """Return the fitness of each genome, as an array of shape (genomes,).
+
+        If `activity` from `genomes.new_activity()` is given, the values of the nodes are added to it.
+        """
         check_type("genomes", genomes, Genomes, "neat.Genomes, such as neat.Genomes.of([genome])")
         self._check_outputs(genomes)
         size = max(1, _OUTPUTS_AT_ONCE // self.targets.size)
@@ -56,25 +73,32 @@ class Examples:
         return np.concatenate(fitness)
 
     def polish(self, genome: Genome, steps: int = 200, target: float = np.inf, limit: float | None = None) -> Polished:
-        """Descend the exact gradient, until the fitness reaches the target.
+        """Tune a genome's weights and biases by gradient descent on the squared error, as `descend` does.
 
-        Weights are kept within ±`limit`, as in `descend`. If they begin within it, the result is never worse.
+        It stops after `steps` steps, or when the fitness reaches `target`. The result has the new `genome`, its
+        `fitness`, and the number of `evaluations`. Weights stay within ±`limit`, and if they start within it, the
+        fitness never gets worse.
         """
         self._check_outputs(Genomes.of([genome]))
         enough = -checked_number("target", target)
         return descend(genome, self.inputs, squared_error(self.targets), steps, enough, limit)
 
     def examine(self, genome: Genome) -> Array:
+        """Return the fitness of one genome, as an array of shape (1,)."""
         return self.screen(Genomes.of([genome]))
 
     def activity(self, genome: Genome) -> Records:
+        """Run a genome on all rows, and return the activity of its nodes, as `Genomes.new_activity` describes it."""
         genomes = Genomes.of([genome])
         activity = genomes.new_activity()
         self.screen(genomes, activity)
         return activity
 
     def repair(self, genome: Genome, floor: Array) -> tuple[Genome, Array]:
-        """A descent that ends in a local minimum begins again from new weights."""
+        """Tune a genome until its fitness reaches `floor[0]`, and return the best genome found with its fitness.
+
+        If the descent gets stuck below that, it starts again from random weights, up to 20 times.
+        """
         best, stream, draws = self.polish(genome, target=floor[0]), stream_of(0), np.empty(len(genome.parameters))
         for _ in range(_RESTARTS):
             if best.fitness >= floor[0]:

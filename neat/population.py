@@ -1,4 +1,4 @@
-"""The algorithm's one stateful object."""
+"""A population, and the steps that lead from one generation to the next."""
 
 import copy
 import math
@@ -38,37 +38,54 @@ from .tuning.freeze import Plateau, Polisher, polish_leaders
 
 MAX_FIRST_LINKS = 50_000_000
 MAX_FIRST_NODES = 100_000_000
-"""A population may not start with more of either, nor be enlarged to more."""
+"""The most links and nodes that a whole population may have when it is made, or when it is enlarged."""
 
 _UNUSED_STREAM = stream_of(0)
 
 
 @dataclass(frozen=True)
 class Generation:
-    """A scored generation, as `Population.tell` returns it."""
+    """A generation that has been scored, as `Population.tell` returns it."""
 
     number: int
+    """Which generation this is. The first is number 1."""
     genomes: Genomes
+    """The genomes that were scored."""
     fitness: Array
+    """The fitness of each genome, as an array of shape (genomes,)."""
     species: Records
-    """A record for each: `id`, `size`, `age`, `best`, `mean`, `stagnant`, `offspring`, `growing`, `pruning`."""
+    """A numpy structured array with one row for each species, so `species["size"]` gives all their sizes.
+
+    - `id` is a number that the species keeps for life, and `size` is its number of members.
+    - `best` and `mean` are the highest and the mean fitness of its members.
+    - `age` counts the generations that it has bred, and `stagnant` those since its last progress.
+    - `offspring` is its number of children in the next generation.
+    - `growing` and `pruning` say whether those children could gain genes, and whether they could lose them.
+    """
     leaders: Array
-    """The position of each species' best genome, the fittest first."""
+    """For each species, the index in `genomes` of its fittest member. The fittest of them comes first."""
     ranking: Array
-    """Positions by species, and within a species from the best down."""
+    """The indices of all genomes, species by species, and within a species from the fittest down."""
     evaluations: int
-    """One for each genome, and those of any polishing."""
+    """The number of times that a genome was scored: once for each, plus those of any gradient descent."""
 
     @property
     def best(self) -> Genome:
+        """The fittest genome of this generation."""
         return self.genomes[self.leaders[0]]
 
     @property
     def best_fitness(self) -> float:
+        """The fitness of `best`."""
         return float(self.fitness[self.leaders[0]])
 
     def consensus(self, share: float) -> Genome:
-        """The best genome, with its weights averaged over the top share of its species."""
+        """Return the best genome, with each weight and bias averaged over the fittest members of its species.
+
+        `share` is the fraction of the species to average, above 0 and up to 1. With 0.25 and 10 members, it is the best
+        3, since the count is rounded up. When fitness is noisy, this average often does better than the best genome,
+        which may only have been lucky.
+        """
         first = int((self.ranking == self.leaders[0]).argmax())
         size = self.species["size"][self.species["first"] == first][0]
         genes = self.best.genes
@@ -77,16 +94,31 @@ class Generation:
 
     @property
     def pruning_share(self) -> float:
-        """The share of genomes whose species is in a pruning phase."""
+        """The fraction of the genomes, from 0 to 1, whose species is pruning."""
         return float(self.species["size"] @ self.species["pruning"]) / len(self.fitness)
 
 
 class Population:
-    """NEAT behind `ask` and `tell`. Equal settings, seed and fitness give equal genomes.
+    """A population that evolves by NEAT, for when you want to write the loop yourself.
 
-    `fitness_range` matters only to `pruning.scale_rates`. With `ancestor`, the first generation is that
-    genome, clipped to `mutation.limit`, and mutations of its weights. With `seed=None` a seed is drawn, and
-    the attribute `seed` tells which.
+    Call `ask` for the genomes, score them, and give their fitness to `tell`, which breeds the next generation.
+
+    - `inputs` and `outputs` are the numbers of input and output nodes of every network.
+    - The same `settings`, `seed` and fitness values always give the same genomes. With `seed=None` a new seed is drawn,
+      and the attribute `seed` tells which.
+    - `fitness_range` is the (lowest, highest) possible fitness. Only `pruning.scale_rates` uses it.
+    - With an `ancestor`, the first generation is that genome and copies of it with mutated weights, all kept within
+      `mutation.limit`. Without one, every input is linked to every output by a random weight.
+
+    ```python
+    from neatarena import neat
+
+    population = neat.Population(inputs=2, outputs=1, seed=1)
+    for _ in range(10):
+        fitness = [genome.network()([1.0, 0.5])[0] for genome in population.ask()]
+        generation = population.tell(fitness)
+    print(generation.number, generation.best_fitness)
+    ```
     """
 
     def __init__(
@@ -110,7 +142,7 @@ class Population:
         self.seed, self.fitness_range = _checked_seed(seed), fitness_range
         self._adopt(settings)
         self.generation = 0
-        """How many generations have been scored."""
+        """The number of generations that have been scored so far."""
         self._threshold, self._phase, self._next_species = settings.species.threshold, Phase(), 1
         self._plateau, self._asked = Plateau(), False
 
@@ -122,7 +154,10 @@ class Population:
 
     @property
     def settings(self) -> Settings:
-        """May be replaced between generations, except for `network.recurrent`. A lower limit clips the genomes."""
+        """The settings in use. You can assign new ones between generations, but `network.recurrent` cannot change.
+
+        A lower `mutation.limit` cuts down the weights of the present genomes at once.
+        """
         return self._settings
 
     @settings.setter
@@ -149,15 +184,18 @@ class Population:
         vars(self).update(copy.deepcopy(attributes))
 
     def ask(self) -> Genomes:
-        """The genomes to score. Asking again before `tell` gives the same ones."""
+        """Return the genomes that are to be scored. Asking again before `tell` gives the same ones."""
         self._asked = True
         return self._genomes
 
     def tell(self, fitness: ArrayLike, activity: Array | None = None, polish: Polisher | None = None) -> Generation:
-        """Take one finite fitness for each asked genome, higher being better, and breed the next generation.
+        """Take the fitness of the genomes from `ask`, breed the next generation, and return the scored one.
 
-        `pruning.choose: saliency` also needs the genomes' `activity`, as `Genomes.predict` measures it.
-        `polish` is what the `freeze` settings call, such as `Examples.polish`.
+        - `fitness` has one finite number for each genome, in the same order. Higher is better.
+        - `activity` is needed only for `pruning.choose: saliency`. Get it from `genomes.new_activity()`, and fill it
+          with `genomes.predict(rows, activity)`.
+        - `polish` is a function that tunes one genome's weights, such as `Examples.polish`. The `freeze` settings say
+          when it is called.
         """
         parents, leaders = self._rank(self._checked_fitness(fitness), self._checked_activity(activity))
         self.generation += 1
@@ -202,7 +240,9 @@ class Population:
     def _checked_activity(self, activity: Array | None) -> Array:
         by_saliency = self._settings.pruning.choose == "saliency"
         if by_saliency and activity is None:
-            raise ValueError("pruning.choose is saliency, so tell() needs the genomes' activity")
+            raise ValueError(
+                "pruning.choose is saliency, so tell() needs the genomes' activity; see Genomes.new_activity"
+            )
         return self._genomes.checked_activity(activity if by_saliency else None)
 
     def _rank(self, fitness: Array, activity: Array) -> tuple[Parents, Array]:
@@ -242,15 +282,19 @@ class Population:
             self._threshold = steered(self._threshold, len(self._species), settings.target)
 
     def state(self) -> dict[str, Array]:
-        """The seed, the size and all that changes as the population evolves, as plain arrays for `numpy.savez`."""
+        """Return all that is needed to go on later, as a dict of arrays that `numpy.savez` can save.
+
+        It holds the genomes, the species, the seed and the `population` setting, but no other settings.
+        """
         counters = Counters(self.generation, self._threshold, self._next_species, self._phase, self._plateau)
         history, size = self._nursery.known.history, self._settings.population
         return arrays_of(State(self._genomes, self._membership, self._species, history, counters, self.seed, size))
 
     def restore(self, state: Mapping[str, Array]) -> Self:
-        """Go on from a `state`, with its seed and its `population` setting. The other settings stay as they are.
+        """Go on from a saved `state`, and return this population.
 
-        Raises ValueError, and changes nothing, if the state is damaged or its networks have another shape.
+        The seed and the `population` setting come from the state, and the other settings stay as they are. If the state
+        is damaged, or its networks have other inputs or outputs, this raises a `ValueError` and changes nothing.
         """
         saved = state_of(state, self.shape, self.seed, self._settings.population)
         self._adopt(self._settings.model_copy(update={"population": saved.size}))
@@ -270,7 +314,9 @@ def _checked_seed(seed: int | None) -> int:
 
 
 def check_size(population: int, nodes: float, links: float) -> None:
-    """`nodes` and `links` are those of one genome."""
+    """Raise ValueError if a population would be too large for memory. `nodes` and `links` are per genome."""
     for name, count, most in (("links", links, MAX_FIRST_LINKS), ("nodes", nodes, MAX_FIRST_NODES)):
         if population * count > most:
-            raise ValueError(f"a generation of {population:,} genomes would have over {most:,} {name}")
+            raise ValueError(
+                f"a generation of {population:,} genomes would have over {most:,} {name}; lower the population"
+            )

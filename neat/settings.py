@@ -1,4 +1,7 @@
-"""The settings of the algorithm; those of pruning are in `schedules.py`. Descriptions become comments in a config."""
+"""The settings of NEAT. Those of pruning are in `pruning/schedules.py`.
+
+Each description also appears in docs/settings.md, and as a comment in the configs that `neatarena init` writes.
+"""
 
 from typing import Annotated, Literal
 
@@ -12,139 +15,274 @@ PopulationSize = Annotated[int, Field(ge=2, le=1_000_000)]
 
 
 class NetworkSettings(Section):
+    """The kind of network that evolves. A node's value is activation(bias + the sum of weight × source value over
+    its incoming links).
+    """
+
     recurrent: bool = False
-    """Allow loops. Every neuron then reads the values of the step before."""
+    """If true, links may form loops, which gives a network a memory. Each hidden or output node then reads the
+    present inputs, but the values that the other nodes had one step earlier. If false, signals flow from the inputs
+    to the outputs within one step.
+    """
     hidden_activations: Annotated[tuple[Activation, ...], Field(min_length=1)] = ("sigmoid",)
-    """A new hidden node gets one of these."""
+    """The activation functions for hidden nodes. Each new node gets one from this list at random. For a weighted sum
+    x, `sigmoid` is 1 / (1 + exp(-4.9x)), `tanh` is tanh(x), `steep_tanh` is tanh(4.9x), `relu` is max(0, x), and
+    `identity` is x.
+    """
     output_activation: Activation = "sigmoid"
-    """The activation of every output."""
+    """The activation function of every output node, which sets the range of the outputs: 0 to 1 for `sigmoid`, -1 to
+    1 for `tanh` and `steep_tanh`, 0 or more for `relu`, and any number for `identity`.
+    """
 
 
 class MutationSettings(Section):
+    """The random changes that make a child differ from its parents. A probability of 0.03 means 3 times in 100."""
+
     add_node: Rate = 0.03
-    """Chance that a growing child gains a node, and that a pruning one loses one."""
+    """The probability that a child gains a hidden node. While its species is pruning, this is the probability that
+    it loses one.
+    """
     add_link: Rate = 0.05
-    """Chance that a growing child gains a link, and that a pruning one loses one."""
+    """The probability that a child gains a link. While its species is pruning, this is the probability that it loses
+    one.
+    """
     new_node: Literal["split", "beside"] = "split"
-    """A new node splits a link, or sits beside a neuron: it reads what that one reads, and feeds it."""
+    """How a new node is connected. First a link from A to B is chosen at random. `split` disables that link, and
+    joins A to the new node with weight 1 and the new node to B with the old weight. `beside` keeps the link: the new
+    node reads every node that B reads, and feeds B, all with random weights.
+    """
     split_disabled: bool = False
-    """A new node may also be put on a disabled link."""
+    """If true, the link that is chosen for a new node may be a disabled one. If false, it is always an enabled one."""
     node_ids: Literal["by_link", "by_count"] = "by_link"
-    """New nodes of two genomes are the same gene if they sit on the same link, or if both are, say, the third."""
+    """When the new nodes of two genomes count as the same gene, for crossover and for species. `by_link`: when both
+    were put on the same link. `by_count`: when both genomes added them at the same count, for example each as its
+    third hidden node.
+    """
     new_link: Literal["any", "missing"] = "any"
-    """any: a new link may revive a disabled one. missing: it never does, and leaves an output only if recurrent."""
+    """Which two nodes a new link may join. `any`: two that no enabled link joins, so a disabled link can come back
+    with a new weight. `missing`: only two that have no link at all, and a link then starts at an output only if the
+    network is recurrent.
+    """
     enable_link: Rate = 0.0
-    """Chance that each disabled link is enabled again when a child's weights change."""
+    """When a child's weights mutate, each of its disabled links is enabled again with this probability."""
     exclusive: bool = False
-    """A child gets a node, or a link, or weight changes, never two of them."""
+    """If true, a child gets only one kind of mutation: a change of a node, or else of a link, or else of its
+    weights. If false, it can get all three.
+    """
     weights: Rate = 0.8
-    """Chance that a child's weights and biases change at all."""
+    """The probability that a child's weights and biases mutate at all. If they do, `weight_rate`, `bias_rate` and
+    `slope_rate` decide which of them change.
+    """
     weight_rate: Rate = 1.0
-    """Chance that each of its weights then changes."""
+    """When a child's weights mutate, each weight changes with this probability."""
     weight_sigma: Amount = 0.5
-    """Standard deviation of a change in a weight."""
+    """The usual size of a change in a weight. The change is drawn from a normal distribution with mean 0 and this
+    standard deviation.
+    """
     relative_sigma: Amount = 0.0
-    """That deviation grows by this share of the weight's size."""
+    """Makes large weights take larger steps. The standard deviation of a change is `weight_sigma` + `relative_sigma`
+    × abs(weight).
+    """
     bias_rate: Rate = 1.0
-    """Chance that each of its biases then changes."""
+    """When a child's weights mutate, each bias changes with this probability."""
     bias_sigma: Amount = 0.5
-    """Standard deviation of a change in a bias."""
+    """The usual size of a change in a bias. The change is drawn from a normal distribution with mean 0 and this
+    standard deviation.
+    """
     slope_rate: Rate = 0.0
-    """Chance that each neuron then gets steeper or flatter: one factor scales its bias and its incoming weights."""
+    """When a child's weights mutate, each hidden or output node changes its steepness with this probability. Its
+    bias and all its incoming weights are then multiplied by one random factor.
+    """
     slope_sigma: Amount = 0.1
-    """Standard deviation of that factor, whose mean is 1."""
+    """The standard deviation of the factor that `slope_rate` applies. The factor is drawn from a normal distribution
+    with mean 1.
+    """
     sigma_spread: Annotated[float, Field(ge=1, le=1000)] = 1.0
-    """Each child scales the deviations of weights and biases by a factor between 1/this and this."""
+    """Lets some children take small steps and others large ones. Each child multiplies the changes to its weights
+    and biases by one random factor from 1 / `sigma_spread` to `sigma_spread`. With 4, the factor is from 0.25 to 4.
+    With 1, all children take steps of the same usual size.
+    """
     difference: Amount = 0.0
-    """Weights also move by this multiple of the difference between two breeding members of the species."""
+    """The strength of difference mutation, which 0 turns off. When a child's weights mutate, two members A and B of
+    its species are chosen as parents are. Each weight and bias then moves by `difference` × (its value in A - its
+    value in B), so the steps shrink as the species comes to agree.
+    """
     replace: Rate = 0.1
-    """Chance that a changing weight is drawn anew instead."""
+    """The probability that a weight which mutates is replaced by a new random weight, instead of moving a step from
+    its old value.
+    """
     initial_sigma: Amount = 1.0
-    """Standard deviation of a new weight."""
+    """The usual size of a new random weight, as in the first generation. It is drawn from a normal distribution with
+    mean 0 and this standard deviation.
+    """
     link_sigma: Positive | None = None
-    """The same for a link that is added, or that leaves a node beside; null for initial_sigma."""
+    """The standard deviation of the weight of a link that `add_link` adds, and of the link that leaves a new
+    `beside` node. A small value lets a new link start with little effect. With null, `initial_sigma` is used.
+    """
     limit: Positive = 30.0
-    """Weights and biases stay within plus and minus this. An ancestor's are clipped to it."""
+    """The largest size of a weight or a bias: with 30, all stay between -30 and 30. If a run starts from an existing
+    genome, larger values in it are cut down to this size.
+    """
     before_crossover: bool = False
-    """Mutate both parents and then cross them, instead of mutating their child."""
+    """If true, the parents are mutated first and then crossed. If false, they are crossed first and then the child
+    is mutated.
+    """
 
 
 class SpeciesSettings(Section):
+    """Similar genomes are grouped into species, and compete mainly within them. The distance between two genomes is
+    `excess` × E + `disjoint` × D + `weight` × W, where E and D count the links that only one of them has, and W is
+    the mean absolute difference between the weights of the links that both have.
+    """
+
     excess: Amount = 1.0
-    """Distance for each excess gene (c1)."""
+    """The distance that each excess link adds (c1 in the NEAT paper). An excess link is in only one of the two
+    genomes, and is newer than every link of the other.
+    """
     disjoint: Amount = 1.0
-    """Distance for each disjoint gene (c2)."""
+    """The distance that each disjoint link adds (c2 in the NEAT paper). A disjoint link is in only one of the two
+    genomes, and is older than the newest link of the other.
+    """
     weight: Amount = 0.4
-    """Distance for each unit of mean weight difference (c3)."""
+    """The factor on W, the mean absolute difference between the weights of the links that both genomes have (c3 in
+    the NEAT paper).
+    """
     normalise: bool = False
-    """Divide the excess and disjoint counts by the larger genome's gene count."""
+    """If true, the counts of excess and disjoint links are divided by the number of links in the larger of the two
+    genomes.
+    """
     threshold: Positive = 3.0
-    """Genomes nearer than this are one species."""
+    """Two genomes belong to the same species if their distance is less than this. A lower threshold gives more
+    species. If `target` is set, this is only the starting value.
+    """
     target: PositiveCount | None = 10
-    """The threshold steers towards this many species, and there are at most 4 times as many; null keeps it fixed."""
+    """The number of species to aim for. After each generation the threshold rises if there are more species than
+    this, and falls if there are fewer. There are never more than 4 × `target`. With null, the threshold stays fixed.
+    """
     grouping: Literal["representative", "linked"] = "representative"
-    """Compare a genome with one member of each species, or link all pairs under the threshold."""
+    """How genomes are sorted into species. `representative`: a genome joins the first species whose representative
+    is within the threshold, or else starts a new one. `linked`: any two genomes within the threshold are in the same
+    species, and so are all that a chain of such pairs connects.
+    """
     representative: Literal["best", "random"] = "best"
-    """A species is represented by its last best genome, or by a random member, drawn again whenever one joins."""
+    """The genome that stands for a species when genomes are sorted. `best`: its fittest member in the previous
+    generation. `random`: a random member, which is drawn again whenever a genome joins.
+    """
     stagnation: PositiveCount = 15
-    """A species is removed after this many generations without progress."""
+    """A species is removed after this many stagnant generations in a row, that is, generations without progress. The
+    `stagprune` strategy uses 2 × `pruning.patience` instead.
+    """
     best_stagnation: PositiveCount | None = None
-    """The species that holds the best genome is spared until this many, except under stagprune."""
+    """A longer limit, in stagnant generations, for the species that holds the fittest genome. With null, it has the
+    same limit as the others. This has no effect if `selection.keep_best` is true, or under the `stagprune` strategy.
+    """
     progress: Literal["best", "mean"] = "best"
-    """The fitness by which a species' progress is judged."""
+    """Which fitness must rise for a species to make progress. `best`: that of its fittest member. `mean`: the mean
+    of all its members.
+    """
     min_gain: Amount = 0.0
-    """Progress is a gain of at least this share of the species' record."""
+    """The smallest rise that counts as progress, as a fraction of the fitness at the species' last progress. With
+    0.01, a species that reached 100 must reach 101. With 0, any rise counts.
+    """
     young_age: Count = 10
-    """A species is young while it has bred fewer than this many times."""
+    """A species is young until it has bred for this many generations. See `young_factor`."""
     young_factor: Positive = 1.0
-    """A young species' share of the children is multiplied by this."""
+    """A young species' share of the children is multiplied by this. A value above 1 gives new species more time to
+    improve.
+    """
     old_age: Count = 30
-    """A species is old once it has bred more than this many times."""
+    """A species is old once it has bred for more than this many generations. See `old_factor`."""
     old_factor: Positive = 1.0
-    """An old species' share of the children is multiplied by this."""
+    """An old species' share of the children is multiplied by this. A value below 1 makes way for newer species."""
 
 
 class SelectionSettings(Section):
+    """Which genomes become parents, how they are crossed, and how many children each species gets."""
+
     survival: Annotated[float, Field(gt=0, le=1)] = 0.2
-    """The share of each species, its best, that breeds."""
+    """The fraction of each species that may become parents, counted from its fittest member down. With 0.2, the best
+    6 of a species of 30 may breed.
+    """
     survival_rounding: Literal["up", "nearest"] = "up"
-    """How that share is rounded to whole genomes. At least one always breeds."""
+    """How `survival` × the size of the species is rounded to a whole number of genomes. For 2.2, `up` gives 3 and
+    `nearest` gives 2. At least one genome always breeds.
+    """
     tournament: Annotated[int, Field(ge=1, le=1000)] = 1
-    """Each parent is the fittest of this many breeding members, drawn at random."""
+    """To choose a parent, this many of the members that may breed are drawn at random, and the fittest is taken.
+    With 1, all of them are equally likely. Larger values favour the fittest.
+    """
     elite_size: PositiveCount = 5
-    """A species of at least this size keeps its best genome unchanged."""
+    """In a species with at least this many members, the first child is an unchanged copy of the fittest member."""
     keep_best: bool = True
-    """Never lose the population's best genome, nor remove its species."""
+    """If true, the fittest genome of the whole population is always copied unchanged into the next generation, and
+    its species is never removed for stagnation.
+    """
     prefer_smaller: bool = True
-    """Of two equally fit genomes, rank the one with fewer links first."""
+    """If true, and two genomes are equally fit, the one with fewer enabled links ranks higher."""
     prefer_newer: bool = False
-    """Of two genomes that still tie, rank the later one first, so that a child can replace an equally fit parent."""
+    """Decides between two genomes that still tie. If true, the one that was bred later ranks higher, so a child can
+    replace an equally fit parent. If false, the earlier one does.
+    """
     crossover: Rate = 0.75
-    """Chance that a child is crossed from several parents."""
+    """The probability that a child has several parents instead of one. It takes its nodes and links from the fittest
+    of them, and its weights and biases from all.
+    """
     interspecies: Rate = 0.001
-    """Chance that the second parent is of any species."""
+    """In a crossover, the probability that each parent after the first comes from a species chosen at random,
+    instead of from the child's own.
+    """
     parents: Annotated[int, Field(ge=2, le=1000)] = 2
-    """How many parents a crossed child has. The average of many cancels the luck in their fitness."""
+    """The number of parents in a crossover. With `inherit: average`, many parents help when fitness is noisy,
+    because the luck of each one averages out.
+    """
     inherit: Literal["either", "average", "whole"] = "either"
-    """A common gene takes any one parent's weight, or their average. whole: also whether that parent has it enabled."""
+    """How a child gets a weight or bias that several of its parents have. `either`: from one of them at random.
+    `average`: as their mean. `whole`: as `either`, but a link is also enabled or disabled as it is in that parent.
+    """
     offspring: Literal["relative", "raw", "potential"] = "relative"
-    """Species breed by mean fitness above the worst genome, by raw mean fitness, or by potential."""
+    """How the children are shared among the species. Each gets a number in proportion to its score. `relative`: the
+    score is its mean fitness minus the lowest fitness in the population. `raw`: it is the mean fitness itself (or as
+    `relative`, if any fitness is negative). `potential`: it is the raw score × (1 - its stagnant generations / the
+    most that any species has).
+    """
 
 
 class FreezeSettings(Section):
+    """Tuning the weights of the best genomes by gradient descent during a run, while their nodes and links stay
+    fixed. It needs a problem with known right answers, such as XOR or `neat.Examples`.
+    """
+
     plateau: Count | None = None
-    """Pause for a gradient descent whenever the best fitness has not gained 1% in this many generations."""
+    """Tune the weights whenever the best fitness has not risen by more than 1% for this many generations, and then
+    go on evolving. With 0 they are tuned in every generation, and with null a plateau never starts any tuning.
+    """
     generation: PositiveCount | None = None
-    """Freeze the structure for good from this generation on, and descend in every one."""
+    """From this generation on, no node or link is added or deleted, and weights are tuned in every generation. With
+    null, the structure never freezes.
+    """
     genomes: PositiveCount = 1
-    """The best genomes of this many species descend, if the problem has a gradient."""
+    """How many genomes are tuned each time. They are the fittest members of this many species, starting with the
+    best species.
+    """
     steps: PositiveCount = 30
-    """The most gradient steps for each of them in a generation."""
+    """The largest number of gradient steps that each of those genomes takes in one generation."""
 
 
 class Settings(Section):
+    """All the settings of NEAT and pruning. They cannot be changed once made, and an unknown name raises an error.
+
+    Give each section as a dict of the values that should differ from the defaults:
+
+    ```python
+    from neatarena import neat
+
+    settings = neat.Settings(population=50, mutation={"add_node": 0.1}, pruning={"strategy": "adaptive"})
+    print(settings.mutation.add_node, settings.mutation.add_link)  # 0.1 0.05
+    ```
+    """
+
     population: PopulationSize = 150
-    """Genomes in each generation."""
+    """The number of genomes in each generation."""
     network: NetworkSettings = Field(default_factory=NetworkSettings)
     mutation: MutationSettings = Field(default_factory=MutationSettings)
     species: SpeciesSettings = Field(default_factory=SpeciesSettings)

@@ -137,10 +137,10 @@ def _check_counters(counters: Counters) -> None:
 def _check_species(state: State) -> None:
     species, membership, counters = state.species, state.membership, state.counters
     if len(membership) != len(state.genomes) or not _within(membership, 0, len(species) - 1):
-        raise ValueError("the species do not match the genomes")
+        raise ValueError("the state's species do not match the genomes")
     sizes = np.bincount(membership, minlength=len(species))
     if not (sizes.all() and (species["size"] == sizes).all() and (species["first"] == sizes.cumsum() - sizes).all()):
-        raise ValueError("the species do not match the genomes")
+        raise ValueError("the state's species do not match the genomes")
     largest = np.finfo(float).max
     ranges = {
         "id": (1, counters.next_species - 1),

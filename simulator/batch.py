@@ -21,14 +21,31 @@ from .world import Stage, World, stage_of
 
 
 class Results(NamedTuple):
-    """Arrays with a row for each player and a column for each bout."""
+    """What `Simulator.play` returns. Each array has a row for each player and a column for each bout."""
 
     own: Array
-    """The player's `OUTCOME`: `lights`, `ticks`, `energy`, `distance`, `result`, and so on."""
+    """What the player did in each bout, as a structured array of shape (players, bouts). Its fields are:
+
+    | field | meaning |
+    | --- | --- |
+    | `lights` | the number of lights that it ate |
+    | `ticks` | the number of ticks for which it was active |
+    | `status` | its state at the end: 0 active, 1 out after a stall, 2 out of energy |
+    | `result` | 1 for a win, -1 for a loss, and 0 for a draw or a bout alone |
+    | `spinning` | the ticks in which its turn was above 0.1 and above its advance, as fractions of the top rates |
+    | `idle` | the ticks in which its advance and its turn were both below 0.1 of the top rates |
+    | `stalls` | the number of times that it drove into a wall or the other robot |
+    | `forced_stalls` | the number of times that the other robot stalled against it |
+    | `energy` | the energy that it had at the end |
+    | `distance` | the length of its path, in metres |
+    """
     rival: Array
-    """The opponent's; alone, the player's again."""
+    """The same for the opponent. In a bout without one, this repeats `own`."""
     paths: Array
-    """(players, bouts, frames, x y heading), NaN after a bout's end."""
+    """The player's x and y in metres and heading in radians, as an array of shape (players, bouts, frames, 3).
+
+    Frame 0 is the start, and frame n is after n ticks. Frames after the end of a bout are NaN.
+    """
 
 
 def available_cores() -> int:
@@ -42,12 +59,22 @@ def _measured(players: Driver, activity: Array | None) -> Array:
 
 
 class Simulator:
-    """Plays bouts of one scenario, reusing a pymunk space for each worker."""
+    """Plays many bouts of one `Scenario` as fast as possible, without drawing them.
+
+    `workers` is the number of threads, by default one for each core. It never changes the results.
+
+    ```python
+    from neatarena.simulator import Scenario, Simulator, trial_seeds
+
+    results = Simulator(Scenario(), workers=1).play("forager", trial_seeds(20, 1, "example"))
+    print(results.own["lights"].shape, results.own["lights"].mean())  # 1 player, 20 bouts
+    ```
+    """
 
     def __init__(self, scenario: Scenario, workers: int | None = None) -> None:
         self.scenario = scenario
         self.ticks = 0
-        """The ticks simulated so far, summed over all bouts."""
+        """The number of ticks that have been simulated so far, summed over all bouts."""
         self._workers = min(max(workers or available_cores(), 1), 256)
         self._threads, self._busy = ThreadPoolExecutor(self._workers), threading.Lock()
         self._stages: dict[int, Stage] = {}
@@ -66,10 +93,16 @@ class Simulator:
         activity: Array | None = None,
         frames: int = 0,
     ) -> Results:
-        """Let each player play each trial, alone or against each opponent in turn.
+        """Let each player play every trial, alone or against each opponent, and return the `Results`.
 
-        `players` is one driver, or a `Brain` of many genomes. `trials` may have a row for each opponent.
-        `activity`, from `Genomes.new_activity`, gathers the players' node values.
+        - `players` is the name of a scripted driver, such as "forager", or an `agents.Brain(genome, sensors)`. A
+          `Brain` that holds `Genomes` counts as one player for each genome.
+        - `trials` is an array of shape (trials,), as `trial_seeds` gives it. With the shape (opponents, trials), each
+          opponent has trials of its own.
+        - `opponents` is a list of drivers. The results have all bouts against the first, then all against the second,
+          and so on.
+        - `activity`, from `Genomes.new_activity`, collects the values of the players' nodes in every tick.
+        - `frames` is how many positions of each bout to keep in `Results.paths`.
         """
         cast = cast_of([players, *opponents], self.scenario.robot)
         count, seats = driver_count(players), 2 if opponents else 1

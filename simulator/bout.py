@@ -24,10 +24,22 @@ _Edit = tuple[int, Literal["steer", "take_over"], tuple[Any, ...]]
 
 
 class Bout:
-    """The very bout that `Simulator.play` scores for this trial. `drivers` are the player, then any opponent.
+    """One bout that you play a tick at a time. It gives exactly the result that `Simulator.play` gives.
 
-    `robots` and `values` are read-only arrays, ordered by seat, that change as the bout goes on. A copy of a bout,
-    or a pickled one, is independent and goes on exactly as the original would.
+    `drivers` lists the player and then any opponent, and a robot's place in that list is its seat. A driver is an
+    `agents.Brain`, the name of a script, or "manual" for a robot that you `steer`. `trial` is a whole number that
+    decides the random lights, starts and sensor noise.
+
+    A copy of a bout, or a pickled one, is independent, and goes on exactly as the original would.
+
+    ```python
+    from neatarena.simulator import Bout, Scenario
+
+    bout = Bout(Scenario(), ["forager"], trial=0)
+    while not bout.over:
+        bout.step()
+    print(bout.tick, bout.robots["outcome"]["lights"])
+    ```
     """
 
     def __init__(self, scenario: Scenario, drivers: Sequence[Driver], trial: int) -> None:
@@ -64,7 +76,7 @@ class Bout:
         self.step(last_tick - self.tick)
 
     def step(self, ticks: int = 1) -> None:
-        """Play on, unless the bout is over."""
+        """Play this many ticks, or fewer if the bout ends first. Once it is over, this does nothing."""
         if not isinstance(ticks, Integral):
             raise ValueError(f"ticks must be a whole number, not {ticks!r:.40}")
         for left in range(int(ticks), 0, -self._limit):
@@ -73,10 +85,10 @@ class Bout:
                 break
 
     def take_over(self, tick: int, robots: Records, lights: Records, values: Array | None = None) -> None:
-        """Go on from a moment of another bout, perhaps edited, instead of from the start.
+        """Jump to a moment of another bout, which you may have edited, and go on from there.
 
-        `robots`, `lights` and `values` are as the properties give them. The lights may not outnumber the
-        scenario's. Without `values`, networks start at rest.
+        `tick`, `robots`, `lights` and `values` have the form of the properties with those names. There may be no more
+        lights than the scenario has. Without `values`, all nodes of the networks start at 0.
         """
         clock, (width, height) = self._lanes.clock, self.scenario.arena.size
         inside = (robots["x"] >= 0) & (robots["x"] <= width) & (robots["y"] >= 0) & (robots["y"] <= height)
@@ -84,7 +96,9 @@ class Bout:
         numbers = [robots["heading"], robots["outcome"]["energy"], lights["x"], lights["y"], values]
         fitting = robots.shape == self._robots.shape and values.shape == self.values.shape
         if not fitting or len(lights) > len(self._lanes.lights):
-            raise ValueError("the robots, the lights or the values do not fit this bout")
+            raise ValueError(
+                "the robots or the values have another shape than in this bout, or there are too many lights"
+            )
         if not (inside & (abs(robots["advance"]) <= 1) & (abs(robots["turn"]) <= 1)).all():
             raise ValueError("a robot is outside the arena, or its advance or turn is not from -1 to 1")
         if not all(np.isfinite(each).all() for each in numbers):
@@ -98,7 +112,12 @@ class Bout:
         self._play(0)
 
     def steer(self, seat: int, advance: float, turn: float) -> None:
-        """Drive a manual robot. Both are shares of its top rates, and a positive turn is to the left."""
+        """Set the motors of the robot in `seat`, whose driver must be "manual". They stay so until the next call.
+
+        `advance` is a fraction of the top speed and `turn` is a fraction of the top rate of turning, each from -1 to 1.
+        A positive turn is to the left. A robot with wheels drives slower if it cannot do both, and one with steering
+        cannot reverse.
+        """
         if seat not in range(len(self.drivers)):
             raise ValueError(f"this bout has no seat {seat!r:.40}")
         if self.drivers[seat] != "manual":
@@ -117,25 +136,35 @@ class Bout:
 
     @property
     def tick(self) -> int:
+        """The number of ticks that have been played."""
         return int(self._lanes.clock["tick"][0])
 
     @property
     def over(self) -> bool:
+        """True once the bout has ended."""
         return not self._lanes.clock["running"][0]
 
     @property
     def robots(self) -> Array:
-        """A `ROBOT` record for each seat."""
+        """The robots, as a read-only structured array of shape (seats,). It changes as the bout goes on.
+
+        `x` and `y` are in metres, and `heading` is in radians anticlockwise from the x axis. `advance` and `turn` are
+        the motor settings, as in `steer`. `clearance` is the gap to the nearest wall or robot, in metres. `outcome`
+        holds the score so far, with the fields of `Results.own`.
+        """
         return _read_only(self._robots)
 
     @property
     def lights(self) -> Array:
-        """The `x`, `y` and `number` of each light that is left."""
+        """The lights that are left, as a structured array with `x` and `y` in metres, and each light's `number`."""
         return _read_only(uneaten(self._lanes.lights))
 
     @property
     def values(self) -> Array:
-        """(seats, slots): the last tick's sensor readings, then the network's outputs and hidden nodes."""
+        """The node values of the last tick, as a read-only array of shape (seats, nodes) that changes with each tick.
+
+        Each row has the sensor readings, then the network's outputs, then its hidden nodes.
+        """
         return _read_only(self._values[:, : self._cast.slots, 0])
 
 

@@ -20,15 +20,21 @@ _ATTEMPTS = 200_000
 LAID_OUT, NO_ROOM_FOR_LIGHTS, NO_ROOM_FOR_ROBOTS = 0, -1, -2
 NO_ROOM = {
     NO_ROOM_FOR_LIGHTS: (
-        "arena.lights: there is no room for a random light. It must lie within the margin, clear of the walls, where "
-        "a robot can get to it. If lights are mirrored, so must its twin, and an odd one lies on the centre line"
+        "arena.lights: there is no room for a random light. A light needs a place inside the margin and clear of the "
+        "walls, which a robot can get to. If lights are mirrored, its mirror image needs one too, and with an odd "
+        "count there must be such a place on the centre line"
     ),
     NO_ROOM_FOR_ROBOTS: "arena.starts: there is no room for the robots to start, clear of the walls and each other",
 }
 
 
 def trial_seeds(count: int, seed: int, purpose: str, *indices: int) -> Array:
-    """The first `count` of an endless series of trials. Two robots play each layout twice, changing sides."""
+    """Return `count` trials, as an array of consecutive whole numbers that starts at an even one.
+
+    A trial is a number that decides a bout's random lights, starts and sensor noise. The same `seed`, `purpose` (any
+    word, such as "test") and `indices` always give the same trials, and others give unrelated ones. For two robots,
+    each even trial and the next have the same layout, with the robots' starts swapped.
+    """
     return derive_seed(seed, purpose, *indices) // 2 * 2 + np.arange(count)
 
 

@@ -21,26 +21,42 @@ _GRID = 24
 
 
 class Scenario(Section):
+    """An arena, a robot and rules: all that a bout needs apart from its drivers and its trial.
+
+    Making one raises a `ValueError` if the parts do not fit together, for example if a robot would start inside a wall.
+
+    ```python
+    from neatarena.simulator import Scenario
+
+    scenario = Scenario(arena={"size": [5, 5], "lights": {"count": 4}}, rules={"max_ticks": 200})
+    ```
+    """
+
     arena: Arena = Field(default_factory=Arena)
-    """A built-in arena's name, a YAML file, or the settings themselves."""
+    """The room that the robots drive in. In a config, give the name of a built-in arena, the path of a YAML file, or
+    the arena's settings themselves.
+    """
     robot: Robot = Field(default_factory=Robot)
     rules: Rules = Field(default_factory=Rules)
 
     @property
     def substeps(self) -> int:
-        """Physics steps in a tick: enough that a robot never moves over half its radius in one."""
+        """The number of physics steps in a tick. There are enough that a robot moves at most half its radius in
+        each.
+        """
         return max(1, math.ceil(2 * self.robot.speed * self.rules.tick / self.robot.radius - 1e-9))
 
     @property
     def walls(self) -> Walls:
+        """The arena's walls, in the form that the functions of `agents.geometry` take."""
         return walls_of(self.arena.size, self.arena.walls, self.arena.wall_thickness)
 
     @model_validator(mode="after")
     def _fits_together(self) -> Self:
         if self.substeps > MAX_SUBSTEPS:
             raise ValueError(
-                f"robot.speed: the robot would cross {self.substeps // 2} of its radii in one tick, "
-                f"and {MAX_SUBSTEPS // 2} is the most; lower the speed or rules.tick"
+                f"robot.speed: the robot would move {self.substeps // 2} times its radius in one tick, "
+                f"but the limit is {MAX_SUBSTEPS // 2} times; lower the speed or rules.tick"
             )
         walls, radius = self.walls, self.robot.radius
         lights, starts = self.arena.lights, self.arena.starts

@@ -22,25 +22,47 @@ _MAX_NUMBER = 2**30
 
 
 class Node(NamedTuple):
-    """An output or hidden node. Inputs have the first ids, outputs the next."""
+    """A hidden or output node. Its value is activation(bias + the sum of weight × source value over its links)."""
 
     id: int
+    """The node's number. With 2 inputs and 1 output, the inputs are 0 and 1, the output is 2, and hidden nodes have
+    higher numbers.
+    """
     bias: float
+    """A constant that is added to the node's weighted sum."""
     activation: Activation
+    """The name of its activation function: "sigmoid", "tanh", "steep_tanh", "relu" or "identity"."""
 
 
 class Link(NamedTuple):
-    """A connection between two node ids."""
+    """A connection that carries the value of one node to another."""
 
     source: int
+    """The id of the node that it reads."""
     target: int
+    """The id of the node that it feeds, which cannot be an input."""
     weight: float
+    """The factor by which the source's value is multiplied."""
     enabled: bool = True
+    """A disabled link has no effect, but stays in the genome and may be enabled again in a descendant."""
     innovation: int = 0
+    """A number that is the same for this link in every genome of a run. Crossover matches links by it."""
 
 
 class Genome:
-    """A network's genes. `Population.ask` gives these, and `Genome.build` makes one by hand."""
+    """The nodes and links that describe one network. A genome never changes, and equal genomes compare equal.
+
+    Evolution gives you genomes, and `Genome.build` makes one from its parts. The attribute `shape` holds the numbers of
+    `inputs` and `outputs`, and whether the network is `recurrent`.
+
+    ```python
+    from neatarena import neat
+
+    output = neat.Node(id=2, bias=0.5, activation="identity")
+    genome = neat.Genome.build(2, 1, [output], [neat.Link(0, 2, weight=2.0), neat.Link(1, 2, weight=-1.0)])
+    print(genome.network()([3.0, 1.0]))  # [5.5], which is 0.5 + 2 × 3 - 1 × 1
+    ```
+    """
 
     def __init__(self, shape: Shape, genes: Genes, *, check: bool = True) -> None:
         """`check=False` takes the genes as they are. It is only for those that the library itself has made."""
@@ -53,15 +75,23 @@ class Genome:
     def build(
         cls, inputs: int, outputs: int, nodes: Iterable[Node], links: Iterable[Link], recurrent: bool = False
     ) -> Self:
-        """Raises ValueError if the parts do not form a network."""
+        """Make a genome from a `Node` for each output and hidden node, and the `Link`s between them.
+
+        `inputs` and `outputs` are counts, and the inputs need no `Node`. Links may form loops only if `recurrent` is
+        true. Raises a `ValueError` if the parts do not form a network.
+        """
         shape = checked_shape(inputs, outputs, recurrent)
         nodes, links = list(nodes), list(links)
         for node in nodes:
             if not (isinstance(node, Node) and isinstance(node.id, Integral) and isinstance(node.bias, Real)):
-                raise ValueError(f"a node must be a neat.Node with a whole id and a number as bias, not {node!r:.90}")
+                raise ValueError(
+                    f"a node must be a neat.Node with a whole number as id and a number as bias, not {node!r:.90}"
+                )
         for link in links:
             if not (isinstance(link, Link) and isinstance(link.weight, Real) and link.enabled in (False, True)):
-                raise ValueError(f"a link must be a neat.Link with a number as weight, on or off, not {link!r:.90}")
+                raise ValueError(
+                    f"a link must be a neat.Link with a number as weight and True or False as enabled, not {link!r:.90}"
+                )
             check_type("a link's innovation", link.innovation, Integral, "a whole number")
         nodes = [Node(slot, 0.0, "identity") for slot in range(shape.inputs)] + sorted(nodes, key=lambda node: node.id)
         links = sorted(links, key=lambda link: link.innovation)
@@ -79,7 +109,7 @@ class Genome:
         return cls(shape, Genes(np.array(node_rows, NODE), np.array(link_rows, LINK)))
 
     def checked(self) -> Self:
-        """Raise ValueError unless compiled code can safely run these genes."""
+        """Return this genome, or raise a `ValueError` if its genes do not form a network that is safe to run."""
         (inputs, outputs, recurrent), (nodes, links) = self.shape, self._genes
         ids, rows = nodes["id"].tolist(), links.tolist()
         if ids[: inputs + outputs] != list(range(inputs + outputs)) or ids != sorted(set(ids)):
@@ -95,29 +125,29 @@ class Genome:
         order = graphlib.TopologicalSorter[int]()
         for _, source, target, enabled, _ in rows:
             if not (0 <= source < len(ids) and inputs <= target < len(ids) and enabled in (0, 1)):
-                raise ValueError("a link leads into an input or to no node")
+                raise ValueError("a link leads into an input, names a missing node, or is neither enabled nor disabled")
             if enabled and not recurrent:
                 order.add(ids[target], ids[source])
         try:
             order.prepare()
         except graphlib.CycleError as error:
-            raise ValueError(f"nodes {error.args[1]} form a cycle in a feed-forward network") from None
+            raise ValueError(f"nodes {error.args[1]} form a cycle, which only a recurrent network may have") from None
         return self
 
     @property
     def genes(self) -> Genes:
-        """A copy of the arrays behind this genome."""
+        """A copy of the genes as two numpy structured arrays, `nodes` (with the inputs) and `links`."""
         return Genes(self._genes.nodes.copy(), self._genes.links.copy())
 
     @cached_property
     def nodes(self) -> tuple[Node, ...]:
-        """The outputs, then the hidden nodes."""
+        """The output nodes and then the hidden nodes, in the order of their ids. Inputs are not listed."""
         rows = self._genes.nodes[self.shape.inputs :].tolist()
         return tuple(Node(node_id, bias, ACTIVATIONS[activation]) for node_id, activation, bias in rows)
 
     @cached_property
     def links(self) -> tuple[Link, ...]:
-        """Disabled ones included."""
+        """All links, including the disabled ones, in the order of their innovation numbers."""
         ids = self._genes.nodes["id"].tolist()
         return tuple(
             Link(ids[source], ids[target], weight, bool(enabled), innovation)
@@ -126,21 +156,22 @@ class Genome:
 
     @property
     def hidden_count(self) -> int:
+        """The number of hidden nodes."""
         return len(self._genes.nodes) - self.shape.inputs - self.shape.outputs
 
     @property
     def link_count(self) -> int:
-        """Enabled links only."""
+        """The number of enabled links."""
         return int(np.count_nonzero(self._genes.links["enabled"]))
 
     @property
     def parameters(self) -> Array:
-        """The weights of the enabled links, then the biases of `nodes`."""
+        """A flat array of the weights of the enabled links, followed by the biases of `nodes`."""
         nodes, links = self._genes
         return np.concatenate([links["weight"][links["enabled"] == 1], nodes["bias"][self.shape.inputs :]])
 
     def with_parameters(self, parameters: ArrayLike) -> "Genome":
-        """The same structure with other weights and biases."""
+        """Return a genome with the same nodes and links, but these weights and biases, ordered as in `parameters`."""
         (nodes, links), numbers, count = self.genes, checked_array("parameters", parameters), self.link_count
         if numbers.shape != (count + len(nodes) - self.shape.inputs,):
             raise ValueError(f"this genome takes {len(self.parameters)} numbers as its parameters")
@@ -150,11 +181,14 @@ class Genome:
         return Genome(self.shape, Genes(nodes, links), check=False)
 
     def network(self) -> Network:
-        """A new network with no memory of earlier steps."""
+        """Return a new `Network` that runs this genome one step at a time. All its nodes start at 0."""
         return Network(networks_of(pool_of([self._genes]), self.shape), len(self._genes.nodes), self.shape, check=False)
 
     def predict(self, rows: ArrayLike) -> Array:
-        """Outputs (rows, outputs) for inputs (rows, inputs)."""
+        """Run the network on inputs of shape (rows, inputs), and return outputs of shape (rows, outputs).
+
+        A recurrent network starts with all its nodes at 0, and reads the rows in order, as one sequence.
+        """
         return Genomes.of([self]).predict(rows)[0]
 
     def __eq__(self, other: object) -> bool:
@@ -175,7 +209,17 @@ class Genome:
 
 
 class Genomes(Sequence[Genome]):
-    """Genomes of one shape, stored end to end so that they can be run and measured together."""
+    """A read-only list of genomes with the same inputs and outputs, which can all be run in one fast call.
+
+    `Population.ask` returns one, and `Genomes.of` makes one. You can index it, loop over it and take its `len`.
+
+    ```python
+    from neatarena import neat
+
+    genomes = neat.Population(inputs=2, outputs=1).ask()
+    print(genomes.predict([[0, 1], [1, 0], [1, 1]]).shape)  # (150, 3, 1)
+    ```
+    """
 
     def __init__(self, shape: Shape, pool: Pool, *, check: bool = True) -> None:
         """`check=False` takes the genes as they are. It is only for those that the library itself has made."""
@@ -187,6 +231,7 @@ class Genomes(Sequence[Genome]):
 
     @classmethod
     def of(cls, genomes: Sequence[Genome]) -> Self:
+        """Join one or more genomes. All must have the same `shape`."""
         check_type("genomes", genomes, Iterable, "a list of genomes")
         genomes = list(genomes)
         for genome in genomes:
@@ -196,12 +241,12 @@ class Genomes(Sequence[Genome]):
         return cls(genomes[0].shape, pool_of([genome._genes for genome in genomes]), check=False)
 
     def checked(self) -> Self:
-        """Raise ValueError unless compiled code can safely run every genome."""
+        """Return these genomes, or raise a `ValueError` if any is not a network that is safe to run."""
         nodes, links, node_starts, link_starts = self.pool
         for genes, starts in ((nodes, node_starts), (links, link_starts)):
             tiled = len(starts) > 0 and starts[0] == 0 and starts[-1] == len(genes) and (np.diff(starts) >= 0).all()
             if not tiled or genes.ndim != 1 or starts.shape != (len(self) + 1,):
-                raise ValueError("the genes do not divide into genomes")
+                raise ValueError("the genes do not divide into genomes: their start indices do not match the arrays")
         for genome in self:
             genome.checked()
         return self
@@ -226,27 +271,36 @@ class Genomes(Sequence[Genome]):
 
     @cached_property
     def networks(self) -> Networks:
+        """The networks of all the genomes, as the flat arrays that compiled code runs."""
         return networks_of(self.pool, self.shape)
 
     @cached_property
     def hidden_counts(self) -> Array:
+        """The number of hidden nodes in each genome, as an array of shape (genomes,)."""
         starts = self.pool.node_starts
         return starts[1:] - starts[:-1] - (self.shape.inputs + self.shape.outputs)
 
     @cached_property
     def link_counts(self) -> Array:
+        """The number of enabled links in each genome, as an array of shape (genomes,)."""
         counts = np.zeros(len(self), np.int64)
         count_links(self.pool.links, self.pool.link_starts, counts)
         return counts
 
     def new_activity(self) -> Array:
-        """Empty totals for each node of each genome, for `predict` to fill and `Population.tell` to read."""
+        """Return an empty record of node activity, for `predict` to fill and `Population.tell` to read.
+
+        It is a structured array with a row for each node, inputs included, genome after genome. `steps` counts the
+        node's values, `mean_value` is their mean, and `deviations` is Σ (value - mean)². Pruning by saliency uses it to
+        find the links that have little effect.
+        """
         return np.zeros(len(self.pool.nodes), ACTIVITY)
 
     def predict(self, rows: ArrayLike, activity: Array | None = None) -> Array:
-        """Outputs (genomes, rows, outputs) for inputs (rows, inputs).
+        """Run every genome on inputs of shape (rows, inputs), and return outputs of shape (genomes, rows, outputs).
 
-        A recurrent network starts at rest and reads the rows as one sequence.
+        A recurrent network starts with all its nodes at 0, and reads the rows in order, as one sequence. If `activity`
+        from `new_activity` is given, the value of every node in every row is added to it.
         """
         rows = self.checked_rows(rows)
         outputs = np.empty((len(self), len(rows), self.shape.outputs))
@@ -254,12 +308,14 @@ class Genomes(Sequence[Genome]):
         return outputs
 
     def checked_rows(self, rows: ArrayLike) -> Array:
+        """Return the inputs as an array of shape (rows, inputs), or raise a `ValueError` that says what is wrong."""
         table = checked_array("inputs", rows, INPUT_LIMIT)
         if table.ndim != 2 or table.shape[1] != self.shape.inputs:
             raise ValueError(f"inputs must have the shape (rows, {self.shape.inputs}), not {table.shape}")
         return table
 
     def checked_activity(self, activity: Array | None) -> Array:
+        """Return `activity`, or an empty array for None. Raises a `ValueError` if it does not fit these genomes."""
         if activity is None:
             return np.zeros(0, ACTIVITY)
         if (
@@ -289,7 +345,7 @@ class _Member(Genome):
 def checked_shape(inputs: int, outputs: int, recurrent: bool) -> Shape:
     inputs, outputs = checked_count("inputs", inputs, 0), checked_count("outputs", outputs, 0)
     if inputs < 1 or outputs < 1 or inputs + outputs > MAX_NODES:
-        raise ValueError(f"a network needs at least 1 input and 1 output, and at most {MAX_NODES:,} of both")
+        raise ValueError(f"a network needs at least 1 input and 1 output, and at most {MAX_NODES:,} together")
     return Shape(inputs, outputs, bool(recurrent))
 
 
@@ -302,5 +358,7 @@ def _own_arrays(arrays: Genes | Pool, kind: type, dtypes: tuple[Any, ...]) -> li
     """Copies, so that what was checked cannot be changed afterwards."""
     copies = [np.array(array) for array in arrays] if isinstance(arrays, kind) else []
     if [(array.dtype, array.ndim) for array in copies] != [(dtype, 1) for dtype in dtypes]:
-        raise ValueError("these are not the arrays of a genome; make one with Genome.build, and join several with of()")
+        raise ValueError(
+            "these are not the arrays of a genome; make one with Genome.build, and join several with Genomes.of"
+        )
     return copies

@@ -38,7 +38,19 @@ class Networks(NamedTuple):
 
 
 class Network:
-    """A running genome, as `Genome.network` gives it. A recurrent one remembers its values from call to call."""
+    """A network that runs one step at a time. Get one from `Genome.network()`, and call it like a function.
+
+    It takes a list with one number for each input, and returns a list with one number for each output. A recurrent
+    network remembers the values of its nodes from one call to the next, until `reset`.
+
+    ```python
+    from neatarena import neat
+
+    links = [neat.Link(0, 1, 1.0), neat.Link(1, 1, 1.0)]  # the output adds the input to its own last value
+    network = neat.Genome.build(1, 1, [neat.Node(1, 0.0, "identity")], links, recurrent=True).network()
+    print(network([2.0]), network([3.0]))  # [2.0] [5.0]
+    ```
+    """
 
     def __init__(self, brains: Networks, slots: int, shape: Shape, *, check: bool = True) -> None:
         if check:
@@ -50,7 +62,7 @@ class Network:
         self._outputs = self._values[shape.inputs : shape.inputs + shape.outputs, 0]
 
     def __call__(self, inputs: Sequence[float] | Array) -> list[float]:
-        """One step. Raises ValueError for an input that is None, NaN, infinite or as large as ±1e100."""
+        """Run one step. Raises a `ValueError` for an input that is None, NaN, infinite or as large as ±1e100."""
         try:
             if (count := len(inputs)) == len(self._inputs):
                 self._inputs[:] = inputs
@@ -72,10 +84,11 @@ class Network:
 
     @property
     def values(self) -> Array:
-        """What each input, output and hidden node was in the last call, in the order of their ids."""
+        """The value of every node after the last call, as a flat array: inputs, then outputs, then hidden nodes."""
         return self._values[: len(self._values) // 2, 0].copy()
 
     def reset(self) -> None:
+        """Set every node back to 0, so that a recurrent network forgets the earlier calls."""
         self._values[:] = 0
 
 

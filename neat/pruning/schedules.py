@@ -1,4 +1,4 @@
-"""When to prune. A schedule sets each species' direction for the children that it is about to have."""
+"""When to prune. A schedule decides for each species whether its next children grow, are pruned, or both."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -16,22 +16,49 @@ _SHORTEST_PRUNING = 10
 
 
 class PruningSettings(Section):
+    """Pruning deletes nodes and links during evolution, to keep networks small. In each generation a species is
+    growing or pruning. Its children then gain or lose genes at the rates `mutation.add_node` and
+    `mutation.add_link`.
+    """
+
     strategy: Strategy = "none"
-    """When genomes prune instead of growing."""
+    """When species prune. `none`: never. `threshold`: after `warmup` generations, a coin toss every `period`
+    generations decides for the whole population. `random`: a coin toss decides in every generation. `stagprune`: a
+    species switches when it stops improving (see `patience`). `blended`: every child can both gain and lose genes.
+    `phased`: the population prunes when its networks have grown by `margin` links. `adaptive`: a species prunes
+    while its members have more links, on average, than the fittest genome.
+    """
     warmup: Count = 5
-    """threshold: generations of growth before the first coin is tossed (alpha)."""
+    """For the `threshold` strategy: the generation after which the first coin is tossed. Until then, all species
+    grow. Dolson and Park call it alpha.
+    """
     period: PositiveCount = 5
-    """threshold: generations between tosses (beta)."""
+    """For the `threshold` strategy: the number of generations from one coin toss to the next. Dolson and Park call
+    it beta.
+    """
     patience: PositiveCount = 7
-    """stagprune: a species switches direction after this many stagnant generations, and is removed after twice that."""
+    """For the `stagprune` strategy: a species switches between growing and pruning after this many generations
+    without progress, and is removed after twice as many.
+    """
     margin: Amount = 5.0
-    """phased: pruning starts when mean links pass the last floor by this much."""
+    """For the `phased` strategy: pruning starts when the mean number of links in a genome is more than this far
+    above its lowest value in the last pruning phase (or, at first, its starting value). Pruning lasts at least 10
+    generations, and ends when the mean has reached no new low for 3.
+    """
     choose: Literal["random", "magnitude", "saliency"] = "random"
-    """Which node or link goes: any, one with small weights, or one with little measured effect."""
+    """Which link or hidden node is deleted. `random`: any one. `magnitude`: most likely a link with a small weight.
+    `saliency`: most likely a link with a small effect, measured as abs(weight) × the standard deviation of its
+    source's values during scoring. A node counts as the sum of its outgoing links.
+    """
     delete: Literal["both", "nodes", "links"] = "both"
-    """What may be deleted."""
+    """What pruning may delete: only hidden `nodes`, only `links`, or `both`. A hidden node that no longer leads to
+    any output is always removed as well.
+    """
     scale_rates: bool | None = False
-    """Slow structural change as mean fitness nears the top of its range; null: on, unless strategy is none."""
+    """If true, nodes and links are added and deleted less often as fitness rises. Both rates are multiplied by 1 -
+    (mean fitness - lowest) / (highest - lowest), kept between 0.1 and 1, where lowest and highest are the ends of
+    the task's range of fitness. With null this is on, unless `strategy` is `none`.
+    """
 
 
 @dataclass

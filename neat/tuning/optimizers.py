@@ -20,18 +20,39 @@ _FULL_COVARIANCE = 100
 
 
 class Polished(NamedTuple):
+    """The result of tuning a genome's weights."""
+
     genome: Genome
+    """The genome with the best weights that were found."""
     fitness: float
+    """Its fitness, where higher is better. After `descend`, this is minus the loss."""
     evaluations: int
-    """A pass forwards and a pass backwards count as one each."""
+    """The work that was done. Each step counts as two: one pass forwards and one pass backwards."""
 
 
 def descend(
     genome: Genome, rows: ArrayLike, loss: Loss, steps: int = 200, enough: float = -np.inf, limit: float | None = None
 ) -> Polished:
-    """Follow the exact gradient by L-BFGS, until the loss is `enough`. The fitness is the lowest loss, negated.
+    """Tune a genome's weights and biases by gradient descent (L-BFGS). Its nodes and links stay as they are.
 
-    Weights and biases are kept within ±`limit`. By default that is 30, or the genome's largest if that is more.
+    - `rows` are the inputs, of shape (rows, inputs).
+    - `loss` takes the outputs, of shape (rows, outputs). It returns the number to minimise, and the derivative of that
+      number by each output, in the same shape as the outputs.
+    - The descent stops after `steps` steps, when the loss is `enough` or less, or when it no longer improves.
+    - Weights and biases stay within ±`limit`. By default that is 30, or the genome's largest if that is more.
+
+    The result has the best `genome`, its `fitness` (minus the loss), and the number of `evaluations`.
+
+    ```python
+    from neatarena import neat
+
+    def loss(outputs):
+        errors = outputs - [[1.0], [3.0]]
+        return (errors**2).sum(), 2 * errors
+
+    line = neat.Genome.build(1, 1, [neat.Node(1, 0.0, "identity")], [neat.Link(0, 1, 0.0)])
+    print(neat.descend(line, [[0.0], [1.0]], loss).genome.parameters.round(3))  # [2. 1.]
+    ```
     """
     check_type("genome", genome, Genome, "a neat.Genome")
     check_type("loss", loss, Callable, "a function")
@@ -49,7 +70,7 @@ def descend(
     points = visited_points(objective, start, min(limit, MAX_WEIGHT))
     best, evaluations = next(points), 2
     if best.value == math.inf:
-        raise ValueError("the loss is inf at the genome's own weights, so there is no slope to follow")
+        raise ValueError("the loss is inf at the genome's own weights, so it has no gradient to follow")
     while best.value > enough and evaluations < 2 * steps and (point := next(points, None)):
         evaluations += 2
         if point.value < best.value:
@@ -58,9 +79,22 @@ def descend(
 
 
 def search(genome: Genome, fitness: Callable[[Genomes], ArrayLike], size: int, seed: int) -> Iterator[Genome]:
-    """CMA-ES, for a fitness with no gradient. It yields its best guess after each batch of `size` genomes.
+    """Tune a genome's weights and biases by CMA-ES, a random search that needs no gradient.
 
-    The guess is the centre of the search, which no lucky trial has put there. It is not scored.
+    In each round, `fitness` gets `size` variations of the genome as `Genomes`, and returns a number for each, where
+    higher is better. The search then yields its best guess so far. That is the centre of the search, not the variation
+    that scored best, and it has not been scored itself. Take as many rounds as you want; the search ends by itself only
+    when it can make no more progress. The same `seed` gives the same guesses.
+
+    ```python
+    from itertools import islice
+    from neatarena import neat
+
+    examples = neat.Examples([0.0, 1.0], [1.0, 3.0])
+    line = neat.Genome.build(1, 1, [neat.Node(1, 0.5, "identity")], [neat.Link(0, 1, 1.0)])
+    *_, best = islice(neat.search(line, examples.screen, size=12, seed=1), 50)
+    print(best.parameters.round(1))  # [2. 1.]
+    ```
     """
     check_type("genome", genome, Genome, "a neat.Genome")
     check_type("fitness", fitness, Callable, "a function")

@@ -69,9 +69,9 @@ class _Header(Section):
     def _is_one_bout(self) -> Self:
         starts, seats = [act.tick for act in self.acts], {len(act.robots) for act in self.acts}
         if starts[0] or not all(a < b <= self.ticks for a, b in pairwise(starts)):
-            raise ValueError("its acts are out of order")
+            raise ValueError("the ticks of its edits are out of order")
         if len(seats) > 1 or self.ticks > self.scenario.rules.max_ticks:
-            raise ValueError("its seats or its ticks do not fit its bout")
+            raise ValueError("its number of robots changes, or it is longer than rules.max_ticks")
         for act in self.acts:
             # An arena refuses walls and lights that lie outside it.
             lights = Lights(positions=tuple(light[:2] for light in act.lights))
@@ -143,7 +143,7 @@ def _recording_of(header: _Header, frame_bytes: bytes, value_bytes: bytes) -> Re
     frames = np.frombuffer(frame_bytes, FRAME).reshape(shape)
     values = np.frombuffer(value_bytes, "<f8").reshape(*shape, header.slots)
     if not all((abs(numbers) < 1e18).all() for numbers in (values, *(frames[name] for name in FRAME.names or ()))):
-        raise ValueError("it holds numbers that no bout has")
+        raise ValueError("it holds numbers that are NaN or far too large")
     width, height = header.scenario.arena.size
     inside = (abs(frames["x"] - width / 2) <= width) & (abs(frames["y"] - height / 2) <= height)
     if not (inside & np.isin(frames["status"], list(Status))).all():
@@ -167,9 +167,9 @@ def _driver_of(robot: _Robot, header: _Header) -> Driver:
         genome = Genome.build(len(data.sensors), data.outputs, data.nodes, data.links, data.recurrent)
         driver, slots = Brain(genome, data.sensors), len(data.sensors) + len(data.nodes)
         if data.outputs != len(body.output_names):
-            raise ValueError(f"the outputs of {robot.name} do not fit its body")
+            raise ValueError(f"the network of {robot.name} has the wrong number of outputs for its motors")
     else:
         driver, slots = data, len(sensors_of(data, body))
     if slots > header.slots:
-        raise ValueError(f"it lacks values for {robot.name}")
+        raise ValueError(f"it lacks node values for {robot.name}")
     return driver

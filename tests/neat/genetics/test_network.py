@@ -169,7 +169,7 @@ def test_edited_genes_are_checked_and_cannot_change_a_genome_afterwards(part, fi
         (lambda one, many: Network(many.networks._replace(synapses=np.zeros(1)), 3, one.shape), "do not form"),
         (lambda one, many: Network(many.networks, 2, one.shape._replace(inputs=1)), "do not form"),
         (lambda one, many: Genome.build(1, 1, [(1, 0, "tanh")], []), "neat.Node"),
-        (lambda one, many: Genome.build(1, 1, [Node(1.5, 0, "tanh")], []), "whole id"),
+        (lambda one, many: Genome.build(1, 1, [Node(1.5, 0, "tanh")], []), "whole number as id"),
         (lambda one, many: Genome.build(1, 1, [OUTPUT], [Link(0, 1, None)]), "number as weight"),
         (lambda one, many: Genome.build(1.5, 1, [OUTPUT], []), "inputs must be a whole number"),
     ],
