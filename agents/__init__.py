@@ -2,7 +2,7 @@
 
 from .drivers import SCRIPTS, Brain, Driver, Script
 from .robot import Robot
-from .sensors import EnergySensor, GlowSensor, RaySensor, Sensor
+from .sensors import EnergySensor, IntensitySensor, RaySensor, Sensor
 from .state import Status
 
 __all__ = [
@@ -10,7 +10,7 @@ __all__ = [
     "Brain",
     "Driver",
     "EnergySensor",
-    "GlowSensor",
+    "IntensitySensor",
     "RaySensor",
     "Robot",
     "Script",

@@ -1,4 +1,4 @@
-"""Who sets a robot's motors: a network, a script, or a person."""
+"""What sets a robot's motors: a network, a script, or a person."""
 
 import math
 from collections.abc import Sequence
@@ -7,9 +7,9 @@ from typing import Literal, NamedTuple, get_args
 import numpy as np
 
 from ..neat import Genome, Genomes
-from ..neat.genetics.activity import note
+from ..neat.genetics.activity import add_value
 from ..neat.genetics.arrays import pool_of
-from ..neat.genetics.network import Networks, activity_of, build_networks, think
+from ..neat.genetics.network import Networks, activity_of, build_networks, forward_pass
 from ..neat.jit.compile import Array, Record, Records, hot, struct
 from ..neat.jit.simd import LANES, Mask, Quad, any_of, is_set, least, pick, quad, update
 from .robot import Robot, motion_from, paper_sensors, possible_motion
@@ -37,14 +37,14 @@ Driver = Brain | Script | Literal["manual"]
 """A `manual` robot keeps whatever motor values it was last given."""
 
 
-class Cast(NamedTuple):
-    """Drivers as compiled code sees them. A bout names each by its position in `drivers`."""
+class DriverTable(NamedTuple):
+    """Drivers in the form that compiled code reads. A bout names each by its index in `drivers`."""
 
     drivers: Records
     sensors: Records
-    brains: Networks
+    networks: Networks
     slots: int
-    """The most values that any of them needs."""
+    """The largest number of node values that any of the drivers needs."""
 
 
 def driver_count(driver: Driver) -> int:
@@ -54,11 +54,13 @@ def driver_count(driver: Driver) -> int:
 def sensors_of(driver: Driver, robot: Robot) -> tuple[Sensor, ...]:
     if isinstance(driver, Brain):
         return driver.sensors
-    return {"braitenberg": paper_sensors(robot.radius), "manual": robot.sensors}.get(driver, ())
+    if driver == "braitenberg":
+        return paper_sensors(robot.radius)
+    return robot.sensors if driver == "manual" else ()
 
 
-def cast_of(drivers: Sequence[Driver], robot: Robot) -> Cast:
-    """A `Brain` of many genomes takes one position for each. Raises ValueError if a brain does not fit."""
+def driver_table(drivers: Sequence[Driver], robot: Robot) -> DriverTable:
+    """A `Brain` of many genomes gets one row for each. Raises ValueError if a brain does not fit the robot."""
     rows, sensors, groups = [], [], []
     first_sensors: dict[tuple[Sensor, ...], int] = {}
     networks = 0
@@ -81,11 +83,10 @@ def cast_of(drivers: Sequence[Driver], robot: Robot) -> Cast:
     inputs = np.array([group.shape.inputs for group in groups], np.int64).repeat(sizes)
     recurrent = np.array([group.shape.recurrent for group in groups], np.bool_).repeat(sizes)
     slots = int(np.diff(pool.node_starts).max(initial=max(map(len, first_sensors))))
-    brains = build_networks(pool, inputs, recurrent)
-    table = np.concatenate(rows, dtype=DRIVER)
-    ends = np.flatnonzero(np.diff(table["first_sensor"], append=-1) | np.diff(table["sensors"], append=-1))
-    table["last_alike"] = ends[ends.searchsorted(np.arange(len(table)))]
-    return Cast(table, sensor_records(sensors), brains, slots)
+    records = np.concatenate(rows, dtype=DRIVER)
+    ends = np.flatnonzero(np.diff(records["first_sensor"], append=-1) | np.diff(records["sensors"], append=-1))
+    records["last_alike"] = ends[ends.searchsorted(np.arange(len(records)))]
+    return DriverTable(records, sensor_records(sensors), build_networks(pool, inputs, recurrent), slots)
 
 
 def _fitting_genomes(brain: Brain, robot: Robot) -> Genomes:
@@ -102,41 +103,44 @@ def _fitting_genomes(brain: Brain, robot: Robot) -> Genomes:
 
 
 @hot
-def sense(cast: Cast, scene: Scene, seat: int, values: Array) -> None:
-    """Read the sensors of a seat's robots, once for all the lanes that have the same ones."""
-    waiting = _awake_drivers(scene.robots[seat])
+def sense(table: DriverTable, scene: Scene, seat: int, values: Array) -> None:
+    """Read the sensors of one seat into `values`. SIMD lanes whose drivers have the same sensors are read together."""
+    waiting = _active_drivers(scene.robots[seat])
     while any_of(waiting < math.inf):
-        driver = cast.drivers[int(least(waiting))]
+        driver = table.drivers[int(least(waiting))]
         lanes = waiting <= float(driver.last_alike)
         for index in range(driver.sensors):
-            update(values[index], lanes, read_sensor(cast.sensors[driver.first_sensor + index], scene, seat, lanes))
+            update(values[index], lanes, read_sensor(table.sensors[driver.first_sensor + index], scene, seat, lanes))
         waiting = pick(lanes, math.inf, waiting)
 
 
 @hot
-def decide(cast: Cast, scene: Scene, seat: int, values: Array) -> None:
-    """Let each driver in a seat set its motors, once for all the lanes where it drives."""
+def decide(table: DriverTable, scene: Scene, seat: int, values: Array) -> None:
+    """Let the drivers of one seat set their motors. SIMD lanes that have the same driver are computed together."""
     robot = scene.robots[seat]
-    waiting = _awake_drivers(robot)
+    waiting = _active_drivers(robot)
     while any_of(waiting < math.inf):
         position = least(waiting)
-        driver, lanes = cast.drivers[int(position)], waiting == position
+        driver, lanes = table.drivers[int(position)], waiting == position
         if driver.kind != _MANUAL:
-            advance, turn = _motion(cast, driver, scene, seat, values, lanes)
+            advance, turn = _motion(table, driver, scene, seat, values, lanes)
             update(robot.advance, lanes, advance)
             update(robot.turn, lanes, turn)
         waiting = pick(lanes, math.inf, waiting)
 
 
 @hot
-def _awake_drivers(robot: Record) -> Quad:
-    return pick(is_set(robot.awake), quad(robot.driver), math.inf)
+def _active_drivers(robot: Record) -> Quad:
+    """The index of the driver in each lane, or infinity where the robot is not active."""
+    return pick(is_set(robot.active), quad(robot.driver), math.inf)
 
 
 @hot
-def _motion(cast: Cast, driver: Record, scene: Scene, seat: int, values: Array, lanes: Mask) -> tuple[Quad, Quad]:
+def _motion(
+    table: DriverTable, driver: Record, scene: Scene, seat: int, values: Array, lanes: Mask
+) -> tuple[Quad, Quad]:
     if driver.kind == _NETWORK:
-        think(cast.brains, driver.network, values, lanes)
+        forward_pass(table.networks, driver.network, values, lanes)
         return motion_from(scene.body, values[driver.sensors :])
     if driver.kind == _BRAITENBERG:
         advance, turn = braitenberg(values, scene)
@@ -148,9 +152,9 @@ def _motion(cast: Cast, driver: Record, scene: Scene, seat: int, values: Array, 
 
 
 @hot
-def note_activity(cast: Cast, robot: Record, values: Array, activity: Records) -> None:
+def record_activity(table: DriverTable, robot: Record, values: Array, activity: Records) -> None:
     for lane in range(LANES):
-        if robot.awake[lane]:
-            network = cast.brains.networks[cast.drivers[int(robot.driver[lane])].network]
+        if robot.active[lane]:
+            network = table.networks.headers[table.drivers[int(robot.driver[lane])].network]
             for slot in range(network.slots):
-                note(activity_of(network, slot, activity), values[slot, lane])
+                add_value(activity_of(network, slot, activity), values[slot, lane])

@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..neat.jit.compile import Record, Records, hot, struct
-from ..neat.jit.simd import Mask, Quad, any_of, clipped, greater, lesser, pick, root
+from ..neat.jit.simd import Mask, Quad, any_of, clipped, filled, greater, lesser, pick, root
 
 WALL = struct(*((name, np.float64) for name in ("x", "y", "along_x", "along_y", "length")))
 """A centre line, from (x, y) along a unit vector."""
@@ -45,7 +45,7 @@ def clearance(walls: Walls, x: Quad, y: Quad) -> Quad:
     to_outer = lesser(lesser(x, walls.width - x), lesser(y, walls.height - y))
     if len(walls.inner) == 0:
         return to_outer
-    squared = 0.0 * x + math.inf
+    squared = 0.0 * x + math.inf  # as wide as x, since Python passes any number of points
     for wall in walls.inner:
         dx, dy = offset_from(wall, x, y)
         squared = lesser(dx * dx + dy * dy, squared)
@@ -57,7 +57,7 @@ def drives_into_wall(walls: Walls, x: Quad, y: Quad, reach: float, vx: Quad, vy:
     """Whether a velocity points into a wall whose surface is within `reach` of a point."""
     sideways = pick(vx < 0.0, x, pick(vx > 0.0, walls.width - x, math.inf))
     upwards = pick(vy < 0.0, y, pick(vy > 0.0, walls.height - y, math.inf))
-    squared = 0.0 * x + math.inf
+    squared = filled(math.inf)
     for wall in walls.inner:
         dx, dy = offset_from(wall, x, y)
         squared = lesser(pick(dx * vx + dy * vy < 0.0, dx * dx + dy * dy, math.inf), squared)

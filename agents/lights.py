@@ -1,11 +1,11 @@
-"""The lights of four bouts: record i holds light i of each lane. One that is eaten has NaN for its x."""
+"""The lights of four bouts. Record i holds light i of each SIMD lane, and an eaten light has NaN for its x."""
 
 import math
 
 import numpy as np
 
 from ..neat.jit.compile import Array, Records, hot, struct
-from ..neat.jit.simd import FOUR_FLOATS, LANES, Quad, filled, lesser, pick, quad, with_place
+from ..neat.jit.simd import FOUR_FLOATS, LANES, Quad, filled, lesser, pick, quad, with_lane
 
 LIGHT = struct(("x", np.float64), ("y", np.float64), ("number", np.int64))
 """One light, as users see it."""
@@ -15,7 +15,7 @@ LIGHTS = struct(*((name, *FOUR_FLOATS) for name in _FIELDS))
 
 
 def packed(lights: Array, capacity: int) -> Records:
-    """With these lights in the first lane."""
+    """Return `capacity` records that have these lights in the first lane, and NaN everywhere else."""
     records = np.full(capacity, np.nan, LIGHTS)
     for name in _FIELDS:
         records[name][: len(lights), 0] = lights[name]
@@ -23,7 +23,7 @@ def packed(lights: Array, capacity: int) -> Records:
 
 
 def uneaten(lights: Records) -> Array:
-    """Of the first lane."""
+    """Return the lights that are left in the first lane, one record for each."""
     left = ~np.isnan(lights["x"][:, 0])
     result = np.empty(np.count_nonzero(left), LIGHT)
     for name in _FIELDS:
@@ -50,11 +50,12 @@ def nearest_lights(lights: Records, x: Quad, y: Quad) -> tuple[Quad, Quad]:
 
 @hot
 def places_of(lights: Records, indices: Quad) -> tuple[Quad, Quad]:
+    """The x and y of the light with the given index in each lane, or NaN where the index is NaN."""
     x = y = filled(math.nan)
     for lane in range(LANES):
         if indices[lane] >= 0:
             light = lights[int(indices[lane])]
-            x, y = with_place(x, lane, light.x[lane]), with_place(y, lane, light.y[lane])
+            x, y = with_lane(x, lane, light.x[lane]), with_lane(y, lane, light.y[lane])
     return x, y
 
 

@@ -7,7 +7,7 @@ from pydantic import Field
 from ..neat.jit.compile import Array, Record, hot
 from ..neat.jit.simd import Quad, clipped, quad
 from ..neat.sections import Section
-from .sensors import GlowSensor, RaySensor, Sensor, sensor_name
+from .sensors import IntensitySensor, RaySensor, Sensor, sensor_name
 
 MAX_SENSORS = 256
 
@@ -15,8 +15,8 @@ MAX_SENSORS = 256
 def paper_sensors(radius: float = 0.2) -> tuple[Sensor, ...]:
     """Dolson and Park's sensors: two light sensors and a wall warning. Their distances scale with the radius."""
     return (
-        GlowSensor(kind="light", angle=40, near=5 * radius),
-        GlowSensor(kind="light", angle=-40, near=5 * radius),
+        IntensitySensor(kind="light", angle=40, near=5 * radius),
+        IntensitySensor(kind="light", angle=-40, near=5 * radius),
         RaySensor(kind="wall_warning", range=2.5 * radius),
     )
 
@@ -59,7 +59,7 @@ class Robot(Section):
 
 @hot
 def motion_from(body: Record, outputs: Array) -> tuple[Quad, Quad]:
-    """The advance and turn that a network's outputs ask for, as shares of the top rates."""
+    """The advance and turn that a network's outputs ask for, as fractions of the top speed and rate of turning."""
     if body.drive.wheels:
         left, right = clipped(quad(outputs[0]), -1.0, 1.0), clipped(quad(outputs[1]), -1.0, 1.0)
         return (left + right) / 2.0, (right - left) / 2.0
@@ -69,7 +69,7 @@ def motion_from(body: Record, outputs: Array) -> tuple[Quad, Quad]:
 
 @hot
 def possible_motion(body: Record, advance: Quad, turn: Quad) -> tuple[Quad, Quad]:
-    """As near to a wish as the drive allows. With wheels, turning comes before speed."""
+    """The nearest advance and turn that the motors can give. With wheels, turning comes before speed."""
     turn = clipped(turn, -1.0, 1.0)
     if body["drive"]["wheels"]:
         return clipped(advance, abs(turn) - 1.0, 1.0 - abs(turn)), turn

@@ -1,14 +1,14 @@
-"""Scripted drivers: yardsticks that never affect selection. Each gives the advance and turn that it wants."""
+"""Scripted drivers, to compare evolved ones with. Each returns the advance and the turn that it wants."""
 
 import math
 
 from ..neat.jit.compile import Array, Record, hot
-from ..neat.jit.simd import LANES, Mask, Quad, clipped, filled, lesser, pick, quad, root, with_place
+from ..neat.jit.simd import LANES, Mask, Quad, clipped, filled, lesser, pick, quad, root, with_lane
 from .lights import nearest_lights, places_of
 from .state import Scene
 
 _GAIN = 6.0
-"""With a base speed of 1, the best of a grid of 80 settings on light seeking."""
+"""How strongly the Braitenberg driver turns towards the brighter side."""
 
 
 @hot
@@ -28,7 +28,7 @@ def _top_travel(scene: Scene) -> float:
 
 @hot
 def _turn_scale(scene: Scene) -> float:
-    """Slows a robot that could turn over half a radian in a tick, and would swing past its goal."""
+    """A factor that slows a robot which could turn over half a radian in a tick, and would swing past its goal."""
     return min(1.0, 0.5 / (scene.body.turn * scene.tick))
 
 
@@ -41,7 +41,7 @@ def forager(robot: Record, scene: Scene, lanes: Mask) -> tuple[Quad, Quad]:
 
 @hot
 def hunter(robot: Record, rival: Record, scene: Scene, lanes: Mask) -> tuple[Quad, Quad]:
-    """Forage until ahead in energy, then chase."""
+    """Drive to the nearest light, or to the other robot while it has less energy."""
     (x, y), ahead = _nearest_light(robot, scene), quad(robot.outcome.energy) > quad(rival.outcome.energy)
     return _head_for(robot, scene, pick(ahead, quad(rival.x), x), pick(ahead, quad(rival.y), y), lanes)
 
@@ -53,12 +53,12 @@ def _nearest_light(robot: Record, scene: Scene) -> tuple[Quad, Quad]:
 
 @hot
 def _head_for(robot: Record, scene: Scene, x: Quad, y: Quad, lanes: Mask) -> tuple[Quad, Quad]:
-    """It never turns or drives past its goal within a tick. Where the goal is NaN, it stands still."""
+    """Drive towards (x, y) without passing it within a tick. Where x is NaN, the robot stands still."""
     dx, dy, cos, sin = x - quad(robot.x), y - quad(robot.y), quad(robot.cos), quad(robot.sin)
     left, ahead = dy * cos - dx * sin, dx * cos + dy * sin
     advance = turn = filled(0.0)
     for lane in range(LANES):
         if lanes[lane] and not math.isnan(ahead[lane]):
             bearing = math.atan2(left[lane], ahead[lane])
-            advance, turn = with_place(advance, lane, math.cos(bearing)), with_place(turn, lane, 2.0 * bearing)
+            advance, turn = with_lane(advance, lane, math.cos(bearing)), with_lane(turn, lane, 2.0 * bearing)
     return advance * lesser(root(dx * dx + dy * dy) / _top_travel(scene), 1.0), turn * _turn_scale(scene)

@@ -9,7 +9,7 @@ from pydantic import Field
 
 from ..neat.jit.compile import Array, Record, hot, struct
 from ..neat.jit.random import between
-from ..neat.jit.simd import LANES, Mask, Quad, any_of, clipped, filled, greater, lesser, pick, quad, with_place
+from ..neat.jit.simd import LANES, Mask, Quad, any_of, clipped, filled, greater, lesser, pick, quad, with_lane
 from ..neat.sections import Positive, Rate, Section
 from .geometry import Walls, in_sight, ray_to_disc, ray_to_walls
 from .state import Scene
@@ -24,7 +24,7 @@ class RimSensor(Section):
     """
 
 
-class GlowSensor(RimSensor):
+class IntensitySensor(RimSensor):
     """A `light` sensor sees the lights, and a `robot` sensor sees the other robot. Each one that is in view and not
     behind a wall adds `gain` / max(1, (distance / `near`)²) to the reading, which is at most 1. With the defaults
     and no noise, one light 2 metres away reads 0.3 / 4 = 0.075.
@@ -68,7 +68,7 @@ class EnergySensor(Section):
     """The amount of energy that changes the reading by 1."""
 
 
-Sensor = Annotated[GlowSensor | RaySensor | EnergySensor, Field(discriminator="kind")]
+Sensor = Annotated[IntensitySensor | RaySensor | EnergySensor, Field(discriminator="kind")]
 
 SENSOR_MODELS = {
     kind: model for model in get_args(get_args(Sensor)[0]) for kind in get_args(model.model_fields["kind"].annotation)
@@ -100,15 +100,15 @@ def sensor_name(sensor: Sensor) -> str:
 
 @hot
 def read_sensor(sensor: Record, scene: Scene, seat: int, lanes: Mask) -> Quad:
-    """A reading for each of the given lanes. Alone, a robot is its own rival."""
+    """One sensor's reading in each of the given SIMD lanes. A robot that is alone counts as its own rival."""
     robot, rival = scene.robots[seat], scene.robots[len(scene.robots) - 1 - seat]
     if sensor.kind.light or sensor.kind.robot:
-        glow = _total_glow(sensor, scene, _mount(sensor, scene, robot), rival, lanes)
-        return lesser(_noise(sensor, robot, lanes) * sensor.gain * sensor.near * sensor.near * glow, 1.0)
+        intensity = _total_intensity(sensor, scene, _mount(sensor, scene, robot), rival, lanes)
+        return lesser(_noise(sensor, robot, lanes) * sensor.gain * sensor.near * sensor.near * intensity, 1.0)
     if sensor.kind.wall_warning or sensor.kind.range:
         if not any_of(lanes & (quad(robot.clearance) < sensor.range)):
             return filled(0.0)
-        run = _free_run(scene, robot, _mount(sensor, scene, robot), rival)
+        run = _free_distance(scene, robot, _mount(sensor, scene, robot), rival)
         return pick(run < sensor.range, 1.0 - run / sensor.range if sensor.kind.range else filled(1.0), 0.0)
     energy = quad(robot.outcome.energy)
     if sensor.kind.energy_lead:
@@ -131,24 +131,24 @@ def _mount(sensor: Record, scene: Scene, robot: Record) -> Mount:
     sin = quad(robot.sin) * sensor.cos + quad(robot.cos) * sensor.sin
     reach = filled(scene.body.radius)
     if len(scene.walls.inner):
-        # A rim that presses into a wall gives way, or its sensors would look out of a thin wall's far side.
+        # If the body overlaps a wall, the sensor moves inwards, or it could see out of a thin wall's far side.
         reach = clipped(reach + 2.0 * quad(robot.clearance), 0.0, reach)
     return Mount(quad(robot.x) + reach * cos, quad(robot.y) + reach * sin, cos, sin)
 
 
 @hot
-def _total_glow(sensor: Record, scene: Scene, mount: Mount, rival: Record, lanes: Mask) -> Quad:
+def _total_intensity(sensor: Record, scene: Scene, mount: Mount, rival: Record, lanes: Mask) -> Quad:
     if sensor.kind.robot:
-        return _glow(sensor, scene.walls, mount, rival, lanes) if len(scene.robots) == 2 else filled(0.0)
-    # Four sums take turns, so that an addition need not wait for the last.
+        return _intensity(sensor, scene.walls, mount, rival, lanes) if len(scene.robots) == 2 else filled(0.0)
+    # Four partial sums are used in turn, so that an addition need not wait for the one before.
     a = b = c = d = filled(0.0)
     for light in scene.lights:
-        a, b, c, d = b, c, d, a + _glow(sensor, scene.walls, mount, light, lanes)
+        a, b, c, d = b, c, d, a + _intensity(sensor, scene.walls, mount, light, lanes)
     return (a + c) + (b + d)
 
 
 @hot
-def _glow(sensor: Record, walls: Walls, mount: Mount, source: Record, lanes: Mask) -> Quad:
+def _intensity(sensor: Record, walls: Walls, mount: Mount, source: Record, lanes: Mask) -> Quad:
     """1 / distance² of a light or a robot, or 0 if it is out of view or behind a wall."""
     dx, dy = quad(source.x) - mount.x, quad(source.y) - mount.y
     squared, ahead = dx * dx + dy * dy, dx * mount.cos + dy * mount.sin
@@ -165,12 +165,12 @@ def _noise(sensor: Record, robot: Record, lanes: Mask) -> Quad:
     if sensor.noise:
         for lane in range(LANES):
             if lanes[lane]:
-                factors = with_place(factors, lane, between(robot.noise[lane], 1.0 - sensor.noise, 1.0 + sensor.noise))
+                factors = with_lane(factors, lane, between(robot.noise[lane], 1.0 - sensor.noise, 1.0 + sensor.noise))
     return factors
 
 
 @hot
-def _free_run(scene: Scene, robot: Record, mount: Mount, rival: Record) -> Quad:
+def _free_distance(scene: Scene, robot: Record, mount: Mount, rival: Record) -> Quad:
     """The distance from the rim to the first solid thing ahead. The ray starts at the centre, which is always free."""
     x, y = quad(robot.x), quad(robot.y)
     run = ray_to_walls(scene.walls, x, y, mount.cos, mount.sin)

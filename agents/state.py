@@ -12,6 +12,8 @@ from .geometry import Walls
 
 
 class Status(IntEnum):
+    """Whether a robot can still move. If not, it has either stalled against something or spent all its energy."""
+
     ACTIVE = 0
     STALLED = 1
     SPENT = 2
@@ -44,7 +46,7 @@ ROBOT = struct(
     ("noise", STREAM),
     ("driver", np.uint32),
     ("stalling", np.bool_),
-    ("awake", np.bool_),  # active, in a bout that is not over
+    ("active", np.bool_),  # active, in a bout that is not over
 )
 
 
@@ -58,7 +60,7 @@ ROBOTS = struct(
     *_in_lanes(ROBOT),
     ("moved_x", *FOUR_FLOATS),  # in the last step of pymunk
     ("moved_y", *FOUR_FLOATS),
-    ("fed", *FOUR_FLOATS),  # it has eaten in this tick
+    ("has_eaten", *FOUR_FLOATS),  # it has eaten in this tick
     ("body", np.intp, (LANES,)),  # the address of its pymunk body
 )
 """One seat's robots in four lanes, as the tick holds them."""
@@ -88,13 +90,13 @@ def copy_outcome(four: Record, lane: int, one: Record) -> None:
 
 
 class Scene(NamedTuple):
-    """Four bouts that are played side by side, each in a lane."""
+    """What sensors and scripts can see of four bouts, one in each SIMD lane."""
 
     walls: Walls
     body: Record
-    """`Robot` settings, which all robots share."""
+    """The settings of the body, which all robots share."""
     robots: Records
-    """`ROBOTS` for each seat."""
+    """One record for each seat."""
     lights: Records
     tick: float
-    """Seconds in a tick."""
+    """The length of a tick, in seconds."""

@@ -15,7 +15,7 @@ from neatarena import lab
 from neatarena.agents import Brain
 from neatarena.simulator import Simulator
 from neatarena.simulator.chipmunk import body_at, step_space
-from neatarena.simulator.world import World, stage_of
+from neatarena.simulator.world import World, compile_scenario
 
 PEER_SECONDS = 4
 
@@ -90,10 +90,10 @@ def tick(folder: Path) -> None:
     lab.evolve("light-seeking", seed=1, generations=40, out=folder / "tick")
     with lab.RunReader(folder / "tick") as run:
         config, brains = run.config, Brain(run.genomes(), run.config.robot.sensors)
-    world, stage, count = World(config, 1), stage_of(config, 1), 1_000_000
+    world, scenario, count = World(config, 1), compile_scenario(config, 1), 1_000_000
 
     def bare() -> float:
-        arguments = world.lanes.handles[0, 0], world.lanes.body_layout, stage.top_force, stage.step
+        arguments = world.lanes.handles[0, 0], world.lanes.body_layout, scenario.top_force, scenario.step
         return seconds(lambda: bare_steps(*arguments, count)) / count
 
     def whole() -> float:

@@ -32,7 +32,7 @@ class GenerationLoop(ABC, Generic[Report]):
         """A fitness for each genome. If `activity` is given, scoring must fill it, since pruning goes by it."""
 
     def polisher(self, fitness: ArrayLike) -> Polisher | None:
-        """How the best genomes of a frozen generation descend a gradient, if they can."""
+        """The function that tunes weights for the `freeze` settings, or None if the problem has no gradient."""
         return None
 
     @abstractmethod

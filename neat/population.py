@@ -11,18 +11,18 @@ from typing import Self
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .breeding.children import Nursery, Parents
-from .breeding.initial import minimal_genes, renumber, vary
-from .breeding.offspring import allot_offspring, review
+from .breeding.children import Breeder, Parents
+from .breeding.initial import initialise_weights, minimal_genes, renumber
+from .breeding.offspring import allot_offspring, update_progress
 from .breeding.ranking import rank, rank_newer_first
 from .breeding.species import (
     SPECIES,
-    Sorting,
+    Speciation,
+    adjusted_threshold,
     continuing,
     group_by_links,
     group_by_representative,
-    steered,
-    take_census,
+    update_species,
 )
 from .breeding.weights import average_into, clipped
 from .genetics.activations import ACTIVATIONS
@@ -31,7 +31,7 @@ from .genetics.genome import Genome, Genomes, checked_shape
 from .genetics.innovations import innovations_of
 from .jit.compile import Array, Records, as_records
 from .jit.random import derive_seed, stream_of
-from .pruning.schedules import SCHEDULES, Outlook, Phase, scale_rates, stagnation_limits
+from .pruning.schedules import SCHEDULES, Phase, ScheduleInput, scale_rates, stagnation_limits
 from .settings import Settings
 from .state import Counters, State, arrays_of, state_of
 from .tuning.freeze import Plateau, Polisher, polish_leaders
@@ -147,9 +147,11 @@ class Population:
         self._plateau, self._asked = Plateau(), False
 
         genes = ancestor.genes if ancestor else minimal_genes(self.shape, settings.network)
-        self._nursery = Nursery(self.shape, innovations_of(renumber(genes, self.shape)))
+        self._breeder = Breeder(self.shape, innovations_of(renumber(genes, self.shape)))
         pool = repeated(genes_at(clipped(repeated(genes, 1), settings.mutation.limit), 0), settings.population)
-        vary(pool, self.shape, ancestor is None, self._records, stream_of(derive_seed(self.seed, "founders")))
+        initialise_weights(
+            pool, self.shape, ancestor is None, self._records, stream_of(derive_seed(self.seed, "founders"))
+        )
         self._speciate(pool, pool, np.zeros(0, np.int64), np.zeros(0, SPECIES))
 
     @property
@@ -198,28 +200,15 @@ class Population:
           when it is called.
         """
         parents, leaders = self._rank(self._checked_fitness(fitness), self._checked_activity(activity))
-        self.generation += 1
-        self._asked = False
-        evaluations, freeze = len(parents.fitness), self._settings.freeze
-        frozen = freeze.generation is not None and self.generation >= freeze.generation
-        if (self._plateau.reached(float(parents.fitness[leaders[0]]), freeze) or frozen) and polish:
-            self._genomes, spent = polish_leaders(self._genomes, parents.fitness, leaders, polish, self._settings)
-            (parents, leaders), evaluations = self._rank(parents.fitness, parents.activity), evaluations + spent
-        genomes, species, settings = self._genomes, parents.species, self._settings
-
-        review(species, parents.ranking, parents.fitness, self._records)
-        outlook = Outlook(self.seed, self.generation, genomes.link_counts, parents.fitness, self._membership, species)
-        SCHEDULES[settings.pruning.strategy](self._phase, outlook, settings.pruning)
-        scale_rates(species, settings.pruning, self.fitness_range)
-        if frozen:
-            species["rate_scale"] = 0
-        limits = stagnation_limits(settings.pruning, settings.species.stagnation, settings.species.best_stagnation)
-        allot_offspring(species, parents.leader, parents.fitness, *limits, self._records)
-
-        seed = derive_seed(self.seed, "breeding", self.generation)
-        children = self._nursery.breed(parents, self._activations, self._records, seed)
+        self.generation, self._asked = self.generation + 1, False
+        parents, leaders, tuning_evaluations = self._tune_weights(parents, leaders, polish)
+        update_progress(parents.species, parents.ranking, parents.fitness, self._records)
+        self._schedule_pruning(parents)
+        self._allot_offspring(parents)
+        scored = self._scored_generation(parents, leaders, tuning_evaluations)
+        children = self._breed(parents)
         self._speciate_children(children, parents)
-        return Generation(self.generation, genomes, parents.fitness, species, leaders, parents.ranking, evaluations)
+        return scored
 
     def _checked_fitness(self, fitness: ArrayLike) -> Array:
         if not self._asked:
@@ -254,6 +243,43 @@ class Population:
         leader = self._membership.item(leaders[0])
         return Parents(self._genomes.pool, fitness, ranking, self._species, leader, activity), leaders
 
+    @property
+    def _structure_is_frozen(self) -> bool:
+        first = self._settings.freeze.generation
+        return first is not None and self.generation >= first
+
+    def _tune_weights(self, parents: Parents, leaders: Array, polish: Polisher | None) -> tuple[Parents, Array, int]:
+        """Tune the leaders if the `freeze` settings call for it. Returns the new ranking, and the evaluations used."""
+        on_a_plateau = self._plateau.reached(float(parents.fitness[leaders[0]]), self._settings.freeze)
+        if polish is None or not (on_a_plateau or self._structure_is_frozen):
+            return parents, leaders, 0
+        self._genomes, evaluations = polish_leaders(self._genomes, parents.fitness, leaders, polish, self._settings)
+        return *self._rank(parents.fitness, parents.activity), evaluations
+
+    def _schedule_pruning(self, parents: Parents) -> None:
+        """Decide for each species whether its children gain or lose genes, and how often."""
+        settings, species, links = self._settings.pruning, parents.species, self._genomes.link_counts
+        scored = ScheduleInput(self.seed, self.generation, links, parents.fitness, self._membership, species)
+        SCHEDULES[settings.strategy](self._phase, scored, settings)
+        scale_rates(species, settings, self.fitness_range)
+        if self._structure_is_frozen:
+            species["rate_scale"] = 0
+
+    def _allot_offspring(self, parents: Parents) -> None:
+        settings = self._settings
+        limits = stagnation_limits(settings.pruning, settings.species.stagnation, settings.species.best_stagnation)
+        allot_offspring(parents.species, parents.leader, parents.fitness, *limits, self._records)
+
+    def _scored_generation(self, parents: Parents, leaders: Array, tuning_evaluations: int) -> Generation:
+        fitness, evaluations = parents.fitness, len(parents.fitness) + tuning_evaluations
+        return Generation(
+            self.generation, self._genomes, fitness, parents.species, leaders, parents.ranking, evaluations
+        )
+
+    def _breed(self, parents: Parents) -> Pool:
+        seed = derive_seed(self.seed, "breeding", self.generation)
+        return self._breeder.breed(parents, self._activations, self._records, seed)
+
     def _speciate_children(self, children: Pool, parents: Parents) -> None:
         settings = self._settings.species
         positions = continuing(parents.species, settings.target)
@@ -261,7 +287,7 @@ class Population:
         if settings.representative == "best":
             self._speciate(children, parents.pool, parents.ranking[old["first"]], old)
             return
-        # Children are born species by species.
+        # Children are bred species by species.
         first_children = parents.species["offspring"].cumsum()[positions] - old["offspring"]
         draws = np.array([derive_seed(self.seed, "representative", self.generation, each) for each in positions])
         self._speciate(children, children, first_children + draws % old["offspring"], old)
@@ -274,12 +300,12 @@ class Population:
         scratch = np.empty((2, len(old) + len(self._membership)), np.int64)
         at_random = settings.representative == "random"
         stream = stream_of(derive_seed(self.seed, "grouping", self.generation)) if at_random else _UNUSED_STREAM
-        sorting = Sorting(pool, parents, representatives, self._threshold, self._membership, scratch, stream)
-        living = np.zeros(group(sorting, self._records), SPECIES)
-        self._species = living[: take_census(self._membership, old, living, self._next_species)]
+        speciation = Speciation(pool, parents, representatives, self._threshold, self._membership, scratch, stream)
+        living = np.zeros(group(speciation, self._records), SPECIES)
+        self._species = living[: update_species(self._membership, old, living, self._next_species)]
         self._next_species = max(self._next_species, int(self._species["id"][-1]) + 1)
         if settings.target:
-            self._threshold = steered(self._threshold, len(self._species), settings.target)
+            self._threshold = adjusted_threshold(self._threshold, len(self._species), settings.target)
 
     def state(self) -> dict[str, Array]:
         """Return all that is needed to go on later, as a dict of arrays that `numpy.savez` can save.
@@ -287,7 +313,7 @@ class Population:
         It holds the genomes, the species, the seed and the `population` setting, but no other settings.
         """
         counters = Counters(self.generation, self._threshold, self._next_species, self._phase, self._plateau)
-        history, size = self._nursery.known.history, self._settings.population
+        history, size = self._breeder.innovations.history, self._settings.population
         return arrays_of(State(self._genomes, self._membership, self._species, history, counters, self.seed, size))
 
     def restore(self, state: Mapping[str, Array]) -> Self:
@@ -301,7 +327,7 @@ class Population:
         self.seed, self._asked = saved.seed, False
         self.generation, self._threshold, self._next_species, self._phase, self._plateau = saved.counters
         self._genomes, self._membership, self._species = saved.genomes, saved.membership, saved.species
-        self._nursery = Nursery(self.shape, innovations_of(saved.innovations))
+        self._breeder = Breeder(self.shape, innovations_of(saved.innovations))
         return self
 
 

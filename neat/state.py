@@ -11,7 +11,7 @@ from pydantic import ConfigDict, TypeAdapter, ValidationError
 from .breeding.species import SPECIES
 from .genetics.arrays import LINK, NODE, Pool, Shape
 from .genetics.genome import Genomes
-from .genetics.innovations import CHANGE
+from .genetics.innovations import INNOVATION
 from .jit.compile import Array, Records
 from .pruning.schedules import Phase
 from .sections import Count, Positive, PositiveCount
@@ -63,7 +63,7 @@ def arrays_of(state: State) -> dict[str, Array]:
 
 
 def state_of(arrays: Mapping[str, Array], shape: Shape, seed: int, size: int) -> State:
-    """A checked copy of what the arrays hold. `seed` and `size` stand in where they hold no arguments."""
+    """Check and copy the state that the arrays hold. `seed` and `size` are used if the arrays do not give them."""
     if "arguments" in arrays:
         seed, size, *saved_shape = _parsed(arrays, "arguments", _ARGUMENTS)
         if Shape(*saved_shape) != shape:
@@ -80,7 +80,7 @@ def state_of(arrays: Mapping[str, Array], shape: Shape, seed: int, size: int) ->
         Genomes(shape, pool),
         _column(arrays, "membership", np.dtype(np.int64)),
         _species_in(arrays),
-        _column(arrays, "innovations", CHANGE),
+        _column(arrays, "innovations", INNOVATION),
         _parsed(arrays, "counters", _COUNTERS),
         seed,
         size,

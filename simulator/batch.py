@@ -9,15 +9,15 @@ from typing import NamedTuple
 import numpy as np
 
 from ..agents import Brain, Driver
-from ..agents.drivers import Cast, cast_of, driver_count
+from ..agents.drivers import DriverTable, driver_count, driver_table
 from ..agents.state import OUTCOME
 from ..neat import Genomes
 from ..neat.genetics.activity import ACTIVITY
 from ..neat.jit.compile import Array
 from ..neat.jit.simd import LANES
 from .scenario import Scenario
-from .tick import Programme, checked_ticks, play, ticks_in_a_call
-from .world import Stage, World, stage_of
+from .tick import BoutBatch, checked_ticks, play, ticks_in_a_call
+from .world import CompiledScenario, World, compile_scenario
 
 
 class Results(NamedTuple):
@@ -77,7 +77,7 @@ class Simulator:
         """The number of ticks that have been simulated so far, summed over all bouts."""
         self._workers = min(max(workers or available_cores(), 1), 256)
         self._threads, self._busy = ThreadPoolExecutor(self._workers), threading.Lock()
-        self._stages: dict[int, Stage] = {}
+        self._compiled: dict[int, CompiledScenario] = {}
         self._worlds: dict[tuple[int, int], World] = {}
 
     def __reduce__(self) -> tuple[type, tuple[Scenario, int], dict[str, int]]:
@@ -104,17 +104,19 @@ class Simulator:
         - `activity`, from `Genomes.new_activity`, collects the values of the players' nodes in every tick.
         - `frames` is how many positions of each bout to keep in `Results.paths`.
         """
-        cast = cast_of([players, *opponents], self.scenario.robot)
+        table = driver_table([players, *opponents], self.scenario.robot)
         count, seats = driver_count(players), 2 if opponents else 1
-        rivals = np.arange(count, len(cast.drivers)) if opponents else np.zeros(1, np.int64)
+        rivals = np.arange(count, len(table.drivers)) if opponents else np.zeros(1, np.int64)
         rivals, trials = (grid.ravel() for grid in np.broadcast_arrays(rivals[:, None], trials))
         drivers = np.empty((count, len(trials), seats), np.int64)
-        drivers[:, :, -1], drivers[:, :, 0] = rivals, np.arange(count)[:, None]
+        drivers[:, :, 0] = np.arange(count)[:, None]
+        if opponents:
+            drivers[:, :, 1] = rivals
         outcomes = np.zeros(drivers.shape, OUTCOME)
         paths = np.full((count, len(trials), frames, 3), np.nan, np.float32)
         total = count * len(trials)
         measured = _measured(players, activity)
-        programme = Programme(
+        batch = BoutBatch(
             np.tile(trials.astype(np.int64), count),
             drivers.reshape(total, seats),
             outcomes.reshape(total, seats),
@@ -123,36 +125,39 @@ class Simulator:
         )
         # A player's bouts stay together where they can: lanes then share its network, and no two threads
         # add to its activity.
-        together = len(measured) or count >= 8 * self._workers
+        together = len(measured) > 0 or count >= 8 * self._workers
+        rows = np.arange(total).reshape((count, len(trials)) if together else (total, 1))
         with self._busy:
-            self._share_out(cast, programme, np.arange(total).reshape((count, len(trials)) if together else (total, 1)))
+            self._run_on_workers(table, batch, rows)
         return Results(outcomes[:, :, 0], outcomes[:, :, -1], paths)
 
-    def _share_out(self, cast: Cast, programme: Programme, rows: Array) -> None:
-        """Deal the rows like cards, so that long and short bouts even out over the workers."""
-        seats, workers, abandoned = programme.drivers.shape[1], min(self._workers, len(rows)), threading.Event()
-        if seats not in self._stages:
-            self._stages[seats] = stage_of(self.scenario, seats)
-        stage = self._stages[seats]
-        limit = ticks_in_a_call(stage, cast, self.scenario.arena.lights.total)
+    def _run_on_workers(self, table: DriverTable, batch: BoutBatch, rows: Array) -> None:
+        """With n workers, each takes every nth row of bouts, so that long and short bouts even out among them."""
+        seats, workers, cancelled = batch.drivers.shape[1], min(self._workers, len(rows)), threading.Event()
+        if seats not in self._compiled:
+            self._compiled[seats] = compile_scenario(self.scenario, seats)
+        compiled = self._compiled[seats]
+        limit = ticks_in_a_call(compiled, table, self.scenario.arena.lights.total)
 
         def work(worker: int) -> int:
             if (worker, seats) not in self._worlds:
                 self._worlds[worker, seats] = World(self.scenario, seats)
-            lanes, values = self._worlds[worker, seats].lanes, np.zeros((seats, 2 * cast.slots, LANES))
+            lanes, values = self._worlds[worker, seats].lanes, np.zeros((seats, 2 * table.slots, LANES))
             # An error or an interruption may have left bouts of an earlier batch in the lanes.
-            lanes.clock["begun"] = lanes.clock["running"] = lanes.clock["moved"] = lanes.robots["awake"] = 0
+            lanes.progress["begun"] = lanes.progress["running"] = lanes.progress["moved"] = lanes.robots["active"] = 0
             bouts, ticks = rows[worker::workers].ravel(), 0
-            while not abandoned.is_set():
-                ticks += checked_ticks(play(stage, cast, lanes, values, programme, bouts, limit))
-                if not lanes.clock["running"].any():
+            while not cancelled.is_set():
+                ticks += checked_ticks(play(compiled, table, lanes, values, batch, bouts, limit))
+                if not lanes.progress["running"].any():
                     break
             return ticks
 
+        if workers == 0:
+            return
         others = [self._threads.submit(work, worker) for worker in range(1, workers)]
         try:
-            self.ticks += (work(0) if workers else 0) + sum(other.result() for other in others)
+            self.ticks += work(0) + sum(other.result() for other in others)
         finally:
-            abandoned.set()
+            cancelled.set()
             # No world may be reused while a thread is still in it.
             wait(others)

@@ -8,7 +8,7 @@ from typing import Any, Literal
 import numpy as np
 
 from ..agents import Driver
-from ..agents.drivers import cast_of, driver_count
+from ..agents.drivers import driver_count, driver_table
 from ..agents.lights import packed, uneaten
 from ..agents.robot import possible_motion
 from ..agents.state import OUTCOME, ROBOT, Status, first_lane
@@ -16,8 +16,8 @@ from ..neat.genetics.activity import ACTIVITY
 from ..neat.jit.compile import Array, Records
 from ..neat.jit.simd import LANES
 from .scenario import Scenario
-from .tick import Programme, checked_ticks, play, ticks_in_a_call
-from .world import World, stage_of
+from .tick import BoutBatch, checked_ticks, play, ticks_in_a_call
+from .world import World, compile_scenario
 
 _Edit = tuple[int, Literal["steer", "take_over"], tuple[Any, ...]]
 """A tick, and a method that was called on it with its arguments."""
@@ -48,19 +48,19 @@ class Bout:
         if not (isinstance(trial, Integral) and 0 <= trial < 2**63):
             raise ValueError(f"a trial is a whole number from 0 to 2**63 - 1, not {trial!r:.40}")
         self.scenario, self.drivers, self.trial, seats = scenario, tuple(drivers), int(trial), len(drivers)
-        self._stage, self._world = stage_of(scenario, seats), World(scenario, seats, lanes=1)
+        self._compiled, self._world = compile_scenario(scenario, seats), World(scenario, seats, lanes=1)
         self._lanes, self._robots = self._world.lanes, np.zeros(seats, ROBOT)
         self._in_lane = first_lane(self._lanes.robots)
-        self._cast = cast_of(self.drivers, scenario.robot)
-        self._values = np.zeros((seats, 2 * self._cast.slots, LANES))
-        self._programme = Programme(
+        self._table = driver_table(self.drivers, scenario.robot)
+        self._values = np.zeros((seats, 2 * self._table.slots, LANES))
+        self._batch = BoutBatch(
             np.array([trial], np.int64),
             np.arange(seats)[None],
             np.zeros((1, seats), OUTCOME),
             np.zeros((1, 0, 3), np.float32),
             np.zeros(0, ACTIVITY),
         )
-        self._rows, self._limit = np.arange(1), ticks_in_a_call(self._stage, self._cast, len(self._lanes.lights))
+        self._rows, self._limit = np.arange(1), ticks_in_a_call(self._compiled, self._table, len(self._lanes.lights))
         self._edits: list[_Edit] = []
         self._play(0)
 
@@ -90,7 +90,7 @@ class Bout:
         `tick`, `robots`, `lights` and `values` have the form of the properties with those names. There may be no more
         lights than the scenario has. Without `values`, all nodes of the networks start at 0.
         """
-        clock, (width, height) = self._lanes.clock, self.scenario.arena.size
+        progress, (width, height) = self._lanes.progress, self.scenario.arena.size
         inside = (robots["x"] >= 0) & (robots["x"] <= width) & (robots["y"] >= 0) & (robots["y"] <= height)
         values = np.zeros_like(self.values) if values is None else np.array(values, np.float64)
         numbers = [robots["heading"], robots["outcome"]["energy"], lights["x"], lights["y"], values]
@@ -106,9 +106,14 @@ class Bout:
         self._edits = [(0, "take_over", (tick, robots.copy(), lights.copy(), values))]
         self._in_lane[:], self._lanes.lights[:] = robots, packed(lights, len(self._lanes.lights))
         self._in_lane["driver"] = np.arange(len(robots))
-        self._in_lane["awake"] = robots["outcome"]["status"] == Status.ACTIVE
-        clock["tick"][0], clock["lights"][0], clock["running"][0], clock["moved"][0] = max(tick, 0), len(lights), 1, 1
-        self._values[:, : self._cast.slots, 0] = values
+        self._in_lane["active"] = robots["outcome"]["status"] == Status.ACTIVE
+        progress["tick"][0], progress["lights"][0], progress["running"][0], progress["moved"][0] = (
+            max(tick, 0),
+            len(lights),
+            1,
+            1,
+        )
+        self._values[:, : self._table.slots, 0] = values
         self._play(0)
 
     def steer(self, seat: int, advance: float, turn: float) -> None:
@@ -121,28 +126,28 @@ class Bout:
         if seat not in range(len(self.drivers)):
             raise ValueError(f"this bout has no seat {seat!r:.40}")
         if self.drivers[seat] != "manual":
-            raise ValueError(f'seat {seat} has a driver of its own; only the driver "manual" can be steered')
+            raise ValueError(f'seat {seat} has a driver of its own; only the driver "manual" can be adjusted_threshold')
         if not all(isinstance(share, Real) and math.isfinite(share) for share in (advance, turn)):
             raise ValueError(f"advance and turn must be finite numbers, not {advance!r:.40} and {turn!r:.40}")
         self._edits.append((self.tick, "steer", (seat, advance, turn)))
         robot = self._in_lane[seat]
         if robot["outcome"]["status"] == Status.ACTIVE:
-            robot["advance"], robot["turn"] = possible_motion(self._stage.body, float(advance), float(turn))
+            robot["advance"], robot["turn"] = possible_motion(self._compiled.body, float(advance), float(turn))
             self._robots[:] = self._in_lane
 
     def _play(self, ticks: int) -> None:
-        checked_ticks(play(self._stage, self._cast, self._lanes, self._values, self._programme, self._rows, ticks))
+        checked_ticks(play(self._compiled, self._table, self._lanes, self._values, self._batch, self._rows, ticks))
         self._robots[:] = self._in_lane
 
     @property
     def tick(self) -> int:
         """The number of ticks that have been played."""
-        return int(self._lanes.clock["tick"][0])
+        return int(self._lanes.progress["tick"][0])
 
     @property
     def over(self) -> bool:
         """True once the bout has ended."""
-        return not self._lanes.clock["running"][0]
+        return not self._lanes.progress["running"][0]
 
     @property
     def robots(self) -> Array:
@@ -165,7 +170,7 @@ class Bout:
 
         Each row has the sensor readings, then the network's outputs, then its hidden nodes.
         """
-        return _read_only(self._values[:, : self._cast.slots, 0])
+        return _read_only(self._values[:, : self._table.slots, 0])
 
 
 def _read_only(array: Array) -> Array:

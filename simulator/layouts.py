@@ -11,9 +11,9 @@ from ..neat.jit.compile import Array, Record, hot
 from ..neat.jit.random import between, bits, derive_seed
 from ..neat.jit.simd import filled
 from .physics import gap_between
-from .regions import holds
+from .regions import contains
 from .scenario import START_GAP
-from .world import Lanes, Stage
+from .world import CompiledScenario, Lanes
 
 _ATTEMPTS = 200_000
 
@@ -39,94 +39,101 @@ def trial_seeds(count: int, seed: int, purpose: str, *indices: int) -> Array:
 
 
 @hot
-def set_up(stage: Stage, lanes: Lanes, lane: int, trial: int, drivers: Array) -> int:
+def set_up(scenario: CompiledScenario, lanes: Lanes, lane: int, trial: int, drivers: Array) -> int:
     """Lay out a bout in a lane, with one driver for each seat. It returns `LAID_OUT`, or a key of `NO_ROOM`."""
-    clock, robots = lanes.clock, lanes.robots
-    clock.tick[lane], clock.lights[lane], clock.running[lane], clock.moved[lane] = 0, len(lanes.lights), True, True
-    clock.layout.state, swapped = trial // len(robots), trial % len(robots)
-    clock.layout.state = bits(clock.layout)
-    noise = bits(clock.layout), bits(clock.layout)
-    if not _draw_lights(stage, lanes, lane):
+    progress, robots = lanes.progress, lanes.robots
+    progress.tick[lane], progress.lights[lane], progress.running[lane], progress.moved[lane] = (
+        0,
+        len(lanes.lights),
+        True,
+        True,
+    )
+    progress.layout.state, swapped = trial // len(robots), trial % len(robots)
+    progress.layout.state = bits(progress.layout)
+    noise = bits(progress.layout), bits(progress.layout)
+    if not _draw_lights(scenario, lanes, lane):
         return NO_ROOM_FOR_LIGHTS
-    if not _draw_starts(stage, lanes, lane, swapped):
+    if not _draw_starts(scenario, lanes, lane, swapped):
         return NO_ROOM_FOR_ROBOTS
     # Bodies and noise go by where a robot starts, not by its seat, so that no seat is favoured.
     first, last = robots[0], robots[len(robots) - 1]
     first_seat = last.x[lane] < first.x[lane] or (last.x[lane] == first.x[lane] and last.y[lane] < first.y[lane])
-    clock.first_seat[lane] = first_seat
+    progress.first_seat[lane] = first_seat
     for seat in range(len(robots)):
         robots[seat].driver[lane], robots[seat].noise[lane].state = drivers[seat], noise[seat ^ first_seat]
-        _refresh(robots[seat], lane, stage.rules.energy.start)
+        _reset_robot(robots[seat], lane, scenario.rules.energy.start)
     return LAID_OUT
 
 
 @hot
-def _refresh(robot: Record, lane: int, energy: float) -> None:
+def _reset_robot(robot: Record, lane: int, energy: float) -> None:
     outcome = robot.outcome
-    robot.awake[lane], outcome.status[lane], outcome.energy[lane] = True, Status.ACTIVE.value, energy
+    robot.active[lane], outcome.status[lane], outcome.energy[lane] = True, Status.ACTIVE.value, energy
     robot.advance[lane] = robot.turn[lane] = robot.stalling[lane] = 0
     outcome.lights[lane] = outcome.ticks[lane] = outcome.result[lane] = outcome.distance[lane] = 0
     outcome.spinning[lane] = outcome.idle[lane] = outcome.stalls[lane] = outcome.forced_stalls[lane] = 0
 
 
 @hot
-def _draw_lights(stage: Stage, lanes: Lanes, lane: int) -> bool:
+def _draw_lights(scenario: CompiledScenario, lanes: Lanes, lane: int) -> bool:
     for index in range(len(lanes.lights)):
-        if len(stage.fixed_lights):
-            put_light(lanes.lights, lane, index, stage.fixed_lights[index, 0], stage.fixed_lights[index, 1])
-        elif not _draw_light(stage, lanes, lane, index):
+        if len(scenario.fixed_lights):
+            put_light(lanes.lights, lane, index, scenario.fixed_lights[index, 0], scenario.fixed_lights[index, 1])
+        elif not _draw_light(scenario, lanes, lane, index):
             return False
     return True
 
 
 @hot
-def _draw_light(stage: Stage, lanes: Lanes, lane: int, index: int) -> bool:
-    mirrored, width, needed = stage.arena.lights.mirrored, stage.walls.width, stage.body.radius
+def _draw_light(scenario: CompiledScenario, lanes: Lanes, lane: int, index: int) -> bool:
+    mirrored, width, needed = scenario.arena.lights.mirrored, scenario.walls.width, scenario.body.radius
     for _ in range(_ATTEMPTS):
-        x, y = _anywhere(stage, stage.arena.lights.margin, lanes.clock.layout)
+        x, y = _anywhere(scenario, scenario.arena.lights.margin, lanes.progress.layout)
         if mirrored and index % 2:
             x, y = width - lanes.lights[index - 1].x[lane], lanes.lights[index - 1].y[lane]
         elif mirrored and index == len(lanes.lights) - 1:
             x = width / 2
-        if _is_free(stage, x, y, needed) and (not mirrored or _is_free(stage, width - x, y, needed)):
+        if _is_free(scenario, x, y, needed) and (not mirrored or _is_free(scenario, width - x, y, needed)):
             put_light(lanes.lights, lane, index, x, y)
             return True
     return False
 
 
 @hot
-def _draw_starts(stage: Stage, lanes: Lanes, lane: int, swapped: int) -> bool:
-    fixed, stream, needed = stage.fixed_starts, lanes.clock.layout, stage.body.radius * (1 + START_GAP)
+def _draw_starts(scenario: CompiledScenario, lanes: Lanes, lane: int, swapped: int) -> bool:
+    fixed, stream, needed = scenario.fixed_starts, lanes.progress.layout, scenario.body.radius * (1 + START_GAP)
     for _ in range(_ATTEMPTS):
         free, x, y, heading = True, 0.0, 0.0, 0.0
         for start in range(len(lanes.robots)):
             if start < len(fixed):
                 x, y, heading = fixed[start, 0], fixed[start, 1], math.radians(fixed[start, 2])
-            elif start == 1 and stage.arena.starts.mirrored:
-                x, heading = stage.walls.width - x, math.pi - heading
+            elif start == 1 and scenario.arena.starts.mirrored:
+                x, heading = scenario.walls.width - x, math.pi - heading
             else:
-                x, y = _anywhere(stage, stage.arena.starts.margin, stream)
+                x, y = _anywhere(scenario, scenario.arena.starts.margin, stream)
                 heading = between(stream, -math.pi, math.pi)
             robot = lanes.robots[start ^ swapped]
             robot.x[lane], robot.y[lane], robot.heading[lane] = x, y, heading
             if start >= len(fixed):
-                free &= _is_free(stage, x, y, needed) and (start == 0 or gap_between(stage, lanes)[lane] >= needed)
+                free &= _is_free(scenario, x, y, needed) and (
+                    start == 0 or gap_between(scenario, lanes)[lane] >= needed
+                )
         if free:
             return True
     return False
 
 
 @hot
-def _is_free(stage: Stage, x: float, y: float, needed: float) -> bool:
+def _is_free(scenario: CompiledScenario, x: float, y: float, needed: float) -> bool:
     """Whether a place is `needed` from every wall, and a robot can get there."""
-    return clearance(stage.walls, filled(x), filled(y))[0] >= needed and holds(stage.region, x, y)
+    return clearance(scenario.walls, filled(x), filled(y))[0] >= needed and contains(scenario.region, x, y)
 
 
 @hot
-def _anywhere(stage: Stage, margin: float, stream: Record) -> tuple[float, float]:
+def _anywhere(scenario: CompiledScenario, margin: float, stream: Record) -> tuple[float, float]:
     """A place within the margin. It is drawn from the region's bounding box, so that a small region is soon hit."""
-    x = _along(stream, stage.region.left, stage.region.right, margin, stage.walls.width - margin)
-    return x, _along(stream, stage.region.bottom, stage.region.top, margin, stage.walls.height - margin)
+    x = _along(stream, scenario.region.left, scenario.region.right, margin, scenario.walls.width - margin)
+    return x, _along(stream, scenario.region.bottom, scenario.region.top, margin, scenario.walls.height - margin)
 
 
 @hot

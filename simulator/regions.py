@@ -36,7 +36,7 @@ def free_region(arena: Arena, radius: float, seats: int) -> Region:
     else:
         margin = arena.starts.margin
         has_room = shapely.intersects(parts, shapely.box(margin, margin, width - margin, height - margin))
-        chosen = {int((shapely.area(parts) * has_room).argmax())}
+        chosen = {int(np.where(has_room, shapely.area(parts), 0.0).argmax())}
     parts = np.take(parts, sorted(chosen))
     rings = [shapely.get_coordinates(ring) for ring in shapely.get_rings(parts)]
     edges = np.concatenate([np.hstack([ring[:-1], ring[1:]]) for ring in rings])
@@ -60,7 +60,7 @@ def _connected_parts(
 
 
 @hot
-def holds(region: Region, x: float, y: float) -> bool:
+def contains(region: Region, x: float, y: float) -> bool:
     """Whether a free place is in the region. A ray from inside an outline crosses it an odd number of times."""
     edges = region.edges
     inside = len(edges) == 0

@@ -60,12 +60,15 @@ class Scenario(Section):
             )
         walls, radius = self.walls, self.robot.radius
         lights, starts = self.arena.lights, self.arena.starts
-        for index in np.flatnonzero(_clearances(walls, [pose[:2] for pose in starts.poses]) < radius - 1e-9):
-            x, y, _ = starts.poses[index]
-            raise ValueError(f"arena.starts.poses.{index}: a robot at ({x:g}, {y:g}) is inside a wall")
+        for index, (x, y, _) in enumerate(starts.poses):
+            if clearance(walls, x, y) < radius - 1e-9:
+                raise ValueError(f"arena.starts.poses.{index}: a robot at ({x:g}, {y:g}) is inside a wall")
         if len(starts.poses) == 2 and math.dist(starts.poses[0][:2], starts.poses[1][:2]) < 2 * radius:
             raise ValueError("arena.starts.poses.1: the two robots overlap")
-        for index in np.flatnonzero(_clearances(walls, positions := lights.positions or ()) < 0):
+        positions = lights.positions or ()
+        in_a_wall = _clearances(walls, positions) < 0
+        if in_a_wall.any():
+            index = int(in_a_wall.argmax())
             x, y = positions[index]
             raise ValueError(f"arena.lights.positions.{index}: the light at ({x:g}, {y:g}) is inside a wall")
         if lights.positions is None and lights.count and not _has_room(walls, lights.margin, radius):

@@ -14,26 +14,26 @@ from ..neat.jit.compile import Array, Record, Records, as_records, struct
 from ..neat.jit.random import STREAM
 from ..neat.jit.simd import FOUR_FLOATS, LANES
 from .chipmunk import BODY, HANDLES, addresses
+from .collisions import SLOP
 from .regions import Region, free_region
 from .scenario import Scenario
-from .solidity import SLOP
 
 MASS = 1.0
 
-CLOCK = struct(
+PROGRESS = struct(
     ("tick", *FOUR_FLOATS),
     ("lights", *FOUR_FLOATS),  # how many are left
     ("running", *FOUR_FLOATS),
     ("moved", *FOUR_FLOATS),  # the robots were put somewhere, and their bodies have yet to follow
-    ("bout", np.uint32, (LANES,)),  # its row in the programme
+    ("bout", np.uint32, (LANES,)),  # its row in the batch
     ("begun", np.int64),  # how many of this thread's bouts have been started
     ("first_seat", np.int64, (LANES,)),  # the seat that pymunk's first body belongs to
     ("layout", STREAM),  # of the bout that is being set up
 )
 
 
-class Stage(NamedTuple):
-    """A scenario as compiled code sees it."""
+class CompiledScenario(NamedTuple):
+    """A `Scenario` in the form that compiled code reads."""
 
     walls: Walls
     arena: Record
@@ -46,24 +46,24 @@ class Stage(NamedTuple):
     step: float
     """Seconds in one step of pymunk."""
     top_force: float
-    """What brings a body to its top speed in one step."""
+    """The force that brings a body to its top speed in one step."""
 
 
 class Lanes(NamedTuple):
     """All that changes in the four bouts that one thread plays side by side."""
 
-    clock: Record
+    progress: Record
     robots: Records
-    """`ROBOTS` for each seat."""
+    """One record for each seat."""
     lights: Records
     handles: Records
-    """(lanes, bodies)"""
+    """Of shape (lanes, seats)."""
     body_layout: Array
 
 
-def stage_of(scenario: Scenario, seats: int) -> Stage:
+def compile_scenario(scenario: Scenario, seats: int) -> CompiledScenario:
     arena = scenario.arena
-    return Stage(
+    return CompiledScenario(
         scenario.walls,
         as_records(arena)[0],
         as_records(scenario.robot)[0],
@@ -86,7 +86,7 @@ class World:
         self._spaces += [_spare_space(seats)] * (LANES - lanes)
         handles = np.array([[addresses(space, disc) for disc in discs] for space, discs in self._spaces], HANDLES)
         lights = packed(np.zeros(0, LIGHT), scenario.arena.lights.total)
-        self.lanes = Lanes(np.zeros(1, CLOCK)[0], np.zeros(seats, ROBOTS), lights, handles, np.zeros(0, BODY))
+        self.lanes = Lanes(np.zeros(1, PROGRESS)[0], np.zeros(seats, ROBOTS), lights, handles, np.zeros(0, BODY))
         self.lanes.robots["body"] = handles["body"].T
 
     def __reduce__(self) -> NoReturn:

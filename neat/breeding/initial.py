@@ -4,7 +4,7 @@ import numpy as np
 
 from ..genetics.activations import ACTIVATIONS, IDENTITY
 from ..genetics.arrays import LINK, NODE, Genes, Pool, Shape, genes_at, pool_size
-from ..genetics.innovations import CHANGE
+from ..genetics.innovations import INNOVATION
 from ..jit.compile import Array, Record, Records, entry
 from ..settings import NetworkSettings
 from .weights import mutate_weights, new_weight
@@ -30,7 +30,7 @@ def renumber(genes: Genes, shape: Shape) -> Array:
     hidden = len(nodes) - fixed
     nodes["id"] = np.arange(len(nodes))
     links["innovation"] = hidden + np.arange(len(links))
-    changes = np.zeros(hidden + len(links), CHANGE)
+    changes = np.zeros(hidden + len(links), INNOVATION)
     # Which link each hidden node once split is not known, so it gets a change that no mutation can repeat.
     changes["split"][:hidden] = 1 + np.arange(hidden)
     changes["source"][hidden:], changes["target"][hidden:] = links["source"], links["target"]
@@ -38,8 +38,8 @@ def renumber(genes: Genes, shape: Shape) -> Array:
 
 
 @entry
-def vary(pool: Pool, shape: Shape, anew: bool, records: Records, stream: Record) -> None:
-    """Draw all weights anew, or else mutate those of every genome but the first."""
+def initialise_weights(pool: Pool, shape: Shape, anew: bool, records: Records, stream: Record) -> None:
+    """If `anew`, draw every weight at random. Otherwise mutate the weights of every genome but the first."""
     mutation = records[0].mutation
     for index in range(pool_size(pool)):
         genes = genes_at(pool, index)

@@ -1,4 +1,4 @@
-"""Judging species: their progress, who is removed, and how many children each gets."""
+"""The progress of each species, and how many children it gets."""
 
 import numpy as np
 
@@ -11,8 +11,8 @@ _LARGEST = np.finfo(float).max
 
 
 @entry
-def review(all_species: Records, ranking: Array, fitness: Array, records: Records) -> None:
-    """Note each species' best and mean fitness, and how long it has been stagnant."""
+def update_progress(all_species: Records, ranking: Array, fitness: Array, records: Records) -> None:
+    """Set each species' best and mean fitness, and count its stagnant generations."""
     settings = records[0].species
     for species in all_species:
         species.best, species.mean = fitness[ranking[species.first]], 0.0
@@ -31,9 +31,10 @@ def review(all_species: Records, ranking: Array, fitness: Array, records: Record
 def allot_offspring(
     all_species: Records, leader: int, fitness: Array, patience: int, leader_patience: int, records: Records
 ) -> None:
-    """Share out exactly `settings.population` children. `leader` is the species with the best genome.
+    """Share exactly `settings.population` children among the species.
 
-    A species that has been stagnant for `patience` generations gets none, and the leader for `leader_patience`.
+    A species that has been stagnant for `patience` generations gets none. `leader` is the index of the species with the
+    fittest genome, and its limit is `leader_patience` instead.
     """
     settings, worst = records[0], np.inf
     selection = settings.selection
@@ -43,7 +44,8 @@ def allot_offspring(
     longest, survivors = 1, 0
     for species in all_species:
         longest = max(longest, species.stagnant)
-        survivors += species.stagnant < patience
+        if species.stagnant < patience:
+            survivors += 1
     spare_leader = selection.keep_best or survivors == 0 or all_species[leader].stagnant < leader_patience
     spared = leader if spare_leader else -1
 
@@ -53,8 +55,8 @@ def allot_offspring(
             species = all_species[index]
             alive = species.stagnant < patience or index == spared
             # Scaled down so that no finite fitness overflows the total.
-            claim = _claim(species, rule, floor, longest) / len(all_species) if alive else 0.0
-            species.share = claim * _age_factor(species.age, settings.species)
+            share = _unscaled_share(species, rule, floor, longest) / len(all_species) if alive else 0.0
+            species.share = share * _age_factor(species.age, settings.species)
             total += species.share
         if total > 0:
             break
@@ -71,7 +73,7 @@ def allot_offspring(
 
 @hot
 def _age_factor(age: int, settings: Record) -> float:
-    """Relative to the largest factor, so that multiplying by it cannot overflow."""
+    """The factor for a species' age, divided by the largest factor so that multiplying by it cannot overflow."""
     factor = 1.0
     if age < settings.young_age:
         factor = settings.young_factor
@@ -81,7 +83,7 @@ def _age_factor(age: int, settings: Record) -> float:
 
 
 @hot
-def _claim(species: Record, rule: int, floor: float, longest_stagnation: int) -> float:
+def _unscaled_share(species: Record, rule: int, floor: float, longest_stagnation: int) -> float:
     if rule == _EQUAL:
         return 1.0
     gain = max(species.mean / 4 - floor / 4, 0.0) if species.best > floor else 0.0

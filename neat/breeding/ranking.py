@@ -1,4 +1,4 @@
-"""Putting a scored generation in order: by fitness, then by the smaller size, then by position."""
+"""Ranking a scored generation: by fitness, then by the smaller size, then by the lower index."""
 
 from typing import Any
 
@@ -11,12 +11,16 @@ _BITS = 20
 
 
 def rank(fitness: Array, sizes: Array, membership: Array, species: Records) -> tuple[Array, Array]:
-    """Genomes by species and from the best down, and the best of each species, the fittest first."""
+    """Return two arrays of genome indices, the ranking and the leaders.
+
+    The ranking goes species by species, and within a species from the fittest down. The leaders are the first genome of
+    each species, with the fittest of them first.
+    """
     # numpy's unstable sorts use vector instructions, so two of them take far less than one `lexsort`.
     keys, ranking, best = fitness.argsort(), np.empty(len(fitness), np.int64), np.empty(len(species), np.int64)
     _replace_by_keys(keys, fitness, sizes)
     keys.sort()
-    _deal(keys, membership, species, ranking, best, np.zeros(len(species), np.int64))
+    _distribute(keys, membership, species, ranking, best, np.zeros(len(species), np.int64))
     return ranking, ranking[species["first"][best.argsort(kind="stable")]]
 
 
@@ -29,21 +33,29 @@ def rank_newer_first(fitness: Array, sizes: Array, membership: Array, species: R
 
 @entry
 def _replace_by_keys(order: Any, fitness: Array, sizes: Array) -> None:
-    """Turn positions in rising order of fitness into distinct numbers, the lowest for the best."""
+    """Replace genome indices, given in rising order of fitness, by sort keys that are lowest for the best.
+
+    From its high bits to its low ones, a key holds the genome's rank by fitness, its size and its index.
+    """
     place, previous = len(order), -np.inf
     for index in range(len(order)):
         genome = order[index]
-        place, previous = place - (fitness[genome] > previous), fitness[genome]
+        if fitness[genome] > previous:
+            place -= 1
+        previous = fitness[genome]
         order[index] = (((place << _BITS) + min(sizes[genome], 2**_BITS - 1)) << _BITS) + genome
 
 
 @entry
-def _deal(keys: Any, membership: Any, species: Records, ranking: Any, best: Any, dealt: Any) -> None:
-    """Hand the genomes to their species in order. `best` gets each species' lowest key, less its position."""
+def _distribute(keys: Any, membership: Any, species: Records, ranking: Any, best: Any, counts: Any) -> None:
+    """Put the genomes into `ranking` in the order of their keys, each in its own species' range.
+
+    `best` gets the key of each species' best genome, without the bits of its index.
+    """
     for key in keys:
         genome = key & (2**_BITS - 1)
-        home = membership[genome]
-        ranking[species[home].first + dealt[home]] = genome
-        if dealt[home] == 0:
-            best[home] = key >> _BITS
-        dealt[home] += 1
+        own = membership[genome]
+        ranking[species[own].first + counts[own]] = genome
+        if counts[own] == 0:
+            best[own] = key >> _BITS
+        counts[own] += 1

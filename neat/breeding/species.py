@@ -42,6 +42,7 @@ def distance(first: Array, second: Array, settings: Record) -> float:
         if own == other:
             common += 1
             difference += abs(first[here].weight - second[there].weight)
+        # Adding the comparisons avoids a branch that the processor could not predict.
         here += own <= other
         there += other <= own
     excess = len(first) - here + len(second) - there
@@ -54,7 +55,11 @@ def distance(first: Array, second: Array, settings: Record) -> float:
 
 @hot
 def _signature(links: Records) -> int:
-    """Each gene flips one bit, so two genomes differ in at least as many genes as their signatures in bits."""
+    """A 63-bit summary in which each link flips one bit.
+
+    Two genomes differ in at least as many links as their signatures differ in bits, which gives a quick lower bound on
+    their distance.
+    """
     signature = 0
     for link in links:
         signature ^= 1 << (link.innovation & 63)
@@ -71,20 +76,23 @@ def _least_distance(differing_bits: int, longer: int, settings: Record) -> float
     return least / max(longer, 1) if settings.normalise else least
 
 
-class Sorting(NamedTuple):
-    """Genomes that are being grouped. Labels 0, 1, and so on stand for the old species."""
+class Speciation(NamedTuple):
+    """The inputs and outputs of sorting genomes into species.
+
+    Each group has a number, called its label. The first labels stand for the species of the previous generation.
+    """
 
     pool: Pool
     parents: Pool
     representatives: Any
-    """Of the old species, as positions in `parents`."""
+    """For each previous species, the index in `parents` of its representative."""
     threshold: float
     labels: Any
-    """To be filled, with one for each genome."""
+    """The output: the label of each genome."""
     scratch: Any
-    """Two rows, with a number for each representative and each genome."""
+    """Two rows of scratch space, each with a number for every representative and every genome."""
     stream: Record
-    """For drawing random representatives, which needs `parents` to be `pool`."""
+    """Draws random representatives. That works only if `parents` is `pool`."""
 
 
 @hot
@@ -94,34 +102,39 @@ def _most_species(settings: Record) -> float:
 
 
 @entry
-def group_by_representative(sorting: Sorting, records: Records) -> int:
+def group_by_representative(speciation: Speciation, records: Records) -> int:
     """Label each genome with the first group whose representative is near enough, and count the labels."""
-    labels, founders, signatures, settings = sorting.labels, sorting.scratch[0], sorting.scratch[1], records[0].species
+    labels, representatives, signatures, settings = (
+        speciation.labels,
+        speciation.scratch[0],
+        speciation.scratch[1],
+        records[0].species,
+    )
     most = _most_species(settings)
-    old = count = len(sorting.representatives)
+    old = count = len(speciation.representatives)
     for label in range(old):
-        founders[label] = sorting.representatives[label]
-        signatures[label] = _signature(genes_at(sorting.parents, founders[label]).links)
+        representatives[label] = speciation.representatives[label]
+        signatures[label] = _signature(genes_at(speciation.parents, representatives[label]).links)
     for genome in range(len(labels)):
-        own, least = genes_at(sorting.pool, genome).links, np.inf
+        own, least = genes_at(speciation.pool, genome).links, np.inf
         signature = _signature(own)
         for label in range(count):
-            other = genes_at(sorting.parents if label < old else sorting.pool, founders[label]).links
+            other = genes_at(speciation.parents if label < old else speciation.pool, representatives[label]).links
             # The nearest group matters only when no new one may be founded.
-            bound = sorting.threshold if count < most else least
+            bound = speciation.threshold if count < most else least
             if _least_distance(signature ^ signatures[label], max(len(own), len(other)), settings) < bound:
                 gap = distance(own, other, settings)
                 if gap < least:
                     labels[genome], least = label, gap
-                if gap < sorting.threshold:
+                if gap < speciation.threshold:
                     break
-        if least >= sorting.threshold and count < most:
-            labels[genome], founders[count], signatures[count] = count, genome, signature
+        if least >= speciation.threshold and count < most:
+            labels[genome], representatives[count], signatures[count] = count, genome, signature
             count += 1
         elif settings.representative.random:
             label = labels[genome]
-            founders[label] = _random_member(labels[: genome + 1], label, sorting.stream)
-            signatures[label] = _signature(genes_at(sorting.pool, founders[label]).links)
+            representatives[label] = _random_member(labels[: genome + 1], label, speciation.stream)
+            signatures[label] = _signature(genes_at(speciation.pool, representatives[label]).links)
     return count
 
 
@@ -134,20 +147,22 @@ def _random_member(labels: Any, label: int, stream: Record) -> int:
 
 
 @entry
-def group_by_links(sorting: Sorting, records: Records) -> int:
+def group_by_links(speciation: Speciation, records: Records) -> int:
     """Label the connected groups of genomes, two being linked when they are near enough, and count the labels.
 
     A group takes over the label of the oldest representative whose nearest genome it holds. Once no more
     species are allowed, a group joins the one that is nearest to its first genome.
     """
-    labels, count, settings = sorting.labels, len(sorting.representatives), records[0].species
+    labels, count, settings = speciation.labels, len(speciation.representatives), records[0].species
     for genome in range(len(labels)):
         labels[genome] = -1
     living = 0
     for label in range(count):
-        nearest = _nearest(sorting, genes_at(sorting.parents, sorting.representatives[label]).links, False, settings)
+        nearest = _nearest(
+            speciation, genes_at(speciation.parents, speciation.representatives[label]).links, False, settings
+        )
         if labels[nearest] < 0:
-            _flood(sorting, nearest, label, settings)
+            _flood_fill(speciation, nearest, label, settings)
             living += 1
     for genome in range(len(labels)):
         if labels[genome] >= 0:
@@ -156,25 +171,26 @@ def group_by_links(sorting: Sorting, records: Records) -> int:
             label = count
             count, living = count + 1, living + 1
         else:
-            label = labels[_nearest(sorting, genes_at(sorting.pool, genome).links, True, settings)]
-        _flood(sorting, genome, label, settings)
+            label = labels[_nearest(speciation, genes_at(speciation.pool, genome).links, True, settings)]
+        _flood_fill(speciation, genome, label, settings)
     return count
 
 
 @hot
-def _nearest(sorting: Sorting, links: Records, labelled_only: bool, settings: Record) -> int:
+def _nearest(speciation: Speciation, links: Records, labelled_only: bool, settings: Record) -> int:
     nearest, least = 0, np.inf
-    for genome in range(len(sorting.labels)):
-        if sorting.labels[genome] >= 0 or not labelled_only:
-            gap = distance(genes_at(sorting.pool, genome).links, links, settings)
+    for genome in range(len(speciation.labels)):
+        if speciation.labels[genome] >= 0 or not labelled_only:
+            gap = distance(genes_at(speciation.pool, genome).links, links, settings)
             if gap < least:
                 nearest, least = genome, gap
     return nearest
 
 
 @hot
-def _flood(sorting: Sorting, start: int, label: int, settings: Record) -> None:
-    pool, labels, waiting, threshold = sorting.pool, sorting.labels, sorting.scratch[0], sorting.threshold
+def _flood_fill(speciation: Speciation, start: int, label: int, settings: Record) -> None:
+    """Give `label` to the genome `start`, and to every unlabelled one that a chain of near pairs connects to it."""
+    pool, labels, waiting, threshold = speciation.pool, speciation.labels, speciation.scratch[0], speciation.threshold
     labels[start], waiting[0], count = label, start, 1
     while count:
         count -= 1
@@ -186,17 +202,19 @@ def _flood(sorting: Sorting, start: int, label: int, settings: Record) -> None:
 
 
 @entry
-def take_census(labels: Any, old: Records, living: Records, next_id: int) -> int:
-    """Put the species that have members first in `living`, and count them. `labels` become positions in it.
+def update_species(labels: Any, old: Records, living: Records, next_id: int) -> int:
+    """Write the species that have members to the start of `living`, and return how many there are.
 
-    `living` starts zeroed, with a record for each label.
+    `living` must start as zeros, with one record for each label. Each of `labels` is changed to its species' index in
+    `living`.
     """
     for label in labels:
         living[label].size += 1
     count = 0
     for species in living:
         species.first = count  # its position, for now
-        count += species.size > 0
+        if species.size > 0:
+            count += 1
     for genome in range(len(labels)):
         labels[genome] = living[labels[genome]].first
     first = 0
@@ -216,14 +234,17 @@ def take_census(labels: Any, old: Records, living: Records, next_id: int) -> int
 
 
 def continuing(species: Records, target: int | None) -> Array:
-    """The positions of the species that have children. If a lowered target allows fewer, those that have the most."""
+    """The indices of the species that have children. If `target` allows fewer, those with the most children."""
     chosen = species["offspring"].nonzero()[0]
     if target and len(chosen) > MOST_PER_TARGET * target:
         chosen = np.sort((-species["offspring"]).argsort(kind="stable")[: MOST_PER_TARGET * target])
     return chosen
 
 
-def steered(threshold: float, count: int, target: int) -> float:
-    """The next threshold. Steps are ratios, so a start far too high or low is soon corrected."""
+def adjusted_threshold(threshold: float, count: int, target: int) -> float:
+    """The next threshold: this one × (count / target)^0.2, with the factor kept between 0.8 and 1.25.
+
+    Because each step is a factor, a start that is far too high or too low is soon corrected.
+    """
     step = min(max((count / target) ** 0.2, 0.8), 1.25)
     return min(max(threshold * step, 1e-6), 1e6)

@@ -1,6 +1,6 @@
-"""Which structural changes a child gets, by its species' direction. Deletion has the same rates as addition."""
+"""Which nodes and links a child gains or loses. Deletion uses the same rates as addition."""
 
-from ..genetics.buffer import Draft
+from ..genetics.buffer import GenomeBuffer
 from ..jit.compile import Array, Record, Records, hot
 from ..jit.random import below, chance
 from ..pruning.deletion import choose_link, choose_node, delete_link, delete_node
@@ -9,33 +9,33 @@ from .weights import limited
 
 
 @hot
-def grow(draft: Draft, rate_scale: float, activations: Array, mutation: Record, stream: Record) -> bool:
-    """Whether a change was tried."""
+def grow(buffer: GenomeBuffer, rate_scale: float, activations: Array, mutation: Record, stream: Record) -> bool:
+    """Perhaps add a node and a link. Returns whether either was tried."""
     node = chance(stream, mutation.add_node * rate_scale)
     link = not (node and mutation.exclusive) and chance(stream, mutation.add_link * rate_scale)
     if node:
-        add_node(draft, activations[below(stream, len(activations))], mutation, stream)
+        add_node(buffer, activations[below(stream, len(activations))], mutation, stream)
     if link:
-        add_link(draft, mutation, stream)
+        add_link(buffer, mutation, stream)
     return node or link
 
 
 @hot
-def prune(draft: Draft, rate_scale: float, activity: Records, settings: Record, stream: Record) -> bool:
-    """Whether a change was tried. `activity` is the parent's."""
+def prune(buffer: GenomeBuffer, rate_scale: float, activity: Records, settings: Record, stream: Record) -> bool:
+    """Perhaps delete a node and a link. Returns whether either was tried. `activity` is that of the parent."""
     mutation, delete, at_random = settings.mutation, settings.pruning.delete, settings.pruning.choose.random
     node = not delete.links and chance(stream, mutation.add_node * rate_scale)
     link = not (delete.nodes or (node and mutation.exclusive)) and chance(stream, mutation.add_link * rate_scale)
-    slot = choose_node(draft, at_random, activity, stream) if node else -1
+    slot = choose_node(buffer, at_random, activity, stream) if node else -1
     if slot >= 0:
-        delete_node(draft, slot, activity, mutation.limit, True)
+        delete_node(buffer, slot, activity, mutation.limit, True)
         # The slots have moved, so what was measured no longer lines up.
         activity = activity[:0]
-    index = choose_link(draft, at_random, activity, stream) if link else -1
+    index = choose_link(buffer, at_random, activity, stream) if link else -1
     if index >= 0:
-        delete_link(draft, index, activity)
+        delete_link(buffer, index, activity)
     if slot >= 0 or index >= 0:
         # Deletion by saliency adds to biases.
-        for neuron in draft.nodes[: draft.size.nodes]:
+        for neuron in buffer.nodes[: buffer.size.nodes]:
             neuron.bias = limited(neuron.bias, mutation)
     return node or link

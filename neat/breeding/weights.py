@@ -1,9 +1,9 @@
-"""How a child's weights and biases come about: crossover and mutation."""
+"""Crossover and mutation of a child's weights and biases."""
 
 from typing import Any
 
 from ..genetics.arrays import Genes, Pool, Shape, genes_at
-from ..genetics.buffer import Draft, closes_loop
+from ..genetics.buffer import GenomeBuffer, closes_loop
 from ..jit.compile import Record, Records, entry, hot
 from ..jit.random import between, chance, normal, uniform
 from ..jit.simd import filled, pick
@@ -11,7 +11,11 @@ from ..jit.simd import filled, pick
 
 @hot
 def cross(child: Genes, other: Genes, share: float, average: bool, stream: Record) -> None:
-    """Give another parent its share in the genes that it has in common with `child`."""
+    """Mix another parent into the weights and biases that it has in common with `child`.
+
+    With `average`, each moves the fraction `share` of the way to the other parent's value. Without, it takes that value
+    with the probability `share`. A share of 1/n for the nth parent gives all parents an equal part.
+    """
     at = 0
     for link in child.links:
         weight, at = _weight_in(other.links, at, link)
@@ -20,7 +24,7 @@ def cross(child: Genes, other: Genes, share: float, average: bool, stream: Recor
 
 
 @hot
-def cross_whole(child: Draft, other: Genes, share: float, stream: Record) -> None:
+def cross_whole(child: GenomeBuffer, other: Genes, share: float, stream: Record) -> None:
     """Like `cross`, but a link that takes the other parent's weight is also enabled or disabled as it is there."""
     at = 0
     for link in child.links[: child.size.links]:
@@ -51,14 +55,17 @@ def _inherited(own: float, other: float, share: float, average: bool, stream: Re
 
 @entry
 def average_into(genes: Genes, pool: Pool, members: Any, stream: Record) -> None:
-    """`genes` is a copy of the first member."""
+    """Average the weights and biases of `members` into `genes`, which must start as a copy of the first member."""
     for count in range(1, len(members)):
         cross(genes, genes_at(pool, members[count]), 1 / (count + 1), True, stream)
 
 
 @hot
 def add_difference(child: Genes, first: Genes, second: Genes, mutation: Record) -> None:
-    """Move along the line through two relatives, so that steps take the size and direction of their spread."""
+    """Add `mutation.difference` × (first - second) to each weight and bias.
+
+    Where one of the two lacks a gene, the child's own value stands in for it.
+    """
     here = there = 0
     for link in child.links:
         (ahead, here), (behind, there) = _weight_in(first.links, here, link), _weight_in(second.links, there, link)
@@ -71,7 +78,10 @@ def add_difference(child: Genes, first: Genes, second: Genes, mutation: Record) 
 
 @hot
 def _weight_in(links: Records, at: int, link: Record) -> tuple[float, int]:
-    """A link's weight in another genome, or its own if it has no match, and where to search on from."""
+    """Find a link's weight in another genome, searching from index `at`. Without a match, it is the link's own.
+
+    Also returns the index at which to start searching for the next link.
+    """
     while at < len(links) and links[at].innovation <= link.innovation:
         if links[at].innovation == link.innovation:
             return links[at].weight, at + 1

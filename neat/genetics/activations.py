@@ -1,4 +1,4 @@
-"""The activation functions and their slopes."""
+"""The activation functions and their derivatives."""
 
 from typing import Literal, get_args
 
@@ -18,6 +18,7 @@ VALUE_LIMIT = 1e12
 
 @hot
 def activate(activation: int, totals: Quad) -> Quad:
+    """Apply the activation with this index in `ACTIVATIONS` to four weighted sums."""
     if activation == TANH:
         return 2.0 * _logistic(totals, 2.0) - 1.0
     if activation == SIGMOID:
@@ -29,7 +30,7 @@ def activate(activation: int, totals: Quad) -> Quad:
 
 @hot
 def _logistic(totals: Quad, steepness: float) -> Quad:
-    """1 / (1 + exp(-steepness × total)), within 1e-12. The C library's exp takes one number at a time."""
+    """1 / (1 + exp(-steepness × total)), to within 1e-12. It avoids the C library's exp, which has no SIMD form."""
     # exp(x) is exp(x / 256) squared eight times, and so near 0 six terms of its series are enough.
     x = lesser(greater(totals * (-steepness / 256), -0.16), 0.16)
     square = x * x

@@ -1,4 +1,4 @@
-"""The mean and the spread of each node's values during evaluation, by which saliency is measured."""
+"""The mean and the standard deviation of each node's values during scoring. Pruning by saliency needs them."""
 
 import numpy as np
 
@@ -15,13 +15,13 @@ def mean_of(activity: Record) -> float:
 
 @hot
 def spread_of(activity: Record) -> float:
-    """The standard deviation."""
+    """The standard deviation of a node's values."""
     return (activity.deviations / max(activity.steps, 1.0)) ** 0.5
 
 
 @hot
-def note(activity: Record, value: float) -> None:
-    """Welford's update. A sum of squares would lose a small spread around a large mean."""
+def add_value(activity: Record, value: float) -> None:
+    """Count one more value, by Welford's method. A sum of squares would lose a small spread around a large mean."""
     step = value - activity.mean_value
     activity.steps += 1
     activity.mean_value += step / activity.steps

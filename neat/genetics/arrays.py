@@ -15,7 +15,7 @@ LINK = struct(("innovation", "<i4"), ("source", "<i4"), ("target", "<i4"), ("ena
 
 
 class Shape(NamedTuple):
-    """What all genomes of a population share."""
+    """What all genomes of a population share: their numbers of inputs and outputs, and whether loops are allowed."""
 
     inputs: int
     outputs: int
@@ -23,9 +23,9 @@ class Shape(NamedTuple):
 
 
 class Genes(NamedTuple):
-    """One genome. Nodes are sorted by id: inputs, outputs, hidden. Links are sorted by innovation.
+    """The genes of one genome. Nodes are sorted by id (inputs, outputs, hidden), and links by innovation number.
 
-    A link's source and target are slots, that is, positions in `nodes`, so following one needs no search.
+    A node's index in `nodes` is called its slot. Links name their nodes by slot, so following a link needs no search.
     """
 
     nodes: Records
@@ -33,7 +33,10 @@ class Genes(NamedTuple):
 
 
 class Pool(NamedTuple):
-    """Many genomes end to end. Genome i owns `nodes[node_starts[i]:node_starts[i + 1]]`, and so for links."""
+    """The genes of many genomes, stored one after another.
+
+    Genome i has the nodes `nodes[node_starts[i]:node_starts[i + 1]]`, and `link_starts` does the same for links.
+    """
 
     nodes: Records
     links: Records
@@ -43,7 +46,7 @@ class Pool(NamedTuple):
 
 @hot
 def genes_at(pool: Pool, index: int) -> Genes:
-    """A view, not a copy."""
+    """The genes of one genome. They are a view of the pool, so changing them changes the pool."""
     return Genes(
         pool.nodes[pool.node_starts[index] : pool.node_starts[index + 1]],
         pool.links[pool.link_starts[index] : pool.link_starts[index + 1]],
@@ -56,7 +59,7 @@ def pool_size(pool: Pool) -> int:
 
 
 def pool_of(parts: Sequence[Genes | Pool]) -> Pool:
-    """Genomes and whole pools, end to end."""
+    """Join single genomes and whole pools into one pool, in order."""
     pools = [part if isinstance(part, Pool) else repeated(part, 1) for part in parts]
     if len(pools) == 1:
         return pools[0]
@@ -74,13 +77,14 @@ def _joined_starts(all_starts: list[Array]) -> Array:
 
 
 def repeated(genes: Genes, count: int) -> Pool:
+    """A pool of `count` copies of one genome."""
     starts = np.arange(count + 1)
     nodes, links = genes
     return Pool(np.tile(nodes, count), np.tile(links, count), starts * len(nodes), starts * len(links))
 
 
 def empty_pool(size: int, nodes: int, links: int) -> Pool:
-    """Room for `size` genomes, to be filled in order by `put` and closed by `trimmed`."""
+    """Allocate a pool for `size` genomes. Fill it in order with `put`, and drop the unused space with `trimmed`."""
     return Pool(
         np.empty(nodes, NODE), np.empty(links, LINK), np.zeros(size + 1, np.int64), np.zeros(size + 1, np.int64)
     )
@@ -88,7 +92,7 @@ def empty_pool(size: int, nodes: int, links: int) -> Pool:
 
 @hot
 def put(pool: Pool, index: int, genes: Genes) -> bool:
-    """Write genome `index`, if it fits."""
+    """Write the genes as genome `index` of the pool. Returns False, and writes nothing, if they do not fit."""
     first_node, first_link = pool.node_starts[index], pool.link_starts[index]
     node_end, link_end = first_node + len(genes.nodes), first_link + len(genes.links)
     if node_end > len(pool.nodes) or link_end > len(pool.links):
@@ -114,7 +118,7 @@ def copy_genes(source: Genes, target: Genes) -> None:
 
 @entry
 def count_links(links: Records, starts: Array, counts: Array) -> None:
-    """Add each genome's enabled links to `counts`."""
+    """Add the number of enabled links of each genome to `counts`."""
     for genome in range(len(counts)):
         for index in range(starts[genome], starts[genome + 1]):
             counts[genome] += links[index].enabled

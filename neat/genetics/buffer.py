@@ -1,4 +1,4 @@
-"""A genome that is being edited in place, and the edits that keep its genes sorted."""
+"""A buffer in which one genome is edited in place, and the edits that keep its genes sorted."""
 
 from typing import Any, NamedTuple
 
@@ -8,99 +8,115 @@ from ..jit.compile import Record, Records, hot, struct
 from .arrays import LINK, NODE, Genes, Shape, copy_genes
 from .innovations import NO_ROOM, Innovations, number_of
 
-_SIZE = struct(("nodes", np.int64), ("links", np.int64), ("cramped", np.bool_))
+_SIZE = struct(("nodes", np.int64), ("links", np.int64), ("overflowed", np.bool_))
 
 
-class Draft(NamedTuple):
-    """Compiled code cannot enlarge these arrays. An edit that does not fit sets `size.cramped` instead."""
+class GenomeBuffer(NamedTuple):
+    """Arrays of a fixed capacity, of which the first `size.nodes` and `size.links` elements hold a genome.
+
+    Compiled code cannot enlarge an array. An edit that does not fit sets `size.overflowed`, and Python then starts
+    again with a larger buffer.
+    """
 
     shape: Shape
     size: Record
     nodes: Records
     links: Records
     marks: Any
-    """A number to work with for each node."""
-    known: Innovations
+    """Scratch space, with one number for each node."""
+    innovations: Innovations
 
 
-def new_draft(shape: Shape, room: int, known: Innovations) -> Draft:
-    return Draft(
-        shape, np.zeros(1, _SIZE)[0], np.empty(room, NODE), np.empty(room, LINK), np.empty(room, np.int64), known
+def new_buffer(shape: Shape, capacity: int, innovations: Innovations) -> GenomeBuffer:
+    return GenomeBuffer(
+        shape,
+        np.zeros(1, _SIZE)[0],
+        np.empty(capacity, NODE),
+        np.empty(capacity, LINK),
+        np.empty(capacity, np.int64),
+        innovations,
     )
 
 
 @hot
-def load(draft: Draft, genes: Genes) -> None:
-    if max(len(genes.nodes), len(genes.links)) >= len(draft.links):
-        draft.size.cramped = True
+def load(buffer: GenomeBuffer, genes: Genes) -> None:
+    """Copy a genome into the buffer."""
+    if max(len(genes.nodes), len(genes.links)) >= len(buffer.links):
+        buffer.size.overflowed = True
         return
-    draft.size.nodes, draft.size.links = len(genes.nodes), len(genes.links)
-    copy_genes(genes, Genes(draft.nodes, draft.links))
+    buffer.size.nodes, buffer.size.links = len(genes.nodes), len(genes.links)
+    copy_genes(genes, Genes(buffer.nodes, buffer.links))
 
 
 @hot
-def genes_of(draft: Draft) -> Genes:
-    return Genes(draft.nodes[: draft.size.nodes], draft.links[: draft.size.links])
+def genes_of(buffer: GenomeBuffer) -> Genes:
+    return Genes(buffer.nodes[: buffer.size.nodes], buffer.links[: buffer.size.links])
 
 
 @hot
-def mark_reached(draft: Draft, first: int, end: int, forwards: bool) -> None:
-    """Mark the slots from `first` up to `end`, and all that enabled links lead to from them."""
-    for slot in range(draft.size.nodes):
-        draft.marks[slot] = first <= slot < end
+def mark_reached(buffer: GenomeBuffer, first: int, end: int, forwards: bool) -> None:
+    """Mark the slots from `first` to `end` - 1, and every slot that enabled links lead to from them.
+
+    With `forwards` false, links are followed from target to source instead.
+    """
+    for slot in range(buffer.size.nodes):
+        buffer.marks[slot] = first <= slot < end
     spreading = True
     while spreading:
         spreading = False
-        for link in draft.links[: draft.size.links]:
+        for link in buffer.links[: buffer.size.links]:
             here, there = (link.source, link.target) if forwards else (link.target, link.source)
-            if link.enabled and draft.marks[here] and not draft.marks[there]:
-                draft.marks[there] = spreading = True
+            if link.enabled and buffer.marks[here] and not buffer.marks[there]:
+                buffer.marks[there] = spreading = True
 
 
 @hot
-def closes_loop(draft: Draft, source: int, target: int) -> bool:
+def closes_loop(buffer: GenomeBuffer, source: int, target: int) -> bool:
     """Whether an enabled link between these slots would make a loop in a feed-forward network."""
-    if draft.shape.recurrent:
+    if buffer.shape.recurrent:
         return False
-    mark_reached(draft, target, target + 1, True)
-    return draft.marks[source] != 0
+    mark_reached(buffer, target, target + 1, True)
+    return buffer.marks[source] != 0
 
 
 @hot
-def find_link(draft: Draft, source: int, target: int) -> int:
-    """The position of a link, enabled or not, or -1."""
-    for index in range(draft.size.links):
-        if draft.links[index].source == source and draft.links[index].target == target:
+def find_link(buffer: GenomeBuffer, source: int, target: int) -> int:
+    """The index of the link between two slots, whether it is enabled or not, or -1 if there is none."""
+    for index in range(buffer.size.links):
+        if buffer.links[index].source == source and buffer.links[index].target == target:
             return index
     return -1
 
 
 @hot
-def add_weight(draft: Draft, source: int, target: int, weight: float, limit: float) -> None:
-    """Add to the weight between two slots, which is 0 unless an enabled link joins them.
+def add_weight(buffer: GenomeBuffer, source: int, target: int, weight: float, limit: float) -> None:
+    """Add `weight` to the enabled link between two slots. If there is none, make or enable one with that weight.
 
-    A new gene goes last, so that a loop over the links is not disturbed. `sort_links` must follow.
+    A new link is put last, so that a loop over the links is not disturbed. Call `sort_links` afterwards.
     """
-    if draft.size.cramped:
-        return  # a spoilt draft must not add innovations that the next attempt would not
-    index = find_link(draft, source, target)
+    if buffer.size.overflowed:
+        return  # a buffer that overflowed must not add innovations that the next attempt would not
+    index = find_link(buffer, source, target)
     if index < 0:
-        index, innovation = draft.size.links, number_of(draft.known, draft.nodes[source].id, draft.nodes[target].id, 0)
-        if innovation == NO_ROOM or index + 1 >= len(draft.links):
-            draft.size.cramped = True
+        index, innovation = (
+            buffer.size.links,
+            number_of(buffer.innovations, buffer.nodes[source].id, buffer.nodes[target].id, 0),
+        )
+        if innovation == NO_ROOM or index + 1 >= len(buffer.links):
+            buffer.size.overflowed = True
             return
-        link = draft.links[index]
+        link = buffer.links[index]
         link.innovation, link.source, link.target, link.enabled = innovation, source, target, 0
-        draft.size.links += 1
-    link = draft.links[index]
+        buffer.size.links += 1
+    link = buffer.links[index]
     link.weight, link.enabled = min(max(weight + (link.weight if link.enabled else 0.0), -limit), limit), 1
 
 
 @hot
-def sort_links(draft: Draft) -> None:
-    """By insertion, since all but the last few are in order."""
-    links, spare = draft.links, draft.size.links
-    for end in range(1, draft.size.links):
+def sort_links(buffer: GenomeBuffer) -> None:
+    """Sort by innovation number. Insertion sort is fastest, since all but the last few links are in order."""
+    links, spare = buffer.links, buffer.size.links
+    for end in range(1, buffer.size.links):
         links[spare] = links[end]
         index = end
         while index > 0 and links[index - 1].innovation > links[spare].innovation:
@@ -110,35 +126,39 @@ def sort_links(draft: Draft) -> None:
 
 
 @hot
-def insert_node(draft: Draft, slot: int) -> None:
-    """Free a slot, which the caller fills."""
-    for moved in range(draft.size.nodes, slot, -1):
-        draft.nodes[moved] = draft.nodes[moved - 1]
-    draft.size.nodes += 1
-    for link in draft.links[: draft.size.links]:
-        link.source += link.source >= slot
-        link.target += link.target >= slot
+def insert_node(buffer: GenomeBuffer, slot: int) -> None:
+    """Move the nodes from `slot` onwards up by one. The caller then fills that slot."""
+    for moved in range(buffer.size.nodes, slot, -1):
+        buffer.nodes[moved] = buffer.nodes[moved - 1]
+    buffer.size.nodes += 1
+    for link in buffer.links[: buffer.size.links]:
+        if link.source >= slot:
+            link.source += 1
+        if link.target >= slot:
+            link.target += 1
 
 
 @hot
-def remove_link(draft: Draft, index: int) -> None:
-    draft.size.links -= 1
-    for moved in range(index, draft.size.links):
-        draft.links[moved] = draft.links[moved + 1]
+def remove_link(buffer: GenomeBuffer, index: int) -> None:
+    buffer.size.links -= 1
+    for moved in range(index, buffer.size.links):
+        buffer.links[moved] = buffer.links[moved + 1]
 
 
 @hot
-def keep_marked_nodes(draft: Draft) -> None:
-    """Drop the other nodes, with their links."""
+def keep_marked_nodes(buffer: GenomeBuffer) -> None:
+    """Remove every node that is not marked, together with its links."""
     nodes = links = 0
-    for slot in range(draft.size.nodes):
-        draft.nodes[nodes] = draft.nodes[slot]
-        kept = draft.marks[slot]
-        draft.marks[slot] = nodes if kept else -1
-        nodes += kept
-    for link in draft.links[: draft.size.links]:
-        link.source, link.target = draft.marks[link.source], draft.marks[link.target]
+    for slot in range(buffer.size.nodes):
+        if buffer.marks[slot]:
+            buffer.nodes[nodes] = buffer.nodes[slot]
+            buffer.marks[slot] = nodes  # its new slot
+            nodes += 1
+        else:
+            buffer.marks[slot] = -1
+    for link in buffer.links[: buffer.size.links]:
+        link.source, link.target = buffer.marks[link.source], buffer.marks[link.target]
         if link.source >= 0 and link.target >= 0:
-            draft.links[links] = link
+            buffer.links[links] = link
             links += 1
-    draft.size.nodes, draft.size.links = nodes, links
+    buffer.size.nodes, buffer.size.links = nodes, links

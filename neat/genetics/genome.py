@@ -338,8 +338,8 @@ class _Member(Genome):
         return self._genomes[self._index]._genes
 
     def network(self) -> Network:
-        networks, neurons, synapses = self._genomes.networks
-        return Network(Networks(networks[self._index :], neurons, synapses), self._slots, self.shape, check=False)
+        headers, neurons, synapses = self._genomes.networks
+        return Network(Networks(headers[self._index :], neurons, synapses), self._slots, self.shape, check=False)
 
 
 def checked_shape(inputs: int, outputs: int, recurrent: bool) -> Shape:

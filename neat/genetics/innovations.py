@@ -1,4 +1,4 @@
-"""Permanent numbers for structural changes: the same change gets the same number in any generation."""
+"""Innovation numbers. The same new link or node gets the same number in every genome and every generation."""
 
 from typing import NamedTuple
 
@@ -6,18 +6,20 @@ import numpy as np
 
 from ..jit.compile import Array, Records, entry, hot, struct
 
-CHANGE = struct(("source", "<i4"), ("target", "<i4"), ("split", "<i4"))
+INNOVATION = struct(("source", "<i4"), ("target", "<i4"), ("split", "<i4"))
 """Between two node ids: a link if `split` is 0, or else the nth node that a genome puts on that link."""
 
 NO_ROOM = -1
 
 
 class Innovations(NamedTuple):
-    """Every change so far. Its number is its position in `changes`, which `table` finds by hashing."""
+    """Every structural change so far. A change's innovation number is its index in `changes`."""
 
     changes: Records
     used: Array
+    """One number: how many elements of `changes` are filled."""
     table: Array
+    """A hash table that leads from a change to its number, with -1 in the free places."""
 
     @property
     def history(self) -> Records:
@@ -25,40 +27,42 @@ class Innovations(NamedTuple):
 
 
 def innovations_of(history: Records, room: int = 64) -> Innovations:
-    """With room for at least as many again, and `room` more."""
+    """Index these changes, and leave space for as many again plus `room` more."""
     capacity = 1 << (2 * len(history) + room).bit_length()
-    known = Innovations(np.zeros(capacity, CHANGE), np.array([len(history)]), np.full(2 * capacity, -1, np.int32))
-    known.changes[: len(history)] = history
-    _index(known)
-    return known
+    innovations = Innovations(
+        np.zeros(capacity, INNOVATION), np.array([len(history)]), np.full(2 * capacity, -1, np.int32)
+    )
+    innovations.changes[: len(history)] = history
+    _index(innovations)
+    return innovations
 
 
 @entry
-def _index(known: Innovations) -> None:
-    for number in range(known.used[0]):
-        change = known.changes[number]
-        known.table[_place(known, change.source, change.target, change.split)] = number
+def _index(innovations: Innovations) -> None:
+    for number in range(innovations.used[0]):
+        change = innovations.changes[number]
+        innovations.table[_place(innovations, change.source, change.target, change.split)] = number
 
 
 @hot
-def number_of(known: Innovations, source: int, target: int, split: int) -> int:
-    """The number of a change, or NO_ROOM for a new one."""
-    place = _place(known, source, target, split)
-    if known.table[place] < 0 and known.used[0] < len(known.changes):
-        known.table[place] = known.used[0]
-        change = known.changes[known.used[0]]
+def number_of(innovations: Innovations, source: int, target: int, split: int) -> int:
+    """The innovation number of a change. A new change gets the next number, or NO_ROOM if `changes` is full."""
+    place = _place(innovations, source, target, split)
+    if innovations.table[place] < 0 and innovations.used[0] < len(innovations.changes):
+        innovations.table[place] = innovations.used[0]
+        change = innovations.changes[innovations.used[0]]
         change.source, change.target, change.split = source, target, split
-        known.used[0] += 1
-    return known.table[place]
+        innovations.used[0] += 1
+    return innovations.table[place]
 
 
 @hot
-def _place(known: Innovations, source: int, target: int, split: int) -> int:
-    """Where the change stands in the table, or the free place where it belongs."""
-    mask = len(known.table) - 1
+def _place(innovations: Innovations, source: int, target: int, split: int) -> int:
+    """The index of a change in the hash table, or of the free place where it belongs."""
+    mask = len(innovations.table) - 1
     place = ((source * 2654435761 + target * 2246822519 + split * 3266489917) >> 7) & mask
-    while known.table[place] >= 0:
-        change = known.changes[known.table[place]]
+    while innovations.table[place] >= 0:
+        change = innovations.changes[innovations.table[place]]
         if change.source == source and change.target == target and change.split == split:
             break
         place = (place + 1) & mask

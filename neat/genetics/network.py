@@ -10,7 +10,7 @@ from ..arguments import bad_number
 from ..jit.compile import Array, Record, Records, entry, hot, pinned, struct
 from ..jit.simd import Mask, filled, quad, store, update
 from .activations import activate
-from .activity import note
+from .activity import add_value
 from .arrays import Genes, Pool, Shape, genes_at, pool_size
 
 INPUT_LIMIT = 1e100
@@ -30,9 +30,13 @@ NETWORK = struct(
 
 
 class Networks(NamedTuple):
-    """Each network owns a range of neurons, in firing order, and each neuron a range of synapses."""
+    """Networks in the form that runs fastest, without the disabled links.
 
-    networks: Records
+    Each header names a range of `neurons`, in the order in which they are computed. Each neuron names a range of
+    `synapses`, which are its incoming links.
+    """
+
+    headers: Records
     neurons: Records
     synapses: Records
 
@@ -52,12 +56,12 @@ class Network:
     ```
     """
 
-    def __init__(self, brains: Networks, slots: int, shape: Shape, *, check: bool = True) -> None:
+    def __init__(self, networks: Networks, slots: int, shape: Shape, *, check: bool = True) -> None:
         if check:
-            brains = _checked_networks(brains, slots, shape)
-        self._brains, self._shape, self._step = brains, shape, _pinned_step()
+            networks = _checked_networks(networks, slots, shape)
+        self._networks, self._shape, self._step = networks, shape, _pinned_step()
         self._values = np.zeros((2 * slots, 4))
-        # Inputs wait in the spare half until they are checked, so a refused call changes nothing.
+        # Inputs are kept in the spare half until they are checked, so a refused call changes nothing.
         self._inputs = self._values[slots : slots + shape.inputs, 0]
         self._outputs = self._values[shape.inputs : shape.inputs + shape.outputs, 0]
 
@@ -70,14 +74,14 @@ class Network:
             raise ValueError(f"inputs must be a list of {len(self._inputs)} numbers, not {inputs!r:.60}") from None
         if count != len(self._inputs):
             raise ValueError(f"this network takes {len(self._inputs)} inputs, not {count}")
-        refused = self._step(*self._brains, self._values)
+        refused = self._step(*self._networks, self._values)
         if refused >= 0:
             raise bad_number(f"inputs[{refused}]", list(inputs)[refused], INPUT_LIMIT)
         return self._outputs.tolist()
 
     def __reduce__(self) -> tuple[type, tuple[Networks, int, Shape], Array]:
         """A copy needs views of its own values."""
-        return Network, (self._brains, len(self._values) // 2, self._shape), self._values
+        return Network, (self._networks, len(self._values) // 2, self._shape), self._values
 
     def __setstate__(self, values: Array) -> None:
         self._values[:] = values
@@ -92,61 +96,60 @@ class Network:
         self._values[:] = 0
 
 
-def _checked_networks(brains: Networks, slots: int, shape: Shape) -> Networks:
+def _checked_networks(networks: Networks, slots: int, shape: Shape) -> Networks:
     """A copy. Raises ValueError unless compiled code can safely run the first network in `slots` values."""
     error = ValueError("these parts do not form a network; get one from genome.network()")
-    if not (isinstance(brains, Networks) and isinstance(shape, Shape)):
+    if not (isinstance(networks, Networks) and isinstance(shape, Shape)):
         raise error
-    networks, neurons, synapses = brains = Networks(*map(np.array, brains))
-    if [(part.dtype, part.ndim) for part in brains] != [(NETWORK, 1), (NEURON, 1), (SYNAPSE, 1)] or not len(networks):
+    headers, neurons, synapses = networks = Networks(*map(np.array, networks))
+    if [(part.dtype, part.ndim) for part in networks] != [(NETWORK, 1), (NEURON, 1), (SYNAPSE, 1)] or not len(headers):
         raise error
-    first, end, inputs, _, _ = networks[0].item()
+    first, end, inputs, _, _ = headers[0].item()
     if end > len(neurons) or not 0 < inputs == shape.inputs < shape.inputs + shape.outputs <= slots:
         raise error
     for slot, _, first_synapse, end_synapse, _ in neurons[first:end].tolist():
         if end_synapse > len(synapses) or synapses["source"][first_synapse:end_synapse].max(initial=slot) >= slots:
             raise error
-    return brains
+    return networks
 
 
 @hot
-def think(brains: Networks, index: int, values: Array, lanes: Mask) -> None:
-    """Fire every neuron of one network once, in the given lanes.
+def forward_pass(networks: Networks, index: int, values: Array, lanes: Mask) -> None:
+    """Compute every neuron of network `index` once, in the given SIMD lanes.
 
-    `values` is (rows, 4 lanes), with a row for each slot and then as many to spare.
+    `values` has the shape (rows, 4). Its first half has a row for each slot, and its second half is spare space.
     """
-    network = brains.networks[index]
-    # A recurrent network's totals wait in the spare half, until all have been read from the old values.
+    network = networks.headers[index]
+    # A recurrent network's totals are kept in the spare half, until all have been read from the old values.
     spare = values[len(values) // 2 :]
     for position in range(network.first, network.end):
-        neuron = brains.neurons[position]
+        neuron = networks.neurons[position]
         totals = filled(neuron.bias)
         for at in range(neuron.first, neuron.end):
-            totals += brains.synapses[at].weight * quad(values[brains.synapses[at].source])
+            totals += networks.synapses[at].weight * quad(values[networks.synapses[at].source])
         if network.recurrent:
             store(spare[neuron.slot], totals)
         else:
             update(values[neuron.slot], lanes, activate(neuron.activation, totals))
     if network.recurrent:
         for position in range(network.first, network.end):
-            neuron = brains.neurons[position]
+            neuron = networks.neurons[position]
             update(values[neuron.slot], lanes, activate(neuron.activation, quad(spare[neuron.slot])))
 
 
 def build_networks(pool: Pool, inputs: Array | int, recurrent: Array | bool) -> Networks:
-    """`inputs` and `recurrent` may have an element for each genome, so that unlike brains can meet."""
-    networks = np.empty(pool_size(pool), NETWORK)
-    networks["inputs"], networks["recurrent"] = inputs, recurrent
-    brains = Networks(networks, np.zeros(len(pool.nodes), NEURON), np.empty(len(pool.links), SYNAPSE))
-    _build(pool, brains, np.zeros(2 * len(pool.nodes), np.int64))
-    return brains
+    """`inputs` and `recurrent` may have an element for each genome, so that different shapes can share a batch."""
+    headers = np.empty(pool_size(pool), NETWORK)
+    headers["inputs"], headers["recurrent"] = inputs, recurrent
+    networks = Networks(headers, np.zeros(len(pool.nodes), NEURON), np.empty(len(pool.links), SYNAPSE))
+    _build(pool, networks, np.zeros(2 * len(pool.nodes), np.int64))
+    return networks
 
 
 @entry
-def _build(pool: Pool, brains: Networks, scratch: Array) -> None:
-    networks = brains.networks
-    for index in range(len(networks)):
-        network = networks[index]
+def _build(pool: Pool, networks: Networks, scratch: Array) -> None:
+    for index in range(len(networks.headers)):
+        network = networks.headers[index]
         network.first, network.end = pool.node_starts[index] + network.inputs, pool.node_starts[index + 1]
         genes = genes_at(pool, index)
         network.slots = len(genes.nodes)
@@ -154,19 +157,19 @@ def _build(pool: Pool, brains: Networks, scratch: Array) -> None:
         depths, places = scratch[start : start + count], scratch[start + count : start + 2 * count]
         if not network.recurrent:
             _find_depths(genes, depths)
-        _order_neurons(genes, network.inputs, depths, places, brains.neurons[network.first : network.end])
-        _wire(
+        _order_neurons(genes, network.inputs, depths, places, networks.neurons[network.first : network.end])
+        _build_synapses(
             genes,
             places,
-            brains.neurons[network.first : network.end],
-            brains.synapses,
+            networks.neurons[network.first : network.end],
+            networks.synapses,
             pool.link_starts[index],
         )
 
 
 @hot
 def _find_depths(genes: Genes, depths: Array) -> None:
-    """The longest path to each node. Sorting by it puts every node after those that feed it."""
+    """Find the length of the longest path to each node. Sorting by it puts every node after those that feed it."""
     deepening = True
     while deepening:
         deepening = False
@@ -190,7 +193,7 @@ def _order_neurons(genes: Genes, inputs: int, depths: Array, places: Array, neur
 
 
 @hot
-def _wire(genes: Genes, places: Array, neurons: Records, synapses: Records, first: int) -> None:
+def _build_synapses(genes: Genes, places: Array, neurons: Records, synapses: Records, first: int) -> None:
     for link in genes.links:
         neurons[places[link.target]].end += link.enabled
     for neuron in neurons:
@@ -211,16 +214,19 @@ def networks_of(pool: Pool, shape: Shape) -> Networks:
 
 
 def new_values(pool: Pool) -> Array:
-    """Zeroed values that are large enough for `think` on any genome of the pool."""
+    """Zeroed values that are large enough for `forward_pass` on any genome of the pool."""
     starts = pool.node_starts
     return np.zeros((2 * (starts[1:] - starts[:-1]).max(initial=0), 4))
 
 
 @entry
-def run_rows(brains: Networks, values: Array, rows: Array, outputs: Array, activity: Array) -> None:
-    """Fill `outputs` (networks, rows, outputs). A recurrent network reads the rows as one sequence."""
-    for index in range(len(brains.networks)):
-        network = brains.networks[index]
+def run_rows(networks: Networks, values: Array, rows: Array, outputs: Array, activity: Array) -> None:
+    """Run every network on every row, and fill `outputs`, of shape (networks, rows, outputs).
+
+    A recurrent network reads the rows as one sequence. Other networks compute four rows at a time.
+    """
+    for index in range(len(networks.headers)):
+        network = networks.headers[index]
         for slot in range(len(values)):
             store(values[slot], filled(0.0))
         at_once = 1 if network.recurrent else 4
@@ -229,28 +235,29 @@ def run_rows(brains: Networks, values: Array, rows: Array, outputs: Array, activ
             for lane in range(lanes):
                 for slot in range(rows.shape[1]):
                     values[slot, lane] = rows[first + lane, slot]
-            think(brains, index, values, filled(1.0) > 0.0)
+            forward_pass(networks, index, values, filled(1.0) > 0.0)
             for lane in range(lanes):
                 for output in range(outputs.shape[2]):
                     outputs[index, first + lane, output] = values[rows.shape[1] + output, lane]
-                for slot in range(network.slots if len(activity) else 0):
-                    note(activity_of(network, slot, activity), values[slot, lane])
+                if len(activity):
+                    for slot in range(network.slots):
+                        add_value(activity_of(network, slot, activity), values[slot, lane])
 
 
 @entry
-def run_step(networks: Records, neurons: Records, synapses: Records, values: Array) -> int:
+def run_step(headers: Records, neurons: Records, synapses: Records, values: Array) -> int:
     """One step of a single network, on the inputs in the spare half of `values`.
 
     Returns -1, or else the position of an input that it refuses to run on.
     It takes plain arrays, since a tuple of them doubles the cost of a call.
     """
     spare = values[len(values) // 2 :]
-    for slot in range(networks[0].inputs):
+    for slot in range(headers[0].inputs):
         if not abs(spare[slot, 0]) < INPUT_LIMIT:
             return slot
-    for slot in range(networks[0].inputs):
+    for slot in range(headers[0].inputs):
         store(values[slot], filled(spare[slot, 0]))
-    think(Networks(networks, neurons, synapses), 0, values, filled(1.0) > 0.0)
+    forward_pass(Networks(headers, neurons, synapses), 0, values, filled(1.0) > 0.0)
     return -1
 
 

@@ -34,7 +34,7 @@ def bits(stream: Record) -> np.uint64:
 
 @hot
 def uniform(stream: Record) -> float:
-    """In [0, 1)."""
+    """A random number from 0 up to, but not including, 1."""
     return float(np.int64(bits(stream) >> np.uint64(11))) * 2.0**-53
 
 
@@ -45,11 +45,13 @@ def between(stream: Record, low: float, high: float) -> float:
 
 @hot
 def below(stream: Record, count: int) -> int:
+    """A random whole number from 0 to `count` - 1."""
     return int(uniform(stream) * count)
 
 
 @hot
 def chance(stream: Record, probability: float) -> bool:
+    """True with the given probability."""
     if probability >= 1:
         bits(stream)  # the stream moves on, and the compiler drops the mixing
         return True
@@ -58,7 +60,7 @@ def chance(stream: Record, probability: float) -> bool:
 
 @hot
 def normal(stream: Record) -> float:
-    """Standard normal within ±3.5, from a table of quantiles: breeding draws one for every weight."""
+    """A standard normal number, cut off at ±3.5. It comes from a table, because breeding draws one for every weight."""
     position = uniform(stream) * _STEPS
     step = np.uint32(position)
     return _QUANTILES[step] + (position - step) * (_QUANTILES[step + np.uint32(1)] - _QUANTILES[step])

@@ -2,7 +2,7 @@
 
 Arithmetic and comparisons work as on a numpy array of four, which is what plain Python sees. The order of
 every operation is written out, unlike with `fastmath`, so results do not depend on the processor's vector width.
-A NaN marks a place that is empty: it fails every comparison, and `lesser` and `greater` pass over it.
+A NaN marks a lane that is empty: it fails every comparison, and `lesser` and `greater` pass over it.
 """
 
 import operator
@@ -33,8 +33,8 @@ def store(four: Any, value: Quad) -> None:
     four[:] = value
 
 
-def with_place(value: Quad, place: int, number: float) -> Quad:
-    return pick(np.arange(4) == place, number, value)
+def with_lane(value: Quad, lane: int, number: float) -> Quad:
+    return pick(np.arange(4) == lane, number, value)
 
 
 def pick(condition: Mask, chosen: Quad, otherwise: Quad) -> Quad:
@@ -62,7 +62,7 @@ def any_of(condition: Mask) -> bool:
 
 
 def least(value: Quad) -> float:
-    """Of a quad with no empty place."""
+    """Of a quad with no empty lane."""
     return min(value)
 
 
@@ -119,14 +119,14 @@ def _spread(builder: Any, number: Any) -> Any:
     return _shuffled(builder, builder.insert_element(_QUAD.llvm_type(ir.Undefined), number, _INDEX(0)), [0] * 4)
 
 
-def _insert(builder: Any, vector: Any, place: Any, spread: Any) -> Any:
-    places = ir.Constant(ir.VectorType(place.type, 4), list(range(4)))
-    wanted = _shuffled(builder, builder.insert_element(places, place, _INDEX(0)), [0] * 4)
-    return builder.select(builder.icmp_signed("==", places, wanted), spread, vector)
+def _insert(builder: Any, vector: Any, lane: Any, spread: Any) -> Any:
+    lanes = ir.Constant(ir.VectorType(lane.type, 4), list(range(4)))
+    wanted = _shuffled(builder, builder.insert_element(lanes, lane, _INDEX(0)), [0] * 4)
+    return builder.select(builder.icmp_signed("==", lanes, wanted), spread, vector)
 
 
 def _define(function: Any, result: Any, emit: Callable[..., Any], *signatures: tuple[Any, ...]) -> None:
-    """Teach numba a function. Plain numbers among its arguments are spread over all four places."""
+    """Teach numba a function. Plain numbers among its arguments are spread over all four lanes."""
 
     def lower(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
         values = [
@@ -197,7 +197,7 @@ _define(total, _NUMBER, _reduce(_BUILDER.fadd), (_QUAD,))
 _define(least, _NUMBER, _reduce(_keep_if("<")), (_QUAD,))
 _define(any_of, types.boolean, _any, (_MASK,))
 _define(filled, _QUAD, lambda builder, spread: spread, (_NUMBER,))
-_define(with_place, _QUAD, _insert, (_QUAD, types.int64, _NUMBER))
+_define(with_lane, _QUAD, _insert, (_QUAD, types.int64, _NUMBER))
 
 type_callable(quad)(lambda context: lambda four: _QUAD)
 type_callable(store)(lambda context: lambda four, value: types.none)

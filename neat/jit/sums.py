@@ -5,7 +5,7 @@ from .compile import Array, entry, hot
 
 @entry
 def dot(first: Array, second: Array) -> float:
-    """Of two vectors of one length."""
+    """The dot product of two vectors of the same length."""
     return _dot(first, second)
 
 

@@ -1,4 +1,4 @@
-"""Cutting chosen genes out of a finished genome."""
+"""Deleting chosen nodes and links from a finished genome."""
 
 from collections.abc import Iterable
 from typing import Literal, NamedTuple
@@ -7,7 +7,7 @@ import numpy as np
 
 from ..breeding.initial import renumber
 from ..genetics.arrays import Genes
-from ..genetics.buffer import Draft, find_link, load, new_draft
+from ..genetics.buffer import GenomeBuffer, find_link, load, new_buffer
 from ..genetics.genome import MAX_WEIGHT, Genome
 from ..genetics.innovations import innovations_of
 from ..jit.compile import Records, entry, hot
@@ -15,7 +15,10 @@ from .deletion import clear_dead_ends, delete_link, delete_node
 
 
 class Cut(NamedTuple):
-    """Remove a link, or a node. A bridged node's neighbours are joined, and a dropped one's are not."""
+    """One deletion. `link` removes a link, and `drop` removes a node with its links.
+
+    `bridge` also removes a node, but links each node that fed it to each node that it fed.
+    """
 
     kind: Literal["link", "bridge", "drop"]
     node: int
@@ -30,48 +33,48 @@ def possible_cuts(genome: Genome) -> list[Cut]:
 
 
 def without(genome: Genome, cuts: Iterable[Cut], activity: Records) -> Genome:
-    """Make each cut that is still possible, and clear away disabled links and dead ends.
+    """Return the genome after each cut that is still possible, with no disabled links and no dead ends.
 
-    The mean of what a neuron loses, by the genome's `activity`, goes into its bias. Node ids stay as they are.
+    When a node loses an input, the mean of that input, from `activity`, is added to its bias. Node ids do not change.
     """
     nodes, links = genome.genes
     genes, ids = Genes(nodes, links[links["enabled"] == 1]), nodes["id"].copy()
     # Bridges need innovation numbers, so the genome gets a history of its own, in which ids are its slots.
     history, slots = renumber(genes, genome.shape), {node: slot for slot, node in enumerate(ids.tolist())}
     steps = [(cut.kind == "bridge", slots[cut.node], slots.get(cut.target, -1)) for cut in cuts]
-    room = len(nodes) + len(links) + 1
+    capacity = len(nodes) + len(links) + 1
     while True:
-        room *= 2
-        draft = new_draft(genome.shape, room, innovations_of(history, room))
-        _begin(draft, genes)
+        capacity *= 2
+        buffer = new_buffer(genome.shape, capacity, innovations_of(history, capacity))
+        _begin(buffer, genes)
         for step in steps:
-            _cut(draft, *step, activity[draft.nodes["id"][: draft.size["nodes"]]])
-        if not draft.size["cramped"]:
+            _cut(buffer, *step, activity[buffer.nodes["id"][: buffer.size["nodes"]]])
+        if not buffer.size["overflowed"]:
             break
-    nodes, links = draft.nodes[: draft.size["nodes"]].copy(), draft.links[: draft.size["links"]].copy()
+    nodes, links = buffer.nodes[: buffer.size["nodes"]].copy(), buffer.links[: buffer.size["links"]].copy()
     nodes["id"], nodes["bias"] = ids[nodes["id"]], np.clip(nodes["bias"], -MAX_WEIGHT, MAX_WEIGHT)
     return Genome(genome.shape, Genes(nodes, links), check=False)
 
 
 @entry
-def _begin(draft: Draft, genes: Genes) -> None:
-    load(draft, genes)
-    clear_dead_ends(draft)
+def _begin(buffer: GenomeBuffer, genes: Genes) -> None:
+    load(buffer, genes)
+    clear_dead_ends(buffer)
 
 
 @entry
-def _cut(draft: Draft, bridge: bool, node: int, target: int, activity: Records) -> None:
-    slot = _slot_of(draft, node)
-    index = find_link(draft, slot, _slot_of(draft, target))
+def _cut(buffer: GenomeBuffer, bridge: bool, node: int, target: int, activity: Records) -> None:
+    slot = _slot_of(buffer, node)
+    index = find_link(buffer, slot, _slot_of(buffer, target))
     if slot >= 0 and target < 0:
-        delete_node(draft, slot, activity, MAX_WEIGHT, bridge)
+        delete_node(buffer, slot, activity, MAX_WEIGHT, bridge)
     elif index >= 0:
-        delete_link(draft, index, activity)
+        delete_link(buffer, index, activity)
 
 
 @hot
-def _slot_of(draft: Draft, node: int) -> int:
-    for slot in range(draft.size.nodes):
-        if draft.nodes[slot].id == node:
+def _slot_of(buffer: GenomeBuffer, node: int) -> int:
+    for slot in range(buffer.size.nodes):
+        if buffer.nodes[slot].id == node:
             return slot
     return -1

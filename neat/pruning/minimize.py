@@ -1,4 +1,4 @@
-"""Shrinking a genome for as long as it stays as fit."""
+"""Making a finished genome as small as it can be without losing fitness."""
 
 from collections.abc import Callable, Iterator
 from typing import NamedTuple, Protocol
@@ -8,35 +8,35 @@ import numpy as np
 from ..genetics.genome import Genome, Genomes
 from ..jit.compile import Array, Records
 from .cuts import Cut, possible_cuts, without
-from .deletion import worth_of
+from .deletion import importance_of
 
 _MEASURED_CUTS = 150
 """A large genome has only this many cuts tried out in a round: those with the least saliency."""
 
 
 class Refiner(Protocol):
-    """What shrinking needs to know of a problem."""
+    """What `shrink` needs to know about a problem. `Examples` is one."""
 
     repairs: int
-    """How many of a round's best cuts are worth repairing before giving up."""
+    """How many of a round's best cuts to try `repair` on before giving up."""
 
     def screen(self, genomes: Genomes) -> Array:
-        """A quick fitness for each, to rank them."""
+        """A quick estimate of each genome's fitness, which is used only to rank them."""
         ...
 
     def examine(self, genome: Genome) -> Array:
-        """A careful fitness in each of the respects that must be kept, the main one first."""
+        """A precise fitness for each score that must be kept, such as one for each opponent. The main one is first."""
         ...
 
     def activity(self, genome: Genome) -> Records: ...
 
     def repair(self, genome: Genome, floor: Array) -> tuple[Genome, Array]:
-        """Polish until `examine` reaches the floor, or for as long as is sensible, and give that result."""
+        """Tune the weights until `examine` reaches `floor`, or gives up. Returns the genome and that fitness."""
         ...
 
 
 class ShrinkStep(NamedTuple):
-    """A point on the curve of fitness against size."""
+    """A point on the curve of fitness against size. `as_fit` says whether it counts as fit enough."""
 
     genome: Genome
     fitness: float
@@ -44,9 +44,11 @@ class ShrinkStep(NamedTuple):
 
 
 def shrink(genome: Genome, refiner: Refiner, floor_for: Callable[[Array], Array]) -> Iterator[ShrinkStep]:
-    """Yield ever smaller genomes: first those that reach the floor, then the rest of the curve, unpolished.
+    """Yield the genome and then ever smaller ones, down to the smallest possible.
 
-    Fewer hidden nodes count before fewer links. `floor_for` turns the first fitness into the least to accept.
+    Those that reach the floor, the lowest acceptable fitness, come first. The rest are not tuned, and only complete the
+    curve of fitness against size. `floor_for` computes the floor from the first genome's fitness. A genome is smaller
+    if it has fewer hidden nodes, or as many and fewer links.
     """
     fitness = refiner.examine(genome)
     floor = floor_for(fitness)
@@ -62,7 +64,8 @@ def shrink(genome: Genome, refiner: Refiner, floor_for: Callable[[Array], Array]
 def _next_as_fit(genome: Genome, refiner: Refiner, floor: Array) -> tuple[Genome, Array] | None:
     activity = refiner.activity(genome)
     ranked = _ranked_cuts(genome, refiner, activity)
-    nodes, links = ([cut for cut in ranked if (cut.kind == "link") == wanted] for wanted in (False, True))
+    nodes = [cut for cut in ranked if cut.kind != "link"]
+    links = [cut for cut in ranked if cut.kind == "link"]
     # Nodes go first, while there are still links to take over their work.
     for cuts in (nodes, links):
         # Much of a bloated genome can go at once.
@@ -93,11 +96,11 @@ def _ranked_cuts(genome: Genome, refiner: Refiner, activity: Records) -> list[Cu
 def _saliency(genome: Genome, activity: Records) -> Callable[[Cut], float]:
     nodes, links = genome.genes
     ids, totals = nodes["id"].tolist(), activity.view(np.recarray)
-    worths: dict[tuple[int, int], float] = {}
+    importances: dict[tuple[int, int], float] = {}
     for link in links[links["enabled"] == 1].view(np.recarray):
         for key in ((ids[link.source], ids[link.target]), (ids[link.source], -1)):
-            worths[key] = worths.get(key, 0.0) + worth_of(link, totals)
-    return lambda cut: worths.get((cut.node, cut.target), 0.0)
+            importances[key] = importances.get(key, 0.0) + importance_of(link, totals)
+    return lambda cut: importances.get((cut.node, cut.target), 0.0)
 
 
 def _size(genome: Genome) -> tuple[int, int]:

@@ -13,6 +13,7 @@ from ..sections import Amount, Count, PositiveCount, Section
 Strategy = Literal["none", "threshold", "random", "stagprune", "blended", "phased", "adaptive"]
 
 _SHORTEST_PRUNING = 10
+_GENERATIONS_WITHOUT_NEW_FLOOR = 3
 
 
 class PruningSettings(Section):
@@ -69,63 +70,68 @@ class Phase:
     since: int = 0
     """The generation in which the direction last changed."""
     floor: float | None = None
-    """The fewest mean links of the last pruning phase."""
+    """The lowest mean number of links in the last pruning phase, which was reached in `floor_generation`."""
     floor_generation: int = 0
 
 
-class Outlook(NamedTuple):
-    """What a schedule may look at."""
+class ScheduleInput(NamedTuple):
+    """The generation that was just scored, as a schedule sees it."""
 
     seed: int
     generation: int
-    """The generation that was just scored, from 1."""
+    """Its number, counted from 1."""
     links: Array
-    """Like `fitness` and `membership`, for each genome."""
+    """The number of enabled links of each genome."""
     fitness: Array
     membership: Array
+    """The index in `species` of each genome's species."""
     species: Records
 
 
-def _none(phase: Phase, outlook: Outlook, settings: PruningSettings) -> None:
-    _direct(outlook.species, pruning=False)
+def _none(phase: Phase, scored: ScheduleInput, settings: PruningSettings) -> None:
+    _set_direction(scored.species, pruning=False)
 
 
-def _threshold(phase: Phase, outlook: Outlook, settings: PruningSettings) -> None:
-    _direct(outlook.species, _coin(outlook, settings.warmup, settings.period))
+def _threshold(phase: Phase, scored: ScheduleInput, settings: PruningSettings) -> None:
+    _set_direction(scored.species, _coin_toss(scored, settings.warmup, settings.period))
 
 
-def _random(phase: Phase, outlook: Outlook, settings: PruningSettings) -> None:
-    _direct(outlook.species, _coin(outlook, warmup=1, period=1))
+def _random(phase: Phase, scored: ScheduleInput, settings: PruningSettings) -> None:
+    _set_direction(scored.species, _coin_toss(scored, warmup=1, period=1))
 
 
-def _stagprune(phase: Phase, outlook: Outlook, settings: PruningSettings) -> None:
-    stagnant = outlook.species["stagnant"]
+def _stagprune(phase: Phase, scored: ScheduleInput, settings: PruningSettings) -> None:
+    stagnant = scored.species["stagnant"]
     turning = (stagnant > 0) & (stagnant % settings.patience == 0)
-    _direct(outlook.species, outlook.species["pruning"] ^ turning)
+    _set_direction(scored.species, scored.species["pruning"] ^ turning)
 
 
-def _blended(phase: Phase, outlook: Outlook, settings: PruningSettings) -> None:
-    outlook.species["growing"] = outlook.species["pruning"] = True
+def _blended(phase: Phase, scored: ScheduleInput, settings: PruningSettings) -> None:
+    scored.species["growing"] = scored.species["pruning"] = True
 
 
-def _phased(phase: Phase, outlook: Outlook, settings: PruningSettings) -> None:
-    now, links = outlook.generation, float(outlook.links.mean())
+def _phased(phase: Phase, scored: ScheduleInput, settings: PruningSettings) -> None:
+    now, links = scored.generation, float(scored.links.mean())
     if phase.floor is None or (phase.pruning and links < phase.floor):
         phase.floor, phase.floor_generation = links, now
     elif not phase.pruning and links > phase.floor + settings.margin:
         phase.pruning, phase.since, phase.floor, phase.floor_generation = True, now, links, now
-    elif phase.pruning and now - phase.since >= _SHORTEST_PRUNING and now - phase.floor_generation >= 3:
+    elif (
+        phase.pruning
+        and now - phase.since >= _SHORTEST_PRUNING
+        and now - phase.floor_generation >= _GENERATIONS_WITHOUT_NEW_FLOOR
+    ):
         phase.pruning, phase.since = False, now
-    _direct(outlook.species, phase.pruning)
+    _set_direction(scored.species, phase.pruning)
 
 
-def _adaptive(phase: Phase, outlook: Outlook, settings: PruningSettings) -> None:
-    """A species prunes while it is larger than the fittest genome: its extra links have not paid their way."""
-    mean_links = np.bincount(outlook.membership, outlook.links) / outlook.species["size"]
-    _direct(outlook.species, mean_links > outlook.links[outlook.fitness.argmax()])
+def _adaptive(phase: Phase, scored: ScheduleInput, settings: PruningSettings) -> None:
+    """A species prunes while it has more links than the fittest genome, since the extra ones have not helped."""
+    mean_links = np.bincount(scored.membership, scored.links) / scored.species["size"]
+    _set_direction(scored.species, mean_links > scored.links[scored.fitness.argmax()])
 
 
-SCHEDULES: dict[Strategy, Callable[[Phase, Outlook, PruningSettings], None]] = {
+SCHEDULES: dict[Strategy, Callable[[Phase, ScheduleInput, PruningSettings], None]] = {
     "none": _none,
     "threshold": _threshold,
     "random": _random,
@@ -136,27 +142,33 @@ SCHEDULES: dict[Strategy, Callable[[Phase, Outlook, PruningSettings], None]] = {
 }
 
 
-def _direct(species: Records, pruning: bool | Array) -> None:
+def _set_direction(species: Records, pruning: bool | Array) -> None:
     species["pruning"] = pruning
     species["growing"] = ~species["pruning"]
 
 
-def _coin(outlook: Outlook, warmup: int, period: int) -> bool:
-    """One toss for each period after the warm-up."""
-    toss = (outlook.generation - warmup) // period
-    return toss >= 0 and derive_seed(outlook.seed, "direction", toss) % 2 == 1
+def _coin_toss(scored: ScheduleInput, warmup: int, period: int) -> bool:
+    """Whether to prune. The answer is False during the warm-up, and then drawn anew for each period."""
+    toss = (scored.generation - warmup) // period
+    return toss >= 0 and derive_seed(scored.seed, "direction", toss) % 2 == 1
 
 
 def stagnation_limits(settings: PruningSettings, usual: int, best: int | None) -> tuple[int, int]:
-    """After how many stagnant generations a species is removed, and after how many the one with the best genome."""
+    """The stagnant generations after which a species is removed: the usual limit, and that for the best species."""
     if settings.strategy == "stagprune":
         return 2 * settings.patience, 2 * settings.patience
     return usual, best or usual
 
 
 def scale_rates(species: Records, settings: PruningSettings, fitness_range: tuple[float, float]) -> None:
-    """Slow structural change where mean fitness is high: each species' own under stagprune, else the whole's."""
-    if not (settings.strategy != "none" if settings.scale_rates is None else settings.scale_rates):
+    """Set each species' factor on the rates of adding and deleting genes, which falls as mean fitness rises.
+
+    Under `stagprune` each species goes by its own mean fitness. Otherwise all go by the population's.
+    """
+    enabled = settings.scale_rates
+    if enabled is None:
+        enabled = settings.strategy != "none"
+    if not enabled:
         species["rate_scale"] = 1.0
         return
     by_species = settings.strategy == "stagprune"

@@ -1,4 +1,4 @@
-"""Freezing the structure during a run, so that the best genomes' weights can descend a gradient."""
+"""Tuning the weights of the best genomes by gradient descent during a run."""
 
 import math
 from dataclasses import dataclass
@@ -23,11 +23,13 @@ class Polisher(Protocol):
 
 @dataclass
 class Plateau:
+    """Counts the generations (`length`) since the best fitness last rose by over 1%, to `record`."""
+
     record: float | None = None
     length: int = 0
 
     def reached(self, best: float, settings: FreezeSettings) -> bool:
-        """Note a generation's best fitness. The count starts again after each plateau."""
+        """Count one generation, and return whether the plateau is long enough. If so, the count starts again."""
         if self.record is None or best - self.record > _GAIN * abs(self.record):
             self.record, self.length = best, 0
         else:
@@ -41,7 +43,7 @@ class Plateau:
 def polish_leaders(
     genomes: Genomes, fitness: Array, leaders: Array, polish: Polisher, settings: Settings
 ) -> tuple[Genomes, int]:
-    """New genomes in which the leaders have their polished weights, and the evaluations spent. `fitness` is updated."""
+    """Return a copy of the genomes in which the leaders are tuned, and the evaluations used. Updates `fitness`."""
     pool = genomes.pool._replace(nodes=genomes.pool.nodes.copy(), links=genomes.pool.links.copy())
     evaluations, limit = 0, settings.mutation.limit
     for leader in leaders[: settings.freeze.genomes]:

@@ -13,7 +13,7 @@ from ..jit.compile import Array, entry
 from ..jit.sums import dot
 
 Loss = Callable[[Array], tuple[float, Array]]
-"""From outputs (rows, outputs) to a number to minimise, and its derivative by each output."""
+"""Takes outputs of shape (rows, outputs). Returns the number to minimise, and its derivative by each output."""
 
 
 def squared_error(targets: Array) -> Loss:
@@ -28,14 +28,14 @@ def loss_gradient(genome: Genome, rows: Array, loss: Loss) -> tuple[float, Array
     """The loss on inputs (rows, inputs), and its derivative by each of `genome.parameters`."""
     batch, (inputs, outputs, _) = Genomes.of([genome]), genome.shape
     rows, (nodes, links, _, _) = batch.checked_rows(rows), batch.pool
-    brains = networks_of(batch.pool, genome.shape)
-    fired = np.empty((1, len(rows), len(nodes) - inputs))
-    run_rows(brains, new_values(batch.pool), rows, fired, batch.checked_activity(None))
+    networks = networks_of(batch.pool, genome.shape)
+    node_values = np.empty((1, len(rows), len(nodes) - inputs))
+    run_rows(networks, new_values(batch.pool), rows, node_values, batch.checked_activity(None))
 
     errors = np.zeros((len(rows), len(nodes)))
-    value, errors[:, inputs : inputs + outputs] = _checked_loss(loss, fired[0, :, :outputs].copy())
+    value, errors[:, inputs : inputs + outputs] = _checked_loss(loss, node_values[0, :, :outputs].copy())
     by_link, by_bias = np.zeros(len(links)), np.zeros(len(nodes))
-    _propagate(brains, np.concatenate([rows, fired[0]], axis=1), errors, by_link, by_bias)
+    _propagate(networks, np.concatenate([rows, node_values[0]], axis=1), errors, by_link, by_bias)
     return value, np.concatenate([by_link[links["enabled"] == 1], by_bias[inputs:]])
 
 
@@ -58,14 +58,14 @@ def _checked_loss(loss: Loss, outputs: Array) -> tuple[float, Array]:
 
 
 @entry
-def _propagate(brains: Networks, values: Array, errors: Array, by_link: Array, by_bias: Array) -> None:
-    network = brains.networks[0]
+def _propagate(networks: Networks, values: Array, errors: Array, by_link: Array, by_bias: Array) -> None:
+    network = networks.headers[0]
     for row in range(len(values) - 1, -1, -1):
-        for position in range(len(brains.neurons) - 1, network.inputs - 1, -1):
-            neuron = brains.neurons[position]
+        for position in range(len(networks.neurons) - 1, network.inputs - 1, -1):
+            neuron = networks.neurons[position]
             error = errors[row, neuron.slot] * slope(neuron.activation, values[row, neuron.slot])
             by_bias[neuron.slot] += error
-            for synapse in brains.synapses[neuron.first : neuron.end]:
+            for synapse in networks.synapses[neuron.first : neuron.end]:
                 read_in = row - 1 if network.recurrent and synapse.source >= network.inputs else row
                 if read_in >= 0:
                     by_link[synapse.link] += error * values[read_in, synapse.source]

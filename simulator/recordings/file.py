@@ -21,7 +21,7 @@ from ...neat import Genome, Link, Node
 from ...neat.sections import Count, Section
 from ..scenario import Scenario
 from .recorder import MAX_VALUES
-from .recording import FRAME, MEAL, Act, Recording
+from .recording import FRAME, RECORDED_LIGHT, Recording, Segment
 
 SUFFIX = ".bout"
 FORMAT = "neatarena recording"
@@ -46,7 +46,7 @@ class _Robot(Section):
     driver: _Network | Script | Literal["manual"]
 
 
-class _Act(Section):
+class _Segment(Section):
     tick: Count
     walls: Annotated[tuple[tuple[Coordinate, Coordinate, Coordinate, Coordinate], ...], Field(max_length=MAX_WALLS)]
     lights: Annotated[
@@ -63,19 +63,19 @@ class _Header(Section):
     ticks: Count
     slots: Count
     over: bool
-    acts: Annotated[tuple[_Act, ...], Field(min_length=1, fail_fast=True)]
+    segments: Annotated[tuple[_Segment, ...], Field(min_length=1, fail_fast=True, alias="acts")]
 
     @model_validator(mode="after")
     def _is_one_bout(self) -> Self:
-        starts, seats = [act.tick for act in self.acts], {len(act.robots) for act in self.acts}
+        starts, seats = [segment.tick for segment in self.segments], {len(segment.robots) for segment in self.segments}
         if starts[0] or not all(a < b <= self.ticks for a, b in pairwise(starts)):
             raise ValueError("the ticks of its edits are out of order")
         if len(seats) > 1 or self.ticks > self.scenario.rules.max_ticks:
             raise ValueError("its number of robots changes, or it is longer than rules.max_ticks")
-        for act in self.acts:
+        for segment in self.segments:
             # An arena refuses walls and lights that lie outside it.
-            lights = Lights(positions=tuple(light[:2] for light in act.lights))
-            Arena(size=self.scenario.arena.size, walls=act.walls, lights=lights)
+            lights = Lights(positions=tuple(light[:2] for light in segment.lights))
+            Arena(size=self.scenario.arena.size, walls=segment.walls, lights=lights)
         return self
 
 
@@ -87,10 +87,10 @@ def encode(recording: Recording) -> bytes:
         ticks=recording.ticks,
         slots=recording.values.shape[2],
         over=recording.over,
-        acts=tuple(map(_act_data, recording.acts)),
+        acts=tuple(map(_segment_data, recording.acts)),
     )
     members = {
-        _HEADER: header.model_dump_json(),
+        _HEADER: header.model_dump_json(by_alias=True),
         _FRAMES: recording.frames.tobytes(),
         _VALUES: recording.values.astype("<f8").tobytes(),
     }
@@ -101,7 +101,7 @@ def encode(recording: Recording) -> bytes:
 
 
 def decode(content: bytes) -> Recording:
-    """Raises ValueError, with a message that reads on from the file's name."""
+    """Read a recording. The message of its ValueError follows the file's name, as in "is damaged: ..."."""
     try:
         with zipfile.ZipFile(io.BytesIO(content)) as archive:
             data = json.loads(_member(archive, _HEADER))
@@ -124,9 +124,9 @@ def _member(archive: zipfile.ZipFile, name: str) -> bytes:
         return member.read(size + 1)
 
 
-def _act_data(act: Act) -> _Act:
+def _segment_data(segment: Segment) -> _Segment:
     robots = []
-    for name, driver in zip(act.names, act.drivers, strict=True):
+    for name, driver in zip(segment.names, segment.drivers, strict=True):
         if isinstance(driver, Brain):
             genome = driver.genome
             assert isinstance(genome, Genome)
@@ -135,11 +135,11 @@ def _act_data(act: Act) -> _Act:
                 sensors=driver.sensors, outputs=outputs, recurrent=recurrent, nodes=genome.nodes, links=genome.links
             )
         robots.append(_Robot(name=name, driver=driver))
-    return _Act(tick=act.tick, walls=act.walls, lights=act.lights.tolist(), robots=tuple(robots))
+    return _Segment(tick=segment.tick, walls=segment.walls, lights=segment.lights.tolist(), robots=tuple(robots))
 
 
 def _recording_of(header: _Header, frame_bytes: bytes, value_bytes: bytes) -> Recording:
-    shape = header.ticks + 1, len(header.acts[0].robots)
+    shape = header.ticks + 1, len(header.segments[0].robots)
     frames = np.frombuffer(frame_bytes, FRAME).reshape(shape)
     values = np.frombuffer(value_bytes, "<f8").reshape(*shape, header.slots)
     if not all((abs(numbers) < 1e18).all() for numbers in (values, *(frames[name] for name in FRAME.names or ()))):
@@ -148,17 +148,17 @@ def _recording_of(header: _Header, frame_bytes: bytes, value_bytes: bytes) -> Re
     inside = (abs(frames["x"] - width / 2) <= width) & (abs(frames["y"] - height / 2) <= height)
     if not (inside & np.isin(frames["status"], list(Status))).all():
         raise ValueError("a robot is outside the arena, or has an unknown status")
-    acts = tuple(
-        Act(
-            act.tick,
-            act.walls,
-            np.array(list(act.lights), MEAL),
-            tuple(_driver_of(robot, header) for robot in act.robots),
-            tuple(robot.name for robot in act.robots),
+    segments = tuple(
+        Segment(
+            segment.tick,
+            segment.walls,
+            np.array(list(segment.lights), RECORDED_LIGHT),
+            tuple(_driver_of(robot, header) for robot in segment.robots),
+            tuple(robot.name for robot in segment.robots),
         )
-        for act in header.acts
+        for segment in header.segments
     )
-    return Recording(header.scenario, header.trial, acts, frames, values, header.over)
+    return Recording(header.scenario, header.trial, segments, frames, values, header.over)
 
 
 def _driver_of(robot: _Robot, header: _Header) -> Driver:

@@ -8,14 +8,14 @@ import numpy as np
 from ...agents import Driver, Status
 from ..bout import Bout
 from ..scenario import Scenario
-from .recording import FRAME, MEAL, MOTION, NEVER, SCORE, Act, Moment, Recording
+from .recording import FRAME, MOTION, NEVER, RECORDED_LIGHT, SCORE, Moment, Recording, Segment
 
 MAX_VALUES = 25_000_000
 """Readings and node values in one recording."""
 
 
 class Recorder:
-    """Use `start` or `fork`, then `step`. A robot whose driver is "manual" is steered through `bout`."""
+    """Use `start` or `fork`, then `step`. A robot whose driver is "manual" is adjusted_threshold through `bout`."""
 
     def __init__(
         self, bout: Bout, scenario: Scenario, trial: int, names: Sequence[str], past: Recording | None
@@ -26,14 +26,16 @@ class Recorder:
         if length * seats * slots > MAX_VALUES:
             raise ValueError(f"a recording holds at most {MAX_VALUES:,} node values; lower rules.max_ticks")
         self._frames, self._values = np.zeros((length, seats), FRAME), np.zeros((length, seats, slots))
-        self._lights = np.array([(x, y, NEVER) for x, y in bout.lights[["x", "y"]].tolist()], MEAL)
-        self._acts = (Act(bout.tick, bout.scenario.arena.walls, self._lights, tuple(bout.drivers), tuple(names)),)
+        self._lights = np.array([(x, y, NEVER) for x, y in bout.lights[["x", "y"]].tolist()], RECORDED_LIGHT)
+        self._segments = (
+            Segment(bout.tick, bout.scenario.arena.walls, self._lights, tuple(bout.drivers), tuple(names)),
+        )
         if past:
-            self._acts = tuple(act for act in past.acts if act.tick < bout.tick) + self._acts
+            self._segments = tuple(segment for segment in past.acts if segment.tick < bout.tick) + self._segments
             self._frames[: bout.tick] = past.frames[: bout.tick]
             self._values[: bout.tick, :, : past.values.shape[2]] = past.values[: bout.tick]
         self._eaten = sum(bout.robots["outcome"]["lights"].tolist())
-        self._note_frame()
+        self._record_frame()
 
     @classmethod
     def start(cls, scenario: Scenario, drivers: Sequence[Driver], names: Sequence[str], trial: int) -> Self:
@@ -73,7 +75,7 @@ class Recorder:
             if self.bout.over:
                 return
             self.bout.step()
-            self._note_frame()
+            self._record_frame()
 
     def finished(self) -> Recording:
         self.step(self._scenario.rules.max_ticks)
@@ -84,9 +86,9 @@ class Recorder:
         """The bout so far. It shares its arrays with the recorder, so it costs nothing."""
         bout, end = self.bout, self.bout.tick + 1
         frames, values = self._frames[:end], self._values[:end]
-        return Recording(self._scenario, self._trial, self._acts, frames, values, bout.over)
+        return Recording(self._scenario, self._trial, self._segments, frames, values, bout.over)
 
-    def _note_frame(self) -> None:
+    def _record_frame(self) -> None:
         tick, robots, values = self.bout.tick, self.bout.robots, self.bout.values
         frame, outcomes = self._frames[tick], robots["outcome"]
         for name in MOTION:
@@ -105,7 +107,9 @@ def _edited_scenario(past: Recording, moment: Moment) -> Scenario:
     arena = past.scenario.arena
     # `take_over` then puts everything in its place, so only the number of lights and the robots' order matter.
     lights = ((0.0, 0.0),) * max(len(moment.lights), arena.lights.total)
-    poses = past.moment(0).poses[:: -1 if past.trial % 2 else 1]
+    poses = past.moment(0).poses
+    if past.trial % 2:
+        poses = poses[::-1]  # an odd trial swaps the starts, and will swap these back
     changes = {
         "walls": moment.walls,
         "lights": arena.lights.model_copy(update={"positions": lights}),

@@ -15,7 +15,7 @@ FRAME = np.dtype([(name, "<f8") for name in (*MOTION, "energy")] + [(name, "<i4"
 """One robot after a tick. Files hold these bytes, so this does not follow the engine's own records."""
 
 NEVER = 2**31 - 1
-MEAL = np.dtype([("x", "<f8"), ("y", "<f8"), ("eaten", "<i4")])
+RECORDED_LIGHT = np.dtype([("x", "<f8"), ("y", "<f8"), ("eaten", "<i4")])
 """A light, and the first tick on which it is gone, or NEVER."""
 
 Point = tuple[float, float]
@@ -23,19 +23,19 @@ Pose = tuple[float, float, float]
 Wall = tuple[float, float, float, float]
 
 
-class Act(NamedTuple):
-    """A stretch of a bout from its start, or from a change by hand, up to the next such change."""
+class Segment(NamedTuple):
+    """A part of a bout. It runs from the start, or from an edit by the user, up to the next edit."""
 
     tick: int
     walls: tuple[Wall, ...]
     lights: Array
     drivers: tuple[Driver, ...]
     names: tuple[str, ...]
-    """Like `drivers`, by seat."""
+    """The name of each seat's driver."""
 
 
 class Moment(NamedTuple):
-    """All that a hand may change on one tick. Edit it with `_replace`, and give it to `Recorder.fork`."""
+    """All that a user can edit at one tick. Change it with `_replace`, and give it to `Recorder.fork`."""
 
     tick: int
     walls: tuple[Wall, ...]
@@ -49,11 +49,11 @@ class Moment(NamedTuple):
 class Recording:
     scenario: Scenario
     trial: int
-    acts: tuple[Act, ...]
+    acts: tuple[Segment, ...]
     frames: Array
-    """(ticks + 1, seats) of `FRAME`, the first being the start."""
+    """`FRAME` records, of shape (ticks + 1, seats). The first row is the start."""
     values: Array
-    """(ticks + 1, seats, slots): the readings and node values that led to each frame."""
+    """The readings and node values that led to each frame, of shape (ticks + 1, seats, slots)."""
     over: bool
     """False if the bout would have gone on."""
 
@@ -66,28 +66,28 @@ class Recording:
         """The player's, then any opponent's."""
         return range(self.frames.shape[1])
 
-    def act_at(self, tick: float) -> Act:
-        return next(act for act in reversed(self.acts) if act.tick <= max(tick, 0))
+    def act_at(self, tick: float) -> Segment:
+        return next(segment for segment in reversed(self.acts) if segment.tick <= max(tick, 0))
 
     def moment(self, time: float) -> Moment:
         """The state at any time. Between two ticks, the robots are on their way."""
         tick = min(int(time), self.ticks)
-        act = self.act_at(tick)
+        segment = self.act_at(tick)
         now = self.frames[tick][["x", "y", "heading"]].tolist()
-        if tick < min(time, self.ticks) and self.act_at(tick + 1) is act:
+        if tick < min(time, self.ticks) and self.act_at(tick + 1) is segment:
             later = self.frames[tick + 1][["x", "y", "heading"]].tolist()
             now = (np.array(now) + (time - tick) * np.subtract(later, now)).tolist()
-        lights = act.lights[act.lights["eaten"] > tick][["x", "y"]].tolist()
-        return Moment(tick, act.walls, tuple(lights), tuple(map(tuple, now)), act.drivers, act.names)
+        lights = segment.lights[segment.lights["eaten"] > tick][["x", "y"]].tolist()
+        return Moment(tick, segment.walls, tuple(lights), tuple(map(tuple, now)), segment.drivers, segment.names)
 
     def values_at(self, time: float) -> Array:
-        """(seats, slots): what the robots sense and think where they stand at this time."""
+        """The readings and node values that the robots have at this time, of shape (seats, slots)."""
         return self.values[min(int(time) + 1, self.ticks)]
 
     @property
     def ending(self) -> str:
         """Why the bout ended, and who won."""
-        last, act, rules = self.frames[-1], self.acts[-1], self.scenario.rules
+        last, segment, rules = self.frames[-1], self.acts[-1], self.scenario.rules
         if not self.over:
             return "The recording stops here"
         if (last["status"] != Status.ACTIVE).all():
@@ -100,4 +100,6 @@ class Recording:
             reason = "Time ran out" if self.ticks >= rules.max_ticks else "Every light was eaten"
         if len(last) == 1:
             return reason
-        return f"{reason}. " + (f"Winner: {act.names[last['result'].argmax()]}" if last["result"].any() else "A draw")
+        return f"{reason}. " + (
+            f"Winner: {segment.names[last['result'].argmax()]}" if last["result"].any() else "A draw"
+        )

@@ -77,7 +77,7 @@ def item(position, value):
         ("link_starts", lambda starts: starts + 1, "genomes"),
         ("node_starts", lambda starts: starts[::-1], "genomes"),
         ("node_starts", lambda starts: starts[:0], "no genomes"),
-        ("links", field("target", 99), "no node|same pair"),
+        ("links", field("target", 99), "missing node|same pair"),
         ("links", field("weight", np.nan), "weights"),
         ("nodes", lambda nodes: nodes["bias"], "nodes are not"),
         ("membership", lambda membership: membership + 10**12, "do not match"),

@@ -8,9 +8,9 @@ from hypothesis import strategies as st
 from scipy.sparse.csgraph import connected_components
 
 from neatarena.neat import Examples, Genome, Link, Node, Population, Settings
-from neatarena.neat.breeding.offspring import allot_offspring, review
+from neatarena.neat.breeding.offspring import allot_offspring, update_progress
 from neatarena.neat.breeding.ranking import rank
-from neatarena.neat.breeding.species import SPECIES, Sorting, distance, group_by_representative
+from neatarena.neat.breeding.species import SPECIES, Speciation, distance, group_by_representative
 from neatarena.neat.breeding.weights import cross
 from neatarena.neat.genetics.activity import ACTIVITY
 from neatarena.neat.jit.compile import as_records
@@ -75,7 +75,9 @@ def test_only_a_gain_of_one_percent_resets_the_blogs_stagnation():
     species, counts = np.zeros(1, SPECIES), []
     species["size"], species["record"] = 1, -np.inf
     for fitness in (100, 100.5, 100.9, 101, 90):
-        review(species, np.array([0]), np.array([float(fitness)]), as_records(Settings(species={"min_gain": 0.01})))
+        update_progress(
+            species, np.array([0]), np.array([float(fitness)]), as_records(Settings(species={"min_gain": 0.01}))
+        )
         counts.append(int(species["stagnant"][0]))
     assert counts == [0, 1, 2, 0, 1]
 
@@ -105,9 +107,9 @@ def test_a_genome_joins_the_first_near_species_or_else_the_nearest(drifting, nor
             founders, gaps = [*founders, genome], np.append(gaps, 0)
         expected.append(np.maximum(gaps, np.nextafter(threshold, 0)).argmin())
     labels, scratch = np.zeros(60, int), np.zeros((2, 61), int)
-    sorting = Sorting(pool, pool, np.array([7]), float(threshold), labels, scratch, stream_of(0))
-    assert 3 < group_by_representative(sorting, records) == len(founders) < 50
-    assert sorting.labels.tolist() == expected
+    speciation = Speciation(pool, pool, np.array([7]), float(threshold), labels, scratch, stream_of(0))
+    assert 3 < group_by_representative(speciation, records) == len(founders) < 50
+    assert speciation.labels.tolist() == expected
 
 
 def test_linked_species_are_the_connected_groups():

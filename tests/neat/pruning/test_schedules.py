@@ -5,7 +5,14 @@ import pytest
 
 from neatarena.neat import Population, Settings
 from neatarena.neat.breeding.species import SPECIES
-from neatarena.neat.pruning.schedules import SCHEDULES, Outlook, Phase, PruningSettings, scale_rates, stagnation_limits
+from neatarena.neat.pruning.schedules import (
+    SCHEDULES,
+    Phase,
+    PruningSettings,
+    ScheduleInput,
+    scale_rates,
+    stagnation_limits,
+)
 
 
 def directions(strategy, count, seed=0, stagnant=lambda _: 0, links=lambda _: 5, **settings):
@@ -14,8 +21,8 @@ def directions(strategy, count, seed=0, stagnant=lambda _: 0, links=lambda _: 5,
     species["size"] = 1
     for generation in range(1, count + 1):
         species["stagnant"] = stagnant(generation)
-        outlook = Outlook(seed, generation, np.array([links(generation)]), np.zeros(1), np.zeros(1, int), species)
-        SCHEDULES[strategy](phase, outlook, PruningSettings(**settings))
+        scored = ScheduleInput(seed, generation, np.array([links(generation)]), np.zeros(1), np.zeros(1, int), species)
+        SCHEDULES[strategy](phase, scored, PruningSettings(**settings))
         assert species["growing"] != species["pruning"]
         result += "P" if species["pruning"][0] else "G"
     return result
@@ -62,7 +69,9 @@ def test_adaptive_prunes_the_species_that_are_larger_than_the_fittest_genome():
     species = np.zeros(3, SPECIES)
     species["size"] = 2
     links, fitness = np.array([3, 5, 6, 6, 5, 9]), np.array([1, 2, 3, 0, 2, 2])
-    SCHEDULES["adaptive"](Phase(), Outlook(0, 1, links, fitness, np.repeat([0, 1, 2], 2), species), PruningSettings())
+    SCHEDULES["adaptive"](
+        Phase(), ScheduleInput(0, 1, links, fitness, np.repeat([0, 1, 2], 2), species), PruningSettings()
+    )
     assert species[["growing", "pruning"]].tolist() == [(True, False), (True, False), (False, True)]
 
 

@@ -1,8 +1,8 @@
-"""Keeping solid things solid, by cutting a step short where it would carry a robot into something.
+"""Continuous collision detection: cutting a step short where it would carry a robot into something.
 
-pymunk notices a contact only once two shapes overlap, and by then a whole step may have gone half a radius too far.
-So a robot stops for the rest of the step just inside whatever it meets. From the next step on, pymunk knows of the
-contact and lets the robot slide or push.
+pymunk notices a contact only once two shapes overlap, and by then a whole step may have gone half a radius too far. So
+a robot stops for the rest of the step just inside whatever it meets. From the next step on, pymunk knows of the contact
+and lets the robot slide or push.
 """
 
 import math

@@ -140,7 +140,7 @@ def test_nothing_passes_into_or_through_anything_in_random_worlds(seats):
                 assert homes[seat].contains(shapely.Point(place))
                 assert math.dist(place, poses[seat][:2]) < 1.001 * seats * scenario.robot.speed * scenario.rules.tick
                 touches += distance < radius
-                if before["awake"][seat] and drivers[seat] not in ("forager", "hunter"):
+                if before["active"][seat] and drivers[seat] not in ("forager", "hunter"):
                     rival = poses[1 - seat] if seats == 2 else None
                     check_readings(scenario, walls, poses[seat], rival, lights, bout.values[seat])
             if seats == 2:
