@@ -1,19 +1,6 @@
 """The robot: its body, sensors and motors, and the drivers that control it."""
 
-from .drivers import SCRIPTS, Brain, Driver, Script
-from .robot import Robot
-from .sensors import EnergySensor, IntensitySensor, RaySensor, Sensor
-from .state import Status
+import lazy_loader
 
-__all__ = [
-    "SCRIPTS",
-    "Brain",
-    "Driver",
-    "EnergySensor",
-    "IntensitySensor",
-    "RaySensor",
-    "Robot",
-    "Script",
-    "Sensor",
-    "Status",
-]
+# The names in __init__.pyi load on first use, so that `script_names` can be imported without numba.
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

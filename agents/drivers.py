@@ -2,28 +2,40 @@
 
 import math
 from collections.abc import Sequence
-from typing import Literal, NamedTuple, get_args
+from typing import Literal, NamedTuple
 
 import numpy as np
 
 from ..neat import Genome, Genomes
-from ..neat.genetics.activity import add_value
+from ..neat.genetics.activity import Activity, add_value
 from ..neat.genetics.arrays import pool_of
 from ..neat.genetics.network import Networks, activity_of, build_networks, forward_pass
-from ..neat.jit.compile import Array, Record, Records, hot, struct
+from ..neat.jit.compile import Array, Records, hot
+from ..neat.jit.records import Record, UInt32, dtype_of
 from ..neat.jit.simd import LANES, Mask, Quad, any_of, is_set, least, pick, quad, update
-from .robot import Robot, motion_from, paper_sensors, possible_motion
+from .body import motion_from, possible_motion
+from .robot import Robot, paper_sensors
+from .script_names import SCRIPTS, Script
 from .scripts import braitenberg, forager, hunter
 from .sensors import Sensor, read_sensor, sensor_records
-from .state import Scene
+from .state import RobotLanes, Scene
 
-Script = Literal["braitenberg", "forager", "hunter"]
-SCRIPTS: tuple[Script, ...] = get_args(Script)
 _KINDS = ("network", *SCRIPTS, "manual")
-_NETWORK, _BRAITENBERG, _FORAGER, _HUNTER, _MANUAL = range(len(_KINDS))
+_NETWORK, _BRAITENBERG, _FORAGER, _MANUAL = map(_KINDS.index, ("network", "braitenberg", "forager", "manual"))
 
-DRIVER = struct(*((name, np.uint32) for name in ("kind", "network", "first_sensor", "sensors", "last_alike")))
-"""The drivers from this one to the position `last_alike` all have the same sensors."""
+
+class DriverRow(Record):
+    kind: UInt32
+    """An index into `_KINDS`."""
+    network: UInt32
+    first_sensor: UInt32
+    sensors: UInt32
+    """How many sensors it has."""
+    last_alike: UInt32
+    """The drivers from this one up to that index all have the same sensors."""
+
+
+DRIVER = dtype_of(DriverRow)
 
 
 class Brain(NamedTuple):
@@ -40,8 +52,8 @@ Driver = Brain | Script | Literal["manual"]
 class DriverTable(NamedTuple):
     """Drivers in the form that compiled code reads. A bout names each by its index in `drivers`."""
 
-    drivers: Records
-    sensors: Records
+    drivers: Records[DriverRow]
+    sensors: Records[Sensor]
     networks: Networks
     slots: int
     """The largest number of node values that any of the drivers needs."""
@@ -130,14 +142,14 @@ def decide(table: DriverTable, scene: Scene, seat: int, values: Array) -> None:
 
 
 @hot
-def _active_drivers(robot: Record) -> Quad:
+def _active_drivers(robot: RobotLanes) -> Quad:
     """The index of the driver in each lane, or infinity where the robot is not active."""
     return pick(is_set(robot.active), quad(robot.driver), math.inf)
 
 
 @hot
 def _motion(
-    table: DriverTable, driver: Record, scene: Scene, seat: int, values: Array, lanes: Mask
+    table: DriverTable, driver: DriverRow, scene: Scene, seat: int, values: Array, lanes: Mask
 ) -> tuple[Quad, Quad]:
     if driver.kind == _NETWORK:
         forward_pass(table.networks, driver.network, values, lanes)
@@ -148,11 +160,11 @@ def _motion(
         advance, turn = forager(scene.robots[seat], scene, lanes)
     else:
         advance, turn = hunter(scene.robots[seat], scene.robots[len(scene.robots) - 1 - seat], scene, lanes)
-    return possible_motion(scene.body, advance, turn)
+    return possible_motion(scene.body.drive == "wheels", advance, turn)
 
 
 @hot
-def record_activity(table: DriverTable, robot: Record, values: Array, activity: Records) -> None:
+def record_activity(table: DriverTable, robot: RobotLanes, values: Array, activity: Records[Activity]) -> None:
     for lane in range(LANES):
         if robot.active[lane]:
             network = table.networks.headers[table.drivers[int(robot.driver[lane])].network]

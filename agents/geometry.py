@@ -1,18 +1,31 @@
-"""Distances and rays among walls and discs, for four points at once. Plain Python may pass any number.
+"""Distances and rays among walls and discs, for one point in each SIMD lane.
 
 pymunk's own queries take vectors by value, which compiled code cannot pass on every platform.
 """
 
 import math
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 import numpy as np
+from numpy.typing import ArrayLike
 
-from ..neat.jit.compile import Record, Records, hot, struct
+from ..neat.jit.compile import Array, Records, hot
+from ..neat.jit.records import Record, dtype_of
 from ..neat.jit.simd import Mask, Quad, any_of, clipped, filled, greater, lesser, pick, root
 
-WALL = struct(*((name, np.float64) for name in ("x", "y", "along_x", "along_y", "length")))
-"""A centre line, from (x, y) along a unit vector."""
+
+class Wall(Record):
+    """The centre line of an inner wall. It starts at (x, y), and runs along the unit vector (along_x, along_y)."""
+
+    x: float
+    y: float
+    along_x: float
+    along_y: float
+    length: float
+
+
+WALL = np.dtype((np.record, dtype_of(Wall)))
+"""With `np.record`, plain Python can read the fields as attributes too."""
 
 
 class Walls(NamedTuple):
@@ -20,7 +33,7 @@ class Walls(NamedTuple):
     height: float
     radius: float
     """Half the thickness of the inner walls."""
-    inner: Records
+    inner: Records[Wall]
 
 
 def walls_of(size: tuple[float, float], segments: tuple[tuple[float, ...], ...], thickness: float) -> Walls:
@@ -32,16 +45,21 @@ def walls_of(size: tuple[float, float], segments: tuple[tuple[float, ...], ...],
 
 
 @hot
-def offset_from(wall: Record, x: Quad, y: Quad) -> tuple[Quad, Quad]:
+def offset_from(wall: Wall, x: Quad, y: Quad) -> tuple[Quad, Quad]:
     """The vector to a point from the nearest point on a centre line."""
-    dx, dy = x - wall["x"], y - wall["y"]
-    along = clipped(dx * wall["along_x"] + dy * wall["along_y"], 0.0, wall["length"])
-    return dx - along * wall["along_x"], dy - along * wall["along_y"]
+    dx, dy = x - wall.x, y - wall.y
+    along = clipped(dx * wall.along_x + dy * wall.along_y, 0.0, wall.length)
+    return dx - along * wall.along_x, dy - along * wall.along_y
+
+
+def clearance(walls: Walls, x: ArrayLike, y: ArrayLike) -> Array:
+    """`wall_distance` for plain Python, which may pass one point or arrays of any length."""
+    return np.asarray(wall_distance(walls, cast(Quad, x), cast(Quad, y)))
 
 
 @hot
-def clearance(walls: Walls, x: Quad, y: Quad) -> Quad:
-    """How far a point is from the nearest wall's surface; negative inside one."""
+def wall_distance(walls: Walls, x: Quad, y: Quad) -> Quad:
+    """The distance from a point to the surface of the nearest wall. It is negative inside a wall."""
     to_outer = lesser(lesser(x, walls.width - x), lesser(y, walls.height - y))
     if len(walls.inner) == 0:
         return to_outer
@@ -65,7 +83,7 @@ def drives_into_wall(walls: Walls, x: Quad, y: Quad, reach: float, vx: Quad, vy:
 
 
 @hot
-def ray_to_disc(dx: Quad, dy: Quad, radius: Quad, cos: Quad, sin: Quad) -> Quad:
+def ray_to_disc(dx: Quad, dy: Quad, radius: Quad | float, cos: Quad, sin: Quad) -> Quad:
     """How far a ray runs to a disc centred (dx, dy) from its start: 0 from inside, inf if it misses."""
     ahead, aside = dx * cos + dy * sin, dx * sin - dy * cos
     half_chord = root(radius * radius - aside * aside)  # NaN for a miss
@@ -73,25 +91,25 @@ def ray_to_disc(dx: Quad, dy: Quad, radius: Quad, cos: Quad, sin: Quad) -> Quad:
 
 
 @hot
-def _on_line(wall: Record, radius: float, x: Quad, y: Quad, cos: Quad, sin: Quad) -> Mask:
+def _on_line(wall: Wall, radius: float, x: Quad, y: Quad, cos: Quad, sin: Quad) -> Mask:
     """Whether a ray's endless line comes near a wall: a quick test that rules most walls out."""
-    half = wall["length"] / 2
-    aside = (x - (wall["x"] + half * wall["along_x"])) * sin - (y - (wall["y"] + half * wall["along_y"])) * cos
+    half = wall.length / 2
+    aside = (x - (wall.x + half * wall.along_x)) * sin - (y - (wall.y + half * wall.along_y)) * cos
     return abs(aside) < 1.001 * (half + radius)
 
 
 @hot
-def ray_to_wall(wall: Record, radius: Quad, x: Quad, y: Quad, cos: Quad, sin: Quad) -> Quad:
+def ray_to_wall(wall: Wall, radius: Quad | float, x: Quad, y: Quad, cos: Quad, sin: Quad) -> Quad:
     """How far a ray runs before it is within `radius` of a wall's centre line: 0 from inside, inf if it misses."""
     # In its own frame a wall runs along the x axis, from 0 to its length.
-    dx, dy, along_x, along_y = x - wall["x"], y - wall["y"], wall["along_x"], wall["along_y"]
+    dx, dy, along_x, along_y = x - wall.x, y - wall.y, wall.along_x, wall.along_y
     along, across = dx * along_x + dy * along_y, dy * along_x - dx * along_y
     with_wall, off_wall = cos * along_x + sin * along_y, sin * along_x - cos * along_y
     # The ray first enters the endless strip of the wall's thickness, on the wall's side or beyond one end.
     gap = abs(across) - radius
     run = pick(gap <= 0.0, 0.0, pick(across * off_wall < 0.0, gap / abs(off_wall), math.nan))
     entry = along + run * with_wall
-    end = clipped(entry, 0.0, wall["length"])
+    end = clipped(entry, 0.0, wall.length)
     return pick(entry == end, run, ray_to_disc(end - along, 0.0 - across, radius, with_wall, off_wall))
 
 

@@ -1,44 +1,53 @@
 """The lights of four bouts. Record i holds light i of each SIMD lane, and an eaten light has NaN for its x."""
 
 import math
+from typing import Generic
 
 import numpy as np
 
-from ..neat.jit.compile import Array, Records, hot, struct
-from ..neat.jit.simd import FOUR_FLOATS, LANES, Quad, filled, lesser, pick, quad, with_lane
-
-LIGHT = struct(("x", np.float64), ("y", np.float64), ("number", np.int64))
-"""One light, as users see it."""
-
-_FIELDS = ("x", "y", "number")
-LIGHTS = struct(*((name, *FOUR_FLOATS) for name in _FIELDS))
+from ..neat.jit.compile import Array, Records, hot
+from ..neat.jit.records import Real, Record, Whole, dtype_of
+from ..neat.jit.simd import LANES, PerLane, Quad, filled, lesser, pick, quad, with_lane
 
 
-def packed(lights: Array, capacity: int) -> Records:
+class Light(Record, Generic[Whole, Real]):
+    x: Real
+    y: Real
+    number: Whole
+    """Its index at the start of the bout."""
+
+
+LightLanes = Light[PerLane[float], PerLane[float]]
+
+LIGHT, LIGHTS = dtype_of(Light[int, float]), dtype_of(LightLanes)
+"""One light as users see it, and one light in every lane as compiled code sees it."""
+
+
+def packed(lights: Array, capacity: int) -> Array:
     """Return `capacity` records that have these lights in the first lane, and NaN everywhere else."""
     records = np.full(capacity, np.nan, LIGHTS)
-    for name in _FIELDS:
+    for name in LIGHT.names or ():
         records[name][: len(lights), 0] = lights[name]
     return records
 
 
-def uneaten(lights: Records) -> Array:
+def uneaten(lights: Records[LightLanes]) -> Array:
     """Return the lights that are left in the first lane, one record for each."""
     left = ~np.isnan(lights["x"][:, 0])
     result = np.empty(np.count_nonzero(left), LIGHT)
-    for name in _FIELDS:
+    for name in LIGHT.names or ():
         result[name] = lights[name][left, 0]
     return result
 
 
 @hot
-def put_light(lights: Records, lane: int, index: int, x: float, y: float) -> None:
+def put_light(lights: Records[LightLanes], lane: int, index: int, x: float, y: float) -> None:
     light = lights[index]
     light.x[lane], light.y[lane], light.number[lane] = x, y, index
 
 
 @hot
-def nearest_lights(lights: Records, x: Quad, y: Quad) -> tuple[Quad, Quad]:
+def nearest_lights(lights: Records[LightLanes], x: Quad, y: Quad) -> tuple[Quad, Quad]:
     """In each lane the index of the nearest light, or NaN if none is left, and its squared distance."""
     nearest, least, index = filled(math.nan), filled(math.inf), filled(0.0)
     for light in lights:
@@ -49,7 +58,7 @@ def nearest_lights(lights: Records, x: Quad, y: Quad) -> tuple[Quad, Quad]:
 
 
 @hot
-def places_of(lights: Records, indices: Quad) -> tuple[Quad, Quad]:
+def places_of(lights: Records[LightLanes], indices: Quad) -> tuple[Quad, Quad]:
     """The x and y of the light with the given index in each lane, or NaN where the index is NaN."""
     x = y = filled(math.nan)
     for lane in range(LANES):
@@ -60,7 +69,7 @@ def places_of(lights: Records, indices: Quad) -> tuple[Quad, Quad]:
 
 
 @hot
-def remove_lights(lights: Records, indices: Quad) -> None:
+def remove_lights(lights: Records[LightLanes], indices: Quad) -> None:
     for lane in range(LANES):
         if indices[lane] >= 0:
             lights[int(indices[lane])].x[lane] = math.nan

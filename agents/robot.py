@@ -1,12 +1,10 @@
-"""The robot: a disc with two wheels and a list of sensors."""
+"""The robot: a body with a list of sensors."""
 
-from typing import Annotated, Literal
+from typing import Annotated
 
 from pydantic import Field
 
-from ..neat.jit.compile import Array, Record, hot
-from ..neat.jit.simd import Quad, clipped, quad
-from ..neat.sections import Section
+from .body import Body
 from .sensors import IntensitySensor, RaySensor, Sensor, sensor_name
 
 MAX_SENSORS = 256
@@ -21,21 +19,9 @@ def paper_sensors(radius: float = 0.2) -> tuple[Sensor, ...]:
     )
 
 
-class Robot(Section):
+class Robot(Body):
     """The robot: a disc with motors and sensors. In a contest, both robots have the same body."""
 
-    radius: Annotated[float, Field(ge=1e-3, le=1e4)] = 0.2
-    """The radius of the robot's round body, in metres."""
-    speed: Annotated[float, Field(gt=0, le=1e5)] = 1.0
-    """The robot's top speed, in metres per second."""
-    turn: Annotated[float, Field(gt=0, le=100)] = 1.0
-    """The robot's fastest rate of turning, in radians per second. One radian is about 57 degrees."""
-    drive: Literal["wheels", "steering"] = "wheels"
-    """How the network's outputs move the robot. `wheels`: there are two outputs, left and right, each from -1 to 1.
-    The robot drives at `speed` × (left + right) / 2 and turns left at `turn` × (right - left) / 2. `steering`: there
-    are three outputs, left, right and forward, each from 0 to 1. It drives at `speed` × forward and turns left at
-    `turn` × (left - right).
-    """
     sensors: Annotated[tuple[Sensor, ...], Field(min_length=1, max_length=MAX_SENSORS)] = Field(
         default_factory=paper_sensors
     )
@@ -55,22 +41,3 @@ class Robot(Section):
     def output_range(self) -> tuple[int, int]:
         """The lowest and highest output that the motors follow. An output beyond them counts as the nearer one."""
         return (-1, 1) if self.drive == "wheels" else (0, 1)
-
-
-@hot
-def motion_from(body: Record, outputs: Array) -> tuple[Quad, Quad]:
-    """The advance and turn that a network's outputs ask for, as fractions of the top speed and rate of turning."""
-    if body.drive.wheels:
-        left, right = clipped(quad(outputs[0]), -1.0, 1.0), clipped(quad(outputs[1]), -1.0, 1.0)
-        return (left + right) / 2.0, (right - left) / 2.0
-    left, right = clipped(quad(outputs[0]), 0.0, 1.0), clipped(quad(outputs[1]), 0.0, 1.0)
-    return clipped(quad(outputs[2]), 0.0, 1.0), left - right
-
-
-@hot
-def possible_motion(body: Record, advance: Quad, turn: Quad) -> tuple[Quad, Quad]:
-    """The nearest advance and turn that the motors can give. With wheels, turning comes before speed."""
-    turn = clipped(turn, -1.0, 1.0)
-    if body["drive"]["wheels"]:
-        return clipped(advance, abs(turn) - 1.0, 1.0 - abs(turn)), turn
-    return clipped(advance, 0.0, 1.0), turn

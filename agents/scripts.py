@@ -2,10 +2,10 @@
 
 import math
 
-from ..neat.jit.compile import Array, Record, hot
+from ..neat.jit.compile import Array, hot
 from ..neat.jit.simd import LANES, Mask, Quad, clipped, filled, lesser, pick, quad, root, with_lane
 from .lights import nearest_lights, places_of
-from .state import Scene
+from .state import RobotLanes, Scene
 
 _GAIN = 6.0
 """How strongly the Braitenberg driver turns towards the brighter side."""
@@ -33,26 +33,26 @@ def _turn_scale(scene: Scene) -> float:
 
 
 @hot
-def forager(robot: Record, scene: Scene, lanes: Mask) -> tuple[Quad, Quad]:
+def forager(robot: RobotLanes, scene: Scene, lanes: Mask) -> tuple[Quad, Quad]:
     """Head for the nearest light, knowing where it is."""
     x, y = _nearest_light(robot, scene)
     return _head_for(robot, scene, x, y, lanes)
 
 
 @hot
-def hunter(robot: Record, rival: Record, scene: Scene, lanes: Mask) -> tuple[Quad, Quad]:
+def hunter(robot: RobotLanes, rival: RobotLanes, scene: Scene, lanes: Mask) -> tuple[Quad, Quad]:
     """Drive to the nearest light, or to the other robot while it has less energy."""
     (x, y), ahead = _nearest_light(robot, scene), quad(robot.outcome.energy) > quad(rival.outcome.energy)
     return _head_for(robot, scene, pick(ahead, quad(rival.x), x), pick(ahead, quad(rival.y), y), lanes)
 
 
 @hot
-def _nearest_light(robot: Record, scene: Scene) -> tuple[Quad, Quad]:
+def _nearest_light(robot: RobotLanes, scene: Scene) -> tuple[Quad, Quad]:
     return places_of(scene.lights, nearest_lights(scene.lights, quad(robot.x), quad(robot.y))[0])
 
 
 @hot
-def _head_for(robot: Record, scene: Scene, x: Quad, y: Quad, lanes: Mask) -> tuple[Quad, Quad]:
+def _head_for(robot: RobotLanes, scene: Scene, x: Quad, y: Quad, lanes: Mask) -> tuple[Quad, Quad]:
     """Drive towards (x, y) without passing it within a tick. Where x is NaN, the robot stands still."""
     dx, dy, cos, sin = x - quad(robot.x), y - quad(robot.y), quad(robot.cos), quad(robot.sin)
     left, ahead = dy * cos - dx * sin, dx * cos + dy * sin

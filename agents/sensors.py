@@ -7,12 +7,14 @@ from typing import Annotated, Any, Literal, NamedTuple, get_args
 import numpy as np
 from pydantic import Field
 
-from ..neat.jit.compile import Array, Record, hot, struct
+from ..neat.jit.compile import Records, hot
 from ..neat.jit.random import between
+from ..neat.jit.records import choice_dtype, struct, values_of
 from ..neat.jit.simd import LANES, Mask, Quad, any_of, clipped, filled, greater, lesser, pick, quad, with_lane
 from ..neat.sections import Positive, Rate, Section
 from .geometry import Walls, in_sight, ray_to_disc, ray_to_walls
-from .state import Scene
+from .lights import LightLanes
+from .state import RobotLanes, Scene
 
 
 class RimSensor(Section):
@@ -22,6 +24,14 @@ class RimSensor(Section):
     """Where the sensor sits on the edge of the body, and so which way it faces, in degrees. 0 is straight ahead, 90
     is to the left and -90 is to the right.
     """
+
+    @property
+    def cos(self) -> float:
+        return math.cos(math.radians(self.angle))
+
+    @property
+    def sin(self) -> float:
+        return math.sin(math.radians(self.angle))
 
 
 class IntensitySensor(RimSensor):
@@ -45,6 +55,12 @@ class IntensitySensor(RimSensor):
     """The largest random error of a reading, as a fraction of it. With 0.05, each reading is multiplied by a random
     number from 0.95 to 1.05.
     """
+
+    @property
+    def edge(self) -> float:
+        """cos(view / 2), squared but with its sign kept."""
+        cosine = math.sin(math.radians(90 - self.view / 2))  # exactly 0 for a view of 180 degrees
+        return cosine * abs(cosine)
 
 
 class RaySensor(RimSensor):
@@ -73,23 +89,29 @@ Sensor = Annotated[IntensitySensor | RaySensor | EnergySensor, Field(discriminat
 SENSOR_MODELS = {
     kind: model for model in get_args(get_args(Sensor)[0]) for kind in get_args(model.model_fields["kind"].annotation)
 }
-_FIELDS = {name: field for model in SENSOR_MODELS.values() for name, field in model.model_fields.items()}
-_NUMBERS = [name for name, field in _FIELDS.items() if field.annotation is float]
-SENSOR = struct(
-    ("kind", struct(*((kind, np.bool_) for kind in SENSOR_MODELS))),
-    *((name, np.float64) for name in ("cos", "sin", "edge", *_NUMBERS)),
-)
-"""A sensor as compiled code sees it: a flag for each kind, its direction, and every number of every model."""
 
 
-def sensor_records(sensors: Sequence[Sensor]) -> Array:
-    return np.array([_row_of(dict(sensor)) for sensor in sensors], SENSOR)
+def _numbers_of(model: type[Section]) -> list[str]:
+    """The names of a sensor's settings and properties that are floats."""
+    members = {name: member for base in model.__mro__ for name, member in vars(base).items()}
+    properties = {name: member.fget for name, member in members.items() if isinstance(member, property)}
+    derived = [name for name, getter in properties.items() if getter.__annotations__.get("return") is float]
+    return derived + [name for name, field in model.model_fields.items() if field.annotation is float]
 
 
-def _row_of(settings: dict[str, Any]) -> tuple[Any, ...]:
-    angle, edge = math.radians(settings.get("angle", 0)), math.sin(math.radians(90 - settings.get("view", 0) / 2))
-    flags = tuple(kind == settings["kind"] for kind in SENSOR_MODELS)
-    return flags, math.cos(angle), math.sin(angle), edge * abs(edge), *(settings.get(name, 0) for name in _NUMBERS)
+_NUMBERS = {kind: _numbers_of(model) for kind, model in SENSOR_MODELS.items()}
+_ALL_NUMBERS = list(dict.fromkeys(name for names in _NUMBERS.values() for name in names))
+SENSOR = struct([("kind", choice_dtype(SENSOR_MODELS)), *((name, float) for name in _ALL_NUMBERS)])
+"""A sensor as compiled code sees it: its kind, and every number of every model. Those that it lacks are 0."""
+
+
+def sensor_records(sensors: Sequence[Sensor]) -> Records[Sensor]:
+    return np.array([_row_of(sensor) for sensor in sensors], SENSOR)
+
+
+def _row_of(sensor: Sensor) -> tuple[Any, ...]:
+    numbers = {name: getattr(sensor, name) for name in _NUMBERS[sensor.kind]}
+    return values_of(sensor.kind, SENSOR["kind"]), *(numbers.get(name, 0.0) for name in _ALL_NUMBERS)
 
 
 def sensor_name(sensor: Sensor) -> str:
@@ -99,21 +121,23 @@ def sensor_name(sensor: Sensor) -> str:
 
 
 @hot
-def read_sensor(sensor: Record, scene: Scene, seat: int, lanes: Mask) -> Quad:
+def read_sensor(sensor: Sensor, scene: Scene, seat: int, lanes: Mask) -> Quad:
     """One sensor's reading in each of the given SIMD lanes. A robot that is alone counts as its own rival."""
     robot, rival = scene.robots[seat], scene.robots[len(scene.robots) - 1 - seat]
-    if sensor.kind.light or sensor.kind.robot:
+    if sensor.kind == "light" or sensor.kind == "robot":
         intensity = _total_intensity(sensor, scene, _mount(sensor, scene, robot), rival, lanes)
         return lesser(_noise(sensor, robot, lanes) * sensor.gain * sensor.near * sensor.near * intensity, 1.0)
-    if sensor.kind.wall_warning or sensor.kind.range:
+    if sensor.kind == "wall_warning" or sensor.kind == "range":
         if not any_of(lanes & (quad(robot.clearance) < sensor.range)):
             return filled(0.0)
         run = _free_distance(scene, robot, _mount(sensor, scene, robot), rival)
-        return pick(run < sensor.range, 1.0 - run / sensor.range if sensor.kind.range else filled(1.0), 0.0)
+        return pick(run < sensor.range, 1.0 - run / sensor.range if sensor.kind == "range" else filled(1.0), 0.0)
     energy = quad(robot.outcome.energy)
-    if sensor.kind.energy_lead:
+    if sensor.kind == "energy_lead":
         return clipped((energy - quad(rival.outcome.energy)) / sensor.scale, -1.0, 1.0)
-    return clipped(energy / sensor.scale if sensor.kind.energy else 1.0 - energy / sensor.scale, 0.0, 1.0)
+    if sensor.kind == "energy" or sensor.kind == "low_energy":
+        return clipped(energy / sensor.scale if sensor.kind == "energy" else 1.0 - energy / sensor.scale, 0.0, 1.0)
+    return filled(0.0)
 
 
 class Mount(NamedTuple):
@@ -126,7 +150,7 @@ class Mount(NamedTuple):
 
 
 @hot
-def _mount(sensor: Record, scene: Scene, robot: Record) -> Mount:
+def _mount(sensor: RimSensor, scene: Scene, robot: RobotLanes) -> Mount:
     cos = quad(robot.cos) * sensor.cos - quad(robot.sin) * sensor.sin
     sin = quad(robot.sin) * sensor.cos + quad(robot.cos) * sensor.sin
     reach = filled(scene.body.radius)
@@ -137,8 +161,8 @@ def _mount(sensor: Record, scene: Scene, robot: Record) -> Mount:
 
 
 @hot
-def _total_intensity(sensor: Record, scene: Scene, mount: Mount, rival: Record, lanes: Mask) -> Quad:
-    if sensor.kind.robot:
+def _total_intensity(sensor: IntensitySensor, scene: Scene, mount: Mount, rival: RobotLanes, lanes: Mask) -> Quad:
+    if sensor.kind == "robot":
         return _intensity(sensor, scene.walls, mount, rival, lanes) if len(scene.robots) == 2 else filled(0.0)
     # Four partial sums are used in turn, so that an addition need not wait for the one before.
     a = b = c = d = filled(0.0)
@@ -148,7 +172,9 @@ def _total_intensity(sensor: Record, scene: Scene, mount: Mount, rival: Record, 
 
 
 @hot
-def _intensity(sensor: Record, walls: Walls, mount: Mount, source: Record, lanes: Mask) -> Quad:
+def _intensity(
+    sensor: IntensitySensor, walls: Walls, mount: Mount, source: RobotLanes | LightLanes, lanes: Mask
+) -> Quad:
     """1 / distance² of a light or a robot, or 0 if it is out of view or behind a wall."""
     dx, dy = quad(source.x) - mount.x, quad(source.y) - mount.y
     squared, ahead = dx * dx + dy * dy, dx * mount.cos + dy * mount.sin
@@ -160,7 +186,7 @@ def _intensity(sensor: Record, walls: Walls, mount: Mount, source: Record, lanes
 
 
 @hot
-def _noise(sensor: Record, robot: Record, lanes: Mask) -> Quad:
+def _noise(sensor: IntensitySensor, robot: RobotLanes, lanes: Mask) -> Quad:
     factors = filled(1.0)
     if sensor.noise:
         for lane in range(LANES):
@@ -170,7 +196,7 @@ def _noise(sensor: Record, robot: Record, lanes: Mask) -> Quad:
 
 
 @hot
-def _free_distance(scene: Scene, robot: Record, mount: Mount, rival: Record) -> Quad:
+def _free_distance(scene: Scene, robot: RobotLanes, mount: Mount, rival: RobotLanes) -> Quad:
     """The distance from the rim to the first solid thing ahead. The ray starts at the centre, which is always free."""
     x, y = quad(robot.x), quad(robot.y)
     run = ray_to_walls(scene.walls, x, y, mount.cos, mount.sin)

@@ -1,14 +1,17 @@
 """A robot's state during a bout, and the world as a robot perceives it."""
 
 from enum import IntEnum
-from typing import Any, NamedTuple
+from typing import Any, Generic, NamedTuple, TypeVar
 
 import numpy as np
 
-from ..neat.jit.compile import Record, Records, hot, struct
-from ..neat.jit.random import STREAM
-from ..neat.jit.simd import FOUR_FLOATS, LANES
+from ..neat.jit.compile import Array, Records, hot
+from ..neat.jit.random import Stream
+from ..neat.jit.records import Address, Int32, Real, Record, Whole, dtype_of
+from ..neat.jit.simd import PerLane
+from .body import Body
 from .geometry import Walls
+from .lights import LightLanes
 
 
 class Status(IntEnum):
@@ -19,56 +22,67 @@ class Status(IntEnum):
     SPENT = 2
 
 
-OUTCOME = struct(
-    ("lights", np.int32),
-    ("ticks", np.int32),  # while it was active
-    ("status", np.int32),
-    ("result", np.int32),  # 1 for a win, 0 for a draw or alone, -1 for a loss
-    ("spinning", np.int32),  # ticks in which it turned more than it advanced
-    ("idle", np.int32),  # ticks in which it hardly moved
-    ("stalls", np.int32),
-    ("forced_stalls", np.int32),  # times that the other robot stalled against it
-    ("energy", np.float64),
-    ("distance", np.float64),  # the ground that it covered
-)
-"""What a robot has done so far."""
-
-ROBOT = struct(
-    ("x", np.float64),
-    ("y", np.float64),
-    ("heading", np.float64),  # radians, anticlockwise from the x axis
-    ("cos", np.float64),
-    ("sin", np.float64),
-    ("advance", np.float64),  # what the motors ask for, as shares of the top speed and turn
-    ("turn", np.float64),
-    ("clearance", np.float64),  # from its rim to the nearest solid thing
-    ("outcome", OUTCOME),
-    ("noise", STREAM),
-    ("driver", np.uint32),
-    ("stalling", np.bool_),
-    ("active", np.bool_),  # active, in a bout that is not over
-)
+Flag = TypeVar("Flag")
+Noise = TypeVar("Noise")
 
 
-def _in_lanes(dtype: np.dtype[Any]) -> list[tuple[Any, ...]]:
-    """The same fields, with four floats for each number or flag."""
-    wide = {"outcome": (struct(*_in_lanes(OUTCOME)),), "noise": (STREAM, (LANES,))} if dtype == ROBOT else {}
-    return [(name, *wide.get(name, FOUR_FLOATS)) for name in dtype.names or ()]
+class Outcome(Record, Generic[Whole, Real]):
+    """What a robot has done so far in a bout. `simulator.Results.own` explains the fields."""
+
+    lights: Whole
+    ticks: Whole
+    status: Whole
+    result: Whole
+    spinning: Whole
+    idle: Whole
+    stalls: Whole
+    forced_stalls: Whole
+    energy: Real
+    distance: Real
 
 
-ROBOTS = struct(
-    *_in_lanes(ROBOT),
-    ("moved_x", *FOUR_FLOATS),  # in the last step of pymunk
-    ("moved_y", *FOUR_FLOATS),
-    ("has_eaten", *FOUR_FLOATS),  # it has eaten in this tick
-    ("body", np.intp, (LANES,)),  # the address of its pymunk body
-)
-"""One seat's robots in four lanes, as the tick holds them."""
+class RobotState(Record, Generic[Whole, Real, Flag, Noise]):
+    x: Real
+    y: Real
+    heading: Real
+    """In radians, anticlockwise from the x axis. `cos` and `sin` are those of this angle."""
+    cos: Real
+    sin: Real
+    advance: Real
+    """What the motors ask for, as a fraction of the top speed. `turn` is the same for the top rate of turning."""
+    turn: Real
+    clearance: Real
+    """The gap from its edge to the nearest wall or robot."""
+    outcome: Outcome[Whole, Real]
+    noise: Noise
+    """The random stream for its sensors' noise."""
+    driver: Whole
+    """An index into the `DriverTable`."""
+    stalling: Flag
+    active: Flag
+    """Its status is ACTIVE, and its bout is not over."""
 
 
-def first_lane(robots: Records) -> Records:
-    """A view of `ROBOTS` that can be assigned to and from an array of `ROBOT`."""
-    return robots.view(_first_places(ROBOTS, ROBOT))
+class RobotLanes(RobotState[PerLane[float], PerLane[float], PerLane[float], PerLane[Stream]]):
+    """One seat's robot in each SIMD lane. Counts and flags are floats too, so that they load as quads."""
+
+    moved_x: PerLane[float]
+    """How far it moved in the last step of pymunk."""
+    moved_y: PerLane[float]
+    has_eaten: PerLane[float]
+    """Whether it has eaten a light in this tick."""
+    body: PerLane[Address]
+    """The address of its pymunk body."""
+
+
+OUTCOME = dtype_of(Outcome[Int32, float])
+ROBOT = dtype_of(RobotState[Int32, float, bool, Stream])
+ROBOTS = dtype_of(RobotLanes)
+
+
+def first_lane(robots: Records[RobotLanes]) -> Array:
+    """A view of the first lane, which can be assigned to and from an array of `ROBOT`."""
+    return np.asarray(robots).view(_first_places(ROBOTS, ROBOT))
 
 
 def _first_places(wide: np.dtype[Any], narrow: np.dtype[Any]) -> np.dtype[Any]:
@@ -81,7 +95,8 @@ def _first_places(wide: np.dtype[Any], narrow: np.dtype[Any]) -> np.dtype[Any]:
 
 
 @hot
-def copy_outcome(four: Record, lane: int, one: Record) -> None:
+def copy_outcome(four: Outcome[PerLane[float], PerLane[float]], lane: int, one: Outcome[float, float]) -> None:
+    """Copy one lane into a record of `OUTCOME`, which stores the counts as integers."""
     one.lights, one.ticks = four.lights[lane], four.ticks[lane]
     one.status, one.result = four.status[lane], four.result[lane]
     one.spinning, one.idle = four.spinning[lane], four.idle[lane]
@@ -93,10 +108,10 @@ class Scene(NamedTuple):
     """What sensors and scripts can see of four bouts, one in each SIMD lane."""
 
     walls: Walls
-    body: Record
+    body: Body
     """The settings of the body, which all robots share."""
-    robots: Records
+    robots: Records[RobotLanes]
     """One record for each seat."""
-    lights: Records
+    lights: Records[LightLanes]
     tick: float
     """The length of a tick, in seconds."""

@@ -89,16 +89,17 @@ def bare_steps(handles: Any, layout: Any, force: float, step: float, count: int)
 def tick(folder: Path) -> None:
     lab.evolve("light-seeking", seed=1, generations=40, out=folder / "tick")
     with lab.RunReader(folder / "tick") as run:
-        config, brains = run.config, Brain(run.genomes(), run.config.robot.sensors)
-    world, scenario, count = World(config, 1), compile_scenario(config, 1), 1_000_000
+        task, scenario = run.config.task, run.config.task.scenario
+        brains = Brain(run.genomes(), scenario.robot.sensors)
+    world, compiled, count = World(scenario, 1), compile_scenario(scenario, 1), 1_000_000
 
     def bare() -> float:
-        arguments = world.lanes.handles[0, 0], world.lanes.body_layout, scenario.top_force, scenario.step
+        arguments = world.lanes.handles[0, 0], world.lanes.body_layout, compiled.top_force, compiled.step
         return seconds(lambda: bare_steps(*arguments, count)) / count
 
     def whole() -> float:
-        simulator = Simulator(config, workers=1)
-        return seconds(lambda: simulator.play(brains, np.arange(2 * config.fitness.trials))) / simulator.ticks
+        simulator = Simulator(scenario, workers=1)
+        return seconds(lambda: simulator.play(brains, np.arange(2 * task.fitness.trials))) / simulator.ticks
 
     step, own = np.min([(bare(), whole()) for _ in range(7)], axis=0) * 1e9
     row = "`light-seeking`, generation 40", f"{step:.0f}", f"{own:.0f}", f"**{own / step:.2f}x**"

@@ -1,5 +1,7 @@
 """A problem given as arrays of inputs and the outputs wanted for them."""
 
+from typing import cast
+
 import numpy as np
 from numpy.typing import ArrayLike
 
@@ -7,15 +9,17 @@ from .arguments import check_type, checked_array, checked_number
 from .genetics.activations import ACTIVATIONS, VALUE_LIMIT, activate
 from .genetics.genome import Genome, Genomes
 from .genetics.network import INPUT_LIMIT
-from .jit.compile import Array, Records
+from .jit.compile import Array
 from .jit.random import fill_normal, stream_of
+from .jit.simd import Quad
 from .jit.sums import sum_squares
 from .tuning.gradient import squared_error
 from .tuning.optimizers import Polished, descend
 
 _RESTARTS = 20
 _OUTPUTS_AT_ONCE = 4_000_000
-_OUTPUT_RANGES = np.array([activate(index, np.array([-np.inf, np.inf])) for index in range(len(ACTIVATIONS))]).round(9)
+_BOTH_INFINITIES = cast(Quad, np.array([-np.inf, np.inf]))
+_OUTPUT_RANGES = np.array([activate(index, _BOTH_INFINITIES) for index in range(len(ACTIVATIONS))]).round(9)
 """The lowest and highest value of each activation, all of which only ever rise."""
 _ROUNDING = 1e-6
 """A target may lie this far outside the range of its output, as rescaled data often does."""
@@ -52,7 +56,7 @@ class Examples:
         self._out_of_reach = too_low | too_high
         """For each activation and each column of targets."""
 
-    def screen(self, genomes: Genomes, activity: Records = None) -> Array:
+    def screen(self, genomes: Genomes, activity: Array | None = None) -> Array:
         """Return the fitness of each genome, as an array of shape (genomes,).
 
         If `activity` from `genomes.new_activity()` is given, the values of the nodes are added to it.
@@ -87,7 +91,7 @@ class Examples:
         """Return the fitness of one genome, as an array of shape (1,)."""
         return self.screen(Genomes.of([genome]))
 
-    def activity(self, genome: Genome) -> Records:
+    def activity(self, genome: Genome) -> Array:
         """Run a genome on all rows, and return the activity of its nodes, as `Genomes.new_activity` describes it."""
         genomes = Genomes.of([genome])
         activity = genomes.new_activity()

@@ -11,6 +11,7 @@ from typing import Self
 import numpy as np
 from numpy.typing import ArrayLike
 
+from .arguments import checked_number
 from .breeding.children import Breeder, Parents
 from .breeding.initial import initialise_weights, minimal_genes, renumber
 from .breeding.offspring import allot_offspring, update_progress
@@ -18,6 +19,7 @@ from .breeding.ranking import rank, rank_newer_first
 from .breeding.species import (
     SPECIES,
     Speciation,
+    Species,
     adjusted_threshold,
     continuing,
     group_by_links,
@@ -26,11 +28,13 @@ from .breeding.species import (
 )
 from .breeding.weights import average_into, clipped
 from .genetics.activations import ACTIVATIONS
+from .genetics.activity import Activity
 from .genetics.arrays import Pool, genes_at, repeated
 from .genetics.genome import Genome, Genomes, checked_shape
 from .genetics.innovations import innovations_of
-from .jit.compile import Array, Records, as_records
+from .jit.compile import Array, Integers, Records, new_integers
 from .jit.random import derive_seed, stream_of
+from .jit.records import as_records
 from .pruning.schedules import SCHEDULES, Phase, ScheduleInput, scale_rates, stagnation_limits
 from .settings import Settings
 from .state import Counters, State, arrays_of, state_of
@@ -53,7 +57,7 @@ class Generation:
     """The genomes that were scored."""
     fitness: Array
     """The fitness of each genome, as an array of shape (genomes,)."""
-    species: Records
+    species: Array
     """A numpy structured array with one row for each species, so `species["size"]` gives all their sizes.
 
     - `id` is a number that the species keeps for life, and `size` is its number of members.
@@ -82,10 +86,12 @@ class Generation:
     def consensus(self, share: float) -> Genome:
         """Return the best genome, with each weight and bias averaged over the fittest members of its species.
 
-        `share` is the fraction of the species to average, above 0 and up to 1. With 0.25 and 10 members, it is the best
-        3, since the count is rounded up. When fitness is noisy, this average often does better than the best genome,
-        which may only have been lucky.
+        `share` is the fraction of the species to average, from 0 to 1. With 0.25 and 10 members it is the best 3, since
+        the count is rounded up. A member that lacks a gene counts with the average of the fitter ones. When fitness is
+        noisy, the result often does better than the best genome, which may only have been lucky.
         """
+        if not 0 <= checked_number("share", share) <= 1:
+            raise ValueError(f"share must be from 0 to 1, not {share}")
         first = int((self.ranking == self.leaders[0]).argmax())
         size = self.species["size"][self.species["first"] == first][0]
         genes = self.best.genes
@@ -152,7 +158,7 @@ class Population:
         initialise_weights(
             pool, self.shape, ancestor is None, self._records, stream_of(derive_seed(self.seed, "founders"))
         )
-        self._speciate(pool, pool, np.zeros(0, np.int64), np.zeros(0, SPECIES))
+        self._speciate(pool, pool, new_integers(0), np.zeros(0, SPECIES))
 
     @property
     def settings(self) -> Settings:
@@ -234,7 +240,7 @@ class Population:
             )
         return self._genomes.checked_activity(activity if by_saliency else None)
 
-    def _rank(self, fitness: Array, activity: Array) -> tuple[Parents, Array]:
+    def _rank(self, fitness: Array, activity: Records[Activity]) -> tuple[Parents, Array]:
         """The parents, and the best genome of each species, the fittest first."""
         selection = self._settings.selection
         sizes = self._genomes.link_counts if selection.prefer_smaller else self._membership
@@ -258,7 +264,7 @@ class Population:
 
     def _schedule_pruning(self, parents: Parents) -> None:
         """Decide for each species whether its children gain or lose genes, and how often."""
-        settings, species, links = self._settings.pruning, parents.species, self._genomes.link_counts
+        settings, species, links = self._settings.pruning, self._species, self._genomes.link_counts
         scored = ScheduleInput(self.seed, self.generation, links, parents.fitness, self._membership, species)
         SCHEDULES[settings.strategy](self._phase, scored, settings)
         scale_rates(species, settings, self.fitness_range)
@@ -271,10 +277,9 @@ class Population:
         allot_offspring(parents.species, parents.leader, parents.fitness, *limits, self._records)
 
     def _scored_generation(self, parents: Parents, leaders: Array, tuning_evaluations: int) -> Generation:
-        fitness, evaluations = parents.fitness, len(parents.fitness) + tuning_evaluations
-        return Generation(
-            self.generation, self._genomes, fitness, parents.species, leaders, parents.ranking, evaluations
-        )
+        fitness, ranking = parents.fitness, np.asarray(parents.ranking)
+        evaluations = len(fitness) + tuning_evaluations
+        return Generation(self.generation, self._genomes, fitness, self._species, leaders, ranking, evaluations)
 
     def _breed(self, parents: Parents) -> Pool:
         seed = derive_seed(self.seed, "breeding", self.generation)
@@ -292,12 +297,12 @@ class Population:
         draws = np.array([derive_seed(self.seed, "representative", self.generation, each) for each in positions])
         self._speciate(children, children, first_children + draws % old["offspring"], old)
 
-    def _speciate(self, pool: Pool, parents: Pool, representatives: Array, old: Records) -> None:
+    def _speciate(self, pool: Pool, parents: Pool, representatives: Integers, old: Records[Species]) -> None:
         settings = self._settings.species
         group = group_by_links if settings.grouping == "linked" else group_by_representative
         self._genomes = Genomes(self.shape, pool, check=False)
-        self._membership = np.empty(len(self._genomes), np.int64)
-        scratch = np.empty((2, len(old) + len(self._membership)), np.int64)
+        self._membership = new_integers(len(self._genomes))
+        scratch = new_integers(2, len(old) + len(self._membership))
         at_random = settings.representative == "random"
         stream = stream_of(derive_seed(self.seed, "grouping", self.generation)) if at_random else _UNUSED_STREAM
         speciation = Speciation(pool, parents, representatives, self._threshold, self._membership, scratch, stream)
@@ -313,7 +318,7 @@ class Population:
         It holds the genomes, the species, the seed and the `population` setting, but no other settings.
         """
         counters = Counters(self.generation, self._threshold, self._next_species, self._phase, self._plateau)
-        history, size = self._breeder.innovations.history, self._settings.population
+        history, size = np.asarray(self._breeder.innovations.history), self._settings.population
         return arrays_of(State(self._genomes, self._membership, self._species, history, counters, self.seed, size))
 
     def restore(self, state: Mapping[str, Array]) -> Self:

@@ -236,7 +236,7 @@ class SelectionSettings(Section):
     because the luck of each one averages out.
     """
     inherit: Literal["either", "average", "whole"] = "either"
-    """How a child gets a weight or bias that several of its parents have. `either`: from one of them at random.
+    """How a child gets a weight or bias that its parents have in common. `either`: from one of them at random.
     `average`: as their mean. `whole`: as `either`, but a link is also enabled or disabled as it is in that parent.
     """
     offspring: Literal["relative", "raw", "potential"] = "relative"

@@ -12,7 +12,7 @@ from .breeding.species import SPECIES
 from .genetics.arrays import LINK, NODE, Pool, Shape
 from .genetics.genome import Genomes
 from .genetics.innovations import INNOVATION
-from .jit.compile import Array, Records
+from .jit.compile import Array
 from .pruning.schedules import Phase
 from .sections import Count, Positive, PositiveCount
 from .settings import PopulationSize
@@ -31,8 +31,8 @@ class State(NamedTuple):
     genomes: Genomes
     membership: Array
     """The position in `species` of each genome's species."""
-    species: Records
-    innovations: Records
+    species: Array
+    innovations: Array
     counters: Counters
     seed: int
     size: int
@@ -107,7 +107,7 @@ def _column(arrays: Mapping[str, Array], name: str, dtype: np.dtype[Any]) -> Arr
     return column
 
 
-def _species_in(arrays: Mapping[str, Array]) -> Records:
+def _species_in(arrays: Mapping[str, Array]) -> Array:
     """Species that were saved without an age count it from now."""
     if "age" in (_array(arrays, "species").dtype.names or ()):
         return _column(arrays, "species", SPECIES)

@@ -4,7 +4,7 @@ import os
 import threading
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor, wait
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 import numpy as np
 
@@ -13,7 +13,7 @@ from ..agents.drivers import DriverTable, driver_count, driver_table
 from ..agents.state import OUTCOME
 from ..neat import Genomes
 from ..neat.genetics.activity import ACTIVITY
-from ..neat.jit.compile import Array
+from ..neat.jit.compile import Array, Integers
 from ..neat.jit.simd import LANES
 from .scenario import Scenario
 from .tick import BoutBatch, checked_ticks, play, ticks_in_a_call
@@ -67,7 +67,7 @@ class Simulator:
     from neatarena.simulator import Scenario, Simulator, trial_seeds
 
     results = Simulator(Scenario(), workers=1).play("forager", trial_seeds(20, 1, "example"))
-    print(results.own["lights"].shape, results.own["lights"].mean())  # 1 player, 20 bouts
+    print(results.own["lights"].shape, results.own["lights"].mean())  # (1, 20), which is 1 player and 20 bouts
     ```
     """
 
@@ -117,7 +117,7 @@ class Simulator:
         total = count * len(trials)
         measured = _measured(players, activity)
         batch = BoutBatch(
-            np.tile(trials.astype(np.int64), count),
+            cast(Integers, np.tile(trials.astype(np.int64), count)),
             drivers.reshape(total, seats),
             outcomes.reshape(total, seats),
             paths.reshape(total, frames, 3),

@@ -3,18 +3,18 @@
 import math
 from collections.abc import Sequence
 from numbers import Integral, Real
-from typing import Any, Literal
+from typing import Any, Literal, cast
 
 import numpy as np
 
 from ..agents import Driver
+from ..agents.body import possible_motion
 from ..agents.drivers import driver_count, driver_table
 from ..agents.lights import packed, uneaten
-from ..agents.robot import possible_motion
 from ..agents.state import OUTCOME, ROBOT, Status, first_lane
 from ..neat.genetics.activity import ACTIVITY
-from ..neat.jit.compile import Array, Records
-from ..neat.jit.simd import LANES
+from ..neat.jit.compile import Array, Integers
+from ..neat.jit.simd import LANES, filled
 from .scenario import Scenario
 from .tick import BoutBatch, checked_ticks, play, ticks_in_a_call
 from .world import World, compile_scenario
@@ -54,13 +54,16 @@ class Bout:
         self._table = driver_table(self.drivers, scenario.robot)
         self._values = np.zeros((seats, 2 * self._table.slots, LANES))
         self._batch = BoutBatch(
-            np.array([trial], np.int64),
+            cast(Integers, np.array([trial], np.int64)),
             np.arange(seats)[None],
             np.zeros((1, seats), OUTCOME),
             np.zeros((1, 0, 3), np.float32),
             np.zeros(0, ACTIVITY),
         )
-        self._rows, self._limit = np.arange(1), ticks_in_a_call(self._compiled, self._table, len(self._lanes.lights))
+        self._rows, self._limit = (
+            cast(Integers, np.arange(1)),
+            ticks_in_a_call(self._compiled, self._table, len(self._lanes.lights)),
+        )
         self._edits: list[_Edit] = []
         self._play(0)
 
@@ -84,7 +87,7 @@ class Bout:
             if self.over:
                 break
 
-    def take_over(self, tick: int, robots: Records, lights: Records, values: Array | None = None) -> None:
+    def take_over(self, tick: int, robots: Array, lights: Array, values: Array | None = None) -> None:
         """Jump to a moment of another bout, which you may have edited, and go on from there.
 
         `tick`, `robots`, `lights` and `values` have the form of the properties with those names. There may be no more
@@ -132,7 +135,8 @@ class Bout:
         self._edits.append((self.tick, "steer", (seat, advance, turn)))
         robot = self._in_lane[seat]
         if robot["outcome"]["status"] == Status.ACTIVE:
-            robot["advance"], robot["turn"] = possible_motion(self._compiled.body, float(advance), float(turn))
+            motion = possible_motion(self.scenario.robot.drive == "wheels", filled(float(advance)), filled(float(turn)))
+            robot["advance"], robot["turn"] = motion[0][0], motion[1][0]
             self._robots[:] = self._in_lane
 
     def _play(self, ticks: int) -> None:

@@ -4,7 +4,8 @@ Only functions of pointers and doubles are called, since vectors by value are pa
 """
 
 import ctypes
-from typing import Any
+from collections.abc import Callable
+from typing import Any, cast
 
 import llvmlite.binding
 import numpy as np
@@ -13,7 +14,8 @@ from numba import types
 from numba.extending import intrinsic
 from pymunk._chipmunk_cffi import ffi, lib
 
-from ..neat.jit.compile import Record, struct
+from ..neat.jit.compile import Array
+from ..neat.jit.records import Address, Record, dtype_of
 
 _SEARCHED_DOUBLES = 26
 
@@ -40,6 +42,31 @@ set_mass = _external("cpBodySetMass", types.intp, types.float64)
 update_position = _external("cpBodyUpdatePosition", types.intp, types.float64)
 
 
+class ChipmunkBody(Record):
+    """The fields of pymunk's C struct that we use. Where each lies is found at import, by `_find_body_layout`."""
+
+    x: float
+    y: float
+    vx: float
+    vy: float
+    fx: float
+    fy: float
+    angle: float
+    spin: float
+    bias_x: float
+    bias_y: float
+    cos: float
+    sin: float
+
+
+class Handles(Record):
+    """The addresses of the C structs behind one robot."""
+
+    space: Address
+    body: Address
+    shape: Address
+
+
 def _find_body_layout() -> np.dtype[Any]:
     """Set markers through the public API, and look for them in the struct."""
     space, body = pymunk.Space(), pymunk.Body(1, 1)
@@ -51,7 +78,7 @@ def _find_body_layout() -> np.dtype[Any]:
     space.step(0.25)
     body.position, body.velocity, body.force = (11.25, 12.25), (13.25, 14.25), (15.25, 16.25)
     body.angle, body.angular_velocity = 17.25, 18.25
-    names = ("x", "y", "vx", "vy", "fx", "fy", "angle", "spin", "bias_x", "bias_y", "cos", "sin")
+    names = ChipmunkBody.__annotations__
     numbers = (*body.position, *body.velocity, *body.force, body.angle, body.angular_velocity, 12, 16)
     markers = dict(zip(names, (*numbers, *(body.local_to_world((1, 0)) - body.position)), strict=True))
     doubles = np.array((ctypes.c_double * _SEARCHED_DOUBLES).from_address(address_of(body._body)))
@@ -64,16 +91,16 @@ def _find_body_layout() -> np.dtype[Any]:
 
 
 BODY = _find_body_layout()
-HANDLES = struct(("space", np.intp), ("body", np.intp), ("shape", np.intp))
+HANDLES = dtype_of(Handles)
 
 
 def _body_at(context: Any, handles: Any, layout: Any) -> Any:
     # The layout is an argument so that it is part of the signature by which compiled code is cached.
-    def cast(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+    def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
         return builder.inttoptr(arguments[0], context.get_value_type(layout.dtype))
 
-    return layout.dtype(types.intp, layout), cast
+    return layout.dtype(types.intp, layout), emit
 
 
-body_at: Record = intrinsic(_body_at)
+body_at = cast(Callable[[int, Array], ChipmunkBody], intrinsic(_body_at))
 """body_at(address, layout) is the body's own memory as a record; `layout` is any array of `BODY`."""

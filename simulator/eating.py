@@ -4,7 +4,8 @@ import math
 
 from ..agents.geometry import in_sight
 from ..agents.lights import nearest_lights, remove_lights
-from ..neat.jit.compile import Record, hot
+from ..agents.state import RobotLanes
+from ..neat.jit.compile import hot
 from ..neat.jit.simd import Quad, add, any_of, clipped, filled, is_set, pick, quad, root, update
 from .world import CompiledScenario, Lanes
 
@@ -23,7 +24,7 @@ def eat_lights(scenario: CompiledScenario, lanes: Lanes) -> None:
 
 
 @hot
-def _nearest_edible(scenario: CompiledScenario, lanes: Lanes, robot: Record) -> tuple[Quad, Quad]:
+def _nearest_edible(scenario: CompiledScenario, lanes: Lanes, robot: RobotLanes) -> tuple[Quad, Quad]:
     """The index of the light that the robot can eat, or NaN, and its squared distance from the robot's last move.
 
     The light must be within reach of the line of that move, with no wall between. A robot eats one light in a tick. But
@@ -57,7 +58,7 @@ def _nearest_edible(scenario: CompiledScenario, lanes: Lanes, robot: Record) -> 
 
 
 @hot
-def _eat(scenario: CompiledScenario, lanes: Lanes, robot: Record, light: Quad) -> None:
+def _eat(scenario: CompiledScenario, lanes: Lanes, robot: RobotLanes, light: Quad) -> None:
     eating = light >= 0.0
     if any_of(eating):
         add(robot.outcome.lights, eating, 1.0)

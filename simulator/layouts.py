@@ -4,11 +4,11 @@ import math
 
 import numpy as np
 
-from ..agents.geometry import clearance
+from ..agents.geometry import wall_distance
 from ..agents.lights import put_light
-from ..agents.state import Status
-from ..neat.jit.compile import Array, Record, hot
-from ..neat.jit.random import between, bits, derive_seed
+from ..agents.state import RobotLanes, Status
+from ..neat.jit.compile import Array, hot
+from ..neat.jit.random import Stream, between, bits, derive_seed
 from ..neat.jit.simd import filled
 from .physics import gap_between
 from .regions import contains
@@ -48,7 +48,7 @@ def set_up(scenario: CompiledScenario, lanes: Lanes, lane: int, trial: int, driv
         True,
         True,
     )
-    progress.layout.state, swapped = trial // len(robots), trial % len(robots)
+    progress.layout.state, swapped = np.uint64(trial // len(robots)), trial % len(robots)
     progress.layout.state = bits(progress.layout)
     noise = bits(progress.layout), bits(progress.layout)
     if not _draw_lights(scenario, lanes, lane):
@@ -66,7 +66,7 @@ def set_up(scenario: CompiledScenario, lanes: Lanes, lane: int, trial: int, driv
 
 
 @hot
-def _reset_robot(robot: Record, lane: int, energy: float) -> None:
+def _reset_robot(robot: RobotLanes, lane: int, energy: float) -> None:
     outcome = robot.outcome
     robot.active[lane], outcome.status[lane], outcome.energy[lane] = True, Status.ACTIVE.value, energy
     robot.advance[lane] = robot.turn[lane] = robot.stalling[lane] = 0
@@ -126,16 +126,16 @@ def _draw_starts(scenario: CompiledScenario, lanes: Lanes, lane: int, swapped: i
 @hot
 def _is_free(scenario: CompiledScenario, x: float, y: float, needed: float) -> bool:
     """Whether a place is `needed` from every wall, and a robot can get there."""
-    return clearance(scenario.walls, filled(x), filled(y))[0] >= needed and contains(scenario.region, x, y)
+    return wall_distance(scenario.walls, filled(x), filled(y))[0] >= needed and contains(scenario.region, x, y)
 
 
 @hot
-def _anywhere(scenario: CompiledScenario, margin: float, stream: Record) -> tuple[float, float]:
+def _anywhere(scenario: CompiledScenario, margin: float, stream: Stream) -> tuple[float, float]:
     """A place within the margin. It is drawn from the region's bounding box, so that a small region is soon hit."""
     x = _along(stream, scenario.region.left, scenario.region.right, margin, scenario.walls.width - margin)
     return x, _along(stream, scenario.region.bottom, scenario.region.top, margin, scenario.walls.height - margin)
 
 
 @hot
-def _along(stream: Record, low: float, high: float, least: float, most: float) -> float:
+def _along(stream: Stream, low: float, high: float, least: float, most: float) -> float:
     return between(stream, min(max(low, least), most), min(max(high, least), most))

@@ -2,9 +2,9 @@
 
 import math
 
-from ..agents.geometry import clearance
-from ..agents.state import Status
-from ..neat.jit.compile import Record, hot
+from ..agents.geometry import wall_distance
+from ..agents.state import RobotLanes, Status
+from ..neat.jit.compile import hot
 from ..neat.jit.simd import LANES, Mask, Quad, add, any_of, filled, is_set, lesser, quad, root, store, update, with_lane
 from .chipmunk import add_shape, body_at, remove_shape, set_mass, step_space, update_position
 from .collisions import share_clear_of_robot, share_clear_of_walls
@@ -18,7 +18,8 @@ _IMMOVABLE_MASS = 2.0**30
 def place_bodies(lanes: Lanes, lane: int) -> None:
     """Put a lane's bodies at their robots' poses, at rest, in a space that remembers no earlier bout."""
     # Removing a shape drops its cached contacts.
-    for handles in lanes.handles[lane]:
+    for order in range(len(lanes.robots)):
+        handles = lanes.handles[lane, order]
         remove_shape(handles.space, handles.shape)
     for order in range(len(lanes.robots)):
         seat = order ^ lanes.progress.first_seat[lane]
@@ -87,7 +88,7 @@ def _stop_at_contacts(scenario: CompiledScenario, lanes: Lanes, near: Mask) -> N
 
 
 @hot
-def _solved_move(scenario: CompiledScenario, lanes: Lanes, robot: Record) -> tuple[Quad, Quad]:
+def _solved_move(scenario: CompiledScenario, lanes: Lanes, robot: RobotLanes) -> tuple[Quad, Quad]:
     vx = vy = filled(0.0)
     for lane in range(LANES):
         body = body_at(robot.body[lane], lanes.body_layout)
@@ -96,7 +97,7 @@ def _solved_move(scenario: CompiledScenario, lanes: Lanes, robot: Record) -> tup
 
 
 @hot
-def _scale_move(lanes: Lanes, robot: Record, where: Mask, share: Quad) -> None:
+def _scale_move(lanes: Lanes, robot: RobotLanes, where: Mask, share: Quad) -> None:
     """The bias velocity joins the velocity, so that a robot's place is always its position plus one step of that."""
     for lane in range(LANES):
         if where[lane]:
@@ -106,7 +107,7 @@ def _scale_move(lanes: Lanes, robot: Record, where: Mask, share: Quad) -> None:
 
 
 @hot
-def _push(scenario: CompiledScenario, lanes: Lanes, robot: Record) -> None:
+def _push(scenario: CompiledScenario, lanes: Lanes, robot: RobotLanes) -> None:
     """Push a body towards the motion that its motors ask for.
 
     Setting the velocity instead would discard the contact impulse, and robots would pass through walls.
@@ -131,7 +132,7 @@ def read_poses(scenario: CompiledScenario, lanes: Lanes) -> None:
 
 
 @hot
-def _read_pose(scenario: CompiledScenario, lanes: Lanes, robot: Record) -> None:
+def _read_pose(scenario: CompiledScenario, lanes: Lanes, robot: RobotLanes) -> None:
     """pymunk moves a body before it applies force, so a position is taken where the next step will put it."""
     x = y = heading = cos = sin = filled(0.0)
     for lane in range(LANES):
@@ -149,7 +150,7 @@ def _read_pose(scenario: CompiledScenario, lanes: Lanes, robot: Record) -> None:
     store(robot.heading, heading)
     store(robot.cos, cos)
     store(robot.sin, sin)
-    store(robot.clearance, clearance(scenario.walls, x, y) - scenario.body.radius)
+    store(robot.clearance, wall_distance(scenario.walls, x, y) - scenario.body.radius)
 
 
 @hot

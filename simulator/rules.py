@@ -32,7 +32,7 @@ def detect_stalls(scenario: CompiledScenario, lanes: Lanes) -> None:
             anew = stalling & ~is_set(robot.stalling)
             add(robot.outcome.stalls, anew, 1.0)
             add(rival.outcome.forced_stalls, anew & blocked, 1.0)
-            if scenario.rules.on_stall.out:
+            if scenario.rules.on_stall == "out":
                 deactivate(lanes, seat, stalling, Status.STALLED)
         sliding_past = is_set(robot.stalling) & ~touching & (quad(robot.clearance) < _SAME_STALL * scenario.body.radius)
         flag(robot.stalling, stalling | sliding_past)
@@ -65,7 +65,7 @@ def spend_energy(scenario: CompiledScenario, lanes: Lanes) -> None:
 @hot
 def resolve_fights(scenario: CompiledScenario, lanes: Lanes) -> None:
     """Robots that fight end the bout when they touch, and the one with more energy wins."""
-    if scenario.rules.on_contact.fight and len(lanes.robots) == 2:
+    if scenario.rules.on_contact == "fight" and len(lanes.robots) == 2:
         lead = quad(lanes.robots[0].outcome.energy) - quad(lanes.robots[1].outcome.energy)
         _end_bouts(lanes, _robots_touch(scenario, lanes), lead)
 
@@ -79,7 +79,7 @@ def end_finished_bouts(scenario: CompiledScenario, lanes: Lanes) -> None:
         deactivate(lanes, seat, spent, Status.SPENT)
     progress, first, last = lanes.progress, lanes.robots[0], lanes.robots[len(lanes.robots) - 1]
     over = ~(is_set(first.active) | is_set(last.active)) | (quad(progress.tick) >= float(scenario.rules.max_ticks))
-    if scenario.rules.on_contact.fight and len(lanes.robots) == 2:
+    if scenario.rules.on_contact == "fight" and len(lanes.robots) == 2:
         _end_bouts(lanes, over, filled(0.0))
     else:
         all_eaten = (quad(progress.lights) == 0.0) & (filled(float(len(lanes.lights))) > 0.0)

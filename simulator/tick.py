@@ -3,11 +3,12 @@
 A thread plays up to four bouts side by side, one in each SIMD lane, so each instruction outside pymunk serves all four.
 """
 
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from ..agents.drivers import DriverTable, decide, record_activity, sense
-from ..agents.state import Scene, copy_outcome
-from ..neat.jit.compile import Array, entry, hot
+from ..agents.state import Outcome, Scene, copy_outcome
+from ..neat.genetics.activity import Activity
+from ..neat.jit.compile import Array, Integers, Records, entry, hot
 from ..neat.jit.simd import LANES, Mask, any_of, is_set, quad, total
 from .eating import eat_lights
 from .layouts import LAID_OUT, NO_ROOM, set_up
@@ -21,20 +22,22 @@ _WORK_IN_A_CALL = 100_000_000
 class BoutBatch(NamedTuple):
     """The bouts to play, and the arrays that their results go into."""
 
-    trials: Any
+    trials: Integers
     """The trial of each bout."""
-    drivers: Any
+    drivers: Array
     """Indices into the `DriverTable`, of shape (bouts, seats)."""
-    outcomes: Array
+    outcomes: Records[Outcome[float, float]]
     """Of shape (bouts, seats)."""
     paths: Array
     """The x, y and heading of the first seat's robot, of shape (bouts, frames, 3). Evolution asks for 0 frames."""
-    activity: Array
+    activity: Records[Activity]
     """One record for each node of the first seat's networks. It is empty if activity is not measured."""
 
 
 @hot
-def tick(scenario: CompiledScenario, table: DriverTable, lanes: Lanes, values: Array, activity: Array) -> None:
+def tick(
+    scenario: CompiledScenario, table: DriverTable, lanes: Lanes, values: Array, activity: Records[Activity]
+) -> None:
     """`values` has the shape (seats, slots, lanes). It holds each robot's readings, then its network's other nodes."""
     scene = Scene(scenario.walls, scenario.body, lanes.robots, lanes.lights, scenario.rules.tick)
     for seat in range(len(lanes.robots)):
@@ -59,7 +62,7 @@ def play(
     lanes: Lanes,
     values: Array,
     batch: BoutBatch,
-    bouts: Array,
+    bouts: Integers,
     limit: int,
 ) -> int:
     """Play the rows `bouts` of the batch. Whenever a SIMD lane is idle, the next of them starts in it.
@@ -103,7 +106,7 @@ def checked_ticks(played: int) -> int:
 
 
 @hot
-def _fill_lanes(scenario: CompiledScenario, lanes: Lanes, values: Array, batch: BoutBatch, bouts: Array) -> int:
+def _fill_lanes(scenario: CompiledScenario, lanes: Lanes, values: Array, batch: BoutBatch, bouts: Integers) -> int:
     """Start the next queued bout in each idle lane. Returns `LAID_OUT`, or the error code from `set_up`."""
     progress = lanes.progress
     for lane in range(LANES):

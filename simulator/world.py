@@ -6,39 +6,49 @@ from typing import NamedTuple, NoReturn
 import numpy as np
 import pymunk
 
+from ..agents.body import Body
 from ..agents.geometry import Walls
-from ..agents.lights import LIGHT, packed
-from ..agents.state import ROBOTS
-from ..arenas import Arena
-from ..neat.jit.compile import Array, Record, Records, as_records, struct
-from ..neat.jit.random import STREAM
-from ..neat.jit.simd import FOUR_FLOATS, LANES
-from .chipmunk import BODY, HANDLES, addresses
+from ..agents.lights import LIGHT, LightLanes, packed
+from ..agents.state import ROBOTS, RobotLanes
+from ..arenas import Arena, Rules
+from ..neat.jit.compile import Array, Records
+from ..neat.jit.random import Stream
+from ..neat.jit.records import Record, UInt32, as_records, dtype_of
+from ..neat.jit.simd import LANES, PerLane
+from .chipmunk import BODY, HANDLES, Handles, addresses
 from .collisions import SLOP
 from .regions import Region, free_region
 from .scenario import Scenario
 
 MASS = 1.0
 
-PROGRESS = struct(
-    ("tick", *FOUR_FLOATS),
-    ("lights", *FOUR_FLOATS),  # how many are left
-    ("running", *FOUR_FLOATS),
-    ("moved", *FOUR_FLOATS),  # the robots were put somewhere, and their bodies have yet to follow
-    ("bout", np.uint32, (LANES,)),  # its row in the batch
-    ("begun", np.int64),  # how many of this thread's bouts have been started
-    ("first_seat", np.int64, (LANES,)),  # the seat that pymunk's first body belongs to
-    ("layout", STREAM),  # of the bout that is being set up
-)
+
+class Progress(Record):
+    """How far the bout in each SIMD lane has come."""
+
+    tick: PerLane[float]
+    lights: PerLane[float]
+    """How many lights are left."""
+    running: PerLane[float]
+    moved: PerLane[float]
+    """Whether the robots were placed anew, and their pymunk bodies have yet to be moved there."""
+    bout: PerLane[UInt32]
+    """Its row in the `BoutBatch`."""
+    begun: int
+    """How many of this thread's bouts have been started."""
+    first_seat: PerLane[int]
+    """The seat that pymunk's first body belongs to."""
+    layout: Stream
+    """The random stream of the bout that is being set up."""
 
 
 class CompiledScenario(NamedTuple):
     """A `Scenario` in the form that compiled code reads."""
 
     walls: Walls
-    arena: Record
-    body: Record
-    rules: Record
+    arena: Arena
+    body: Body
+    rules: Rules
     fixed_lights: Array
     fixed_starts: Array
     region: Region
@@ -52,11 +62,11 @@ class CompiledScenario(NamedTuple):
 class Lanes(NamedTuple):
     """All that changes in the four bouts that one thread plays side by side."""
 
-    progress: Record
-    robots: Records
+    progress: Progress
+    robots: Records[RobotLanes]
     """One record for each seat."""
-    lights: Records
-    handles: Records
+    lights: Records[LightLanes]
+    handles: Records[Handles]
     """Of shape (lanes, seats)."""
     body_layout: Array
 
@@ -81,12 +91,14 @@ class World:
     """Owns the pymunk spaces whose addresses `lanes` holds, so it must outlive every use of them."""
 
     def __init__(self, scenario: Scenario, seats: int, lanes: int = LANES) -> None:
-        # The tick reads and pushes bodies in every lane, so those that never run share some that are never stepped.
+        # The tick reads and pushes bodies in every lane, so those that are not used share a space that is never stepped.
         self._spaces = [build_space(scenario, seats) for _ in range(lanes)]
         self._spaces += [_spare_space(seats)] * (LANES - lanes)
         handles = np.array([[addresses(space, disc) for disc in discs] for space, discs in self._spaces], HANDLES)
         lights = packed(np.zeros(0, LIGHT), scenario.arena.lights.total)
-        self.lanes = Lanes(np.zeros(1, PROGRESS)[0], np.zeros(seats, ROBOTS), lights, handles, np.zeros(0, BODY))
+        self.lanes = Lanes(
+            np.zeros(1, dtype_of(Progress))[0], np.zeros(seats, ROBOTS), lights, handles, np.zeros(0, BODY)
+        )
         self.lanes.robots["body"] = handles["body"].T
 
     def __reduce__(self) -> NoReturn:

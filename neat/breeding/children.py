@@ -1,16 +1,17 @@
 """Making the next generation from the ranked members of each species."""
 
 import math
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-import numpy as np
-
+from ..genetics.activity import Activity
 from ..genetics.arrays import Genes, Pool, Shape, empty_pool, genes_at, put, trimmed
 from ..genetics.buffer import GenomeBuffer, genes_of, load, new_buffer
 from ..genetics.innovations import Innovations, innovations_of
-from ..jit.compile import Array, Record, Records, entry, hot
-from ..jit.random import below, chance, stream_of
+from ..jit.compile import Array, Integers, Records, entry, hot, new_integers
+from ..jit.random import Stream, below, chance, stream_of
+from ..settings import SelectionSettings, Settings
 from .growth import enable_links
+from .species import Species
 from .structure import grow, prune
 from .weights import add_difference, cross, cross_whole, mutate_weights
 
@@ -20,12 +21,12 @@ class Parents(NamedTuple):
 
     pool: Pool
     fitness: Array
-    ranking: Any
+    ranking: Integers
     """The indices of the genomes, species by species, and within a species from the fittest down."""
-    species: Records
+    species: Records[Species]
     leader: int
     """The index of the species that holds the fittest genome."""
-    activity: Records
+    activity: Records[Activity]
     """One record for each node of the pool if pruning chooses by saliency. Otherwise it is empty."""
 
 
@@ -46,9 +47,9 @@ class Breeder:
             new_buffer(self._shape, capacity, innovations),
         )
 
-    def breed(self, parents: Parents, activations: Array, records: Records, seed: int) -> Pool:
+    def breed(self, parents: Parents, activations: Array, records: Records[Settings], seed: int) -> Pool:
         pool, size = parents.pool, records["population"].item()
-        chosen = np.empty(records["selection"]["parents"].item(), np.int64)
+        chosen = new_integers(records["selection"]["parents"].item())
         spare = 1.25 * size / len(parents.fitness)
         while True:
             # At least one link for each child, since doubling a capacity of 0 would never end.
@@ -71,10 +72,10 @@ def _breed(
     children: Pool,
     child: GenomeBuffer,
     mate: GenomeBuffer,
-    chosen: Array,
+    chosen: Integers,
     activations: Array,
-    records: Records,
-    stream: Record,
+    records: Records[Settings],
+    stream: Stream,
 ) -> bool:
     """Fill `children`, and return False if an array was too small.
 
@@ -112,15 +113,17 @@ def _breed(
 
 
 @hot
-def _inherit(child: GenomeBuffer, other: Genes, share: float, selection: Record, stream: Record) -> None:
-    if selection.inherit.whole:
+def _inherit(child: GenomeBuffer, other: Genes, share: float, selection: SelectionSettings, stream: Stream) -> None:
+    if selection.inherit == "whole":
         cross_whole(child, other, share, stream)
     else:
-        cross(genes_of(child), other, share, selection.inherit.average, stream)
+        cross(genes_of(child), other, share, selection.inherit == "average", stream)
 
 
 @hot
-def _select_parents(chosen: Any, parents: Parents, species: Record, selection: Record, stream: Record) -> int:
+def _select_parents(
+    chosen: Integers, parents: Parents, species: Species, selection: SelectionSettings, stream: Stream
+) -> int:
     """Fill `chosen` with the indices of one child's parents, the fittest first, and return how many there are."""
     size = len(chosen) if chance(stream, selection.crossover) else 1
     for member in range(size):
@@ -133,10 +136,10 @@ def _select_parents(chosen: Any, parents: Parents, species: Record, selection: R
 
 
 @hot
-def _select_parent(parents: Parents, species: Record, selection: Record, stream: Record) -> int:
+def _select_parent(parents: Parents, species: Species, selection: SelectionSettings, stream: Stream) -> int:
     """Hold a tournament among the members of a species that may breed, and return the winner's index."""
     share = species.size * selection.survival
-    survivors = max(1, math.ceil(share - 1e-9) if selection.survival_rounding.up else int(share + 0.5))
+    survivors = max(1, math.ceil(share - 1e-9) if selection.survival_rounding == "up" else int(share + 0.5))
     members, place = parents.ranking[species.first :], below(stream, survivors)
     for _ in range(1, min(selection.tournament, survivors)):
         rival = (place + 1 + below(stream, survivors - 1)) % survivors
@@ -150,10 +153,10 @@ def _mutate(
     child: GenomeBuffer,
     parent: int,
     parents: Parents,
-    species: Record,
+    species: Species,
     activations: Array,
-    settings: Record,
-    stream: Record,
+    settings: Settings,
+    stream: Stream,
 ) -> None:
     mutation, pool = settings.mutation, parents.pool
     activity = parents.activity[pool.node_starts[parent] : pool.node_starts[parent + 1]]

@@ -3,23 +3,24 @@
 from ..genetics.arrays import MAX_NODES
 from ..genetics.buffer import GenomeBuffer, add_weight, closes_loop, find_link, insert_node, mark_reached, sort_links
 from ..genetics.innovations import NO_ROOM, number_of
-from ..jit.compile import Record, hot
-from ..jit.random import below, chance, normal
+from ..jit.compile import hot
+from ..jit.random import Stream, below, chance, normal
+from ..settings import MutationSettings
 from .weights import limited, new_weight
 
 _ATTEMPTS = 20
 
 
 @hot
-def add_link(buffer: GenomeBuffer, mutation: Record, stream: Record) -> None:
-    source, target = _missing_pair(buffer, stream) if mutation.new_link.missing else _unjoined_pair(buffer, stream)
+def add_link(buffer: GenomeBuffer, mutation: MutationSettings, stream: Stream) -> None:
+    source, target = _missing_pair(buffer, stream) if mutation.new_link == "missing" else _unjoined_pair(buffer, stream)
     if source >= 0:
         add_weight(buffer, source, target, _added_weight(mutation, stream), mutation.limit)
         sort_links(buffer)
 
 
 @hot
-def _unjoined_pair(buffer: GenomeBuffer, stream: Record) -> tuple[int, int]:
+def _unjoined_pair(buffer: GenomeBuffer, stream: Stream) -> tuple[int, int]:
     """Two slots that no enabled link joins, or (-1, -1) if a few tries find none."""
     inputs = buffer.shape.inputs
     for _ in range(_ATTEMPTS):
@@ -33,7 +34,7 @@ def _unjoined_pair(buffer: GenomeBuffer, stream: Record) -> tuple[int, int]:
 
 
 @hot
-def _missing_pair(buffer: GenomeBuffer, stream: Record) -> tuple[int, int]:
+def _missing_pair(buffer: GenomeBuffer, stream: Stream) -> tuple[int, int]:
     """Two slots with no link gene between them, each such pair being equally likely, or (-1, -1) if none is left."""
     inputs, outputs, recurrent = buffer.shape
     chosen, seen = (-1, -1), 0
@@ -53,7 +54,7 @@ def _missing_pair(buffer: GenomeBuffer, stream: Record) -> tuple[int, int]:
 
 
 @hot
-def enable_links(buffer: GenomeBuffer, rate: float, stream: Record) -> None:
+def enable_links(buffer: GenomeBuffer, rate: float, stream: Stream) -> None:
     """Give each disabled link a chance to come back with the weight that it has."""
     for link in buffer.links[: buffer.size.links]:
         if not link.enabled and chance(stream, rate) and not closes_loop(buffer, link.source, link.target):
@@ -61,7 +62,7 @@ def enable_links(buffer: GenomeBuffer, rate: float, stream: Record) -> None:
 
 
 @hot
-def add_node(buffer: GenomeBuffer, activation: int, mutation: Record, stream: Record) -> None:
+def add_node(buffer: GenomeBuffer, activation: int, mutation: MutationSettings, stream: Stream) -> None:
     """Add a hidden node on a random link.
 
     `split` disables that link, and puts weight 1 into the new node and the old weight out of it. `beside` keeps the
@@ -73,7 +74,7 @@ def add_node(buffer: GenomeBuffer, activation: int, mutation: Record, stream: Re
     old = buffer.links[index]
     if not old.enabled and closes_loop(buffer, old.source, old.target):
         return
-    if mutation.node_ids.by_count:
+    if mutation.node_ids == "by_count":
         node_id, slot = _unused_id(buffer, 0, 0)  # no link leads into node 0, so all such nodes share one series
     else:
         node_id, slot = _unused_id(buffer, buffer.nodes[old.source].id, buffer.nodes[old.target].id)
@@ -83,7 +84,7 @@ def add_node(buffer: GenomeBuffer, activation: int, mutation: Record, stream: Re
     insert_node(buffer, slot)
     node = buffer.nodes[slot]
     node.id, node.activation, node.bias = node_id, activation, 0.0
-    if mutation.new_node.split:
+    if mutation.new_node == "split":
         old.enabled = 0
         add_weight(buffer, old.source, slot, 1.0, mutation.limit)
     else:
@@ -91,18 +92,18 @@ def add_node(buffer: GenomeBuffer, activation: int, mutation: Record, stream: Re
         for link in buffer.links[: buffer.size.links]:
             if link.enabled and link.target == old.target:
                 add_weight(buffer, link.source, slot, new_weight(mutation, stream), mutation.limit)
-    leaving = old.weight if mutation.new_node.split else _added_weight(mutation, stream)
+    leaving = old.weight if mutation.new_node == "split" else _added_weight(mutation, stream)
     add_weight(buffer, slot, old.target, leaving, mutation.limit)
     sort_links(buffer)
 
 
 @hot
-def _added_weight(mutation: Record, stream: Record) -> float:
+def _added_weight(mutation: MutationSettings, stream: Stream) -> float:
     return (mutation.link_sigma or mutation.initial_sigma) * normal(stream)
 
 
 @hot
-def _any_link(buffer: GenomeBuffer, disabled_too: bool, stream: Record) -> int:
+def _any_link(buffer: GenomeBuffer, disabled_too: bool, stream: Stream) -> int:
     """The index of a random link, each being equally likely, or -1 if there is none."""
     chosen, seen = -1, 0
     for index in range(buffer.size.links):

@@ -5,8 +5,9 @@ import numpy as np
 from ..genetics.activations import ACTIVATIONS, IDENTITY
 from ..genetics.arrays import LINK, NODE, Genes, Pool, Shape, genes_at, pool_size
 from ..genetics.innovations import INNOVATION
-from ..jit.compile import Array, Record, Records, entry
-from ..settings import NetworkSettings
+from ..jit.compile import Array, Records, entry
+from ..jit.random import Stream
+from ..settings import NetworkSettings, Settings
 from .weights import mutate_weights, new_weight
 
 
@@ -38,7 +39,7 @@ def renumber(genes: Genes, shape: Shape) -> Array:
 
 
 @entry
-def initialise_weights(pool: Pool, shape: Shape, anew: bool, records: Records, stream: Record) -> None:
+def initialise_weights(pool: Pool, shape: Shape, anew: bool, records: Records[Settings], stream: Stream) -> None:
     """If `anew`, draw every weight at random. Otherwise mutate the weights of every genome but the first."""
     mutation = records[0].mutation
     for index in range(pool_size(pool)):

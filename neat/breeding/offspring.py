@@ -2,7 +2,9 @@
 
 import numpy as np
 
-from ..jit.compile import Array, Record, Records, entry, hot
+from ..jit.compile import Array, Integers, Records, entry, hot
+from ..settings import Settings, SpeciesSettings
+from .species import Species
 
 _POTENTIAL, _FITNESS, _EQUAL = range(3)
 """Ways to share out children. Where one gives every species nothing, the next decides."""
@@ -11,7 +13,9 @@ _LARGEST = np.finfo(float).max
 
 
 @entry
-def update_progress(all_species: Records, ranking: Array, fitness: Array, records: Records) -> None:
+def update_progress(
+    all_species: Records[Species], ranking: Integers, fitness: Array, records: Records[Settings]
+) -> None:
     """Set each species' best and mean fitness, and count its stagnant generations."""
     settings = records[0].species
     for species in all_species:
@@ -19,7 +23,7 @@ def update_progress(all_species: Records, ranking: Array, fitness: Array, record
         for member in ranking[species.first : species.first + species.size]:
             species.mean += fitness[member] / species.size
         species.mean = min(max(species.mean, -_LARGEST), _LARGEST)  # rounding can carry a sum past it
-        reached = species.best if settings.progress.best else species.mean
+        reached = species.best if settings.progress == "best" else species.mean
         gain = reached - species.record
         if species.record == -np.inf or (gain > 0 and gain >= settings.min_gain * abs(species.record)):
             species.record, species.stagnant = reached, 0
@@ -29,7 +33,12 @@ def update_progress(all_species: Records, ranking: Array, fitness: Array, record
 
 @entry
 def allot_offspring(
-    all_species: Records, leader: int, fitness: Array, patience: int, leader_patience: int, records: Records
+    all_species: Records[Species],
+    leader: int,
+    fitness: Array,
+    patience: int,
+    leader_patience: int,
+    records: Records[Settings],
 ) -> None:
     """Share exactly `settings.population` children among the species.
 
@@ -40,7 +49,7 @@ def allot_offspring(
     selection = settings.selection
     for each in fitness:
         worst = min(worst, each)
-    floor = worst if selection.offspring.relative else min(worst, 0.0)
+    floor = worst if selection.offspring == "relative" else min(worst, 0.0)
     longest, survivors = 1, 0
     for species in all_species:
         longest = max(longest, species.stagnant)
@@ -50,7 +59,7 @@ def allot_offspring(
     spared = leader if spare_leader else -1
 
     total = 0.0
-    for rule in range(_POTENTIAL if selection.offspring.potential else _FITNESS, _EQUAL + 1):
+    for rule in range(_POTENTIAL if selection.offspring == "potential" else _FITNESS, _EQUAL + 1):
         for index in range(len(all_species)):
             species = all_species[index]
             alive = species.stagnant < patience or index == spared
@@ -72,7 +81,7 @@ def allot_offspring(
 
 
 @hot
-def _age_factor(age: int, settings: Record) -> float:
+def _age_factor(age: int, settings: SpeciesSettings) -> float:
     """The factor for a species' age, divided by the largest factor so that multiplying by it cannot overflow."""
     factor = 1.0
     if age < settings.young_age:
@@ -83,7 +92,7 @@ def _age_factor(age: int, settings: Record) -> float:
 
 
 @hot
-def _unscaled_share(species: Record, rule: int, floor: float, longest_stagnation: int) -> float:
+def _unscaled_share(species: Species, rule: int, floor: float, longest_stagnation: int) -> float:
     if rule == _EQUAL:
         return 1.0
     gain = max(species.mean / 4 - floor / 4, 0.0) if species.best > floor else 0.0

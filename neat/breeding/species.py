@@ -1,35 +1,47 @@
 """Grouping genomes into species by their distance."""
 
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
-from ..genetics.arrays import Pool, genes_at
-from ..jit.compile import Array, Record, Records, entry, hot, struct
-from ..jit.random import below
+from ..genetics.arrays import LinkGene, Pool, genes_at
+from ..jit.compile import Array, Integers, Records, entry, hot
+from ..jit.random import Stream, below
+from ..jit.records import Record, dtype_of
+from ..settings import Settings, SpeciesSettings
 
 MOST_PER_TARGET = 4
 """There are at most this many times `species.target` species."""
 
-SPECIES = struct(
-    ("id", "<i8"),
-    ("size", "<i8"),
-    ("first", "<i8"),  # where its members start in the ranking
-    ("best", "<f8"),
-    ("mean", "<f8"),
-    ("record", "<f8"),  # the fitness that it has to beat to make progress
-    ("stagnant", "<i8"),
-    ("offspring", "<i8"),
-    ("share", "<f8"),  # its claim on the next generation
-    ("rate_scale", "<f8"),
-    ("growing", "?"),
-    ("pruning", "?"),
-    ("age", "<i8"),  # how many times it has bred
-)
+
+# Run stores hold the bytes of this record.
+class Species(Record):
+    """One species in one generation. `Generation.species` explains the fields that have no note here."""
+
+    id: int
+    size: int
+    first: int
+    """The index in the ranking at which its members start."""
+    best: float
+    mean: float
+    record: float
+    """The fitness that it has to beat to make progress."""
+    stagnant: int
+    offspring: int
+    share: float
+    """Its number of children is in proportion to this."""
+    rate_scale: float
+    """The factor, from 0 to 1, on its children's chances of gaining and losing genes."""
+    growing: bool
+    pruning: bool
+    age: int
+
+
+SPECIES = dtype_of(Species)
 
 
 @hot
-def distance(first: Array, second: Array, settings: Record) -> float:
+def distance(first: Records[LinkGene], second: Records[LinkGene], settings: SpeciesSettings) -> float:
     """The compatibility distance of two genomes, from their link genes."""
     common, difference = 0, 0.0
     # Relatives share their oldest genes, and this first loop need not wait for each comparison.
@@ -54,7 +66,7 @@ def distance(first: Array, second: Array, settings: Record) -> float:
 
 
 @hot
-def _signature(links: Records) -> int:
+def _signature(links: Records[LinkGene]) -> int:
     """A 63-bit summary in which each link flips one bit.
 
     Two genomes differ in at least as many links as their signatures differ in bits, which gives a quick lower bound on
@@ -67,7 +79,7 @@ def _signature(links: Records) -> int:
 
 
 @hot
-def _least_distance(differing_bits: int, longer: int, settings: Record) -> float:
+def _least_distance(differing_bits: int, longer: int, settings: SpeciesSettings) -> float:
     unmatched = 0
     while differing_bits:  # this compiles to one instruction
         differing_bits &= differing_bits - 1
@@ -84,25 +96,25 @@ class Speciation(NamedTuple):
 
     pool: Pool
     parents: Pool
-    representatives: Any
+    representatives: Integers
     """For each previous species, the index in `parents` of its representative."""
     threshold: float
-    labels: Any
+    labels: Integers
     """The output: the label of each genome."""
-    scratch: Any
+    scratch: Records[Integers]
     """Two rows of scratch space, each with a number for every representative and every genome."""
-    stream: Record
+    stream: Stream
     """Draws random representatives. That works only if `parents` is `pool`."""
 
 
 @hot
-def _most_species(settings: Record) -> float:
+def _most_species(settings: SpeciesSettings) -> float:
     # A threshold far too low would otherwise make each genome a species.
     return MOST_PER_TARGET * settings.target if settings.target else np.inf
 
 
 @entry
-def group_by_representative(speciation: Speciation, records: Records) -> int:
+def group_by_representative(speciation: Speciation, records: Records[Settings]) -> int:
     """Label each genome with the first group whose representative is near enough, and count the labels."""
     labels, representatives, signatures, settings = (
         speciation.labels,
@@ -131,7 +143,7 @@ def group_by_representative(speciation: Speciation, records: Records) -> int:
         if least >= speciation.threshold and count < most:
             labels[genome], representatives[count], signatures[count] = count, genome, signature
             count += 1
-        elif settings.representative.random:
+        elif settings.representative == "random":
             label = labels[genome]
             representatives[label] = _random_member(labels[: genome + 1], label, speciation.stream)
             signatures[label] = _signature(genes_at(speciation.pool, representatives[label]).links)
@@ -139,7 +151,7 @@ def group_by_representative(speciation: Speciation, records: Records) -> int:
 
 
 @hot
-def _random_member(labels: Any, label: int, stream: Record) -> int:
+def _random_member(labels: Integers, label: int, stream: Stream) -> int:
     while True:
         genome = below(stream, len(labels))
         if labels[genome] == label:
@@ -147,7 +159,7 @@ def _random_member(labels: Any, label: int, stream: Record) -> int:
 
 
 @entry
-def group_by_links(speciation: Speciation, records: Records) -> int:
+def group_by_links(speciation: Speciation, records: Records[Settings]) -> int:
     """Label the connected groups of genomes, two being linked when they are near enough, and count the labels.
 
     A group takes over the label of the oldest representative whose nearest genome it holds. Once no more
@@ -177,7 +189,7 @@ def group_by_links(speciation: Speciation, records: Records) -> int:
 
 
 @hot
-def _nearest(speciation: Speciation, links: Records, labelled_only: bool, settings: Record) -> int:
+def _nearest(speciation: Speciation, links: Records[LinkGene], labelled_only: bool, settings: SpeciesSettings) -> int:
     nearest, least = 0, np.inf
     for genome in range(len(speciation.labels)):
         if speciation.labels[genome] >= 0 or not labelled_only:
@@ -188,7 +200,7 @@ def _nearest(speciation: Speciation, links: Records, labelled_only: bool, settin
 
 
 @hot
-def _flood_fill(speciation: Speciation, start: int, label: int, settings: Record) -> None:
+def _flood_fill(speciation: Speciation, start: int, label: int, settings: SpeciesSettings) -> None:
     """Give `label` to the genome `start`, and to every unlabelled one that a chain of near pairs connects to it."""
     pool, labels, waiting, threshold = speciation.pool, speciation.labels, speciation.scratch[0], speciation.threshold
     labels[start], waiting[0], count = label, start, 1
@@ -202,7 +214,7 @@ def _flood_fill(speciation: Speciation, start: int, label: int, settings: Record
 
 
 @entry
-def update_species(labels: Any, old: Records, living: Records, next_id: int) -> int:
+def update_species(labels: Integers, old: Records[Species], living: Records[Species], next_id: int) -> int:
     """Write the species that have members to the start of `living`, and return how many there are.
 
     `living` must start as zeros, with one record for each label. Each of `labels` is changed to its species' index in
@@ -233,7 +245,7 @@ def update_species(labels: Any, old: Records, living: Records, next_id: int) -> 
     return count
 
 
-def continuing(species: Records, target: int | None) -> Array:
+def continuing(species: Records[Species], target: int | None) -> Array:
     """The indices of the species that have children. If `target` allows fewer, those with the most children."""
     chosen = species["offspring"].nonzero()[0]
     if target and len(chosen) > MOST_PER_TARGET * target:

@@ -1,15 +1,19 @@
 """Which nodes and links a child gains or loses. Deletion uses the same rates as addition."""
 
+from ..genetics.activity import Activity
 from ..genetics.buffer import GenomeBuffer
-from ..jit.compile import Array, Record, Records, hot
-from ..jit.random import below, chance
+from ..jit.compile import Array, Records, hot
+from ..jit.random import Stream, below, chance
 from ..pruning.deletion import choose_link, choose_node, delete_link, delete_node
+from ..settings import MutationSettings, Settings
 from .growth import add_link, add_node
 from .weights import limited
 
 
 @hot
-def grow(buffer: GenomeBuffer, rate_scale: float, activations: Array, mutation: Record, stream: Record) -> bool:
+def grow(
+    buffer: GenomeBuffer, rate_scale: float, activations: Array, mutation: MutationSettings, stream: Stream
+) -> bool:
     """Perhaps add a node and a link. Returns whether either was tried."""
     node = chance(stream, mutation.add_node * rate_scale)
     link = not (node and mutation.exclusive) and chance(stream, mutation.add_link * rate_scale)
@@ -21,11 +25,14 @@ def grow(buffer: GenomeBuffer, rate_scale: float, activations: Array, mutation: 
 
 
 @hot
-def prune(buffer: GenomeBuffer, rate_scale: float, activity: Records, settings: Record, stream: Record) -> bool:
+def prune(
+    buffer: GenomeBuffer, rate_scale: float, activity: Records[Activity], settings: Settings, stream: Stream
+) -> bool:
     """Perhaps delete a node and a link. Returns whether either was tried. `activity` is that of the parent."""
-    mutation, delete, at_random = settings.mutation, settings.pruning.delete, settings.pruning.choose.random
-    node = not delete.links and chance(stream, mutation.add_node * rate_scale)
-    link = not (delete.nodes or (node and mutation.exclusive)) and chance(stream, mutation.add_link * rate_scale)
+    mutation, delete, at_random = settings.mutation, settings.pruning.delete, settings.pruning.choose == "random"
+    node = delete != "links" and chance(stream, mutation.add_node * rate_scale)
+    may_lose_link = delete != "nodes" and not (node and mutation.exclusive)
+    link = may_lose_link and chance(stream, mutation.add_link * rate_scale)
     slot = choose_node(buffer, at_random, activity, stream) if node else -1
     if slot >= 0:
         delete_node(buffer, slot, activity, mutation.limit, True)

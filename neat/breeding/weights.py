@@ -1,16 +1,15 @@
 """Crossover and mutation of a child's weights and biases."""
 
-from typing import Any
-
-from ..genetics.arrays import Genes, Pool, Shape, genes_at
+from ..genetics.arrays import Genes, LinkGene, NodeGene, Pool, Shape, genes_at
 from ..genetics.buffer import GenomeBuffer, closes_loop
-from ..jit.compile import Record, Records, entry, hot
-from ..jit.random import between, chance, normal, uniform
+from ..jit.compile import Integers, Records, entry, hot
+from ..jit.random import Stream, between, chance, normal, uniform
 from ..jit.simd import filled, pick
+from ..settings import MutationSettings
 
 
 @hot
-def cross(child: Genes, other: Genes, share: float, average: bool, stream: Record) -> None:
+def cross(child: Genes, other: Genes, share: float, average: bool, stream: Stream) -> None:
     """Mix another parent into the weights and biases that it has in common with `child`.
 
     With `average`, each moves the fraction `share` of the way to the other parent's value. Without, it takes that value
@@ -24,7 +23,7 @@ def cross(child: Genes, other: Genes, share: float, average: bool, stream: Recor
 
 
 @hot
-def cross_whole(child: GenomeBuffer, other: Genes, share: float, stream: Record) -> None:
+def cross_whole(child: GenomeBuffer, other: Genes, share: float, stream: Stream) -> None:
     """Like `cross`, but a link that takes the other parent's weight is also enabled or disabled as it is there."""
     at = 0
     for link in child.links[: child.size.links]:
@@ -38,7 +37,9 @@ def cross_whole(child: GenomeBuffer, other: Genes, share: float, stream: Record)
 
 
 @hot
-def _cross_biases(nodes: Records, others: Records, share: float, average: bool, stream: Record) -> None:
+def _cross_biases(
+    nodes: Records[NodeGene], others: Records[NodeGene], share: float, average: bool, stream: Stream
+) -> None:
     at = 0
     for node in nodes:
         bias, at = _bias_in(others, at, node)
@@ -46,7 +47,7 @@ def _cross_biases(nodes: Records, others: Records, share: float, average: bool, 
 
 
 @hot
-def _inherited(own: float, other: float, share: float, average: bool, stream: Record) -> float:
+def _inherited(own: float, other: float, share: float, average: bool, stream: Stream) -> float:
     if average:
         return own + share * (other - own)
     # A plain `if` would become a branch, which the processor guesses wrong half the time.
@@ -54,14 +55,14 @@ def _inherited(own: float, other: float, share: float, average: bool, stream: Re
 
 
 @entry
-def average_into(genes: Genes, pool: Pool, members: Any, stream: Record) -> None:
+def average_into(genes: Genes, pool: Pool, members: Integers, stream: Stream) -> None:
     """Average the weights and biases of `members` into `genes`, which must start as a copy of the first member."""
     for count in range(1, len(members)):
         cross(genes, genes_at(pool, members[count]), 1 / (count + 1), True, stream)
 
 
 @hot
-def add_difference(child: Genes, first: Genes, second: Genes, mutation: Record) -> None:
+def add_difference(child: Genes, first: Genes, second: Genes, mutation: MutationSettings) -> None:
     """Add `mutation.difference` × (first - second) to each weight and bias.
 
     Where one of the two lacks a gene, the child's own value stands in for it.
@@ -77,7 +78,7 @@ def add_difference(child: Genes, first: Genes, second: Genes, mutation: Record) 
 
 
 @hot
-def _weight_in(links: Records, at: int, link: Record) -> tuple[float, int]:
+def _weight_in(links: Records[LinkGene], at: int, link: LinkGene) -> tuple[float, int]:
     """Find a link's weight in another genome, searching from index `at`. Without a match, it is the link's own.
 
     Also returns the index at which to start searching for the next link.
@@ -90,7 +91,7 @@ def _weight_in(links: Records, at: int, link: Record) -> tuple[float, int]:
 
 
 @hot
-def _bias_in(nodes: Records, at: int, node: Record) -> tuple[float, int]:
+def _bias_in(nodes: Records[NodeGene], at: int, node: NodeGene) -> tuple[float, int]:
     while at < len(nodes) and nodes[at].id <= node.id:
         if nodes[at].id == node.id:
             return nodes[at].bias, at + 1
@@ -99,7 +100,7 @@ def _bias_in(nodes: Records, at: int, node: Record) -> tuple[float, int]:
 
 
 @hot
-def mutate_weights(genes: Genes, shape: Shape, mutation: Record, stream: Record) -> None:
+def mutate_weights(genes: Genes, shape: Shape, mutation: MutationSettings, stream: Stream) -> None:
     scale = mutation.sigma_spread ** between(stream, -1.0, 1.0) if mutation.sigma_spread > 1 else 1.0
     for link in genes.links:
         if chance(stream, mutation.weight_rate):
@@ -114,7 +115,7 @@ def mutate_weights(genes: Genes, shape: Shape, mutation: Record, stream: Record)
 
 
 @hot
-def _mutate_slopes(genes: Genes, shape: Shape, mutation: Record, stream: Record) -> None:
+def _mutate_slopes(genes: Genes, shape: Shape, mutation: MutationSettings, stream: Stream) -> None:
     """Scaling all that a neuron adds up changes its output just as scaling the slope of its activation would."""
     for slot in range(shape.inputs, len(genes.nodes)):
         if chance(stream, mutation.slope_rate):
@@ -126,12 +127,12 @@ def _mutate_slopes(genes: Genes, shape: Shape, mutation: Record, stream: Record)
 
 
 @hot
-def new_weight(mutation: Record, stream: Record) -> float:
+def new_weight(mutation: MutationSettings, stream: Stream) -> float:
     return limited(mutation.initial_sigma * normal(stream), mutation)
 
 
 @hot
-def limited(weight: float, mutation: Record) -> float:
+def limited(weight: float, mutation: MutationSettings) -> float:
     return min(max(weight, -mutation.limit), mutation.limit)
 
 

@@ -1,26 +1,35 @@
 """The mean and the standard deviation of each node's values during scoring. Pruning by saliency needs them."""
 
-import numpy as np
+from ..jit.compile import hot
+from ..jit.records import Record, dtype_of
 
-from ..jit.compile import Record, hot, struct
 
-ACTIVITY = struct(("steps", np.float64), ("mean_value", np.float64), ("deviations", np.float64))
-"""One node's count of values, their mean, and the sum of their squared deviations from that mean."""
+class Activity(Record):
+    """Running statistics of one node's values."""
+
+    steps: float
+    """How many values there have been."""
+    mean_value: float
+    deviations: float
+    """The sum of their squared differences from the mean."""
+
+
+ACTIVITY = dtype_of(Activity)
 
 
 @hot
-def mean_of(activity: Record) -> float:
+def mean_of(activity: Activity) -> float:
     return activity.mean_value
 
 
 @hot
-def spread_of(activity: Record) -> float:
+def spread_of(activity: Activity) -> float:
     """The standard deviation of a node's values."""
     return (activity.deviations / max(activity.steps, 1.0)) ** 0.5
 
 
 @hot
-def add_value(activity: Record, value: float) -> None:
+def add_value(activity: Activity, value: float) -> None:
     """Count one more value, by Welford's method. A sum of squares would lose a small spread around a large mean."""
     step = value - activity.mean_value
     activity.steps += 1

@@ -5,13 +5,31 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..jit.compile import Array, Records, entry, hot, struct
+from ..jit.compile import Array, Integers, Records, entry, hot
+from ..jit.records import Int32, Record, dtype_of
 
 MAX_NODES = 10_000
 
-# Run stores hold these bytes, so a change here needs a new store version.
-NODE = struct(("id", "<i4"), ("activation", "<i4"), ("bias", "<f8"))
-LINK = struct(("innovation", "<i4"), ("source", "<i4"), ("target", "<i4"), ("enabled", "<i4"), ("weight", "<f8"))
+
+# Run stores hold the bytes of these two records, so a change to either needs a new store version.
+class NodeGene(Record):
+    id: Int32
+    activation: Int32
+    """An index into `ACTIVATIONS`."""
+    bias: float
+
+
+class LinkGene(Record):
+    innovation: Int32
+    source: Int32
+    """Like `target`, a slot and not an id. See `Genes`."""
+    target: Int32
+    enabled: Int32
+    """1 or 0."""
+    weight: float
+
+
+NODE, LINK = dtype_of(NodeGene), dtype_of(LinkGene)
 
 
 class Shape(NamedTuple):
@@ -28,8 +46,8 @@ class Genes(NamedTuple):
     A node's index in `nodes` is called its slot. Links name their nodes by slot, so following a link needs no search.
     """
 
-    nodes: Records
-    links: Records
+    nodes: Records[NodeGene]
+    links: Records[LinkGene]
 
 
 class Pool(NamedTuple):
@@ -38,8 +56,8 @@ class Pool(NamedTuple):
     Genome i has the nodes `nodes[node_starts[i]:node_starts[i + 1]]`, and `link_starts` does the same for links.
     """
 
-    nodes: Records
-    links: Records
+    nodes: Records[NodeGene]
+    links: Records[LinkGene]
     node_starts: Array
     link_starts: Array
 
@@ -117,7 +135,7 @@ def copy_genes(source: Genes, target: Genes) -> None:
 
 
 @entry
-def count_links(links: Records, starts: Array, counts: Array) -> None:
+def count_links(links: Records[LinkGene], starts: Integers, counts: Array) -> None:
     """Add the number of enabled links of each genome to `counts`."""
     for genome in range(len(counts)):
         for index in range(starts[genome], starts[genome + 1]):

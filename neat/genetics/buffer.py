@@ -1,14 +1,19 @@
 """A buffer in which one genome is edited in place, and the edits that keep its genes sorted."""
 
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
-from ..jit.compile import Record, Records, hot, struct
-from .arrays import LINK, NODE, Genes, Shape, copy_genes
+from ..jit.compile import Integers, Records, hot, new_integers
+from ..jit.records import Record, dtype_of
+from .arrays import LINK, NODE, Genes, LinkGene, NodeGene, Shape, copy_genes
 from .innovations import NO_ROOM, Innovations, number_of
 
-_SIZE = struct(("nodes", np.int64), ("links", np.int64), ("overflowed", np.bool_))
+
+class _Size(Record):
+    nodes: int
+    links: int
+    overflowed: bool
 
 
 class GenomeBuffer(NamedTuple):
@@ -19,10 +24,10 @@ class GenomeBuffer(NamedTuple):
     """
 
     shape: Shape
-    size: Record
-    nodes: Records
-    links: Records
-    marks: Any
+    size: _Size
+    nodes: Records[NodeGene]
+    links: Records[LinkGene]
+    marks: Integers
     """Scratch space, with one number for each node."""
     innovations: Innovations
 
@@ -30,10 +35,10 @@ class GenomeBuffer(NamedTuple):
 def new_buffer(shape: Shape, capacity: int, innovations: Innovations) -> GenomeBuffer:
     return GenomeBuffer(
         shape,
-        np.zeros(1, _SIZE)[0],
+        np.zeros(1, dtype_of(_Size))[0],
         np.empty(capacity, NODE),
         np.empty(capacity, LINK),
-        np.empty(capacity, np.int64),
+        new_integers(capacity),
         innovations,
     )
 

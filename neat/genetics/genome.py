@@ -245,7 +245,7 @@ class Genomes(Sequence[Genome]):
         nodes, links, node_starts, link_starts = self.pool
         for genes, starts in ((nodes, node_starts), (links, link_starts)):
             tiled = len(starts) > 0 and starts[0] == 0 and starts[-1] == len(genes) and (np.diff(starts) >= 0).all()
-            if not tiled or genes.ndim != 1 or starts.shape != (len(self) + 1,):
+            if not tiled or len(genes.shape) != 1 or starts.shape != (len(self) + 1,):
                 raise ValueError("the genes do not divide into genomes: their start indices do not match the arrays")
         for genome in self:
             genome.checked()

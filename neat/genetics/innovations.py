@@ -1,13 +1,23 @@
 """Innovation numbers. The same new link or node gets the same number in every genome and every generation."""
 
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 import numpy as np
 
-from ..jit.compile import Array, Records, entry, hot, struct
+from ..jit.compile import Integers, Records, entry, hot
+from ..jit.records import Int32, Record, dtype_of
 
-INNOVATION = struct(("source", "<i4"), ("target", "<i4"), ("split", "<i4"))
-"""Between two node ids: a link if `split` is 0, or else the nth node that a genome puts on that link."""
+
+class Innovation(Record):
+    """A structural change between the nodes with the ids `source` and `target`."""
+
+    source: Int32
+    target: Int32
+    split: Int32
+    """0 for a link between them, or n for the nth node that a genome puts on that link."""
+
+
+INNOVATION = dtype_of(Innovation)
 
 NO_ROOM = -1
 
@@ -15,23 +25,22 @@ NO_ROOM = -1
 class Innovations(NamedTuple):
     """Every structural change so far. A change's innovation number is its index in `changes`."""
 
-    changes: Records
-    used: Array
+    changes: Records[Innovation]
+    used: Integers
     """One number: how many elements of `changes` are filled."""
-    table: Array
+    table: Integers
     """A hash table that leads from a change to its number, with -1 in the free places."""
 
     @property
-    def history(self) -> Records:
+    def history(self) -> Records[Innovation]:
         return self.changes[: self.used[0]]
 
 
-def innovations_of(history: Records, room: int = 64) -> Innovations:
+def innovations_of(history: Records[Innovation], room: int = 64) -> Innovations:
     """Index these changes, and leave space for as many again plus `room` more."""
     capacity = 1 << (2 * len(history) + room).bit_length()
-    innovations = Innovations(
-        np.zeros(capacity, INNOVATION), np.array([len(history)]), np.full(2 * capacity, -1, np.int32)
-    )
+    table = cast(Integers, np.full(2 * capacity, -1, np.int32))
+    innovations = Innovations(np.zeros(capacity, INNOVATION), np.array([len(history)]), table)
     innovations.changes[: len(history)] = history
     _index(innovations)
     return innovations

@@ -7,26 +7,49 @@ from typing import NamedTuple
 import numpy as np
 
 from ..arguments import bad_number
-from ..jit.compile import Array, Record, Records, entry, hot, pinned, struct
+from ..jit.compile import Array, Integers, Records, entry, hot, pinned
+from ..jit.records import Int32, Record, UInt32, dtype_of
 from ..jit.simd import Mask, filled, quad, store, update
 from .activations import activate
-from .activity import add_value
+from .activity import Activity, add_value
 from .arrays import Genes, Pool, Shape, genes_at, pool_size
 
 INPUT_LIMIT = 1e100
 """Inputs must be smaller than this, so that no weighted sum of them, nor any sum of their squares, can overflow."""
 
-NEURON = struct(
-    ("slot", np.uint32),
-    ("activation", np.uint32),
-    ("first", np.uint32),
-    ("end", np.uint32),
-    ("bias", np.float64),
-)
-SYNAPSE = struct(("source", np.uint32), ("link", np.uint32), ("weight", np.float64))
-NETWORK = struct(
-    ("first", np.uint32), ("end", np.uint32), ("inputs", np.int32), ("slots", np.int32), ("recurrent", np.bool_)
-)
+
+class Neuron(Record):
+    """A hidden or output node. Its incoming links are the synapses from `first` to `end` - 1."""
+
+    slot: UInt32
+    activation: UInt32
+    first: UInt32
+    end: UInt32
+    bias: float
+
+
+class Synapse(Record):
+    """An enabled link."""
+
+    source: UInt32
+    """The slot that it reads."""
+    link: UInt32
+    """Its index among the genome's links."""
+    weight: float
+
+
+class NetworkHeader(Record):
+    """One network, which has the neurons from `first` to `end` - 1."""
+
+    first: UInt32
+    end: UInt32
+    inputs: Int32
+    slots: Int32
+    """The number of its nodes, inputs included."""
+    recurrent: bool
+
+
+NEURON, SYNAPSE, NETWORK = dtype_of(Neuron), dtype_of(Synapse), dtype_of(NetworkHeader)
 
 
 class Networks(NamedTuple):
@@ -36,9 +59,9 @@ class Networks(NamedTuple):
     `synapses`, which are its incoming links.
     """
 
-    headers: Records
-    neurons: Records
-    synapses: Records
+    headers: Records[NetworkHeader]
+    neurons: Records[Neuron]
+    synapses: Records[Synapse]
 
 
 class Network:
@@ -101,8 +124,8 @@ def _checked_networks(networks: Networks, slots: int, shape: Shape) -> Networks:
     error = ValueError("these parts do not form a network; get one from genome.network()")
     if not (isinstance(networks, Networks) and isinstance(shape, Shape)):
         raise error
-    headers, neurons, synapses = networks = Networks(*map(np.array, networks))
-    if [(part.dtype, part.ndim) for part in networks] != [(NETWORK, 1), (NEURON, 1), (SYNAPSE, 1)] or not len(headers):
+    headers, neurons, synapses = copies = [np.array(part) for part in networks]
+    if [(part.dtype, part.ndim) for part in copies] != [(NETWORK, 1), (NEURON, 1), (SYNAPSE, 1)] or not len(headers):
         raise error
     first, end, inputs, _, _ = headers[0].item()
     if end > len(neurons) or not 0 < inputs == shape.inputs < shape.inputs + shape.outputs <= slots:
@@ -110,7 +133,7 @@ def _checked_networks(networks: Networks, slots: int, shape: Shape) -> Networks:
     for slot, _, first_synapse, end_synapse, _ in neurons[first:end].tolist():
         if end_synapse > len(synapses) or synapses["source"][first_synapse:end_synapse].max(initial=slot) >= slots:
             raise error
-    return networks
+    return Networks(headers, neurons, synapses)
 
 
 @hot
@@ -180,7 +203,7 @@ def _find_depths(genes: Genes, depths: Array) -> None:
 
 
 @hot
-def _order_neurons(genes: Genes, inputs: int, depths: Array, places: Array, neurons: Records) -> None:
+def _order_neurons(genes: Genes, inputs: int, depths: Array, places: Integers, neurons: Records[Neuron]) -> None:
     placed = depth = 0
     while placed < len(neurons):
         for slot in range(inputs, len(depths)):
@@ -193,7 +216,9 @@ def _order_neurons(genes: Genes, inputs: int, depths: Array, places: Array, neur
 
 
 @hot
-def _build_synapses(genes: Genes, places: Array, neurons: Records, synapses: Records, first: int) -> None:
+def _build_synapses(
+    genes: Genes, places: Integers, neurons: Records[Neuron], synapses: Records[Synapse], first: int
+) -> None:
     for link in genes.links:
         neurons[places[link.target]].end += link.enabled
     for neuron in neurons:
@@ -220,7 +245,7 @@ def new_values(pool: Pool) -> Array:
 
 
 @entry
-def run_rows(networks: Networks, values: Array, rows: Array, outputs: Array, activity: Array) -> None:
+def run_rows(networks: Networks, values: Array, rows: Array, outputs: Array, activity: Records[Activity]) -> None:
     """Run every network on every row, and fill `outputs`, of shape (networks, rows, outputs).
 
     A recurrent network reads the rows as one sequence. Other networks compute four rows at a time.
@@ -245,7 +270,9 @@ def run_rows(networks: Networks, values: Array, rows: Array, outputs: Array, act
 
 
 @entry
-def run_step(headers: Records, neurons: Records, synapses: Records, values: Array) -> int:
+def run_step(
+    headers: Records[NetworkHeader], neurons: Records[Neuron], synapses: Records[Synapse], values: Array
+) -> int:
     """One step of a single network, on the inputs in the spare half of `values`.
 
     Returns -1, or else the position of an input that it refuses to run on.
@@ -267,5 +294,5 @@ def _pinned_step() -> Callable[..., int]:
 
 
 @hot
-def activity_of(network: Record, slot: int, activity: Records) -> Record:
+def activity_of(network: NetworkHeader, slot: int, activity: Records[Activity]) -> Activity:
     return activity[network.end - network.slots + slot]

@@ -5,9 +5,15 @@ from statistics import NormalDist
 
 import numpy as np
 
-from .compile import Array, Record, entry, hot, struct
+from .compile import Array, entry, hot
+from .records import Record, dtype_of
 
-STREAM = struct(("state", np.uint64))
+
+class Stream(Record):
+    state: np.uint64
+
+
+STREAM = dtype_of(Stream)
 
 _STEPS = 2048
 _QUANTILES = np.array([NormalDist().inv_cdf((step + 0.5) / (_STEPS + 1)) for step in range(_STEPS + 1)])
@@ -19,12 +25,12 @@ def derive_seed(seed: int, purpose: str, *indices: int) -> int:
     return int.from_bytes(hashlib.blake2b(key.encode(), digest_size=8).digest()) >> 2
 
 
-def stream_of(seed: int) -> Record:
-    return np.array((seed,), STREAM)[()]
+def stream_of(seed: int) -> Stream:
+    return np.array([(seed,)], STREAM)[0]
 
 
 @hot
-def bits(stream: Record) -> np.uint64:
+def bits(stream: Stream) -> np.uint64:
     stream.state += np.uint64(0x9E3779B97F4A7C15)
     mixed = stream.state
     mixed = (mixed ^ (mixed >> np.uint64(30))) * np.uint64(0xBF58476D1CE4E5B9)
@@ -33,24 +39,24 @@ def bits(stream: Record) -> np.uint64:
 
 
 @hot
-def uniform(stream: Record) -> float:
+def uniform(stream: Stream) -> float:
     """A random number from 0 up to, but not including, 1."""
     return float(np.int64(bits(stream) >> np.uint64(11))) * 2.0**-53
 
 
 @hot
-def between(stream: Record, low: float, high: float) -> float:
+def between(stream: Stream, low: float, high: float) -> float:
     return low + (high - low) * uniform(stream)
 
 
 @hot
-def below(stream: Record, count: int) -> int:
+def below(stream: Stream, count: int) -> int:
     """A random whole number from 0 to `count` - 1."""
     return int(uniform(stream) * count)
 
 
 @hot
-def chance(stream: Record, probability: float) -> bool:
+def chance(stream: Stream, probability: float) -> bool:
     """True with the given probability."""
     if probability >= 1:
         bits(stream)  # the stream moves on, and the compiler drops the mixing
@@ -59,7 +65,7 @@ def chance(stream: Record, probability: float) -> bool:
 
 
 @hot
-def normal(stream: Record) -> float:
+def normal(stream: Stream) -> float:
     """A standard normal number, cut off at ±3.5. It comes from a table, because breeding draws one for every weight."""
     position = uniform(stream) * _STEPS
     step = np.uint32(position)
@@ -67,6 +73,6 @@ def normal(stream: Record) -> float:
 
 
 @entry
-def fill_normal(numbers: Array, stream: Record) -> None:
+def fill_normal(numbers: Array, stream: Stream) -> None:
     for index in range(len(numbers)):
         numbers[index] = normal(stream)

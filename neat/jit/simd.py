@@ -1,13 +1,15 @@
-"""Four numbers as one value, so that compiled code handles four bouts or rows in each instruction.
+"""SIMD: four numbers as one value, so that compiled code handles four bouts or rows in each instruction.
 
-Arithmetic and comparisons work as on a numpy array of four, which is what plain Python sees. The order of
-every operation is written out, unlike with `fastmath`, so results do not depend on the processor's vector width.
-A NaN marks a lane that is empty: it fails every comparison, and `lesser` and `greater` pass over it.
+Each of the four positions is called a lane. Arithmetic and comparisons work lane by lane, as on a numpy array of four,
+which is what plain Python sees. The order of every operation is written out, unlike with `fastmath`, so results do not
+depend on the processor's vector width. A NaN marks an empty lane, and fails every comparison.
+
+The Python functions here say what each operation does. The second half of the file gives numba their machine code.
 """
 
 import operator
 from collections.abc import Callable
-from typing import Any, TypeAlias
+from typing import Any, Protocol, TypeVar, cast
 
 import numpy as np
 from llvmlite import ir
@@ -17,40 +19,80 @@ from numba.extending import lower_builtin, models, register_model, type_callable
 
 from .compile import hot
 
-Quad: TypeAlias = Any
-Mask: TypeAlias = Any
-"""What comparing quads gives: four truth values."""
 LANES = 4
-FOUR_FLOATS = np.float64, (4,)
+
+Value = TypeVar("Value")
 
 
-def quad(four: Any) -> Quad:
-    """Load four floats that lie side by side: a row of an array, or a record's field of `FOUR_FLOATS`."""
-    return np.asarray(four)
+class PerLane(Protocol[Value]):
+    """Memory with one value for each lane: a row of an array, or a record's field. `quad` loads it for arithmetic."""
+
+    def __getitem__(self, lane: int, /) -> Value: ...
+    def __setitem__(self, lane: int, value: Value, /) -> None: ...
 
 
-def store(four: Any, value: Quad) -> None:
-    four[:] = value
+class Mask(Protocol):
+    """One truth value for each lane, as a comparison of quads gives it. Use `any_of` to branch on it."""
+
+    def __and__(self, other: "Mask", /) -> "Mask": ...
+    def __or__(self, other: "Mask", /) -> "Mask": ...
+    def __invert__(self) -> "Mask": ...
+    def __getitem__(self, lane: int, /) -> bool: ...
+
+
+class Quad(Protocol):
+    """One float for each lane. A plain float on either side of an operator counts in every lane."""
+
+    def __add__(self, other: "Quad | float", /) -> "Quad": ...
+    def __radd__(self, other: float, /) -> "Quad": ...
+    def __sub__(self, other: "Quad | float", /) -> "Quad": ...
+    def __rsub__(self, other: float, /) -> "Quad": ...
+    def __mul__(self, other: "Quad | float", /) -> "Quad": ...
+    def __rmul__(self, other: float, /) -> "Quad": ...
+    def __truediv__(self, other: "Quad | float", /) -> "Quad": ...
+    def __rtruediv__(self, other: float, /) -> "Quad": ...
+    def __abs__(self) -> "Quad": ...
+    def __lt__(self, other: "Quad | float", /) -> Mask: ...
+    def __le__(self, other: "Quad | float", /) -> Mask: ...
+    def __gt__(self, other: "Quad | float", /) -> Mask: ...
+    def __ge__(self, other: "Quad | float", /) -> Mask: ...
+    def __eq__(self, other: "Quad | float", /) -> Mask: ...  # pyright: ignore[reportIncompatibleMethodOverride]
+    def __getitem__(self, lane: int, /) -> float: ...
+
+
+def quad(four: PerLane[float]) -> Quad:
+    """Load four floats from memory."""
+    return cast(Quad, np.asarray(four))
+
+
+def store(four: PerLane[float], value: Quad) -> None:
+    for lane in range(LANES):
+        four[lane] = value[lane]
 
 
 def with_lane(value: Quad, lane: int, number: float) -> Quad:
-    return pick(np.arange(4) == lane, number, value)
+    """A copy with `number` in one lane."""
+    return pick(cast(Mask, np.arange(LANES) == lane), number, value)
 
 
-def pick(condition: Mask, chosen: Quad, otherwise: Quad) -> Quad:
-    return np.where(condition, chosen, otherwise)
+def pick(condition: Mask, chosen: Quad | float, otherwise: Quad | float) -> Quad:
+    """`chosen` in the lanes where the condition holds, and `otherwise` in the rest."""
+    return cast(Any, np.where)(condition, chosen, otherwise)
 
 
-def lesser(value: Quad, bound: Quad) -> Quad:
+def lesser(value: Quad, bound: Quad | float) -> Quad:
+    """The minimum in each lane. If either is NaN, it is `bound`."""
     return pick(value < bound, value, bound)
 
 
-def greater(value: Quad, bound: Quad) -> Quad:
+def greater(value: Quad, bound: Quad | float) -> Quad:
+    """The maximum in each lane. If either is NaN, it is `bound`."""
     return pick(value > bound, value, bound)
 
 
 def root(value: Quad) -> Quad:
-    return np.sqrt(value)
+    """The square root in each lane, which is NaN for a negative number."""
+    return cast(Any, np.sqrt)(value)
 
 
 def total(value: Quad) -> float:
@@ -58,40 +100,46 @@ def total(value: Quad) -> float:
 
 
 def any_of(condition: Mask) -> bool:
-    return bool(np.any(condition))
+    return bool(cast(Any, np.any)(condition))
 
 
 def least(value: Quad) -> float:
-    """Of a quad with no empty lane."""
-    return min(value)
+    """The smallest of the four, none of which may be NaN."""
+    # In the order of the machine code, which decides between 0.0 and -0.0.
+    return min(min(value[3], value[1]), min(value[2], value[0]))
 
 
 def filled(number: float) -> Quad:
-    return np.full(4, number)
+    """The same number in every lane."""
+    return cast(Quad, np.full(LANES, number))
 
 
 @hot
-def clipped(value: Quad, lowest: Quad, highest: Quad) -> Quad:
+def clipped(value: Quad, lowest: Quad | float, highest: Quad | float) -> Quad:
     return lesser(greater(value, lowest), highest)
 
 
 @hot
-def is_set(flags: Any) -> Mask:
+def is_set(flags: PerLane[float]) -> Mask:
+    """Load a mask. In memory, each of its flags is the float 1 or 0."""
     return quad(flags) > 0.0
 
 
 @hot
-def flag(flags: Any, condition: Mask) -> None:
+def flag(flags: PerLane[float], condition: Mask) -> None:
+    """Store a mask."""
     store(flags, pick(condition, 1.0, 0.0))
 
 
 @hot
-def update(four: Any, where: Mask, value: Quad) -> None:
+def update(four: PerLane[float], where: Mask, value: Quad | float) -> None:
+    """Store a value in some lanes, and leave the others as they are."""
     store(four, pick(where, value, quad(four)))
 
 
 @hot
-def add(four: Any, where: Mask, amount: Quad) -> None:
+def add(four: PerLane[float], where: Mask, amount: Quad | float) -> None:
+    """Add an amount in some lanes, and 0 in the others."""
     store(four, quad(four) + pick(where, amount, 0.0))
 
 

@@ -6,6 +6,7 @@ from typing import Literal, NamedTuple
 import numpy as np
 
 from ..breeding.initial import renumber
+from ..genetics.activity import Activity
 from ..genetics.arrays import Genes
 from ..genetics.buffer import GenomeBuffer, find_link, load, new_buffer
 from ..genetics.genome import MAX_WEIGHT, Genome
@@ -32,7 +33,7 @@ def possible_cuts(genome: Genome) -> list[Cut]:
     return nodes + [Cut("link", link.source, link.target) for link in genome.links if link.enabled]
 
 
-def without(genome: Genome, cuts: Iterable[Cut], activity: Records) -> Genome:
+def without(genome: Genome, cuts: Iterable[Cut], activity: Records[Activity]) -> Genome:
     """Return the genome after each cut that is still possible, with no disabled links and no dead ends.
 
     When a node loses an input, the mean of that input, from `activity`, is added to its bias. Node ids do not change.
@@ -63,7 +64,7 @@ def _begin(buffer: GenomeBuffer, genes: Genes) -> None:
 
 
 @entry
-def _cut(buffer: GenomeBuffer, bridge: bool, node: int, target: int, activity: Records) -> None:
+def _cut(buffer: GenomeBuffer, bridge: bool, node: int, target: int, activity: Records[Activity]) -> None:
     slot = _slot_of(buffer, node)
     index = find_link(buffer, slot, _slot_of(buffer, target))
     if slot >= 0 and target < 0:

@@ -5,20 +5,21 @@ In all of them, `activity` has one record for each node if saliency was measured
 
 import math
 
-from ..genetics.activity import mean_of, spread_of
+from ..genetics.activity import Activity, mean_of, spread_of
+from ..genetics.arrays import LinkGene
 from ..genetics.buffer import GenomeBuffer, add_weight, keep_marked_nodes, mark_reached, remove_link, sort_links
-from ..jit.compile import Record, Records, hot
-from ..jit.random import uniform
+from ..jit.compile import Records, hot
+from ..jit.random import Stream, uniform
 
 
 @hot
-def importance_of(link: Record, activity: Records) -> float:
+def importance_of(link: LinkGene, activity: Records[Activity]) -> float:
     """abs(weight), multiplied by the standard deviation of the source's values if activity was measured."""
     return abs(link.weight) * (spread_of(activity[link.source]) if len(activity) else 1.0)
 
 
 @hot
-def choose_link(buffer: GenomeBuffer, at_random: bool, activity: Records, stream: Record) -> int:
+def choose_link(buffer: GenomeBuffer, at_random: bool, activity: Records[Activity], stream: Stream) -> int:
     """The index of the enabled link to delete, or -1 if there is none."""
     chosen, least = -1, math.inf
     for index in range(buffer.size.links):
@@ -30,7 +31,7 @@ def choose_link(buffer: GenomeBuffer, at_random: bool, activity: Records, stream
 
 
 @hot
-def choose_node(buffer: GenomeBuffer, at_random: bool, activity: Records, stream: Record) -> int:
+def choose_node(buffer: GenomeBuffer, at_random: bool, activity: Records[Activity], stream: Stream) -> int:
     """The slot of the hidden node to delete, or -1. A node's importance is the sum of its outgoing links'."""
     chosen, least = -1, math.inf
     for slot in range(buffer.shape.inputs + buffer.shape.outputs, buffer.size.nodes):
@@ -45,13 +46,13 @@ def choose_node(buffer: GenomeBuffer, at_random: bool, activity: Records, stream
 
 
 @hot
-def _jittered(importance: float, at_random: bool, stream: Record) -> float:
+def _jittered(importance: float, at_random: bool, stream: Stream) -> float:
     # Without some chance, a genome whose weakest gene is needed would have only children that lose that gene.
     return uniform(stream) * (1.0 if at_random else importance)
 
 
 @hot
-def delete_link(buffer: GenomeBuffer, index: int, activity: Records) -> None:
+def delete_link(buffer: GenomeBuffer, index: int, activity: Records[Activity]) -> None:
     """Remove a link, unless that cuts an output off from every input."""
     link = buffer.links[index]
     connected_before = _connected_outputs(buffer)
@@ -65,7 +66,7 @@ def delete_link(buffer: GenomeBuffer, index: int, activity: Records) -> None:
 
 
 @hot
-def delete_node(buffer: GenomeBuffer, slot: int, activity: Records, limit: float, bridge: bool) -> None:
+def delete_node(buffer: GenomeBuffer, slot: int, activity: Records[Activity], limit: float, bridge: bool) -> None:
     """Remove a hidden node. With `bridge`, each path A → node → B becomes a link A → B.
 
     The weight of that link is the product of the two weights that it replaces.
@@ -92,7 +93,9 @@ def clear_dead_ends(buffer: GenomeBuffer) -> None:
 
 
 @hot
-def _add_mean_to_bias(buffer: GenomeBuffer, source: int, target: int, weight: float, activity: Records) -> None:
+def _add_mean_to_bias(
+    buffer: GenomeBuffer, source: int, target: int, weight: float, activity: Records[Activity]
+) -> None:
     """Add the mean of an input that a node loses to its bias, so that its mean weighted sum stays the same."""
     if len(activity):
         buffer.nodes[target].bias += weight * mean_of(activity[source])

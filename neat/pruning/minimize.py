@@ -5,6 +5,7 @@ from typing import NamedTuple, Protocol
 
 import numpy as np
 
+from ..genetics.activity import Activity
 from ..genetics.genome import Genome, Genomes
 from ..jit.compile import Array, Records
 from .cuts import Cut, possible_cuts, without
@@ -25,13 +26,13 @@ class Refiner(Protocol):
         ...
 
     def examine(self, genome: Genome) -> Array:
-        """A precise fitness for each score that must be kept, such as one for each opponent. The main one is first."""
+        """A precise fitness for each score that must be kept, such as one for each opponent, the main one first."""
         ...
 
-    def activity(self, genome: Genome) -> Records: ...
+    def activity(self, genome: Genome) -> Records[Activity]: ...
 
     def repair(self, genome: Genome, floor: Array) -> tuple[Genome, Array]:
-        """Tune the weights until `examine` reaches `floor`, or gives up. Returns the genome and that fitness."""
+        """Tune the weights until `examine` reaches `floor`, or give up. Returns the genome and that fitness."""
         ...
 
 
@@ -82,7 +83,7 @@ def _next_as_fit(genome: Genome, refiner: Refiner, floor: Array) -> tuple[Genome
     return None
 
 
-def _ranked_cuts(genome: Genome, refiner: Refiner, activity: Records) -> list[Cut]:
+def _ranked_cuts(genome: Genome, refiner: Refiner, activity: Records[Activity]) -> list[Cut]:
     """The cuts that make the genome smaller, from the least harmful to the most."""
     cuts = sorted(possible_cuts(genome), key=_saliency(genome, activity))[:_MEASURED_CUTS]
     results = {without(genome, [cut], activity): cut for cut in reversed(cuts)}
@@ -93,11 +94,11 @@ def _ranked_cuts(genome: Genome, refiner: Refiner, activity: Records) -> list[Cu
     return [results[smaller[index]] for index in np.lexsort((batch.link_counts, -refiner.screen(batch)))]
 
 
-def _saliency(genome: Genome, activity: Records) -> Callable[[Cut], float]:
+def _saliency(genome: Genome, activity: Records[Activity]) -> Callable[[Cut], float]:
     nodes, links = genome.genes
-    ids, totals = nodes["id"].tolist(), activity.view(np.recarray)
+    ids, totals = nodes["id"].tolist(), np.asarray(activity).view(np.recarray)
     importances: dict[tuple[int, int], float] = {}
-    for link in links[links["enabled"] == 1].view(np.recarray):
+    for link in np.asarray(links[links["enabled"] == 1]).view(np.recarray):
         for key in ((ids[link.source], ids[link.target]), (ids[link.source], -1)):
             importances[key] = importances.get(key, 0.0) + importance_of(link, totals)
     return lambda cut: importances.get((cut.node, cut.target), 0.0)

@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
-from ..jit.compile import Array, Records
+from ..jit.compile import Array
 from ..jit.random import derive_seed
 from ..sections import Amount, Count, PositiveCount, Section
 
@@ -30,13 +30,11 @@ class PruningSettings(Section):
     while its members have more links, on average, than the fittest genome.
     """
     warmup: Count = 5
-    """For the `threshold` strategy: the generation after which the first coin is tossed. Until then, all species
-    grow. Dolson and Park call it alpha.
+    """For the `threshold` strategy: the generation after which the first coin is tossed, also called alpha. Until
+    then, all species grow.
     """
     period: PositiveCount = 5
-    """For the `threshold` strategy: the number of generations from one coin toss to the next. Dolson and Park call
-    it beta.
-    """
+    """For the `threshold` strategy: the number of generations from one coin toss to the next, also called beta."""
     patience: PositiveCount = 7
     """For the `stagprune` strategy: a species switches between growing and pruning after this many generations
     without progress, and is removed after twice as many.
@@ -85,7 +83,7 @@ class ScheduleInput(NamedTuple):
     fitness: Array
     membership: Array
     """The index in `species` of each genome's species."""
-    species: Records
+    species: Array
 
 
 def _none(phase: Phase, scored: ScheduleInput, settings: PruningSettings) -> None:
@@ -142,7 +140,7 @@ SCHEDULES: dict[Strategy, Callable[[Phase, ScheduleInput, PruningSettings], None
 }
 
 
-def _set_direction(species: Records, pruning: bool | Array) -> None:
+def _set_direction(species: Array, pruning: bool | Array) -> None:
     species["pruning"] = pruning
     species["growing"] = ~species["pruning"]
 
@@ -160,7 +158,7 @@ def stagnation_limits(settings: PruningSettings, usual: int, best: int | None) -
     return usual, best or usual
 
 
-def scale_rates(species: Records, settings: PruningSettings, fitness_range: tuple[float, float]) -> None:
+def scale_rates(species: Array, settings: PruningSettings, fitness_range: tuple[float, float]) -> None:
     """Set each species' factor on the rates of adding and deleting genes, which falls as mean fitness rises.
 
     Under `stagprune` each species goes by its own mean fitness. Otherwise all go by the population's.

@@ -63,7 +63,7 @@ class _Header(Section):
     ticks: Count
     slots: Count
     over: bool
-    segments: Annotated[tuple[_Segment, ...], Field(min_length=1, fail_fast=True, alias="acts")]
+    segments: Annotated[tuple[_Segment, ...], Field(min_length=1, fail_fast=True)] = Field(alias="acts")
 
     @model_validator(mode="after")
     def _is_one_bout(self) -> Self:

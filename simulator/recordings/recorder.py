@@ -48,7 +48,7 @@ class Recorder:
         tick = min(moment.tick, past.scenario.rules.max_ticks - 1)
         scenario = _edited_scenario(past, moment)
 
-        # Playing up to the tick winds on the sensors' noise, so that the edit alone makes the difference.
+        # Playing up to the tick advances the sensors' noise, so that the edit alone makes the difference.
         earlier = Bout(past.scenario, past.acts[0].drivers, past.trial)
         earlier.step(tick)
         robots, frame = earlier.robots.copy(), past.frames[tick]

@@ -18,7 +18,7 @@ def measure(walls, x, y, cos, sin, dx, dy):
     x, y = filled(x), filled(y)
     run = geometry.ray_to_walls(walls, x, y, filled(cos), filled(sin))
     seen = geometry.in_sight(walls, x, y, filled(dx), filled(dy), x == x)
-    return geometry.clearance(walls, x, y)[3], run[2], not seen[1]
+    return geometry.wall_distance(walls, x, y)[3], run[2], not seen[1]
 
 
 @pytest.mark.parametrize("count", [0, 1, 4, 9])
