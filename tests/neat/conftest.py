@@ -14,11 +14,11 @@ FUNCTIONS = {
 
 
 @pytest.fixture(scope="session")
-def naive_outputs():
-    """An evaluator that shares no code with the product."""
+def naive_values():
+    """An evaluator that shares no code with the product. It gives every node's value in every row, in order of id."""
 
     def evaluate(genome, rows):
-        inputs, outputs, recurrent = genome.shape
+        recurrent = genome.shape.recurrent
         nodes = {node.id: node for node in genome.nodes}
         links = [link for link in genome.links if link.enabled]
 
@@ -36,10 +36,15 @@ def naive_outputs():
             values = (values if recurrent else {}) | dict(enumerate(row))
             if recurrent:
                 values = {node: fire(node, values.get) for node in nodes}
-            results.append([settle(inputs + output) for output in range(outputs)])
+            results.append([*row, *map(settle, nodes)])
         return np.array(results)
 
     return evaluate
+
+
+@pytest.fixture(scope="session")
+def naive_outputs(naive_values):
+    return lambda genome, rows: naive_values(genome, rows)[:, genome.shape.inputs :][:, : genome.shape.outputs]
 
 
 @pytest.fixture(scope="session")

@@ -54,7 +54,7 @@ def test_a_small_cell_in_a_large_arena_is_filled():
 
 @pytest.mark.parametrize("count", [10, 7])
 def test_mirrored_lights_are_mirrored_among_walls(count):
-    task = lab.load_config("maze", {"arena.lights": {"mirrored": True, "count": count}})
+    task = lab.load_config("maze", {"arena.lights": {"mirrored": True, "count": count}}).task.scenario
     for trial in range(200):
         lights = np.array(Bout(task, ["manual"], trial).lights[["x", "y"]].tolist())
         assert np.allclose(sorted((lights * [-1, 1] + [8.4, 0]).round(9).tolist()), sorted(lights.round(9).tolist()))

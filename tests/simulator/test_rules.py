@@ -84,7 +84,7 @@ def test_spinning_is_counted():
 
 
 def test_random_layouts_fill_their_ranges_and_mirror_the_starts():
-    scenario = lab.load_config("paper-light-seeking")
+    scenario = lab.load_config("paper-light-seeking").task.scenario
     bouts = [Bout(scenario, ["manual"] * 2, 2 * trial) for trial in range(200)]
     lights, robots = np.concatenate([bout.lights for bout in bouts]), np.array([bout.robots for bout in bouts])
     for values, low, high in ((lights["x"], 0.5, 6.5), (lights["y"], 0.5, 6.5), (robots["y"], 1, 6)):
@@ -98,7 +98,7 @@ def test_random_layouts_fill_their_ranges_and_mirror_the_starts():
 
 
 def test_the_duels_foods_are_symmetric():
-    lights = Bout(lab.load_config("duel"), ["manual"] * 2, 6).lights
+    lights = Bout(lab.load_config("duel").task.scenario, ["manual"] * 2, 6).lights
     assert sorted(600 - lights["x"]) == pytest.approx(sorted(lights["x"]))
 
 

@@ -8,7 +8,7 @@ import pytest
 from neatarena.neat import Genome, Link, Node, Population, Settings
 from neatarena.neat.breeding.offspring import allot_offspring
 from neatarena.neat.breeding.species import SPECIES
-from neatarena.neat.jit.compile import as_records
+from neatarena.neat.jit.records import as_records
 from neatarena.neat.tuning.gradient import loss_gradient, squared_error
 
 STILL = {"add_node": 0, "add_link": 0, "weights": 1, "weight_rate": 0, "bias_rate": 0}
