@@ -91,7 +91,7 @@ class World:
     """Owns the pymunk spaces whose addresses `lanes` holds, so it must outlive every use of them."""
 
     def __init__(self, scenario: Scenario, seats: int, lanes: int = LANES) -> None:
-        # The tick reads and pushes bodies in every lane, so those that are not used share a space that is never stepped.
+        # The tick reads and pushes bodies in every lane, so unused lanes share a space that is never stepped.
         self._spaces = [build_space(scenario, seats) for _ in range(lanes)]
         self._spaces += [_spare_space(seats)] * (LANES - lanes)
         handles = np.array([[addresses(space, disc) for disc in discs] for space, discs in self._spaces], HANDLES)
