@@ -1,39 +1,33 @@
-"""The robot: a disc with two wheels and a list of sensors."""
+"""The robot: a body with a list of sensors."""
 
-from typing import Annotated, Literal
+from typing import Annotated
 
 from pydantic import Field
 
-from ..neat.jit.compile import Array, Record, hot
-from ..neat.jit.simd import Quad, clipped, quad
-from ..neat.sections import Section
-from .sensors import GlowSensor, RaySensor, Sensor, sensor_name
+from .body import Body
+from .sensors import IntensitySensor, RaySensor, Sensor, sensor_name
 
 MAX_SENSORS = 256
 
 
 def paper_sensors(radius: float = 0.2) -> tuple[Sensor, ...]:
-    """Two light sensors and a wall warning, their distances in proportion to the body."""
+    """Dolson and Park's sensors: two light sensors and a wall warning. Their distances scale with the radius."""
     return (
-        GlowSensor(kind="light", angle=40, near=5 * radius),
-        GlowSensor(kind="light", angle=-40, near=5 * radius),
+        IntensitySensor(kind="light", angle=40, near=5 * radius),
+        IntensitySensor(kind="light", angle=-40, near=5 * radius),
         RaySensor(kind="wall_warning", range=2.5 * radius),
     )
 
 
-class Robot(Section):
-    radius: Annotated[float, Field(ge=1e-3, le=1e4)] = 0.2
-    """Of the body, a disc."""
-    speed: Annotated[float, Field(gt=0, le=1e5)] = 1.0
-    """Top speed, in distance a second."""
-    turn: Annotated[float, Field(gt=0, le=100)] = 1.0
-    """Top rate of turn, in radians a second."""
-    drive: Literal["wheels", "steering"] = "wheels"
-    """The outputs: left and right wheel in [-1, 1]; or turn left, turn right and forward in [0, 1]."""
+class Robot(Body):
+    """The robot: a disc with motors and sensors. In a contest, both robots have the same body."""
+
     sensors: Annotated[tuple[Sensor, ...], Field(min_length=1, max_length=MAX_SENSORS)] = Field(
         default_factory=paper_sensors
     )
-    """The network's inputs, in order."""
+    """The robot's sensors. Each gives the network one input, in the order of this list. The default is a light
+    sensor 40 degrees to each side, and a wall warning straight ahead.
+    """
 
     @property
     def input_names(self) -> tuple[str, ...]:
@@ -45,24 +39,5 @@ class Robot(Section):
 
     @property
     def output_range(self) -> tuple[int, int]:
-        """What the motors take."""
+        """The lowest and highest output that the motors follow. An output beyond them counts as the nearer one."""
         return (-1, 1) if self.drive == "wheels" else (0, 1)
-
-
-@hot
-def motion_from(body: Record, outputs: Array) -> tuple[Quad, Quad]:
-    """The advance and turn that a network's outputs ask for, as shares of the top rates."""
-    if body.drive.wheels:
-        left, right = clipped(quad(outputs[0]), -1.0, 1.0), clipped(quad(outputs[1]), -1.0, 1.0)
-        return (left + right) / 2.0, (right - left) / 2.0
-    left, right = clipped(quad(outputs[0]), 0.0, 1.0), clipped(quad(outputs[1]), 0.0, 1.0)
-    return clipped(quad(outputs[2]), 0.0, 1.0), left - right
-
-
-@hot
-def possible_motion(body: Record, advance: Quad, turn: Quad) -> tuple[Quad, Quad]:
-    """As near to a wish as the drive allows. With wheels, turning comes before speed."""
-    turn = clipped(turn, -1.0, 1.0)
-    if body["drive"]["wheels"]:
-        return clipped(advance, abs(turn) - 1.0, 1.0 - abs(turn)), turn
-    return clipped(advance, 0.0, 1.0), turn

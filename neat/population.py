@@ -1,4 +1,4 @@
-"""The algorithm's one stateful object."""
+"""A population, and the steps that lead from one generation to the next."""
 
 import copy
 import math
@@ -11,64 +11,87 @@ from typing import Self
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .breeding.children import Nursery, Parents
-from .breeding.initial import minimal_genes, renumber, vary
-from .breeding.offspring import allot_offspring, review
+from .arguments import checked_number
+from .breeding.children import Breeder, Parents
+from .breeding.initial import initialise_weights, minimal_genes, renumber
+from .breeding.offspring import allot_offspring, update_progress
 from .breeding.ranking import rank, rank_newer_first
 from .breeding.species import (
     SPECIES,
-    Sorting,
+    Speciation,
+    Species,
+    adjusted_threshold,
     continuing,
     group_by_links,
     group_by_representative,
-    steered,
-    take_census,
+    update_species,
 )
 from .breeding.weights import average_into, clipped
 from .genetics.activations import ACTIVATIONS
+from .genetics.activity import Activity
 from .genetics.arrays import Pool, genes_at, repeated
 from .genetics.genome import Genome, Genomes, checked_shape
 from .genetics.innovations import innovations_of
-from .jit.compile import Array, Records, as_records
+from .jit.compile import Array, Integers, Records, new_integers
 from .jit.random import derive_seed, stream_of
-from .pruning.schedules import SCHEDULES, Outlook, Phase, scale_rates, stagnation_limits
+from .jit.records import as_records
+from .pruning.schedules import SCHEDULES, Phase, ScheduleInput, scale_rates, stagnation_limits
 from .settings import Settings
 from .state import Counters, State, arrays_of, state_of
 from .tuning.freeze import Plateau, Polisher, polish_leaders
 
 MAX_FIRST_LINKS = 50_000_000
 MAX_FIRST_NODES = 100_000_000
-"""A population may not start with more of either, nor be enlarged to more."""
+"""The most links and nodes that a whole population may have when it is made, or when it is enlarged."""
 
 _UNUSED_STREAM = stream_of(0)
 
 
 @dataclass(frozen=True)
 class Generation:
-    """A scored generation, as `Population.tell` returns it."""
+    """A generation that has been scored, as `Population.tell` returns it."""
 
     number: int
+    """Which generation this is. The first is number 1."""
     genomes: Genomes
+    """The genomes that were scored."""
     fitness: Array
-    species: Records
-    """A record for each: `id`, `size`, `age`, `best`, `mean`, `stagnant`, `offspring`, `growing`, `pruning`."""
+    """The fitness of each genome, as an array of shape (genomes,)."""
+    species: Array
+    """A numpy structured array with one row for each species, so `species["size"]` gives all their sizes.
+
+    - `id` is a number that the species keeps for life, and `size` is its number of members.
+    - `best` and `mean` are the highest and the mean fitness of its members.
+    - `age` counts the generations that it has bred, and `stagnant` those since its last progress.
+    - `offspring` is its number of children in the next generation.
+    - `growing` and `pruning` say whether those children could gain genes, and whether they could lose them.
+    """
     leaders: Array
-    """The position of each species' best genome, the fittest first."""
+    """For each species, the index in `genomes` of its fittest member. The fittest of them comes first."""
     ranking: Array
-    """Positions by species, and within a species from the best down."""
+    """The indices of all genomes, species by species, and within a species from the fittest down."""
     evaluations: int
-    """One for each genome, and those of any polishing."""
+    """The number of times that a genome was scored: once for each, plus those of any gradient descent."""
 
     @property
     def best(self) -> Genome:
+        """The fittest genome of this generation."""
         return self.genomes[self.leaders[0]]
 
     @property
     def best_fitness(self) -> float:
+        """The fitness of `best`."""
         return float(self.fitness[self.leaders[0]])
 
     def consensus(self, share: float) -> Genome:
-        """The best genome, with its weights averaged over the top share of its species."""
+        """Return the best genome, with each weight and bias averaged over the fittest members of its species.
+
+        `share` is the fraction of the species to average, from 0 to 1. With 0.25 and 10 members it is the best 3, since
+        the count is rounded up. A member that lacks a gene counts with the average of the fitter ones. When fitness is
+        noisy, the result often does better than the best genome, which may only have been lucky.
+        """
+        if not 0 <= checked_number("share", share) <= 1:
+            raise ValueError(f"share must be from 0 to 1, not {share}")
         first = int((self.ranking == self.leaders[0]).argmax())
         size = self.species["size"][self.species["first"] == first][0]
         genes = self.best.genes
@@ -77,16 +100,31 @@ class Generation:
 
     @property
     def pruning_share(self) -> float:
-        """The share of genomes whose species is in a pruning phase."""
+        """The fraction of the genomes, from 0 to 1, whose species is pruning."""
         return float(self.species["size"] @ self.species["pruning"]) / len(self.fitness)
 
 
 class Population:
-    """NEAT behind `ask` and `tell`. Equal settings, seed and fitness give equal genomes.
+    """A population that evolves by NEAT, for when you want to write the loop yourself.
 
-    `fitness_range` matters only to `pruning.scale_rates`. With `ancestor`, the first generation is that
-    genome, clipped to `mutation.limit`, and mutations of its weights. With `seed=None` a seed is drawn, and
-    the attribute `seed` tells which.
+    Call `ask` for the genomes, score them, and give their fitness to `tell`, which breeds the next generation.
+
+    - `inputs` and `outputs` are the numbers of input and output nodes of every network.
+    - The same `settings`, `seed` and fitness values always give the same genomes. With `seed=None` a new seed is drawn,
+      and the attribute `seed` tells which.
+    - `fitness_range` is the (lowest, highest) possible fitness. Only `pruning.scale_rates` uses it.
+    - With an `ancestor`, the first generation is that genome and copies of it with mutated weights, all kept within
+      `mutation.limit`. Without one, every input is linked to every output by a random weight.
+
+    ```python
+    from neatarena import neat
+
+    population = neat.Population(inputs=2, outputs=1, seed=1)
+    for _ in range(10):
+        fitness = [genome.network()([1.0, 0.5])[0] for genome in population.ask()]
+        generation = population.tell(fitness)
+    print(generation.number, generation.best_fitness)
+    ```
     """
 
     def __init__(
@@ -110,19 +148,24 @@ class Population:
         self.seed, self.fitness_range = _checked_seed(seed), fitness_range
         self._adopt(settings)
         self.generation = 0
-        """How many generations have been scored."""
+        """The number of generations that have been scored so far."""
         self._threshold, self._phase, self._next_species = settings.species.threshold, Phase(), 1
         self._plateau, self._asked = Plateau(), False
 
         genes = ancestor.genes if ancestor else minimal_genes(self.shape, settings.network)
-        self._nursery = Nursery(self.shape, innovations_of(renumber(genes, self.shape)))
+        self._breeder = Breeder(self.shape, innovations_of(renumber(genes, self.shape)))
         pool = repeated(genes_at(clipped(repeated(genes, 1), settings.mutation.limit), 0), settings.population)
-        vary(pool, self.shape, ancestor is None, self._records, stream_of(derive_seed(self.seed, "founders")))
-        self._speciate(pool, pool, np.zeros(0, np.int64), np.zeros(0, SPECIES))
+        initialise_weights(
+            pool, self.shape, ancestor is None, self._records, stream_of(derive_seed(self.seed, "founders"))
+        )
+        self._speciate(pool, pool, new_integers(0), np.zeros(0, SPECIES))
 
     @property
     def settings(self) -> Settings:
-        """May be replaced between generations, except for `network.recurrent`. A lower limit clips the genomes."""
+        """The settings in use. You can assign new ones between generations, but `network.recurrent` cannot change.
+
+        A lower `mutation.limit` cuts down the weights of the present genomes at once.
+        """
         return self._settings
 
     @settings.setter
@@ -149,39 +192,29 @@ class Population:
         vars(self).update(copy.deepcopy(attributes))
 
     def ask(self) -> Genomes:
-        """The genomes to score. Asking again before `tell` gives the same ones."""
+        """Return the genomes that are to be scored. Asking again before `tell` gives the same ones."""
         self._asked = True
         return self._genomes
 
     def tell(self, fitness: ArrayLike, activity: Array | None = None, polish: Polisher | None = None) -> Generation:
-        """Take one finite fitness for each asked genome, higher being better, and breed the next generation.
+        """Take the fitness of the genomes from `ask`, breed the next generation, and return the scored one.
 
-        `pruning.choose: saliency` also needs the genomes' `activity`, as `Genomes.predict` measures it.
-        `polish` is what the `freeze` settings call, such as `Examples.polish`.
+        - `fitness` has one finite number for each genome, in the same order. Higher is better.
+        - `activity` is needed only for `pruning.choose: saliency`. Get it from `genomes.new_activity()`, and fill it
+          with `genomes.predict(rows, activity)`.
+        - `polish` is a function that tunes one genome's weights, such as `Examples.polish`. The `freeze` settings say
+          when it is called.
         """
         parents, leaders = self._rank(self._checked_fitness(fitness), self._checked_activity(activity))
-        self.generation += 1
-        self._asked = False
-        evaluations, freeze = len(parents.fitness), self._settings.freeze
-        frozen = freeze.generation is not None and self.generation >= freeze.generation
-        if (self._plateau.reached(float(parents.fitness[leaders[0]]), freeze) or frozen) and polish:
-            self._genomes, spent = polish_leaders(self._genomes, parents.fitness, leaders, polish, self._settings)
-            (parents, leaders), evaluations = self._rank(parents.fitness, parents.activity), evaluations + spent
-        genomes, species, settings = self._genomes, parents.species, self._settings
-
-        review(species, parents.ranking, parents.fitness, self._records)
-        outlook = Outlook(self.seed, self.generation, genomes.link_counts, parents.fitness, self._membership, species)
-        SCHEDULES[settings.pruning.strategy](self._phase, outlook, settings.pruning)
-        scale_rates(species, settings.pruning, self.fitness_range)
-        if frozen:
-            species["rate_scale"] = 0
-        limits = stagnation_limits(settings.pruning, settings.species.stagnation, settings.species.best_stagnation)
-        allot_offspring(species, parents.leader, parents.fitness, *limits, self._records)
-
-        seed = derive_seed(self.seed, "breeding", self.generation)
-        children = self._nursery.breed(parents, self._activations, self._records, seed)
+        self.generation, self._asked = self.generation + 1, False
+        parents, leaders, tuning_evaluations = self._tune_weights(parents, leaders, polish)
+        update_progress(parents.species, parents.ranking, parents.fitness, self._records)
+        self._schedule_pruning(parents)
+        self._allot_offspring(parents)
+        scored = self._scored_generation(parents, leaders, tuning_evaluations)
+        children = self._breed(parents)
         self._speciate_children(children, parents)
-        return Generation(self.generation, genomes, parents.fitness, species, leaders, parents.ranking, evaluations)
+        return scored
 
     def _checked_fitness(self, fitness: ArrayLike) -> Array:
         if not self._asked:
@@ -202,10 +235,12 @@ class Population:
     def _checked_activity(self, activity: Array | None) -> Array:
         by_saliency = self._settings.pruning.choose == "saliency"
         if by_saliency and activity is None:
-            raise ValueError("pruning.choose is saliency, so tell() needs the genomes' activity")
+            raise ValueError(
+                "pruning.choose is saliency, so tell() needs the genomes' activity; see Genomes.new_activity"
+            )
         return self._genomes.checked_activity(activity if by_saliency else None)
 
-    def _rank(self, fitness: Array, activity: Array) -> tuple[Parents, Array]:
+    def _rank(self, fitness: Array, activity: Records[Activity]) -> tuple[Parents, Array]:
         """The parents, and the best genome of each species, the fittest first."""
         selection = self._settings.selection
         sizes = self._genomes.link_counts if selection.prefer_smaller else self._membership
@@ -214,6 +249,42 @@ class Population:
         leader = self._membership.item(leaders[0])
         return Parents(self._genomes.pool, fitness, ranking, self._species, leader, activity), leaders
 
+    @property
+    def _structure_is_frozen(self) -> bool:
+        first = self._settings.freeze.generation
+        return first is not None and self.generation >= first
+
+    def _tune_weights(self, parents: Parents, leaders: Array, polish: Polisher | None) -> tuple[Parents, Array, int]:
+        """Tune the leaders if the `freeze` settings call for it. Returns the new ranking, and the evaluations used."""
+        on_a_plateau = self._plateau.reached(float(parents.fitness[leaders[0]]), self._settings.freeze)
+        if polish is None or not (on_a_plateau or self._structure_is_frozen):
+            return parents, leaders, 0
+        self._genomes, evaluations = polish_leaders(self._genomes, parents.fitness, leaders, polish, self._settings)
+        return *self._rank(parents.fitness, parents.activity), evaluations
+
+    def _schedule_pruning(self, parents: Parents) -> None:
+        """Decide for each species whether its children gain or lose genes, and how often."""
+        settings, species, links = self._settings.pruning, self._species, self._genomes.link_counts
+        scored = ScheduleInput(self.seed, self.generation, links, parents.fitness, self._membership, species)
+        SCHEDULES[settings.strategy](self._phase, scored, settings)
+        scale_rates(species, settings, self.fitness_range)
+        if self._structure_is_frozen:
+            species["rate_scale"] = 0
+
+    def _allot_offspring(self, parents: Parents) -> None:
+        settings = self._settings
+        limits = stagnation_limits(settings.pruning, settings.species.stagnation, settings.species.best_stagnation)
+        allot_offspring(parents.species, parents.leader, parents.fitness, *limits, self._records)
+
+    def _scored_generation(self, parents: Parents, leaders: Array, tuning_evaluations: int) -> Generation:
+        fitness, ranking = parents.fitness, np.asarray(parents.ranking)
+        evaluations = len(fitness) + tuning_evaluations
+        return Generation(self.generation, self._genomes, fitness, self._species, leaders, ranking, evaluations)
+
+    def _breed(self, parents: Parents) -> Pool:
+        seed = derive_seed(self.seed, "breeding", self.generation)
+        return self._breeder.breed(parents, self._activations, self._records, seed)
+
     def _speciate_children(self, children: Pool, parents: Parents) -> None:
         settings = self._settings.species
         positions = continuing(parents.species, settings.target)
@@ -221,43 +292,47 @@ class Population:
         if settings.representative == "best":
             self._speciate(children, parents.pool, parents.ranking[old["first"]], old)
             return
-        # Children are born species by species.
+        # Children are bred species by species.
         first_children = parents.species["offspring"].cumsum()[positions] - old["offspring"]
         draws = np.array([derive_seed(self.seed, "representative", self.generation, each) for each in positions])
         self._speciate(children, children, first_children + draws % old["offspring"], old)
 
-    def _speciate(self, pool: Pool, parents: Pool, representatives: Array, old: Records) -> None:
+    def _speciate(self, pool: Pool, parents: Pool, representatives: Integers, old: Records[Species]) -> None:
         settings = self._settings.species
         group = group_by_links if settings.grouping == "linked" else group_by_representative
         self._genomes = Genomes(self.shape, pool, check=False)
-        self._membership = np.empty(len(self._genomes), np.int64)
-        scratch = np.empty((2, len(old) + len(self._membership)), np.int64)
+        self._membership = new_integers(len(self._genomes))
+        scratch = new_integers(2, len(old) + len(self._membership))
         at_random = settings.representative == "random"
         stream = stream_of(derive_seed(self.seed, "grouping", self.generation)) if at_random else _UNUSED_STREAM
-        sorting = Sorting(pool, parents, representatives, self._threshold, self._membership, scratch, stream)
-        living = np.zeros(group(sorting, self._records), SPECIES)
-        self._species = living[: take_census(self._membership, old, living, self._next_species)]
+        speciation = Speciation(pool, parents, representatives, self._threshold, self._membership, scratch, stream)
+        living = np.zeros(group(speciation, self._records), SPECIES)
+        self._species = living[: update_species(self._membership, old, living, self._next_species)]
         self._next_species = max(self._next_species, int(self._species["id"][-1]) + 1)
         if settings.target:
-            self._threshold = steered(self._threshold, len(self._species), settings.target)
+            self._threshold = adjusted_threshold(self._threshold, len(self._species), settings.target)
 
     def state(self) -> dict[str, Array]:
-        """The seed, the size and all that changes as the population evolves, as plain arrays for `numpy.savez`."""
+        """Return all that is needed to go on later, as a dict of arrays that `numpy.savez` can save.
+
+        It holds the genomes, the species, the seed and the `population` setting, but no other settings.
+        """
         counters = Counters(self.generation, self._threshold, self._next_species, self._phase, self._plateau)
-        history, size = self._nursery.known.history, self._settings.population
+        history, size = np.asarray(self._breeder.innovations.history), self._settings.population
         return arrays_of(State(self._genomes, self._membership, self._species, history, counters, self.seed, size))
 
     def restore(self, state: Mapping[str, Array]) -> Self:
-        """Go on from a `state`, with its seed and its `population` setting. The other settings stay as they are.
+        """Go on from a saved `state`, and return this population.
 
-        Raises ValueError, and changes nothing, if the state is damaged or its networks have another shape.
+        The seed and the `population` setting come from the state, and the other settings stay as they are. If the state
+        is damaged, or its networks have other inputs or outputs, this raises a `ValueError` and changes nothing.
         """
         saved = state_of(state, self.shape, self.seed, self._settings.population)
         self._adopt(self._settings.model_copy(update={"population": saved.size}))
         self.seed, self._asked = saved.seed, False
         self.generation, self._threshold, self._next_species, self._phase, self._plateau = saved.counters
         self._genomes, self._membership, self._species = saved.genomes, saved.membership, saved.species
-        self._nursery = Nursery(self.shape, innovations_of(saved.innovations))
+        self._breeder = Breeder(self.shape, innovations_of(saved.innovations))
         return self
 
 
@@ -270,7 +345,9 @@ def _checked_seed(seed: int | None) -> int:
 
 
 def check_size(population: int, nodes: float, links: float) -> None:
-    """`nodes` and `links` are those of one genome."""
+    """Raise ValueError if a population would be too large for memory. `nodes` and `links` are per genome."""
     for name, count, most in (("links", links, MAX_FIRST_LINKS), ("nodes", nodes, MAX_FIRST_NODES)):
         if population * count > most:
-            raise ValueError(f"a generation of {population:,} genomes would have over {most:,} {name}")
+            raise ValueError(
+                f"a generation of {population:,} genomes would have over {most:,} {name}; lower the population"
+            )

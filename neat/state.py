@@ -11,8 +11,8 @@ from pydantic import ConfigDict, TypeAdapter, ValidationError
 from .breeding.species import SPECIES
 from .genetics.arrays import LINK, NODE, Pool, Shape
 from .genetics.genome import Genomes
-from .genetics.innovations import CHANGE
-from .jit.compile import Array, Records
+from .genetics.innovations import INNOVATION
+from .jit.compile import Array
 from .pruning.schedules import Phase
 from .sections import Count, Positive, PositiveCount
 from .settings import PopulationSize
@@ -31,8 +31,8 @@ class State(NamedTuple):
     genomes: Genomes
     membership: Array
     """The position in `species` of each genome's species."""
-    species: Records
-    innovations: Records
+    species: Array
+    innovations: Array
     counters: Counters
     seed: int
     size: int
@@ -63,7 +63,7 @@ def arrays_of(state: State) -> dict[str, Array]:
 
 
 def state_of(arrays: Mapping[str, Array], shape: Shape, seed: int, size: int) -> State:
-    """A checked copy of what the arrays hold. `seed` and `size` stand in where they hold no arguments."""
+    """Check and copy the state that the arrays hold. `seed` and `size` are used if the arrays do not give them."""
     if "arguments" in arrays:
         seed, size, *saved_shape = _parsed(arrays, "arguments", _ARGUMENTS)
         if Shape(*saved_shape) != shape:
@@ -80,7 +80,7 @@ def state_of(arrays: Mapping[str, Array], shape: Shape, seed: int, size: int) ->
         Genomes(shape, pool),
         _column(arrays, "membership", np.dtype(np.int64)),
         _species_in(arrays),
-        _column(arrays, "innovations", CHANGE),
+        _column(arrays, "innovations", INNOVATION),
         _parsed(arrays, "counters", _COUNTERS),
         seed,
         size,
@@ -107,7 +107,7 @@ def _column(arrays: Mapping[str, Array], name: str, dtype: np.dtype[Any]) -> Arr
     return column
 
 
-def _species_in(arrays: Mapping[str, Array]) -> Records:
+def _species_in(arrays: Mapping[str, Array]) -> Array:
     """Species that were saved without an age count it from now."""
     if "age" in (_array(arrays, "species").dtype.names or ()):
         return _column(arrays, "species", SPECIES)
@@ -137,10 +137,10 @@ def _check_counters(counters: Counters) -> None:
 def _check_species(state: State) -> None:
     species, membership, counters = state.species, state.membership, state.counters
     if len(membership) != len(state.genomes) or not _within(membership, 0, len(species) - 1):
-        raise ValueError("the species do not match the genomes")
+        raise ValueError("the state's species do not match the genomes")
     sizes = np.bincount(membership, minlength=len(species))
     if not (sizes.all() and (species["size"] == sizes).all() and (species["first"] == sizes.cumsum() - sizes).all()):
-        raise ValueError("the species do not match the genomes")
+        raise ValueError("the state's species do not match the genomes")
     largest = np.finfo(float).max
     ranges = {
         "id": (1, counters.next_species - 1),

@@ -4,31 +4,48 @@ import os
 import threading
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor, wait
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 import numpy as np
 
 from ..agents import Brain, Driver
-from ..agents.drivers import Cast, cast_of, driver_count
+from ..agents.drivers import DriverTable, driver_count, driver_table
 from ..agents.state import OUTCOME
 from ..neat import Genomes
 from ..neat.genetics.activity import ACTIVITY
-from ..neat.jit.compile import Array
+from ..neat.jit.compile import Array, Integers
 from ..neat.jit.simd import LANES
 from .scenario import Scenario
-from .tick import Programme, checked_ticks, play, ticks_in_a_call
-from .world import Stage, World, stage_of
+from .tick import BoutBatch, checked_ticks, play, ticks_in_a_call
+from .world import CompiledScenario, World, compile_scenario
 
 
 class Results(NamedTuple):
-    """Arrays with a row for each player and a column for each bout."""
+    """What `Simulator.play` returns. Each array has a row for each player and a column for each bout."""
 
     own: Array
-    """The player's `OUTCOME`: `lights`, `ticks`, `energy`, `distance`, `result`, and so on."""
+    """What the player did in each bout, as a structured array of shape (players, bouts). Its fields are:
+
+    | field | meaning |
+    | --- | --- |
+    | `lights` | the number of lights that it ate |
+    | `ticks` | the number of ticks for which it was active |
+    | `status` | its state at the end: 0 active, 1 out after a stall, 2 out of energy |
+    | `result` | 1 for a win, -1 for a loss, and 0 for a draw or a bout alone |
+    | `spinning` | the ticks in which its turn was above 0.1 and above its advance, as fractions of the top rates |
+    | `idle` | the ticks in which its advance and its turn were both below 0.1 of the top rates |
+    | `stalls` | the number of times that it drove into a wall or the other robot |
+    | `forced_stalls` | the number of times that the other robot stalled against it |
+    | `energy` | the energy that it had at the end |
+    | `distance` | the length of its path, in metres |
+    """
     rival: Array
-    """The opponent's; alone, the player's again."""
+    """The same for the opponent. In a bout without one, this repeats `own`."""
     paths: Array
-    """(players, bouts, frames, x y heading), NaN after a bout's end."""
+    """The player's x and y in metres and heading in radians, as an array of shape (players, bouts, frames, 3).
+
+    Frame 0 is the start, and frame n is after n ticks. Frames after the end of a bout are NaN.
+    """
 
 
 def available_cores() -> int:
@@ -42,15 +59,25 @@ def _measured(players: Driver, activity: Array | None) -> Array:
 
 
 class Simulator:
-    """Plays bouts of one scenario, reusing a pymunk space for each worker."""
+    """Plays many bouts of one `Scenario` as fast as possible, without drawing them.
+
+    `workers` is the number of threads, by default one for each core. It never changes the results.
+
+    ```python
+    from neatarena.simulator import Scenario, Simulator, trial_seeds
+
+    results = Simulator(Scenario(), workers=1).play("forager", trial_seeds(20, 1, "example"))
+    print(results.own["lights"].shape, results.own["lights"].mean())  # (1, 20), which is 1 player and 20 bouts
+    ```
+    """
 
     def __init__(self, scenario: Scenario, workers: int | None = None) -> None:
         self.scenario = scenario
         self.ticks = 0
-        """The ticks simulated so far, summed over all bouts."""
+        """The number of ticks that have been simulated so far, summed over all bouts."""
         self._workers = min(max(workers or available_cores(), 1), 256)
         self._threads, self._busy = ThreadPoolExecutor(self._workers), threading.Lock()
-        self._stages: dict[int, Stage] = {}
+        self._compiled: dict[int, CompiledScenario] = {}
         self._worlds: dict[tuple[int, int], World] = {}
 
     def __reduce__(self) -> tuple[type, tuple[Scenario, int], dict[str, int]]:
@@ -66,23 +93,31 @@ class Simulator:
         activity: Array | None = None,
         frames: int = 0,
     ) -> Results:
-        """Let each player play each trial, alone or against each opponent in turn.
+        """Let each player play every trial, alone or against each opponent, and return the `Results`.
 
-        `players` is one driver, or a `Brain` of many genomes. `trials` may have a row for each opponent.
-        `activity`, from `Genomes.new_activity`, gathers the players' node values.
+        - `players` is the name of a scripted driver, such as "forager", or an `agents.Brain(genome, sensors)`. A
+          `Brain` that holds `Genomes` counts as one player for each genome.
+        - `trials` is an array of shape (trials,), as `trial_seeds` gives it. With the shape (opponents, trials), each
+          opponent has trials of its own.
+        - `opponents` is a list of drivers. The results have all bouts against the first, then all against the second,
+          and so on.
+        - `activity`, from `Genomes.new_activity`, collects the values of the players' nodes in every tick.
+        - `frames` is how many positions of each bout to keep in `Results.paths`.
         """
-        cast = cast_of([players, *opponents], self.scenario.robot)
+        table = driver_table([players, *opponents], self.scenario.robot)
         count, seats = driver_count(players), 2 if opponents else 1
-        rivals = np.arange(count, len(cast.drivers)) if opponents else np.zeros(1, np.int64)
+        rivals = np.arange(count, len(table.drivers)) if opponents else np.zeros(1, np.int64)
         rivals, trials = (grid.ravel() for grid in np.broadcast_arrays(rivals[:, None], trials))
         drivers = np.empty((count, len(trials), seats), np.int64)
-        drivers[:, :, -1], drivers[:, :, 0] = rivals, np.arange(count)[:, None]
+        drivers[:, :, 0] = np.arange(count)[:, None]
+        if opponents:
+            drivers[:, :, 1] = rivals
         outcomes = np.zeros(drivers.shape, OUTCOME)
         paths = np.full((count, len(trials), frames, 3), np.nan, np.float32)
         total = count * len(trials)
         measured = _measured(players, activity)
-        programme = Programme(
-            np.tile(trials.astype(np.int64), count),
+        batch = BoutBatch(
+            cast(Integers, np.tile(trials.astype(np.int64), count)),
             drivers.reshape(total, seats),
             outcomes.reshape(total, seats),
             paths.reshape(total, frames, 3),
@@ -90,36 +125,39 @@ class Simulator:
         )
         # A player's bouts stay together where they can: lanes then share its network, and no two threads
         # add to its activity.
-        together = len(measured) or count >= 8 * self._workers
+        together = len(measured) > 0 or count >= 8 * self._workers
+        rows = np.arange(total).reshape((count, len(trials)) if together else (total, 1))
         with self._busy:
-            self._share_out(cast, programme, np.arange(total).reshape((count, len(trials)) if together else (total, 1)))
+            self._run_on_workers(table, batch, rows)
         return Results(outcomes[:, :, 0], outcomes[:, :, -1], paths)
 
-    def _share_out(self, cast: Cast, programme: Programme, rows: Array) -> None:
-        """Deal the rows like cards, so that long and short bouts even out over the workers."""
-        seats, workers, abandoned = programme.drivers.shape[1], min(self._workers, len(rows)), threading.Event()
-        if seats not in self._stages:
-            self._stages[seats] = stage_of(self.scenario, seats)
-        stage = self._stages[seats]
-        limit = ticks_in_a_call(stage, cast, self.scenario.arena.lights.total)
+    def _run_on_workers(self, table: DriverTable, batch: BoutBatch, rows: Array) -> None:
+        """With n workers, each takes every nth row of bouts, so that long and short bouts even out among them."""
+        seats, workers, cancelled = batch.drivers.shape[1], min(self._workers, len(rows)), threading.Event()
+        if seats not in self._compiled:
+            self._compiled[seats] = compile_scenario(self.scenario, seats)
+        compiled = self._compiled[seats]
+        limit = ticks_in_a_call(compiled, table, self.scenario.arena.lights.total)
 
         def work(worker: int) -> int:
             if (worker, seats) not in self._worlds:
                 self._worlds[worker, seats] = World(self.scenario, seats)
-            lanes, values = self._worlds[worker, seats].lanes, np.zeros((seats, 2 * cast.slots, LANES))
+            lanes, values = self._worlds[worker, seats].lanes, np.zeros((seats, 2 * table.slots, LANES))
             # An error or an interruption may have left bouts of an earlier batch in the lanes.
-            lanes.clock["begun"] = lanes.clock["running"] = lanes.clock["moved"] = lanes.robots["awake"] = 0
+            lanes.progress["begun"] = lanes.progress["running"] = lanes.progress["moved"] = lanes.robots["active"] = 0
             bouts, ticks = rows[worker::workers].ravel(), 0
-            while not abandoned.is_set():
-                ticks += checked_ticks(play(stage, cast, lanes, values, programme, bouts, limit))
-                if not lanes.clock["running"].any():
+            while not cancelled.is_set():
+                ticks += checked_ticks(play(compiled, table, lanes, values, batch, bouts, limit))
+                if not lanes.progress["running"].any():
                     break
             return ticks
 
+        if workers == 0:
+            return
         others = [self._threads.submit(work, worker) for worker in range(1, workers)]
         try:
-            self.ticks += (work(0) if workers else 0) + sum(other.result() for other in others)
+            self.ticks += work(0) + sum(other.result() for other in others)
         finally:
-            abandoned.set()
+            cancelled.set()
             # No world may be reused while a thread is still in it.
             wait(others)

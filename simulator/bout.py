@@ -3,31 +3,43 @@
 import math
 from collections.abc import Sequence
 from numbers import Integral, Real
-from typing import Any, Literal
+from typing import Any, Literal, cast
 
 import numpy as np
 
 from ..agents import Driver
-from ..agents.drivers import cast_of, driver_count
+from ..agents.body import possible_motion
+from ..agents.drivers import driver_count, driver_table
 from ..agents.lights import packed, uneaten
-from ..agents.robot import possible_motion
 from ..agents.state import OUTCOME, ROBOT, Status, first_lane
 from ..neat.genetics.activity import ACTIVITY
-from ..neat.jit.compile import Array, Records
-from ..neat.jit.simd import LANES
+from ..neat.jit.compile import Array, Integers
+from ..neat.jit.simd import LANES, filled
 from .scenario import Scenario
-from .tick import Programme, checked_ticks, play, ticks_in_a_call
-from .world import World, stage_of
+from .tick import BoutBatch, checked_ticks, play, ticks_in_a_call
+from .world import World, compile_scenario
 
 _Edit = tuple[int, Literal["steer", "take_over"], tuple[Any, ...]]
 """A tick, and a method that was called on it with its arguments."""
 
 
 class Bout:
-    """The very bout that `Simulator.play` scores for this trial. `drivers` are the player, then any opponent.
+    """One bout that you play a tick at a time. It gives exactly the result that `Simulator.play` gives.
 
-    `robots` and `values` are read-only arrays, ordered by seat, that change as the bout goes on. A copy of a bout,
-    or a pickled one, is independent and goes on exactly as the original would.
+    `drivers` lists the player and then any opponent, and a robot's place in that list is its seat. A driver is an
+    `agents.Brain`, the name of a script, or "manual" for a robot that you `steer`. `trial` is a whole number that
+    decides the random lights, starts and sensor noise.
+
+    A copy of a bout, or a pickled one, is independent, and goes on exactly as the original would.
+
+    ```python
+    from neatarena.simulator import Bout, Scenario
+
+    bout = Bout(Scenario(), ["forager"], trial=0)
+    while not bout.over:
+        bout.step()
+    print(bout.tick, bout.robots["outcome"]["lights"])
+    ```
     """
 
     def __init__(self, scenario: Scenario, drivers: Sequence[Driver], trial: int) -> None:
@@ -36,19 +48,22 @@ class Bout:
         if not (isinstance(trial, Integral) and 0 <= trial < 2**63):
             raise ValueError(f"a trial is a whole number from 0 to 2**63 - 1, not {trial!r:.40}")
         self.scenario, self.drivers, self.trial, seats = scenario, tuple(drivers), int(trial), len(drivers)
-        self._stage, self._world = stage_of(scenario, seats), World(scenario, seats, lanes=1)
+        self._compiled, self._world = compile_scenario(scenario, seats), World(scenario, seats, lanes=1)
         self._lanes, self._robots = self._world.lanes, np.zeros(seats, ROBOT)
         self._in_lane = first_lane(self._lanes.robots)
-        self._cast = cast_of(self.drivers, scenario.robot)
-        self._values = np.zeros((seats, 2 * self._cast.slots, LANES))
-        self._programme = Programme(
-            np.array([trial], np.int64),
+        self._table = driver_table(self.drivers, scenario.robot)
+        self._values = np.zeros((seats, 2 * self._table.slots, LANES))
+        self._batch = BoutBatch(
+            cast(Integers, np.array([trial], np.int64)),
             np.arange(seats)[None],
             np.zeros((1, seats), OUTCOME),
             np.zeros((1, 0, 3), np.float32),
             np.zeros(0, ACTIVITY),
         )
-        self._rows, self._limit = np.arange(1), ticks_in_a_call(self._stage, self._cast, len(self._lanes.lights))
+        self._rows, self._limit = (
+            cast(Integers, np.arange(1)),
+            ticks_in_a_call(self._compiled, self._table, len(self._lanes.lights)),
+        )
         self._edits: list[_Edit] = []
         self._play(0)
 
@@ -64,7 +79,7 @@ class Bout:
         self.step(last_tick - self.tick)
 
     def step(self, ticks: int = 1) -> None:
-        """Play on, unless the bout is over."""
+        """Play this many ticks, or fewer if the bout ends first. Once it is over, this does nothing."""
         if not isinstance(ticks, Integral):
             raise ValueError(f"ticks must be a whole number, not {ticks!r:.40}")
         for left in range(int(ticks), 0, -self._limit):
@@ -72,19 +87,21 @@ class Bout:
             if self.over:
                 break
 
-    def take_over(self, tick: int, robots: Records, lights: Records, values: Array | None = None) -> None:
-        """Go on from a moment of another bout, perhaps edited, instead of from the start.
+    def take_over(self, tick: int, robots: Array, lights: Array, values: Array | None = None) -> None:
+        """Jump to a moment of another bout, which you may have edited, and go on from there.
 
-        `robots`, `lights` and `values` are as the properties give them. The lights may not outnumber the
-        scenario's. Without `values`, networks start at rest.
+        `tick`, `robots`, `lights` and `values` have the form of the properties with those names. There may be no more
+        lights than the scenario has. Without `values`, all nodes of the networks start at 0.
         """
-        clock, (width, height) = self._lanes.clock, self.scenario.arena.size
+        progress, (width, height) = self._lanes.progress, self.scenario.arena.size
         inside = (robots["x"] >= 0) & (robots["x"] <= width) & (robots["y"] >= 0) & (robots["y"] <= height)
         values = np.zeros_like(self.values) if values is None else np.array(values, np.float64)
         numbers = [robots["heading"], robots["outcome"]["energy"], lights["x"], lights["y"], values]
         fitting = robots.shape == self._robots.shape and values.shape == self.values.shape
         if not fitting or len(lights) > len(self._lanes.lights):
-            raise ValueError("the robots, the lights or the values do not fit this bout")
+            raise ValueError(
+                "the robots or the values have another shape than in this bout, or there are too many lights"
+            )
         if not (inside & (abs(robots["advance"]) <= 1) & (abs(robots["turn"]) <= 1)).all():
             raise ValueError("a robot is outside the arena, or its advance or turn is not from -1 to 1")
         if not all(np.isfinite(each).all() for each in numbers):
@@ -92,51 +109,72 @@ class Bout:
         self._edits = [(0, "take_over", (tick, robots.copy(), lights.copy(), values))]
         self._in_lane[:], self._lanes.lights[:] = robots, packed(lights, len(self._lanes.lights))
         self._in_lane["driver"] = np.arange(len(robots))
-        self._in_lane["awake"] = robots["outcome"]["status"] == Status.ACTIVE
-        clock["tick"][0], clock["lights"][0], clock["running"][0], clock["moved"][0] = max(tick, 0), len(lights), 1, 1
-        self._values[:, : self._cast.slots, 0] = values
+        self._in_lane["active"] = robots["outcome"]["status"] == Status.ACTIVE
+        progress["tick"][0], progress["lights"][0], progress["running"][0], progress["moved"][0] = (
+            max(tick, 0),
+            len(lights),
+            1,
+            1,
+        )
+        self._values[:, : self._table.slots, 0] = values
         self._play(0)
 
     def steer(self, seat: int, advance: float, turn: float) -> None:
-        """Drive a manual robot. Both are shares of its top rates, and a positive turn is to the left."""
+        """Set the motors of the robot in `seat`, whose driver must be "manual". They stay so until the next call.
+
+        `advance` is a fraction of the top speed and `turn` is a fraction of the top rate of turning, each from -1 to 1.
+        A positive turn is to the left. A robot with wheels drives slower if it cannot do both, and one with steering
+        cannot reverse.
+        """
         if seat not in range(len(self.drivers)):
             raise ValueError(f"this bout has no seat {seat!r:.40}")
         if self.drivers[seat] != "manual":
-            raise ValueError(f'seat {seat} has a driver of its own; only the driver "manual" can be steered')
+            raise ValueError(f'seat {seat} has a driver of its own; only the driver "manual" can be adjusted_threshold')
         if not all(isinstance(share, Real) and math.isfinite(share) for share in (advance, turn)):
             raise ValueError(f"advance and turn must be finite numbers, not {advance!r:.40} and {turn!r:.40}")
         self._edits.append((self.tick, "steer", (seat, advance, turn)))
         robot = self._in_lane[seat]
         if robot["outcome"]["status"] == Status.ACTIVE:
-            robot["advance"], robot["turn"] = possible_motion(self._stage.body, float(advance), float(turn))
+            motion = possible_motion(self.scenario.robot.drive == "wheels", filled(float(advance)), filled(float(turn)))
+            robot["advance"], robot["turn"] = motion[0][0], motion[1][0]
             self._robots[:] = self._in_lane
 
     def _play(self, ticks: int) -> None:
-        checked_ticks(play(self._stage, self._cast, self._lanes, self._values, self._programme, self._rows, ticks))
+        checked_ticks(play(self._compiled, self._table, self._lanes, self._values, self._batch, self._rows, ticks))
         self._robots[:] = self._in_lane
 
     @property
     def tick(self) -> int:
-        return int(self._lanes.clock["tick"][0])
+        """The number of ticks that have been played."""
+        return int(self._lanes.progress["tick"][0])
 
     @property
     def over(self) -> bool:
-        return not self._lanes.clock["running"][0]
+        """True once the bout has ended."""
+        return not self._lanes.progress["running"][0]
 
     @property
     def robots(self) -> Array:
-        """A `ROBOT` record for each seat."""
+        """The robots, as a read-only structured array of shape (seats,). It changes as the bout goes on.
+
+        `x` and `y` are in metres, and `heading` is in radians anticlockwise from the x axis. `advance` and `turn` are
+        the motor settings, as in `steer`. `clearance` is the gap to the nearest wall or robot, in metres. `outcome`
+        holds the score so far, with the fields of `Results.own`.
+        """
         return _read_only(self._robots)
 
     @property
     def lights(self) -> Array:
-        """The `x`, `y` and `number` of each light that is left."""
+        """The lights that are left, as a structured array with `x` and `y` in metres, and each light's `number`."""
         return _read_only(uneaten(self._lanes.lights))
 
     @property
     def values(self) -> Array:
-        """(seats, slots): the last tick's sensor readings, then the network's outputs and hidden nodes."""
-        return _read_only(self._values[:, : self._cast.slots, 0])
+        """The node values of the last tick, as a read-only array of shape (seats, nodes) that changes with each tick.
+
+        Each row has the sensor readings, then the network's outputs, then its hidden nodes.
+        """
+        return _read_only(self._values[:, : self._table.slots, 0])
 
 
 def _read_only(array: Array) -> Array:

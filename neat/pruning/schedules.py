@@ -1,4 +1,4 @@
-"""When to prune. A schedule sets each species' direction for the children that it is about to have."""
+"""When to prune. A schedule decides for each species whether its next children grow, are pruned, or both."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -6,32 +6,58 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
-from ..jit.compile import Array, Records
+from ..jit.compile import Array
 from ..jit.random import derive_seed
 from ..sections import Amount, Count, PositiveCount, Section
 
 Strategy = Literal["none", "threshold", "random", "stagprune", "blended", "phased", "adaptive"]
 
 _SHORTEST_PRUNING = 10
+_GENERATIONS_WITHOUT_NEW_FLOOR = 3
 
 
 class PruningSettings(Section):
+    """Pruning deletes nodes and links during evolution, to keep networks small. In each generation a species is
+    growing or pruning. Its children then gain or lose genes at the rates `mutation.add_node` and
+    `mutation.add_link`.
+    """
+
     strategy: Strategy = "none"
-    """When genomes prune instead of growing."""
+    """When species prune. `none`: never. `threshold`: after `warmup` generations, a coin toss every `period`
+    generations decides for the whole population. `random`: a coin toss decides in every generation. `stagprune`: a
+    species switches when it stops improving (see `patience`). `blended`: every child can both gain and lose genes.
+    `phased`: the population prunes when its networks have grown by `margin` links. `adaptive`: a species prunes
+    while its members have more links, on average, than the fittest genome.
+    """
     warmup: Count = 5
-    """threshold: generations of growth before the first coin is tossed (alpha)."""
+    """For the `threshold` strategy: the generation after which the first coin is tossed, also called alpha. Until
+    then, all species grow.
+    """
     period: PositiveCount = 5
-    """threshold: generations between tosses (beta)."""
+    """For the `threshold` strategy: the number of generations from one coin toss to the next, also called beta."""
     patience: PositiveCount = 7
-    """stagprune: a species switches direction after this many stagnant generations, and is removed after twice that."""
+    """For the `stagprune` strategy: a species switches between growing and pruning after this many generations
+    without progress, and is removed after twice as many.
+    """
     margin: Amount = 5.0
-    """phased: pruning starts when mean links pass the last floor by this much."""
+    """For the `phased` strategy: pruning starts when the mean number of links in a genome is more than this far
+    above its lowest value in the last pruning phase (or, at first, its starting value). Pruning lasts at least 10
+    generations, and ends when the mean has reached no new low for 3.
+    """
     choose: Literal["random", "magnitude", "saliency"] = "random"
-    """Which node or link goes: any, one with small weights, or one with little measured effect."""
+    """Which link or hidden node is deleted. `random`: any one. `magnitude`: most likely a link with a small weight.
+    `saliency`: most likely a link with a small effect, measured as abs(weight) × the standard deviation of its
+    source's values during scoring. A node counts as the sum of its outgoing links.
+    """
     delete: Literal["both", "nodes", "links"] = "both"
-    """What may be deleted."""
+    """What pruning may delete: only hidden `nodes`, only `links`, or `both`. A hidden node that no longer leads to
+    any output is always removed as well.
+    """
     scale_rates: bool | None = False
-    """Slow structural change as mean fitness nears the top of its range; null: on, unless strategy is none."""
+    """If true, nodes and links are added and deleted less often as fitness rises. Both rates are multiplied by 1 -
+    (mean fitness - lowest) / (highest - lowest), kept between 0.1 and 1, where lowest and highest are the ends of
+    the task's range of fitness. With null this is on, unless `strategy` is `none`.
+    """
 
 
 @dataclass
@@ -42,63 +68,68 @@ class Phase:
     since: int = 0
     """The generation in which the direction last changed."""
     floor: float | None = None
-    """The fewest mean links of the last pruning phase."""
+    """The lowest mean number of links in the last pruning phase, which was reached in `floor_generation`."""
     floor_generation: int = 0
 
 
-class Outlook(NamedTuple):
-    """What a schedule may look at."""
+class ScheduleInput(NamedTuple):
+    """The generation that was just scored, as a schedule sees it."""
 
     seed: int
     generation: int
-    """The generation that was just scored, from 1."""
+    """Its number, counted from 1."""
     links: Array
-    """Like `fitness` and `membership`, for each genome."""
+    """The number of enabled links of each genome."""
     fitness: Array
     membership: Array
-    species: Records
+    """The index in `species` of each genome's species."""
+    species: Array
 
 
-def _none(phase: Phase, outlook: Outlook, settings: PruningSettings) -> None:
-    _direct(outlook.species, pruning=False)
+def _none(phase: Phase, scored: ScheduleInput, settings: PruningSettings) -> None:
+    _set_direction(scored.species, pruning=False)
 
 
-def _threshold(phase: Phase, outlook: Outlook, settings: PruningSettings) -> None:
-    _direct(outlook.species, _coin(outlook, settings.warmup, settings.period))
+def _threshold(phase: Phase, scored: ScheduleInput, settings: PruningSettings) -> None:
+    _set_direction(scored.species, _coin_toss(scored, settings.warmup, settings.period))
 
 
-def _random(phase: Phase, outlook: Outlook, settings: PruningSettings) -> None:
-    _direct(outlook.species, _coin(outlook, warmup=1, period=1))
+def _random(phase: Phase, scored: ScheduleInput, settings: PruningSettings) -> None:
+    _set_direction(scored.species, _coin_toss(scored, warmup=1, period=1))
 
 
-def _stagprune(phase: Phase, outlook: Outlook, settings: PruningSettings) -> None:
-    stagnant = outlook.species["stagnant"]
+def _stagprune(phase: Phase, scored: ScheduleInput, settings: PruningSettings) -> None:
+    stagnant = scored.species["stagnant"]
     turning = (stagnant > 0) & (stagnant % settings.patience == 0)
-    _direct(outlook.species, outlook.species["pruning"] ^ turning)
+    _set_direction(scored.species, scored.species["pruning"] ^ turning)
 
 
-def _blended(phase: Phase, outlook: Outlook, settings: PruningSettings) -> None:
-    outlook.species["growing"] = outlook.species["pruning"] = True
+def _blended(phase: Phase, scored: ScheduleInput, settings: PruningSettings) -> None:
+    scored.species["growing"] = scored.species["pruning"] = True
 
 
-def _phased(phase: Phase, outlook: Outlook, settings: PruningSettings) -> None:
-    now, links = outlook.generation, float(outlook.links.mean())
+def _phased(phase: Phase, scored: ScheduleInput, settings: PruningSettings) -> None:
+    now, links = scored.generation, float(scored.links.mean())
     if phase.floor is None or (phase.pruning and links < phase.floor):
         phase.floor, phase.floor_generation = links, now
     elif not phase.pruning and links > phase.floor + settings.margin:
         phase.pruning, phase.since, phase.floor, phase.floor_generation = True, now, links, now
-    elif phase.pruning and now - phase.since >= _SHORTEST_PRUNING and now - phase.floor_generation >= 3:
+    elif (
+        phase.pruning
+        and now - phase.since >= _SHORTEST_PRUNING
+        and now - phase.floor_generation >= _GENERATIONS_WITHOUT_NEW_FLOOR
+    ):
         phase.pruning, phase.since = False, now
-    _direct(outlook.species, phase.pruning)
+    _set_direction(scored.species, phase.pruning)
 
 
-def _adaptive(phase: Phase, outlook: Outlook, settings: PruningSettings) -> None:
-    """A species prunes while it is larger than the fittest genome: its extra links have not paid their way."""
-    mean_links = np.bincount(outlook.membership, outlook.links) / outlook.species["size"]
-    _direct(outlook.species, mean_links > outlook.links[outlook.fitness.argmax()])
+def _adaptive(phase: Phase, scored: ScheduleInput, settings: PruningSettings) -> None:
+    """A species prunes while it has more links than the fittest genome, since the extra ones have not helped."""
+    mean_links = np.bincount(scored.membership, scored.links) / scored.species["size"]
+    _set_direction(scored.species, mean_links > scored.links[scored.fitness.argmax()])
 
 
-SCHEDULES: dict[Strategy, Callable[[Phase, Outlook, PruningSettings], None]] = {
+SCHEDULES: dict[Strategy, Callable[[Phase, ScheduleInput, PruningSettings], None]] = {
     "none": _none,
     "threshold": _threshold,
     "random": _random,
@@ -109,27 +140,33 @@ SCHEDULES: dict[Strategy, Callable[[Phase, Outlook, PruningSettings], None]] = {
 }
 
 
-def _direct(species: Records, pruning: bool | Array) -> None:
+def _set_direction(species: Array, pruning: bool | Array) -> None:
     species["pruning"] = pruning
     species["growing"] = ~species["pruning"]
 
 
-def _coin(outlook: Outlook, warmup: int, period: int) -> bool:
-    """One toss for each period after the warm-up."""
-    toss = (outlook.generation - warmup) // period
-    return toss >= 0 and derive_seed(outlook.seed, "direction", toss) % 2 == 1
+def _coin_toss(scored: ScheduleInput, warmup: int, period: int) -> bool:
+    """Whether to prune. The answer is False during the warm-up, and then drawn anew for each period."""
+    toss = (scored.generation - warmup) // period
+    return toss >= 0 and derive_seed(scored.seed, "direction", toss) % 2 == 1
 
 
 def stagnation_limits(settings: PruningSettings, usual: int, best: int | None) -> tuple[int, int]:
-    """After how many stagnant generations a species is removed, and after how many the one with the best genome."""
+    """The stagnant generations after which a species is removed: the usual limit, and that for the best species."""
     if settings.strategy == "stagprune":
         return 2 * settings.patience, 2 * settings.patience
     return usual, best or usual
 
 
-def scale_rates(species: Records, settings: PruningSettings, fitness_range: tuple[float, float]) -> None:
-    """Slow structural change where mean fitness is high: each species' own under stagprune, else the whole's."""
-    if not (settings.strategy != "none" if settings.scale_rates is None else settings.scale_rates):
+def scale_rates(species: Array, settings: PruningSettings, fitness_range: tuple[float, float]) -> None:
+    """Set each species' factor on the rates of adding and deleting genes, which falls as mean fitness rises.
+
+    Under `stagprune` each species goes by its own mean fitness. Otherwise all go by the population's.
+    """
+    enabled = settings.scale_rates
+    if enabled is None:
+        enabled = settings.strategy != "none"
+    if not enabled:
         species["rate_scale"] = 1.0
         return
     by_species = settings.strategy == "stagprune"
