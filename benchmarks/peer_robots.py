@@ -77,8 +77,8 @@ def peer_config(config: lab.Config, seed: int) -> Any:
     text = CONFIG.format(
         population=config.population,
         seed=seed,
-        inputs=len(config.input_names),
-        outputs=len(config.output_names),
+        inputs=len(config.task.input_names),
+        outputs=len(config.task.output_names),
         feed_forward=not config.network.recurrent,
         activation="sigmoid" if config.problem == "xor" else "tanh",
         attributes="".join(ATTRIBUTE.format(*row) for row in rows),
@@ -102,7 +102,7 @@ class Robot:
 class Arena:
     """One space, reused for every bout. Walls of an empty room are plain arithmetic, which beats a query."""
 
-    def __init__(self, task: lab.Problem) -> None:
+    def __init__(self, task: lab.Solo | lab.Contest) -> None:
         self.task, self.ticks, self.asking = task, 0, None
         self.space, self.discs = build_space(task, 2 if task.problem == "contest" else 1)
         for disc in self.discs:
@@ -210,8 +210,14 @@ class Arena:
         return robots[0].lights
 
 
-def is_plain(task: lab.Problem) -> bool:
-    plain = lab.load_config("paper-light-seeking")
+def robot_task(config: lab.Config) -> lab.Solo | lab.Contest:
+    task = config.task
+    assert isinstance(task, lab.Solo | lab.Contest)
+    return task
+
+
+def is_plain(task: lab.Solo | lab.Contest) -> bool:
+    plain = robot_task(lab.load_config("paper-light-seeking"))
     return (task.problem, task.robot, task.rules, task.arena.walls) == ("solo", plain.robot, plain.rules, ())
 
 
@@ -266,11 +272,11 @@ def copy_genes(ours: Genome, theirs: Any, settings: Any) -> None:
 
 def ticks_per_second(config: lab.Config, seconds: float, seed: int = 1, ancestor: Genome | None = None) -> float:
     """Evolve with neat-python, breeding included, for whole generations until the time is up."""
-    plain = is_plain(config.task)
+    plain = is_plain(robot_task(config))
     if plain and not ancestor:
         # The task needs no memory, and neat-python runs feed-forward networks faster.
         config = config.model_copy(update={"network": config.network.model_copy(update={"recurrent": False})})
-    settings, arena = peer_config(config, seed), (PlainArena if plain else Arena)(config.task)
+    settings, arena = peer_config(config, seed), (PlainArena if plain else Arena)(robot_task(config))
     build = (neat.nn.RecurrentNetwork if config.network.recurrent else neat.nn.FeedForwardNetwork).create
     populations = [neat.Population(settings) for _ in arena.discs]
     for genome in populations[0].population.values() if ancestor else ():

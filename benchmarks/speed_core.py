@@ -11,10 +11,11 @@ import numpy as np
 from measuring import print_table, seconds
 
 from neatarena import lab, neat
-from neatarena.lab.problems.xor import XOR
+from neatarena.lab.problems.xor import Xor
 
 CASES = [((0.0, 0.0), 0.0), ((0.0, 1.0), 1.0), ((1.0, 0.0), 1.0), ((1.0, 1.0), 0.0)]
 GENERATIONS = 30
+XOR = Xor.table
 SIZES = 150, 1000, 10_000
 
 

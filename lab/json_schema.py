@@ -10,7 +10,7 @@ from ..arenas import Arena
 from . import catalogue
 from .config.model import Config
 from .errors import InputError, suggestion
-from .studies.design import StudyFile
+from .studies.study_file import StudyFile
 
 Schema = dict[str, Any]
 

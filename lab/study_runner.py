@@ -6,26 +6,26 @@ from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, suppress
 from dataclasses import dataclass
 from pathlib import Path
-from typing import NamedTuple, cast
+from typing import Annotated, NamedTuple, cast
 
 from ..simulator.batch import available_cores
-from .arguments import checked
+from .arguments import A_FUNCTION, AnyPath, MustBe, PositiveCount, checked
 from .config.load import Overrides
 from .errors import InputError
+from .io.fallback_file import write_or_fall_back
 from .io.files import PathLike
 from .io.signals import stop_requests
-from .io.spare_names import write_or_spare
 from .reports import Report, report
 from .runs.warm_up import compile_for
-from .studies.agenda import cross_play_due, runs_due
-from .studies.dispatch import Workers, dispatch, log
 from .studies.engine import engine_name
+from .studies.folder import locate, writing
 from .studies.jobs import CrossPlayJob, Failure, Job, Outcome
 from .studies.local import LocalWorkers
-from .studies.opening import locate, writing
+from .studies.pending_jobs import pending_cross_play, pending_runs
 from .studies.plan import Plan
 from .studies.results import RUNS_FILE, runs_csv
 from .studies.store import Points, RunResult, StudyStore
+from .studies.workers import Workers, log, run_jobs
 
 
 class StudyProgress(NamedTuple):
@@ -63,7 +63,8 @@ class StudyInterrupted(KeyboardInterrupt):
         return f"{summary.finished:,} of {summary.runs:,} runs are saved; to go on, give {summary.folder} to lab.study"
 
 
-Observer = Callable[[StudyProgress], None]
+Observer = Annotated[Callable[[StudyProgress], None], A_FUNCTION]
+Address = Annotated[str, MustBe("a scheduler's address")]
 
 
 @checked
@@ -71,10 +72,10 @@ def study(
     source: PathLike,
     overrides: Overrides = (),
     *,
-    seeds: int | None = None,
-    out: PathLike | None = None,
-    workers: int | None = None,
-    cluster: str | None = None,
+    seeds: PositiveCount | None = None,
+    out: AnyPath | None = None,
+    workers: PositiveCount | None = None,
+    cluster: Address | None = None,
     observer: Observer | None = None,
 ) -> StudySummary:
     """Run what is missing of a built-in study, a study file or a study folder, and write its report.
@@ -90,7 +91,7 @@ def study(
             try:
                 failed = _work(plan, store, pool, stop, observer)
             finally:
-                data = write_or_spare(folder / RUNS_FILE, runs_csv(plan, store))
+                data = write_or_fall_back(folder / RUNS_FILE, runs_csv(plan, store))
         finished = sum(
             store.has_run(number, seed)
             for experiment in plan.experiments
@@ -122,15 +123,19 @@ def _workers(plan: Plan, count: int | None, cluster: str | None) -> AbstractCont
 def _work(plan: Plan, store: StudyStore, pool: Workers, stop: threading.Event, observer: Observer) -> int:
     """Returns how many jobs failed."""
     failed = 0
-    stages: dict[str, Callable[[Plan, StudyStore], Iterator[Job]]] = {"runs": runs_due, "cross-play": cross_play_due}
-    for stage, due in stages.items():
-        if stop.is_set() or not (total := sum(1 for _ in due(plan, store))):
+    stages: dict[str, Callable[[Plan, StudyStore], Iterator[Job]]] = {
+        "runs": pending_runs,
+        "cross-play": pending_cross_play,
+    }
+    for stage, pending in stages.items():
+        if stop.is_set() or not (total := sum(1 for _ in pending(plan, store))):
             continue
         began = time.monotonic()
         observer(StudyProgress(stage, 0, total, None))
-        for done, (job, outcome) in enumerate(dispatch(pool, due(plan, store), stop), 1):
+        for done, (job, outcome) in enumerate(run_jobs(pool, pending(plan, store), stop), 1):
             _save(store, job, outcome)
-            failed += isinstance(outcome, Failure)
+            if isinstance(outcome, Failure):
+                failed += 1
             observer(StudyProgress(stage, done, total, (time.monotonic() - began) / done * max(total - done, 0)))
     return failed
 

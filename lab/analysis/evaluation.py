@@ -2,11 +2,10 @@
 
 from dataclasses import dataclass
 
-from ..arguments import checked
+from ..arguments import FitnessFunction, PositiveCount, Seed, TrialCount, checked
 from ..champions.file import Engine
 from ..config.load import TaskLike
 from ..problems.base import Problem
-from ..problems.fitness_function import BoutFitness
 from ..runs.lookup import ChampionLike
 from .matchups import matchup
 
@@ -55,10 +54,10 @@ def evaluate(
     player: ChampionLike,
     task: TaskLike | Problem | None = None,
     vs: ChampionLike | None = None,
-    trials: int | None = None,
-    seed: int | None = None,
-    workers: int | None = None,
-    fitness: BoutFitness | None = None,
+    trials: TrialCount | None = None,
+    seed: Seed | None = None,
+    workers: PositiveCount | None = None,
+    fitness: FitnessFunction | None = None,
 ) -> Evaluation:
     """With only a champion given, this repeats the trials behind its stored fitness."""
     match = matchup(player, task, vs, trials, seed, fitness)

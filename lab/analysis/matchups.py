@@ -6,14 +6,13 @@ from typing import Any
 
 from ...agents import SCRIPTS, Driver, Script
 from ...simulator import Bout, trial_seeds
-from ..arguments import checked
+from ..arguments import Count, FitnessFunction, PositiveCount, Seed, TrialCount, checked
 from ..champions.file import Champion
 from ..config.load import TaskLike, load_config
 from ..errors import InputError
 from ..io.files import CHAMPION_FILE, as_name
 from ..problems.base import Problem
 from ..problems.fitness_function import BoutFitness
-from ..problems.robots import RobotProblem
 from ..runs.lookup import ChampionLike, load_champion
 
 DEFAULT_TRIALS = 1000
@@ -60,14 +59,14 @@ class Matchup:
         return sentences
 
     @checked
-    def bout(self, trial: int = 0) -> Bout:
+    def bout(self, trial: Count = 0) -> Bout:
         """One of the bouts that `evaluate` scores, counted from 0."""
         if not self.task.scenario:
             raise InputError(f"the problem {self.task.problem} has no arena, so it has no bouts")
         return Bout(self.task.scenario, self.drivers, int(trial_seeds(1, self.seed, "test")[0]) + trial)
 
     @checked
-    def typical_trial(self, among: int = 101) -> int:
+    def typical_trial(self, among: PositiveCount = 101) -> int:
         """Of the first scored bouts, the one with the player's median fitness. Any single one is mostly luck."""
         return self.task.scorer(workers=1).typical_trial(self.drivers, self.seed, min(self.trials, among))
 
@@ -81,15 +80,15 @@ def matchup(
     player: ChampionLike,
     task: TaskLike | Problem | None = None,
     vs: ChampionLike | None = None,
-    trials: int | None = None,
-    seed: int | None = None,
-    fitness: BoutFitness | None = None,
+    trials: TrialCount | None = None,
+    seed: Seed | None = None,
+    fitness: FitnessFunction | None = None,
 ) -> Matchup:
     """What is left out is as it was for the player's stored score. Raises InputError if they cannot play."""
-    first, second = _player(player, fitness), None if vs is None else _player(vs, fitness)
+    first = _player(player, fitness)
+    second = None if vs is None else _player(vs, fitness)
     if task is None:
-        tasks = [each.champion.task for each in (first, second) if each and each.champion]
-        task = tasks[0] if tasks else "coevolution" if second else "light-seeking"
+        task = _default_task(first, second)
     if not isinstance(task, Problem):
         task = load_config(task).task
     if second is None and task.default_opponent:
@@ -99,9 +98,18 @@ def matchup(
         _check_fit(each, task)
     task.check_players(len(players))
     stored = first.champion.score if first.champion else None
-    seed = seed if seed is not None else stored.seed if stored else 0
+    if seed is None:
+        seed = stored.seed if stored else 0
     trials = trials or (stored.trials if stored else DEFAULT_TRIALS)
     return Matchup(task, first, second, seed, trials if task.has_trials else 1)
+
+
+def _default_task(first: Player, second: Player | None) -> Problem | str:
+    """The task of the first player that is a champion. Scripted drivers have none, so they get a preset."""
+    for player in (first, second):
+        if player and player.champion:
+            return player.champion.task
+    return "coevolution" if second else "light-seeking"
 
 
 def _player(source: ChampionLike, fitness: BoutFitness | None = None) -> Player:
@@ -111,19 +119,28 @@ def _player(source: ChampionLike, fitness: BoutFitness | None = None) -> Player:
         if str(source).lower() == script:
             return Player(script, script)
     path = Path(as_name(source, "champion"))
-    return Player(
-        (path.parent.name if path.name == CHAMPION_FILE else "") or path.name.removesuffix(".json") or "champion",
-        load_champion(source, fitness),
-    )
+    name = path.name.removesuffix(".json")
+    if path.name == CHAMPION_FILE and path.parent.name:
+        name = path.parent.name
+    return Player(name or "champion", load_champion(source, fitness))
 
 
 def _check_fit(player: Player, task: Problem) -> None:
-    own = player.champion.task if player.champion else None
-    purpose = own.purpose if own else RobotProblem.purpose
-    if purpose != task.purpose:
-        raise InputError(f"{player.name} {purpose}, but this task needs one that {task.purpose}")
-    if own and own.output_names != task.output_names:
+    if not player.champion:
+        if not task.scenario:
+            raise InputError(f"{player.name} drives a robot, but this task needs one that {task.purpose}")
+        return
+    own = player.champion.task
+    if own.purpose != task.purpose:
+        raise InputError(f"{player.name} {own.purpose}, but this task needs one that {task.purpose}")
+    if own.output_names != task.output_names:
         raise InputError(
             f"{player.name} has the outputs {', '.join(own.output_names)}, "
-            f"but this task's robot takes {', '.join(task.output_names)}"
+            f"but this task needs the outputs {', '.join(task.output_names)}"
+        )
+    # A robot's brain brings its own sensors. Any other network gets its inputs from the task.
+    if not task.scenario and own.input_names != task.input_names:
+        raise InputError(
+            f"{player.name} has the inputs {', '.join(own.input_names)}, "
+            f"but this task gives the inputs {', '.join(task.input_names)}"
         )

@@ -7,11 +7,11 @@ import numpy as np
 
 from ...neat import Genome
 from ...neat.jit.compile import Array
-from ..arguments import checked
+from ..arguments import FitnessFunction, PositiveCount, ProgressFunction, Seed, Share, checked
 from ..champions.file import Champion
 from ..champions.score import tested_champion
 from ..problems.fitness_function import BoutFitness, function_needed
-from ..problems.scorer import Progress, Scorer
+from ..problems.scorer import Scorer
 from ..runs.lookup import ChampionLike, load_champion
 
 
@@ -36,11 +36,11 @@ class Refinement:
 @checked
 def polish(
     source: ChampionLike,
-    steps: int = 200,
-    seed: int = 0,
-    workers: int | None = None,
-    progress: Progress | None = None,
-    fitness: BoutFitness | None = None,
+    steps: PositiveCount = 200,
+    seed: Seed = 0,
+    workers: PositiveCount | None = None,
+    progress: ProgressFunction | None = None,
+    fitness: FitnessFunction | None = None,
 ) -> Refinement:
     """Improve the weights alone: by exact gradients for XOR, by CMA-ES for robots. The result is never worse.
 
@@ -56,11 +56,11 @@ def polish(
 @checked
 def minimize(
     source: ChampionLike,
-    tolerance: float = 0.005,
-    seed: int = 0,
-    workers: int | None = None,
-    progress: Progress | None = None,
-    fitness: BoutFitness | None = None,
+    tolerance: Share = 0.005,
+    seed: Seed = 0,
+    workers: PositiveCount | None = None,
+    progress: ProgressFunction | None = None,
+    fitness: FitnessFunction | None = None,
 ) -> Refinement:
     """Cut nodes and links, polishing as needed, while no more than a share `tolerance` of the fitness is lost.
 

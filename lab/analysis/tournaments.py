@@ -1,6 +1,5 @@
 """Whether coevolution made progress: the generations' champions against each other."""
 
-from collections.abc import Callable
 from pathlib import Path
 from statistics import NormalDist
 from typing import Annotated, Literal, Self
@@ -9,14 +8,14 @@ import numpy as np
 from pydantic import Field, ValidationError, model_validator
 
 from ...neat.jit.compile import Array
-from ...neat.sections import PositiveCount, Rate, Section
+from ...neat.sections import Rate, Section
 from ...simulator import trial_seeds
-from ..arguments import checked
+from ..arguments import AnyPath, FitnessFunction, PositiveCount, ProgressFunction, TrialCount, checked
 from ..config.load import as_of
 from ..config.model import Seed
 from ..errors import InputError
-from ..io.files import PathLike, check_writable, read_bytes, write_whole
-from ..problems.fitness_function import BoutFitness, function_needed
+from ..io.files import check_writable, read_bytes, write_whole
+from ..problems.fitness_function import function_needed
 from ..runs.reader import RunReader
 
 FILE_NAME = "tournament.json"
@@ -85,7 +84,8 @@ class Tournament(Section):
         wins, cycles = self._clear_wins(), []
         for first, second in zip(*np.nonzero(np.triu(wins)), strict=True):
             thirds = np.flatnonzero((wins[second] & wins[:, first])[first:])
-            cycles += [tuple(self.generations[at] for at in (first, second, first + third)) for third in thirds[:1]]
+            if len(thirds):
+                cycles.append(tuple(self.generations[at] for at in (first, second, first + thirds[0])))
         return cycles
 
     def _clear_wins(self) -> Array:
@@ -94,13 +94,13 @@ class Tournament(Section):
 
 @checked
 def tournament(
-    run: PathLike,
-    sample: int | None = SAMPLE,
-    trials: int = TRIALS,
-    workers: int | None = None,
-    progress: Callable[[float], None] | None = None,
+    run: AnyPath,
+    sample: PositiveCount | None = SAMPLE,
+    trials: TrialCount = TRIALS,
+    workers: PositiveCount | None = None,
+    progress: ProgressFunction | None = None,
     save: bool = True,
-    fitness: BoutFitness | None = None,
+    fitness: FitnessFunction | None = None,
 ) -> Tournament:
     """Play a sample of a run's generations, or with None all. The result is saved in its folder.
 
@@ -137,7 +137,7 @@ def tournament(
 
 
 @checked
-def read_tournament(run: PathLike) -> Tournament | None:
+def read_tournament(run: AnyPath) -> Tournament | None:
     """The last tournament that was played on a run, if any."""
     path = Path(run) / FILE_NAME
     try:

@@ -77,7 +77,8 @@ def _with_changes(config: Config, added: Iterable[tuple[int, Document]]) -> Conf
         now, difference = _changed(now, change)
         # The length of a run changes nothing within it, so it is not a change to record.
         difference.pop("generations", None)
-        changes += [Change(generation=generation, set=difference)] if difference else []
+        if difference:
+            changes.append(Change(generation=generation, set=difference))
     return config.model_copy(update={"changes": tuple(changes), "generations": now.generations})
 
 
@@ -87,10 +88,11 @@ def _changed(before: Config, change: Document) -> tuple[Config, dict[str, Any]]:
     after = validated(Config, document)
     difference = _difference(before.as_data(), after.as_data())
     fixed = [(name,) for name in _FIXED if name in difference]
-    fixed += [("robot", "sensors")] * (before.task.input_names != after.task.input_names)
-    fixed += [("robot", "drive")] * (before.task.output_names != after.task.output_names)
+    if not fixed and (key := before.task.key_that_changes_network(after.task)):
+        fixed.append(key)
     fixed += [("network", name) for name in ("recurrent", "output_activation") if name in difference.get("network", ())]
-    for key in fixed:
+    if fixed:
+        key = fixed[0]
         raise InputError(f"{document.place_of(key)}: {dotted(key)} cannot change during a run; start a new one")
     return after, difference
 
@@ -104,9 +106,9 @@ def _difference(before: dict[str, Any], after: dict[str, Any]) -> dict[str, Any]
 
 
 def documents_of(overrides: Overrides | list[Document]) -> list[Document]:
-    items: list[Any] = (
-        [overrides] if isinstance(overrides, str) or not isinstance(overrides, Iterable) else [*overrides]
-    )
+    items: list[Any] = [overrides]
+    if isinstance(overrides, Iterable) and not isinstance(overrides, str):
+        items = list(overrides)
     for item in items:
         if not isinstance(item, str | Document):
             raise InputError(f"overrides are a list of KEY=VALUE or a dict by key, so {item!r:.40} cannot be one")
@@ -135,9 +137,9 @@ def _read_task(name: str) -> tuple[Path, Document]:
 def _read(path: Path) -> Document:
     """A built-in file has no places, so that an error points at what the user wrote."""
     document = read_document(path)
-    return (
-        Document(document.data) if path in (*catalogue.presets().values(), *catalogue.arenas().values()) else document
-    )
+    if path in (*catalogue.presets().values(), *catalogue.arenas().values()):
+        return Document(document.data)
+    return document
 
 
 def _with_preset(document: Document, folder: Path) -> Document:

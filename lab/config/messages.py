@@ -1,10 +1,11 @@
-"""Typing a document by a settings model, with errors that give the place, the key and the cause."""
+"""Checking a document against a settings model, with errors that give the place, the key and the cause."""
 
 import itertools
 import re
 from collections.abc import Iterator
+from decimal import Decimal
 from pathlib import Path
-from typing import Any, TypeVar, get_args, get_origin
+from typing import Any, Literal, TypeVar, get_args, get_origin
 
 from pydantic import BaseModel, ValidationError
 from pydantic.fields import FieldInfo
@@ -19,11 +20,26 @@ from .parse import Document, Key, dotted, split_key
 Model = TypeVar("Model", bound=BaseModel)
 
 _UNKNOWN_KEY = ("extra_forbidden", "invalid_key")
+_EXPECTED = {
+    "greater_than": "greater than {gt}",
+    "greater_than_equal": "greater than or equal to {ge}",
+    "less_than": "less than {lt}",
+    "less_than_equal": "less than or equal to {le}",
+    "finite_number": "a finite number",
+    "string_too_long": "text of at most {max_length} characters",
+    "string_type": "text",
+    "tuple_type": "a list",
+    **dict.fromkeys(("float_type", "float_parsing"), "a valid number"),
+    **dict.fromkeys(("int_type", "int_parsing", "int_from_float"), "a whole number"),
+    **dict.fromkeys(("bool_type", "bool_parsing"), "true or false"),
+    **dict.fromkeys(("dict_type", "model_attributes_type"), "a section of `key: value` lines"),
+}
+"""What a value should have been, by the type of pydantic's error. The braces name entries of the error's `ctx`."""
 
 
 def validated(model: type[Model], document: Document) -> Model:
     try:
-        return model.model_validate(_tidied(model, document.data, (), document))
+        return model.model_validate(_normalized(model, document.data, (), document))
     except ValidationError as failure:
         # A misspelt key is the likely cause of any other error.
         error = min(failure.errors(), key=lambda error: error["type"] not in _UNKNOWN_KEY)
@@ -37,7 +53,7 @@ def validated_in_store(model: type[Model], data: Any, store: Path) -> Model:
     return validated(model, Document(data, {(): f"{store} is damaged"}))
 
 
-def _tidied(model: type[BaseModel], data: Any, key: Key, document: Document) -> Any:
+def _normalized(model: type[BaseModel], data: Any, key: Key, document: Document) -> Any:
     """Drop the sections that were left empty, and refuse a count of 1.000, which pydantic would take for 1."""
     if not isinstance(data, dict):
         return data
@@ -49,9 +65,9 @@ def _tidied(model: type[BaseModel], data: Any, key: Key, document: Document) -> 
         value, annotation, inner = data[name], fields[name].annotation, (*key, name)
         section = inner_model(annotation)
         if section and get_origin(annotation) is dict and isinstance(value, dict):
-            tidy[name] = {each: _tidied(section, value[each], (*inner, each), document) for each in value}
+            tidy[name] = {each: _normalized(section, value[each], (*inner, each), document) for each in value}
         elif section:
-            tidy[name] = _tidied(section, value, inner, document)
+            tidy[name] = _normalized(section, value, inner, document)
             if value is None:
                 del tidy[name]
         elif _is_whole(annotation) and isinstance(value, str) and re.fullmatch(r"[1-9]\d{0,2}\.000", value):
@@ -72,28 +88,30 @@ def _fields(model: type[BaseModel]) -> dict[str, FieldInfo]:
 
 
 def _explained(model: type[BaseModel], error: ErrorDetails) -> tuple[Key, str]:
-    location, value, kind = error["loc"], error["input"], error["type"]
+    """The key at fault, and what is wrong with it."""
+    location, value, kind, context = error["loc"], error["input"], error["type"], error.get("ctx", {})
     # pydantic puts a sensor's kind into the location, after its number.
     tags = [at for at in range(2, len(location)) if location[at - 2] == "sensors" and location[at] in SENSOR_MODELS]
     key: Key = tuple(part for at, part in enumerate(location) if at not in tags)
+    sensor = SENSOR_MODELS[str(location[tags[0]])] if tags else None
     if kind == "value_error":
-        inner, cause = re.findall(r"(?:([\w.]+): )?(.*)", error["msg"].removeprefix("Value error, "))[0]
-        return key + (split_key(inner) if inner else ()), cause
+        # A model's own validator names the key within that model first, as in "lights.margin: leaves no room".
+        cause = str(context["error"]).partition("\n")[0]
+        if named := re.fullmatch(r"([\w.]+): (.*)", cause):
+            return key + split_key(named[1]), named[2]
+        return key, cause
     if kind == "invalid_key" and isinstance(value, int):
         return key[:-1], f"{value} is not a key; if it follows a decimal comma, write a point"
     if kind in _UNKNOWN_KEY:
-        section = SENSOR_MODELS[str(location[tags[0]])] if tags else _section_at(model, key[:-1])
-        return key, _unknown_key(model, section, str(key[-1]))
+        return key, _unknown_key(model, sensor or _section_at(model, key[:-1]), str(key[-1]))
     if kind == "union_tag_invalid":
-        return (
-            *key,
-            "kind",
-        ), f"no sensor is of the kind {value['kind']!r}; {suggestion(str(value['kind']), SENSOR_MODELS)}"
+        cause = f"no sensor is of the kind {value['kind']!r}; {suggestion(context['tag'], SENSOR_MODELS)}"
+        return (*key, "kind"), cause
     if kind == "union_tag_not_found":
         return key, f"a sensor needs a kind: {', '.join(SENSOR_MODELS)}"
     if kind == "literal_error":
-        options = re.findall(r"'([^']*)'", error["msg"])
-        return key, f"{_shown(value)} is not a choice; {suggestion(str(value), options or ['1'])}"
+        options = _choices(_annotation_at(sensor or model, key))
+        return key, f"{_shown(value)} is not a choice; {suggestion(str(value), options)}"
     if kind == "missing":
         return (key[:-1], "the list is too short") if isinstance(key[-1], int) else (key, "is missing")
     if isinstance(value, str) and re.fullmatch(r"[-+]?\d+,\d+", value):
@@ -103,14 +121,38 @@ def _explained(model: type[BaseModel], error: ErrorDetails) -> tuple[Key, str]:
     if kind == "model_type":
         first = next(iter(_fields(_section_at(model, key))))
         return key, f"should be a section of `key: value` lines, such as `{first}:`, not {_shown(value)}"
-    cause = {
-        "model_attributes_type": "should be a section of `key: value` lines",
-        "tuple_type": "should be a list",
-    }.get(
-        kind,
-        error["msg"].removeprefix("Input ").replace("Tuple", "the list").replace(" after validation", ""),
-    )
-    return key, cause if kind.startswith("too_") else f"{cause.partition(', unable')[0]}, not {_shown(value)}"
+    if kind == "too_long":
+        return (
+            key,
+            f"the list should have at most {_items(context['max_length'])}, not {context['actual_length'] or 'more'}",
+        )
+    if kind == "too_short":
+        return key, f"the list should have at least {_items(context['min_length'])}, not {context['actual_length']}"
+    if kind in _EXPECTED:
+        limits = {name: f"{Decimal(str(limit)).normalize():f}" for name, limit in context.items()}
+        return key, f"should be {_EXPECTED[kind].format(**limits)}, not {_shown(value)}"
+    return key, f"{_shown(value)} is not allowed: {error['msg']}"
+
+
+def _items(count: int) -> str:
+    return "1 item" if count == 1 else f"{count} items"
+
+
+def _annotation_at(model: type[BaseModel], key: Key) -> Any:
+    """The type of the innermost field that a key passes through."""
+    annotation = None
+    for name in key:
+        if isinstance(name, str) and name in _fields(model):
+            annotation = _fields(model)[name].annotation
+            model = inner_model(annotation) or model
+    return annotation
+
+
+def _choices(annotation: Any) -> list[str]:
+    """The values of every `Literal` in a type."""
+    if get_origin(annotation) is Literal:
+        return [str(option) for option in get_args(annotation)]
+    return [option for part in get_args(annotation) for option in _choices(part)]
 
 
 def _shown(value: Any) -> str:

@@ -3,16 +3,16 @@
 from functools import cache
 from typing import Annotated, Any, Self
 
-from pydantic import BaseModel, Field, model_validator
+from pydantic import BaseModel, Field, create_model, model_validator
 
 from ...neat import Settings
 from ...neat.genetics.arrays import Shape
 from ...neat.population import check_size
 from ...neat.sections import PositiveCount, Section
-from ..problems.base import PROBLEMS, Fitness, Problem
+from ..problems.base import PROBLEMS, Fitness, Problem, RunOptions, with_keys_of_all
 from ..problems.evaluator import ChampionArchive, Evaluator, RunContext
 from ..problems.fitness_function import BoutFitness
-from ..problems.variants import ByProblem, joined
+from ..problems.variants import ByProblem, fields_of
 from .genome_data import GenomeData
 
 Seed = Annotated[int, Field(ge=0, lt=2**63)]
@@ -45,16 +45,22 @@ class Config(Settings, ByProblem):
 
     @classmethod
     def variants(cls) -> dict[str, Any]:
-        return {name: _config_for((name, problem)) for name, problem in PROBLEMS.items()}
+        return {name: _config_for(problem) for name, problem in PROBLEMS.items()}
 
     @classmethod
     def with_all_keys(cls) -> type[BaseModel]:
-        return _config_for(*PROBLEMS.items())
+        return _config_with_keys_of(tuple(PROBLEMS.values()))
+
+    @classmethod
+    def with_defaults(cls, data: dict[str, Any]) -> dict[str, Any]:
+        return PROBLEMS[cls.model_fields["problem"].default].with_defaults(data)
 
     @model_validator(mode="after")
     def _fits_together(self) -> Self:
+        # A config has its problem's fields but not its validators, so the problem is validated here.
         problem = PROBLEMS[self.problem]
-        problem(**self._values_for(problem)).check_run_size(self.population, self._run_options)
+        task = problem.model_validate(self._values_for(problem))
+        task.check_run_size(self.population, self._run_options)
         if self.species.grouping == "linked" and self.population > 10_000:
             raise ValueError("species.grouping: linked compares all pairs, so its population limit is 10,000")
         inputs, outputs, _ = shape = self.shape
@@ -82,12 +88,19 @@ class Config(Settings, ByProblem):
         run = RunContext(self.seed or 0, self, self._run_options, self.stop_when_solved, archive, workers, function)
         return self.task.evaluator(run)
 
+    def cheapest(self) -> Self:
+        """Returns a config whose first generation is very little work, but calls the same compiled code as this one."""
+        tiny = {"population": 2, "changes": (), "fitness": self.fitness.model_copy(update={"trials": 1})}
+        if self.freeze.plateau is not None or self.freeze.generation is not None:
+            tiny["freeze"] = self.freeze.model_copy(update={"generation": 1, "steps": 1})
+        return self.model_copy(update=tiny | self._run_options.cheapest())
+
     def as_data(self) -> dict[str, Any]:
         """As plain dicts, lists and numbers."""
         return self.model_dump(mode="json")
 
     @property
-    def _run_options(self) -> Section:
+    def _run_options(self) -> RunOptions:
         options = PROBLEMS[self.problem].run_options
         return options.model_construct(**self._values_for(options))
 
@@ -100,6 +113,11 @@ class Config(Settings, ByProblem):
 
 
 @cache
-def _config_for(*problems: tuple[str, type[Problem]]) -> type[Config]:
-    parts = [part for _, problem in problems for part in (problem, problem.run_options)]
-    return joined("Config", Config, parts, [name for name, _ in problems])
+def _config_for(problem: type[Problem]) -> type[Config]:
+    """The subclass of `Config` that has one problem's keys."""
+    return create_model("Config", __base__=Config, **fields_of([problem, problem.run_options]))
+
+
+@cache
+def _config_with_keys_of(problems: tuple[type[Problem], ...]) -> type[BaseModel]:
+    return with_keys_of_all(Config, [part for problem in problems for part in (problem, problem.run_options)])

@@ -69,7 +69,9 @@ class Document:
 
 
 def _keys_in(data: Any) -> Iterator[Key]:
-    for name, value in data.items() if isinstance(data, dict) else enumerate(data) if isinstance(data, list) else ():
+    if not isinstance(data, dict | list):
+        return
+    for name, value in data.items() if isinstance(data, dict) else enumerate(data):
         yield (name,)
         yield from ((name, *inner) for inner in _keys_in(value))
 
@@ -149,7 +151,7 @@ def path_from(folder: Path, name: str) -> Path:
 
 def _is_change(key: Key) -> bool:
     """Whether this is the `set` of one of a config's `changes`."""
-    return key[-3::2] == ("changes", "set")
+    return len(key) >= 3 and key[-3] == "changes" and key[-1] == "set"
 
 
 class _Reader:
@@ -180,7 +182,10 @@ class _Reader:
         """Before composing, which recurses in C."""
         depth = 0
         for event in yaml.parse(content, yaml.CBaseLoader):
-            depth += isinstance(event, yaml.CollectionStartEvent) - isinstance(event, yaml.CollectionEndEvent)
+            if isinstance(event, yaml.CollectionStartEvent):
+                depth += 1
+            elif isinstance(event, yaml.CollectionEndEvent):
+                depth -= 1
             if depth > MAX_DEPTH:
                 raise InputError(f"{self._place(event.start_mark)}: nested deeper than the limit of {MAX_DEPTH}")
 
@@ -189,7 +194,9 @@ class _Reader:
 
     def _plain(self, node: yaml.Node, key: Key) -> Any:
         self._values += 1
-        self._characters += len(dotted(key[-1:])) + isinstance(node, yaml.ScalarNode) * len(node.value)
+        self._characters += len(dotted(key[-1:]))
+        if isinstance(node, yaml.ScalarNode):
+            self._characters += len(node.value)
         if self._values > MAX_VALUES or self._characters > MAX_CHARACTERS or len(key) > MAX_DEPTH:
             raise InputError(
                 f"{self._place(node.start_mark)}: with its aliases written out, this is past the limit of "

@@ -10,6 +10,7 @@ from pydantic import BaseModel
 
 from ..io.files import PathLike, unused_path, write_whole
 from .load import TaskLike, load_config
+from .messages import inner_model
 from .model import Config
 
 _SCHEMA = Path(__file__).resolve().parents[1] / "schemas/config.json"
@@ -26,21 +27,22 @@ def init(task: TaskLike, out: PathLike, overwrite: bool = False) -> Path:
 def config_text(config: Config) -> str:
     data = config.as_data()
     ordered = {name: data[name] for name in (*_FIRST, *type(config.task).model_fields)} | data
-    return "\n".join(_lines(config, ordered, "")).lstrip() + "\n"
+    return "\n".join(_lines(config, Config.with_all_keys(), ordered, "")).lstrip() + "\n"
 
 
-def _lines(model: BaseModel, data: dict[str, Any], indent: str) -> Iterator[str]:
+def _lines(section: BaseModel, described: type[BaseModel], data: dict[str, Any], indent: str) -> Iterator[str]:
+    """`described` is the model that gives each key its description and its choices."""
     for name, value in data.items():
-        field = (Config.with_all_keys() if name == "problem" else type(model)).model_fields[name]
+        field = described.model_fields[name]
         comment = field.description or ""
         if get_origin(field.annotation) is Literal:
             comment += f" One of: {', '.join(get_args(field.annotation))}."
         if not indent:
             yield ""
         yield from textwrap.wrap(comment, 100, initial_indent=f"{indent}# ", subsequent_indent=f"{indent}# ")
-        if isinstance(getattr(model, name), BaseModel):
+        if isinstance(inner := getattr(section, name), BaseModel):
             yield f"{indent}{name}:"
-            yield from _lines(getattr(model, name), value, indent + "  ")
+            yield from _lines(inner, inner_model(field.annotation) or type(inner), value, indent + "  ")
         elif isinstance(value, list) and value and isinstance(value[0], list | dict):
             yield f"{indent}{name}:"
             yield from (f"{indent}  - {_inline(item)}" for item in value)

@@ -2,11 +2,12 @@
 
 from collections.abc import Callable
 from pathlib import Path
+from typing import Annotated
 
-from ..arguments import checked
+from ..arguments import AnyPath, MustBe, checked
 from ..champions.file import Champion
 from ..errors import InputError, suggestion
-from ..io.files import PathLike, unused_path, write_whole
+from ..io.files import unused_path, write_whole
 from ..runs.lookup import ChampionLike, load_champion
 from .code import as_c, as_python
 from .drawing import as_dot, as_svg
@@ -21,9 +22,11 @@ FORMATS: dict[str, tuple[Callable[[Champion], str], tuple[str, ...]]] = {
 }
 """Each format's writer and suffixes."""
 
+FormatName = Annotated[str, MustBe("a format's name")]
+
 
 @checked
-def export(champion: ChampionLike, out: PathLike, to: str | None = None, overwrite: bool = False) -> Path:
+def export(champion: ChampionLike, out: AnyPath, to: FormatName | None = None, overwrite: bool = False) -> Path:
     """Write a champion's network. Without `to`, the format goes by the suffix of `out`."""
     if to is None:
         to = next((name for name, (_, suffixes) in FORMATS.items() if Path(out).suffix.lower() in suffixes), None)

@@ -2,6 +2,7 @@
 
 import csv
 import io
+import itertools
 import re
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
@@ -9,11 +10,19 @@ from typing import Any
 _FORMULA = re.compile(r"(?![-+]?[\d.]+(e[-+]?\d+)?$)[-+=@]")
 
 
-def spreadsheet(columns: Sequence[str], rows: Iterable[Mapping[str, Any]]) -> str:
-    """What a row lacks is left empty. Text that a spreadsheet would run as a formula gets a leading apostrophe."""
-    text = io.StringIO()
+def csv_text(rows: Iterable[Mapping[str, Any]], columns: Sequence[str] = (), header: bool = True) -> str:
+    """Without `columns`, those of the first row are used. What a row lacks is left empty.
+
+    Text that a spreadsheet would run as a formula gets a leading apostrophe.
+    """
+    rows, text = iter(rows), io.StringIO()
+    if not columns:
+        if (first := next(rows, None)) is None:
+            return ""
+        rows, columns = itertools.chain([first], rows), list(first)
     writer = csv.writer(text, lineterminator="\n")
-    writer.writerow(columns)
+    if header:
+        writer.writerow(columns)
     writer.writerows([_cell(row.get(column)) for column in columns] for row in rows)
     return text.getvalue()
 

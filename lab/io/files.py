@@ -9,12 +9,11 @@ from ..errors import InputError
 
 PathLike = str | os.PathLike[str]
 
-RUN_FILES = STORE_FILE, CONFIG_FILE, HISTORY_FILE, CHAMPION_FILE = (
-    "run.sqlite",
-    "config.yaml",
-    "history.csv",
-    "champion.json",
-)
+STORE_FILE = "run.sqlite"
+CONFIG_FILE = "config.yaml"
+HISTORY_FILE = "history.csv"
+CHAMPION_FILE = "champion.json"
+RUN_FILES = STORE_FILE, CONFIG_FILE, HISTORY_FILE, CHAMPION_FILE
 STUDY_FILE = "study.sqlite"
 STORE_LOG_SUFFIXES = "-wal", "-shm", "-journal"
 """SQLite keeps recent changes beside a store, in files whose names add these."""
@@ -75,7 +74,7 @@ def write_whole(path: Path, content: str | bytes) -> None:
 
 @contextmanager
 def drafted(path: Path) -> Iterator[Path]:
-    """A draft that then replaces the file in one step, so that a reader or a crash never meets half of it."""
+    """Gives a temporary file that then replaces `path` in one step, so that `path` is never half written."""
     draft = path.with_name(f".{path.name}.part")
     with failure_named(path):
         path.parent.mkdir(parents=True, exist_ok=True)

@@ -1,17 +1,13 @@
 """The folder of a run or a study: made without overwriting anything, and written by one process at a time."""
 
-import csv
-import io
-import itertools
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
 import filelock
 
 from ..errors import InputError
-from ..runs.store import Row
 from .files import STORE_FILE, PathLike, check_writable
 
 RUNS = Path("runs")
@@ -75,11 +71,3 @@ def locked(folder: Path) -> Iterator[None]:
         raise
     finally:
         lock.release()
-
-
-def csv_text(rows: Iterable[Row], header: bool) -> str:
-    rows, text = iter(rows), io.StringIO()
-    for first in rows:
-        writer = csv.writer(text, lineterminator="\n")
-        writer.writerows(itertools.chain([first] if header else [], [first.values()], (row.values() for row in rows)))
-    return text.getvalue()

@@ -16,7 +16,7 @@ from ..errors import InputError, from_a_newer_release
 from .files import STORE_LOG_SUFFIXES, drafted
 
 _DISK_FAULTS = ("SQLITE_FULL", "SQLITE_IOERR", "SQLITE_READONLY", "SQLITE_CANTOPEN")
-_NONSENSE = (
+_PARSE_ERRORS = (
     zipfile.BadZipFile,
     zlib.error,
     ArithmeticError,
@@ -64,7 +64,7 @@ class Database:
         self._failure: Exception | None = None
         self._writing = False
         with self._failure_reported():
-            self._db = _connect(self.path, _is_frozen(self.path)) if folder else self.FORMAT.empty()
+            self._db = _connect(self.path, _is_immutable(self.path)) if folder else self.FORMAT.empty()
         if folder:
             try:
                 self._check_format()
@@ -166,32 +166,32 @@ class Database:
             raise self._failure from None
 
 
-def _is_frozen(path: Path) -> bool:
+def _is_immutable(path: Path) -> bool:
     """Whether a store is read-only and complete. SQLite must be told, or it would try to create a log beside it."""
     writable = os.access(path, os.W_OK) and os.access(path.parent, os.W_OK)
     return not writable and not any(path.with_name(path.name + suffix).exists() for suffix in STORE_LOG_SUFFIXES)
 
 
-def _connect(path: Path | None, frozen: bool = False) -> sqlite3.Connection:
+def _connect(path: Path | None, immutable: bool = False) -> sqlite3.Connection:
     # Absolute, since SQLite may read a name that starts with `file:` as a URI.
     name = path.absolute() if path else ":memory:"
-    if path and frozen:
+    if path and immutable:
         name = f"{path.absolute().as_uri()}?immutable=1"
-    connection = sqlite3.connect(name, timeout=30, check_same_thread=False, uri=frozen)
+    connection = sqlite3.connect(name, timeout=30, check_same_thread=False, uri=immutable)
     connection.execute("PRAGMA trusted_schema = OFF")
     return connection
 
 
 @contextmanager
 def damage_reported(path: Path) -> Iterator[None]:
-    """Turn whatever nonsense in a store's records raises into one message."""
+    """Turn any error from reading a store's damaged records into one InputError."""
     try:
         yield
     except InputError:
         raise
     except ValidationError as failure:
         raise damaged(path, f"in one of its records, {failure.errors()[0]['msg'].lower()}") from None
-    except _NONSENSE as error:
+    except _PARSE_ERRORS as error:
         raise damaged(path, error) from None
 
 

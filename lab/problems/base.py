@@ -1,11 +1,13 @@
 """What every kind of problem must provide."""
 
+import inspect
 from abc import abstractmethod
 from collections.abc import Sequence
 from functools import cache
-from typing import Annotated, Any, ClassVar, Literal, Self
+from typing import Annotated, Any, ClassVar, Self
 
-from pydantic import BaseModel, Field, model_validator
+import numpy as np
+from pydantic import BaseModel, Field, create_model, model_validator
 
 from ...agents import Brain, Script
 from ...neat import Examples, Genome, Genomes
@@ -13,11 +15,11 @@ from ...neat.genetics.activations import Activation
 from ...neat.jit.compile import Array
 from ...neat.sections import Rate, Section
 from ...simulator import Scenario
-from ..errors import InputError
-from .evaluator import Evaluator, RunContext
+from ..errors import InputError, suggestion
+from .evaluator import DirectEvaluator, Evaluator, RunContext
 from .fitness_function import BoutFitness
-from .scorer import Progress, Scorer
-from .variants import ByProblem, joined
+from .scorer import DirectScorer, Progress, Scorer
+from .variants import ByProblem, choice, fields_of
 
 MAX_TRIALS = 1_000_000
 Trials = Annotated[int, Field(ge=1, le=10_000)]
@@ -27,44 +29,92 @@ PROBLEMS: dict[str, type["Problem"]] = {}
 
 
 class Fitness(Section):
-    measure: Literal["survival", "lights", "share", "wins", "squared_error", "rmse"] = "survival"
-    """Robots: how long energy lasts, lights eaten, their share, or wins. XOR: 4 - Σ error², or 1 - RMSE."""
+    """How a genome is scored. A higher fitness is better."""
+
+    measure: str = "survival"
+    """What counts as fitness. Each kind of problem has its own measures, and uses its first one if this is left out.
+    For robots, `survival` is (ticks lived × `rules.energy.per_tick` + energy left) ÷ (starting energy + the energy of
+    all the lights). A robot that pays nothing to move, starts with 20 energy, and eats 4 of 10 lights worth 10 each
+    scores 60 ÷ 120 = 0.5. `lights` is the number of lights eaten, and `share` is that number ÷ all the lights. `wins`,
+    for contests only, is 1 for a win, `fitness.draw` for a draw and 0 for a loss. For a table with n wanted outputs
+    (XOR has 4), `squared_error` is n − Σ error², and `rmse` is 1 − √(Σ error² ÷ n)."""
     trials: Trials = 3
-    """Bouts for each genome, and in a contest for each opponent, from alternate sides."""
+    """How many bouts each genome plays in each generation. Its fitness is the mean over them. In a contest, it plays
+    this many against each opponent, and the two robots swap sides from one bout to the next. A problem with no chance
+    in it, such as XOR, ignores this."""
     draw: Rate = 0.5
-    """wins: what a draw is worth."""
+    """With the measure `wins`, the score for a drawn bout. A win scores 1 and a loss scores 0."""
     light_bonus: Rate = 0.0
-    """wins: the part of the fitness that goes by the share of lights eaten."""
+    """With the measure `wins`, how much of the fitness is for eating instead of winning. The fitness is
+    (1 − light_bonus) × the score for the result + light_bonus × the share of the lights eaten. At 0.2, a robot that
+    wins and eats half of the lights scores 0.8 × 1 + 0.2 × 0.5 = 0.9."""
     target: float | None = None
-    """A champion with this fitness on its test trials has solved the task; null for none."""
+    """The task counts as solved when the champion's mean fitness on its test trials is at least this. With null, there
+    is no target, and a run goes on for all of its generations."""
     yardstick: Script = "forager"
-    """The scripted driver against which a contest's champion gets its stored score."""
+    """In a contest, the scripted driver that a champion plays to get the score stored in its file. It has no effect on
+    which genomes breed."""
+
+
+class RunOptions(Section):
+    """Keys of a config that a kind of problem needs during a run, but that a champion's file does not keep."""
+
+    def cheapest(self) -> dict[str, Any]:
+        """New values for those keys that make a generation as little work as possible."""
+        return {}
 
 
 class Problem(ByProblem):
-    """A task: what a network must do, and how that is scored. A champion's file holds it under `task`.
+    """A task: what a network must do, and how that is scored. `Config.task` and `Champion.task` each give one.
 
-    A subclass gives its name as the default of `problem`. Its other fields are top-level keys of a config.
+    To add a kind of problem, put a subclass in a new file in `lab/problems/`. Give its name as the default of
+    `problem`, name its inputs and outputs, and write `score`. Any other field becomes a top-level key of a config, and
+    needs a default. If the wanted outputs can be listed, subclass `TableProblem` instead.
+
+    ```python
+    class Echo(Problem):
+        problem: str = "echo"
+        gain: float = 0.5
+
+        @property
+        def input_names(self):
+            return ("x",)
+
+        @property
+        def output_names(self):
+            return ("y",)
+
+        def score(self, genomes, activity):
+            x = np.linspace(0, 1, 5)[:, None]
+            errors = genomes.predict(x, activity) - self.gain * x
+            return 1 / (1 + np.square(errors).sum(axis=(1, 2)))
+    ```
     """
 
     fitness: Fitness = Field(default_factory=Fitness)
+    """How a genome is scored, and the score at which the task counts as solved."""
 
     purpose: ClassVar[str]
-    """What its networks do, as in "drives a robot". A champion can play any task with the same purpose."""
-    measures: ClassVar[tuple[str, ...]]
-    """The values of `fitness.measure` that can score it."""
+    """What its networks do, as in "drives a robot". A champion can play any task with the same purpose.
+
+    If a subclass gives none, it is "solves NAME", with the name of the problem."""
+    measures: ClassVar[tuple[str, ...]] = ("score",)
+    """The values that `fitness.measure` can have for this problem. The first is the default."""
     populations: ClassVar[int] = 1
-    """How many populations evolve. Two play against each other."""
+    """How many populations evolve: 1, or 2 that play against each other."""
     has_trials: ClassVar[bool] = False
-    """Whether a score depends on chance, and so is a mean over trials."""
-    run_options: ClassVar[type[Section]] = Section
-    """Further keys of a config, which shape a run but are no part of a champion's task."""
+    """Whether a score depends on chance, so that fitness is a mean over several trials."""
+    run_options: ClassVar[type[RunOptions]] = RunOptions
+    """The model of any further keys of a config, which a run needs but a champion's file does not keep."""
 
     @classmethod
     def __pydantic_init_subclass__(cls, **options: Any) -> None:
         super().__pydantic_init_subclass__(**options)
-        if "problem" in vars(cls).get("__annotations__", ()):
-            PROBLEMS[cls.model_fields["problem"].default] = cls
+        # A base class such as `TableProblem` gives no name of its own, and is not a kind of problem.
+        if "problem" in inspect.get_annotations(cls):
+            name = cls.model_fields["problem"].default
+            cls.purpose = getattr(cls, "purpose", f"solves {name}")
+            PROBLEMS[name] = cls
 
     @classmethod
     def variants(cls) -> dict[str, Any]:
@@ -72,55 +122,87 @@ class Problem(ByProblem):
 
     @classmethod
     def with_all_keys(cls) -> type[BaseModel]:
-        return _with_keys_of(*PROBLEMS.items())
+        return _with_keys_of(tuple(PROBLEMS.values()))
+
+    @classmethod
+    def with_defaults(cls, data: dict[str, Any]) -> dict[str, Any]:
+        fitness = data.get("fitness", {})
+        if isinstance(fitness, dict):
+            return data | {"fitness": {"measure": cls.measures[0]} | fitness}
+        return data
 
     @model_validator(mode="after")
     def _can_be_scored(self) -> Self:
         if self.fitness.measure not in self.measures:
             raise ValueError(
                 f"fitness.measure: {self.fitness.measure} cannot score the problem {self.problem}; "
-                f"choose from {', '.join(self.measures)}"
+                f"{suggestion(self.fitness.measure, self.measures)}"
             )
         return self
 
     @property
     @abstractmethod
-    def input_names(self) -> tuple[str, ...]: ...
+    def input_names(self) -> tuple[str, ...]:
+        """A name for each input of a network, in order."""
 
     @property
     @abstractmethod
-    def output_names(self) -> tuple[str, ...]: ...
+    def output_names(self) -> tuple[str, ...]:
+        """A name for each output of a network, in order."""
 
     @property
-    @abstractmethod
     def fitness_range(self) -> tuple[float, float]:
-        """The usual lowest fitness, and the highest."""
+        """The lowest and the highest fitness, by default 0 and 1. Studies and `pruning.scale_rates` use them."""
+        return 0.0, 1.0
 
-    @abstractmethod
+    def score(self, genomes: Genomes, activity: Array | None) -> Array:
+        """Returns a fitness within `fitness_range` for each genome, which must be the same on every call.
+
+        Pass `activity` on to `genomes.predict`, which records in it how active each node was, for pruning to use.
+        Problems that are played in bouts write their own `scorer` and `evaluator` instead of this.
+        """
+        raise NotImplementedError(f"the problem {self.problem} has no method `score`")
+
     def scorer(self, workers: int | None = None, function: BoutFitness | None = None) -> Scorer:
-        """What tests and refines its champions. `function` is a user's own fitness."""
+        """Returns what tests and refines champions, on `workers` threads. `function` is a user's fitness function."""
+        self._refuse_function(function)
+        return DirectScorer(self._checked_score)
 
-    @abstractmethod
     def evaluator(self, run: RunContext) -> Evaluator:
-        """What scores the generations of a run, and chooses its champion."""
+        """Returns what scores the generations of a run, and chooses its champion."""
+        self._refuse_function(run.function)
+        return DirectEvaluator(DirectScorer(self._checked_score), run)
+
+    def _refuse_function(self, function: BoutFitness | None) -> None:
+        if function:
+            raise InputError(f"a fitness function scores a robot's bouts, and the problem {self.problem} has none")
+
+    def _checked_score(self, genomes: Genomes, activity: Array | None) -> Array:
+        fitness, (low, high) = np.asarray(self.score(genomes, activity), np.float64), self.fitness_range
+        if fitness.shape != (len(genomes),) or not ((fitness >= low) & (fitness <= high)).all():
+            raise InputError(
+                f"the problem {self.problem} must score each genome with one number in its fitness_range, "
+                f"which is {low:g} to {high:g}"
+            )
+        return fitness
 
     @property
     def scenario(self) -> Scenario | None:
-        """The arena, the robot and the rules, if it is played in bouts."""
+        """The arena, the robot and the rules, or None if the problem is not played in bouts."""
         return None
 
     @property
     def examples(self) -> Examples | None:
-        """The inputs and the wanted outputs, if it is a table of them."""
+        """The inputs and the wanted outputs, or None if the problem is not a table of them."""
         return None
 
     @property
     def default_opponent(self) -> Script | None:
-        """Whom a champion plays for its stored score."""
+        """The scripted driver that a champion plays for its stored score, or None if it has no opponent."""
         return None
 
     def brain(self, genome: Genome | Genomes) -> Brain:
-        """A genome with the sensors that feed it."""
+        """Returns the genome together with the sensors, if any, that give it its inputs."""
         return Brain(genome, ())
 
     def cross_play(
@@ -131,14 +213,18 @@ class Problem(ByProblem):
         function: BoutFitness | None = None,
         progress: Progress | None = None,
     ) -> Array:
-        """With two `populations`: element [i, j] is the share of the points that brain i takes from brain j."""
+        """Play every pair of brains, in a problem with two populations, on the trials with the given seeds.
+
+        Returns a matrix whose element [i, j] is the share of the points, from 0 to 1, that brain i takes from brain j.
+        """
         raise NotImplementedError
 
     def lowest_fitness(self, output_activation: Activation) -> float:
+        """The lowest fitness that a network with this activation on its outputs can have."""
         return self.fitness_range[0]
 
     def check_players(self, count: int) -> None:
-        """Raises InputError unless this many can play it together."""
+        """Raises InputError unless `count` players can play one bout together."""
         if count != 1:
             raise InputError(f"the problem {self.problem} has no arena, so it has no opponents")
 
@@ -146,15 +232,38 @@ class Problem(ByProblem):
         """Raises ValueError if a generation would be too much work. `options` are its `run_options`."""
 
     def why_fitness_is_constant(self) -> str | None:
-        """The key at fault and the cause, if the settings alone show that all genomes would be equally fit."""
+        """If the settings would give every genome the same fitness, returns the key at fault and why. Else None."""
         return None
 
+    def key_that_changes_network(self, other: Self) -> tuple[str, ...] | None:
+        """The setting that gives `other` different inputs or outputs than this task has, or None if they match."""
+        if (self.input_names, self.output_names) == (other.input_names, other.output_names):
+            return None
+        differing = (name for name, value in self if name != "fitness" and value != getattr(other, name))
+        return (next(differing, "fitness"),)
+
     def scores_like(self, other: "Problem", by_function: bool = False) -> bool:
-        """Whether a genome has the same fitness in both. A user's function replaces the whole `fitness` section."""
+        """Whether every genome has the same fitness in this task and in `other`.
+
+        With `by_function`, a user's function gives the fitness, so the `fitness` sections are not compared.
+        """
         ignored: Any = {"fitness": True if by_function else {"trials", "target", "yardstick"}}
         return self.model_dump(exclude=ignored) == other.model_dump(exclude=ignored)
 
 
+def with_keys_of_all(base: type[Section], parts: Sequence[type[BaseModel]]) -> type[BaseModel]:
+    """A subclass of `base` with the keys of `parts`, which lists every problem and every measure as a choice."""
+    measures = [measure for problem in PROBLEMS.values() for measure in problem.measures]
+    fitness = create_model(
+        "Fitness", __base__=Fitness, __doc__=Fitness.__doc__, measure=choice(Fitness, "measure", measures)
+    )
+    fields = fields_of(parts) | {
+        "problem": choice(ByProblem, "problem", PROBLEMS),
+        "fitness": (fitness, Problem.model_fields["fitness"]),
+    }
+    return create_model(base.__name__, __base__=base, __doc__=base.__doc__, **fields)
+
+
 @cache
-def _with_keys_of(*problems: tuple[str, type[Problem]]) -> type[BaseModel]:
-    return joined("AnyProblem", Section, (problem for _, problem in problems), [name for name, _ in problems])
+def _with_keys_of(problems: tuple[type[Problem], ...]) -> type[BaseModel]:
+    return with_keys_of_all(Section, problems)

@@ -1,6 +1,6 @@
 """Playing bouts and giving each a fitness, by the task's measure or by a user's function."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -8,12 +8,11 @@ import numpy as np
 from ...agents import Brain, Driver, Script
 from ...neat import Genome, Genomes
 from ...neat.jit.compile import Array
-from ...neat.pruning.minimize import ShrinkStep, shrink
 from ...simulator import Scenario, Simulator, trial_seeds
 from .fitness_function import BoutFitness, Results, checked_fitness
 from .metrics import behaviour
-from .robot_refiner import BATCHES_BETWEEN_CHECKS, RobotRefiner
-from .scorer import Progress, Scorer
+from .scorer import Scorer
+from .search_refiner import SearchRefiner
 
 
 class ScoredBouts(NamedTuple):
@@ -74,19 +73,8 @@ class BoutScorer(Scorer):
         fitness = self.play(player, trial_seeds(trials, seed, "test"), opponents).fitness[0]
         return int(fitness.argsort(kind="stable")[trials // 2])
 
-    def polish(self, genome: Genome, steps: int, seed: int, progress: Progress | None) -> tuple[Genome, int]:
-        refiner, best = self._refiner(genome, seed), genome
-        for check, (improved, _) in enumerate(refiner.improvements(genome, steps)):
-            best = improved
-            if progress:
-                progress(check * BATCHES_BETWEEN_CHECKS / steps)
-        return best, refiner.evaluations
-
-    def shrink(self, genome: Genome, seed: int, floor_for: Callable[[Array], Array]) -> Iterator[ShrinkStep]:
-        return shrink(genome, self._refiner(genome, seed), floor_for)
-
-    def _refiner(self, genome: Genome, seed: int) -> RobotRefiner:
-        """A contestant plays both its yardstick and its former self, so that it cannot learn to beat just one."""
+    def refiner(self, genome: Genome, seed: int) -> SearchRefiner:
+        """In a contest, variants play both the scripted opponent and the original, so as not to fit just one."""
         sensors = self._scenario.robot.sensors
         opponents: list[Driver] = []
         if self._yardstick:
@@ -97,4 +85,4 @@ class BoutScorer(Scorer):
             bouts = self.play(Brain(genomes, sensors), trials, opponents, activity)
             return bouts.fitness.reshape(len(genomes), len(trials), -1).mean(axis=2)
 
-        return RobotRefiner(fitness, seed)
+        return SearchRefiner(fitness, seed)

@@ -13,6 +13,7 @@ from ...neat.jit.compile import Array
 from ...neat.jit.random import derive_seed
 from ...neat.sections import Section
 from ...simulator import trial_seeds
+from .base import RunOptions
 from .bout_scorer import BoutScorer
 from .evaluator import Evaluator, Rivals, RunContext, StoredChampion, Validation
 from .fitness_function import BoutFitness
@@ -24,14 +25,19 @@ _PLAY_OFF_TRIALS = 96
 
 
 class Opponents(Section):
+    """Whom each genome plays in a contest. All of its opponents come from the other population."""
+
     species_champions: Annotated[int, Field(ge=1, le=100)] = 1
-    """Each genome meets the best of this many species of the other population's last generation."""
+    """Each genome plays the best genome of each of this many species of the other population, as they were in the last
+    generation. The species with the fittest genomes are taken first. At 1, it plays only the fittest genome."""
     hall_of_fame: Annotated[int, Field(ge=0, le=100)] = 0
-    """It also meets this many of that population's earlier champions."""
+    """Each genome also plays this many of the other population's champions from earlier generations, drawn evenly from
+    the whole run. This keeps a population from forgetting how to beat old strategies."""
 
 
 class ContestRunOptions(RobotRunOptions):
     opponents: Opponents = Field(default_factory=Opponents)
+    """Whom each genome plays in a contest."""
 
     @property
     def opponent_count(self) -> int:
@@ -39,11 +45,16 @@ class ContestRunOptions(RobotRunOptions):
 
 
 class Contest(RobotProblem):
+    """A task for two robots in one arena. Two populations evolve, and each is scored in bouts against the other.
+
+    It has the sections `arena`, `robot`, `rules` and `fitness` of a config. `lab.load_config("duel").task` gives one.
+    """
+
     problem: str = "contest"
 
     measures = ("survival", "lights", "share", "wins")
     populations = 2
-    run_options: ClassVar[type[Section]] = ContestRunOptions
+    run_options: ClassVar[type[RunOptions]] = ContestRunOptions
 
     @property
     def default_opponent(self) -> Script:
@@ -60,7 +71,6 @@ class Contest(RobotProblem):
         function: BoutFitness | None = None,
         progress: Progress | None = None,
     ) -> Array:
-        """Element [i, j] is the share of the points that brain i takes from brain j, a draw being half a win."""
         return _cross_play(self.scorer(workers, function), brains, trials, progress)
 
 
@@ -71,7 +81,7 @@ class _ContestEvaluator(RobotEvaluator):
         return self.bouts.play(self.problem.brain(genomes), trials, opponents, activity).fitness
 
     def _trials(self, count: int, opponents: int, purpose: str, generation: int) -> Array:
-        """Each opponent is met on layouts of its own, so that a genome is judged on many."""
+        """Each opponent is met on layouts of its own, so that a genome is scored on many."""
         return np.array([trial_seeds(count, self.run.seed, purpose, generation, at) for at in range(opponents)])
 
     def _opponents(self, generation: int, rivals: Rivals | None) -> list[Genome]:
@@ -82,7 +92,7 @@ class _ContestEvaluator(RobotEvaluator):
         earlier = generation - 2
         places = min(settings.hall_of_fame, earlier)
         for place in range(places):
-            # One from each stretch of the past, so that no era is left out by chance.
+            # One from each equal part of the run so far, so that chance leaves no part out.
             first, end = place * earlier // places, (place + 1) * earlier // places
             drawn = first + derive_seed(self.run.seed, "hall of fame", generation, place) % (end - first)
             opponents.append(self.run.archive.best_of(1 + drawn, rivals.population).genome)
@@ -99,9 +109,9 @@ class _ContestEvaluator(RobotEvaluator):
         own, _, fitness = self.bouts.play(self.problem.brain(genome), self.validation_trials, SCRIPTS)
         score = float(fitness.reshape(len(SCRIPTS), -1)[SCRIPTS.index(self.problem.fitness.yardstick)].mean())
         shares = points(own.reshape(len(SCRIPTS), -1)).tolist()
-        conduct = behaviour(own)
+        metrics = behaviour(own)
         columns = {f"vs_{script}": share for script, share in zip(SCRIPTS, shares, strict=True)}
-        columns |= {name: conduct[name] for name in ("lights", "spinning", "idle", "forced_stalls")}
+        columns |= {name: metrics[name] for name in ("lights", "spinning", "idle", "forced_stalls")}
         return Validation(genome, score, columns)
 
     def choose_champion(self, since: int) -> StoredChampion:

@@ -7,7 +7,7 @@ from ...neat import Generation, Genome, Genomes, Settings
 from ...neat.jit.compile import Array
 from ...neat.tuning.freeze import Polisher
 from .fitness_function import BoutFitness
-from .scorer import Scorer
+from .scorer import DirectScorer, Scorer
 
 
 class StoredChampion(NamedTuple):
@@ -27,7 +27,7 @@ class ChampionArchive(Protocol):
 
     def validation_score_of(self, generation: int) -> float: ...
 
-    def most_promising(self, count: int, since: int) -> list[StoredChampion]: ...
+    def best_by_validation(self, count: int, since: int) -> list[StoredChampion]: ...
 
 
 class RunContext(NamedTuple):
@@ -61,6 +61,8 @@ class Validation(NamedTuple):
 
 
 class Evaluator(ABC):
+    """Scores the generations of one run, and chooses each generation's champion and the run's."""
+
     def __init__(self, scorer: Scorer, run: RunContext) -> None:
         self.scorer, self.run = scorer, run
 
@@ -86,9 +88,20 @@ class Evaluator(ABC):
 
     def choose_champion(self, since: int) -> StoredChampion:
         """The best of the stored generations from `since` on."""
-        return self.run.archive.most_promising(1, since)[0]
+        return self.run.archive.best_by_validation(1, since)[0]
 
     @property
     def test_trials(self) -> int:
         """How many trials give a champion its stored score."""
         return 1
+
+
+class DirectEvaluator(Evaluator):
+    """For a problem with no bouts and no chance, where each genome has a single trial."""
+
+    def __init__(self, scorer: DirectScorer, run: RunContext) -> None:
+        super().__init__(scorer, run)
+        self._score = scorer.score
+
+    def score(self, generation: int, genomes: Genomes, rivals: Rivals | None, activity: Array | None) -> Array:
+        return self._score(genomes, activity)[:, None]

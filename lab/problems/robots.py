@@ -1,7 +1,7 @@
 """What all problems with robots share."""
 
 from collections.abc import Sequence
-from typing import Annotated, Any, ClassVar
+from typing import Annotated, Any, ClassVar, Self
 
 import numpy as np
 from pydantic import Field
@@ -12,28 +12,38 @@ from ...neat.jit.compile import Array
 from ...neat.sections import Section
 from ...simulator import Bout, Scenario, trial_seeds
 from ..errors import InputError
-from .base import Problem, Trials
+from .base import Problem, RunOptions, Trials
 from .bout_scorer import BoutScorer, ScoredBouts
 from .evaluator import Evaluator, RunContext
 from .fitness_function import BoutFitness
 
 MAX_BOUTS = 20_000_000
-"""In one generation."""
+"""The most bouts that one population may play in one generation."""
 
 
 class ChampionSettings(Section):
+    """How the run's champion is chosen and scored. A few training bouts can flatter a genome, so it plays many more."""
+
     validation_trials: Trials = 32
-    """Each generation's champion plays these common trials; in a contest, against each scripted driver."""
+    """After each generation, its champion plays this many trials. They are the same in every generation, so that the
+    scores show progress. In a contest, it plays this many against each scripted driver."""
     finalists: Annotated[int, Field(ge=1, le=1000)] = 16
-    """The best of those, or in a contest a sample of them, meet in a final."""
+    """At the end of the run, up to this many of the generations' champions play a final, whose winner is the run's
+    champion. They are those with the best validation scores. In a contest, they are both populations' champions from a
+    sample of the generations, mostly late ones."""
     final_trials: Trials = 500
-    """Trials in the final, which chooses the champion; in a contest, for each pair."""
+    """How many trials each finalist plays in the final. In a contest, each pair of finalists plays this many."""
     test_trials: Trials = 1000
-    """Further trials, on which nothing is chosen, for the champion's stored score."""
+    """How many new trials the run's champion plays to get the score stored in its file. They played no part in choosing
+    it, so the score is a fair estimate of how good it is."""
 
 
-class RobotRunOptions(Section):
+class RobotRunOptions(RunOptions):
     champion: ChampionSettings = Field(default_factory=ChampionSettings)
+    """How the run's champion is chosen and scored."""
+
+    def cheapest(self) -> dict[str, Any]:
+        return {"champion": self.champion.model_copy(update={"validation_trials": 1})}
 
     @property
     def opponent_count(self) -> int:
@@ -44,7 +54,7 @@ class RobotRunOptions(Section):
 class RobotProblem(Problem, Scenario):
     purpose = "drives a robot"
     has_trials = True
-    run_options: ClassVar[type[Section]] = RobotRunOptions
+    run_options: ClassVar[type[RunOptions]] = RobotRunOptions
 
     @property
     def scenario(self) -> Scenario:
@@ -79,6 +89,11 @@ class RobotProblem(Problem, Scenario):
         if population * self.fitness.trials * options.opponent_count > MAX_BOUTS:
             raise ValueError(f"fitness.trials: a generation would be over the limit of {MAX_BOUTS:,} bouts")
 
+    def key_that_changes_network(self, other: Self) -> tuple[str, ...] | None:
+        if self.input_names != other.input_names:
+            return "robot", "sensors"
+        return ("robot", "drive") if self.output_names != other.output_names else None
+
     def why_fitness_is_constant(self) -> str | None:
         measure, energy = self.fitness.measure, self.rules.energy
         if (measure == "survival" and energy.per_move) or (measure == "wins" and self.rules.on_contact == "fight"):
@@ -93,7 +108,7 @@ class RobotProblem(Problem, Scenario):
         return None
 
     def bout_fitness(self, outcomes: Array) -> Array:
-        """The fitness of each `OUTCOME`."""
+        """Returns the fitness by `fitness.measure` of each bout in an array of outcomes, such as `Results.own`."""
         fitness, lights, eaten = self.fitness, self.arena.lights.total, outcomes["lights"]
         share = eaten / max(lights, 1)
         if fitness.measure == "survival":

@@ -13,6 +13,11 @@ from .robots import RobotEvaluator, RobotProblem
 
 
 class Solo(RobotProblem):
+    """A task for one robot that is alone in its arena, such as light seeking.
+
+    It has the sections `arena`, `robot`, `rules` and `fitness` of a config. `lab.load_config("maze").task` gives one.
+    """
+
     problem: str = "solo"
 
     measures = ("survival", "lights", "share")
@@ -28,8 +33,8 @@ class _SoloEvaluator(RobotEvaluator):
 
     def validate(self, generation: Generation, rivals: Rivals | None) -> Validation:
         genome, bouts = self.best_or_average(generation, self.validation_trials)
-        score, conduct = float(bouts.fitness.mean()), behaviour(bouts.own)
-        columns = {"validation_fitness": score} | {name: conduct[name] for name in ("lights", "spinning", "idle")}
+        score, metrics = float(bouts.fitness.mean()), behaviour(bouts.own)
+        columns = {"validation_fitness": score} | {name: metrics[name] for name in ("lights", "spinning", "idle")}
         return Validation(genome, score, columns)
 
     def repeats_validation(self, generation: int) -> bool:
@@ -38,7 +43,7 @@ class _SoloEvaluator(RobotEvaluator):
         return math.isclose(bouts.fitness.mean(), archive.validation_score_of(generation), rel_tol=1e-6)
 
     def choose_champion(self, since: int) -> StoredChampion:
-        finalists = self.run.archive.most_promising(self.settings.finalists, since)
+        finalists = self.run.archive.best_by_validation(self.settings.finalists, since)
         genomes = Genomes.of([finalist.genome for finalist in finalists])
         trials = trial_seeds(self.settings.final_trials, self.run.seed, "final")
         fitness = self.bouts.play(self.problem.brain(genomes), trials).fitness.mean(axis=1)

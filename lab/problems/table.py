@@ -1,23 +1,21 @@
 """Problems that are a table of inputs and the outputs wanted for them."""
 
 import math
-from collections.abc import Callable, Iterator, Sequence
-from typing import Any, ClassVar
+from collections.abc import Callable, Iterator
+from typing import ClassVar
 
 import numpy as np
 
-from ...agents import Brain, Driver
 from ...neat import Examples, Genome, Genomes
 from ...neat.genetics.activations import Activation
 from ...neat.jit.compile import Array
 from ...neat.pruning.minimize import ShrinkStep, shrink
 from ...neat.tuning.freeze import Polisher
 from ...neat.tuning.optimizers import Polished
-from ..errors import InputError
 from .base import Problem
-from .evaluator import Evaluator, Rivals, RunContext
+from .evaluator import DirectEvaluator, Evaluator, RunContext
 from .fitness_function import BoutFitness
-from .scorer import Progress, Scorer
+from .scorer import DirectScorer, Progress
 
 
 class TableProblem(Problem):
@@ -48,7 +46,7 @@ class TableProblem(Problem):
         return 0.0, float(self.in_measure(np.array(0.0)))
 
     def lowest_fitness(self, output_activation: Activation) -> float:
-        """Only a sigmoid is never more than 1 away from a target."""
+        """A sigmoid's output is never more than 1 away from a target. Other outputs can be any distance away."""
         return 0.0 if output_activation == "sigmoid" else -math.inf
 
     def in_measure(self, fitness: Array) -> Array:
@@ -57,29 +55,29 @@ class TableProblem(Problem):
         return count + fitness if self.fitness.measure == "squared_error" else 1 - np.sqrt(-fitness / count)
 
     def from_measure(self, fitness: float) -> float:
-        """The reverse, a hair higher so that rounding cannot leave a target just unmet."""
+        """The reverse of `in_measure`. It adds 1e-12, so that rounding cannot leave a target just unmet."""
         count = self.table.targets.size
         if self.fitness.measure == "squared_error":
             return fitness - count + 1e-12
         return -count * float(np.square(max(1 - fitness, 0))) + 1e-12
 
-    def scorer(self, workers: int | None = None, function: BoutFitness | None = None) -> Scorer:
-        if function:
-            raise InputError(f"a fitness function scores a robot's bouts, and the problem {self.problem} has none")
+    def score(self, genomes: Genomes, activity: Array | None) -> Array:
+        return self.in_measure(self.table.screen(genomes, activity))
+
+    def scorer(self, workers: int | None = None, function: BoutFitness | None = None) -> DirectScorer:
+        self._refuse_function(function)
         return _TableScorer(self)
 
     def evaluator(self, run: RunContext) -> Evaluator:
         return _TableEvaluator(self, run)
 
 
-class _TableScorer(Scorer):
-    def __init__(self, problem: TableProblem) -> None:
-        self._problem, self._table = problem, problem.table
+class _TableScorer(DirectScorer):
+    """A table has exact gradients, which improve weights far faster than a search does."""
 
-    def test(self, players: Sequence[Driver], seed: int, trials: int) -> dict[str, Any]:
-        (player,) = players
-        assert isinstance(player, Brain) and isinstance(player.genome, Genome)
-        return {"fitness": float(self._problem.in_measure(self._table.examine(player.genome))[0])}
+    def __init__(self, problem: TableProblem) -> None:
+        super().__init__(problem.score)
+        self._problem, self._table = problem, problem.table
 
     def polish(self, genome: Genome, steps: int, seed: int, progress: Progress | None) -> tuple[Genome, int]:
         polished = self._table.polish(genome, steps)
@@ -93,13 +91,10 @@ class _TableScorer(Scorer):
             yield step._replace(fitness=float(self._problem.in_measure(np.array(step.fitness))))
 
 
-class _TableEvaluator(Evaluator):
+class _TableEvaluator(DirectEvaluator):
     def __init__(self, problem: TableProblem, run: RunContext) -> None:
         super().__init__(problem.scorer(run.workers, run.function), run)
         self._problem = problem
-
-    def score(self, generation: int, genomes: Genomes, rivals: Rivals | None, activity: Array | None) -> Array:
-        return self._problem.in_measure(self._problem.table.screen(genomes, activity))[:, None]
 
     def polisher(self, fitness: Array) -> Polisher | None:
         problem = self._problem

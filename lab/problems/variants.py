@@ -3,17 +3,22 @@
 from collections.abc import Callable, Iterable
 from typing import Any, Literal, Self, cast
 
-from pydantic import BaseModel, Field, create_model, model_validator
+from pydantic import BaseModel, Field, model_validator
 
 from ...neat.sections import Section
 from ..errors import suggestion
 
 
 class ByProblem(Section):
-    """Making or validating one gives the subclass for the kind of problem that its key `problem` names."""
+    """A model with a subclass, or variant, for each kind of problem.
+
+    Making or validating one gives the variant that its key `problem` names, so `Problem(problem="xor")` is an `Xor`.
+    """
 
     problem: str = "solo"
-    """The kind of problem: `xor` is a table of examples, `solo` is one robot, and `contest` is two rival robots."""
+    """The kind of problem, which decides what other keys there are. In `solo`, one robot is alone in its arena. In
+    `contest`, two populations evolve, and their robots play against each other. `xor` has no robot: the network must
+    compute exclusive or from two inputs."""
 
     @classmethod
     def variants(cls) -> dict[str, type[Self]]:
@@ -23,6 +28,11 @@ class ByProblem(Section):
     @classmethod
     def with_all_keys(cls) -> type[BaseModel]:
         """A model with the keys of every variant, for the manual, for editors, and for naming a misplaced key."""
+        raise NotImplementedError
+
+    @classmethod
+    def with_defaults(cls, data: dict[str, Any]) -> dict[str, Any]:
+        """The data for a variant, with the defaults added that differ from one kind of problem to another."""
         raise NotImplementedError
 
     @classmethod
@@ -47,13 +57,15 @@ class ByProblem(Section):
         misplaced = [key for key in data if key not in cls.model_fields and key in cls.with_all_keys().model_fields]
         if misplaced:
             raise ValueError(f"{misplaced[0]}: does not apply to the problem {cls.model_fields['problem'].default}")
-        return validate(data)
+        return validate(cls.with_defaults(data))
 
 
-def joined(name: str, base: type[Section], models: Iterable[type[BaseModel]], problems: list[str]) -> Any:
-    """A subclass of `base` that also has the keys of `models`, and whose `problem` is one of `problems`."""
-    fields = {key: (field.annotation, field) for model in models for key, field in model.model_fields.items()}
-    described = ByProblem.model_fields["problem"]
-    default = described.default if described.default in problems else problems[0]
-    choice = cast(Any, Literal)[*problems], Field(default, description=described.description)
-    return create_model(name, __base__=base, **cast(Any, fields | {"problem": choice}))
+def fields_of(models: Iterable[type[BaseModel]]) -> dict[str, Any]:
+    """The fields of all the models, in the form that pydantic's `create_model` takes."""
+    return {key: (field.annotation, field) for model in models for key, field in model.model_fields.items()}
+
+
+def choice(model: type[BaseModel], key: str, options: Iterable[str]) -> Any:
+    """A model's field of text, limited to these options, in the form that `create_model` takes."""
+    field = model.model_fields[key]
+    return cast(Any, Literal)[*options], Field(field.default, description=field.description)

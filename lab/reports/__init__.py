@@ -3,10 +3,9 @@
 from dataclasses import dataclass
 from pathlib import Path
 
-from ..arguments import checked
+from ..arguments import AnyPath, FitnessFunction, checked
 from ..errors import InputError
-from ..io.files import STORE_FILE, PathLike, unused_path
-from ..problems.fitness_function import BoutFitness
+from ..io.files import STORE_FILE, unused_path
 from ..runs.store import Row
 from ..studies import store as studies
 from .page import Page
@@ -27,7 +26,7 @@ class Report:
 
 @checked
 def report(
-    folder: PathLike, out: PathLike | None = None, overwrite: bool = False, fitness: BoutFitness | None = None
+    folder: AnyPath, out: AnyPath | None = None, overwrite: bool = False, fitness: FitnessFunction | None = None
 ) -> Report:
     """By default the page is the folder's own `report.html`, which is brought up to date.
 

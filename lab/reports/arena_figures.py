@@ -16,7 +16,7 @@ _LIGHT = "#e69f00"
 
 @as_svg
 def fixed_lights(arena: Arena) -> Figure:
-    figure, axes = _floor(arena)
+    figure, axes = _arena_axes(arena)
     axes.plot(*np.reshape(arena.lights.positions or (), (-1, 2)).T, "o", color=_LIGHT, ms=8)
     return figure
 
@@ -24,7 +24,7 @@ def fixed_lights(arena: Arena) -> Figure:
 @as_svg
 def paths(bout: Bout) -> Figure:
     """Plays the bout. Eaten lights are hollow, a dot is a start, and a disc is where a robot ended."""
-    figure, axes = _floor(bout.scenario.arena)
+    figure, axes = _arena_axes(bout.scenario.arena)
     lights, track = bout.lights.copy(), [bout.robots[["x", "y"]].tolist()]
     while not bout.over:
         bout.step()
@@ -40,7 +40,7 @@ def paths(bout: Bout) -> Figure:
     return figure
 
 
-def _floor(arena: Arena) -> tuple[Figure, Any]:
+def _arena_axes(arena: Arena) -> tuple[Figure, Any]:
     width, height = arena.size
     figure = Figure((_SIDE, _SIDE * min(max(height / width, 0.4), 1.5) + 0.15))
     axes = figure.subplots()

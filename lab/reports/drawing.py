@@ -2,6 +2,7 @@
 
 import functools
 import io
+import math
 import textwrap
 import warnings
 from collections.abc import Callable, Sequence
@@ -93,15 +94,20 @@ def draw_matrix(figure: Figure, shares: Array, labels: Sequence[str]) -> Any:
     """Shares of the points that each row takes from each column. Returns the axes."""
     axes = figure.subplots()
     image = axes.pcolormesh(100 * shares, cmap="RdBu", vmin=0, vmax=100, rasterized=len(labels) > 40)
-    step = -(-len(labels) // 25)
+    step = math.ceil(len(labels) / 25)
     ticks, shown = np.arange(len(labels))[::step] + 0.5, labels[::step]
     slant = {"rotation": 30, "ha": "right"} if max(map(len, labels)) > 12 else {}
     axes.set_xticks(ticks, shown, **slant)
     axes.set_yticks(ticks, shown)
     axes.invert_yaxis()
-    for (row, column), share in np.ndenumerate(shares) if len(labels) <= 20 else ():
+    if len(labels) <= 20:
+        _write_percentages(axes, shares)
+    figure.colorbar(image, label="% of the points, for the row")
+    return axes
+
+
+def _write_percentages(axes: Any, shares: Array) -> None:
+    for (row, column), share in np.ndenumerate(shares):
         if row != column and np.isfinite(share):
             ink = "white" if abs(share - 0.5) > 0.3 else "black"
             axes.text(column + 0.5, row + 0.5, f"{100 * share:.0f}", ha="center", va="center", color=ink, fontsize=8)
-    figure.colorbar(image, label="% of the points, for the row")
-    return axes

@@ -6,8 +6,8 @@ from pathlib import Path
 from typing import Any, NamedTuple
 from urllib.parse import quote
 
+from ..io.fallback_file import write_or_fall_back
 from ..io.jinja import render
-from ..io.spare_names import write_or_spare
 
 
 class Picture(NamedTuple):
@@ -31,11 +31,11 @@ class Page:
         """Write a file, and return the page's link to it. Users' names may be part of `name`."""
         stem, suffix = name.rsplit(".", 1)
         name = f"{re.sub(r'[^a-z0-9]+', '-', stem.lower()).strip('-')[:120]}.{suffix}"
-        return quote(f"{self._files.name}/{write_or_spare(self._files / name, text).name}")
+        return quote(f"{self._files.name}/{write_or_fall_back(self._files / name, text).name}")
 
     def picture(self, name: str, svg: str) -> Picture:
         source = f"data:image/svg+xml;base64,{base64.b64encode(svg.encode()).decode()}"
         return Picture(source, self.attach(f"{name}.svg", svg))
 
     def write(self, template: str, **values: Any) -> None:
-        self.path = write_or_spare(self.path, render(Path(__file__).with_name(template), **values))
+        self.path = write_or_fall_back(self.path, render(Path(__file__).with_name(template), **values))

@@ -4,12 +4,11 @@ from pathlib import Path
 
 from ...agents import SCRIPTS
 from .. import catalogue
-from ..arguments import checked
+from ..arguments import FitnessFunction, checked
 from ..champions.file import Champion, read_champion
 from ..config.parse import find_named
 from ..errors import InputError
 from ..io.files import CHAMPION_FILE, STORE_FILE, PathLike, as_name
-from ..problems.fitness_function import BoutFitness
 from .reader import RunReader
 
 ChampionLike = Champion | PathLike
@@ -17,7 +16,7 @@ ChampionLike = Champion | PathLike
 
 
 @checked
-def load_champion(source: ChampionLike, fitness: BoutFitness | None = None) -> Champion:
+def load_champion(source: ChampionLike, fitness: FitnessFunction | None = None) -> Champion:
     """`fitness` is the function that a run was evolved with, in case a champion has yet to be chosen from it."""
     if isinstance(source, Champion):
         return source

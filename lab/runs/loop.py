@@ -1,7 +1,7 @@
 """Evolution on a task, a generation at a time. `run.py` adds the folder, the clock and the signals."""
 
 import math
-from dataclasses import asdict, dataclass
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -16,48 +16,41 @@ from ..champions.file import Champion
 from ..champions.score import run_champion
 from ..config.load import as_of
 from ..config.model import Config
+from ..io.sqlite import damage_reported
 from ..problems.evaluator import Evaluator, Rivals
 from ..problems.fitness_function import BoutFitness
-from .store import Row, Store, damage_reported
+from .store import Row, Store
 
 
-@dataclass
-class Totals:
-    generations: int = 0
-    evaluations: int = 0
-    """Genomes scored, and gradients taken."""
-    ticks: int = 0
-    """Simulated ticks, summed over all bouts."""
-    seconds: float = 0.0
-    merit: float | None = None
-    """The validation score of the last generation's champion; in a contest, the higher of the two."""
-    lowest: float | None = None
-    """Like `highest`, an extreme of what a user's fitness function has given to a training bout."""
-    highest: float | None = None
-    function_since: int = 1
-    """The first generation that the user's present fitness function scored."""
+class ChosenChampion(NamedTuple):
+    champion: Champion
+    ticks: int
+    """How many ticks were simulated to choose it and to score it."""
 
 
 class Evolution(GenerationLoop[Row]):
     """Evolves a store's config, from its checkpoint if it has one, and adds each generation to the store."""
 
     def __init__(self, store: Store, workers: int | None = None, fitness: BoutFitness | None = None) -> None:
-        config, (inputs, outputs, _) = store.config, store.config.shape
+        config = store.config
+        inputs, outputs, _ = config.shape
         ancestor = config.ancestor.built if config.ancestor else None
         seeds = [derive_seed(config.seed or 0, "population", index) for index in range(config.task.populations)]
         super().__init__([Population(inputs, outputs, config, seed=seed, ancestor=ancestor) for seed in seeds])
         self.store, self._workers, self._fitness = store, workers, fitness
-        self.whole = True
+        self.can_checkpoint = True
         """False while a generation is half recorded, when a checkpoint would be wrong."""
         self._function_is_new = False
+        # These two take many bouts to find, so each is kept until the next generation.
         self._solved: bool | None = None
-        self._chosen: tuple[Champion, int] | None = None
+        self._chosen: ChosenChampion | None = None
         self._leaders = [each.ask() for each in self.populations] if len(seeds) == 2 else []
         """In a contest, the genomes of each population that the other one meets."""
         self._rivals: list[Rivals | None] = []
+        """For each population, the other population as it was when this generation began."""
         self._trial_fitness: dict[int, Array] = {}
+        self.totals = store.totals()
         with damage_reported(store.path):
-            self.totals = Totals(**store.fact("totals") or {})
             self._restore(store.checkpoint())
         self.adopt_settings()
 
@@ -65,7 +58,7 @@ class Evolution(GenerationLoop[Row]):
         done = self.totals.generations
         for index, state in enumerate(states):
             population = self.populations[index]
-            population.settings = as_of(self.store.config, done)
+            population.settings = self._config_of(done)
             population.restore(state)
             if self._leaders:
                 self._leaders[index] = Genomes(
@@ -76,13 +69,19 @@ class Evolution(GenerationLoop[Row]):
 
     def adopt_settings(self) -> None:
         """Take up the store's settings for the next generation."""
-        self.config = as_of(self.store.config, self.totals.generations + 1)
+        self.config = self._config_of(self.totals.generations + 1)
         self._evaluator = self._evaluator_of(self.totals.generations + 1)
         for population in self.populations:
             population.settings, population.fitness_range = self.config, self.config.task.fitness_range
 
+    def _config_of(self, generation: int) -> Config:
+        return as_of(self.store.config, generation)
+
+    def _settings_change_in(self, generation: int) -> bool:
+        return any(change.generation == generation for change in self.config.changes)
+
     def _evaluator_of(self, generation: int) -> Evaluator:
-        return as_of(self.store.config, generation).evaluator(self.store, self._workers, self._fitness)
+        return self._config_of(generation).evaluator(self.store, self._workers, self._fitness)
 
     def notice_new_function(self) -> None:
         """If the user's fitness function now gives other scores, the stored ones are not compared with new ones."""
@@ -102,7 +101,7 @@ class Evolution(GenerationLoop[Row]):
 
     def _keeps_its_target(self) -> bool:
         """Whether the next generation would have the task and the target of the last."""
-        last, coming = as_of(self.store.config, self.totals.generations).task, self.config.task
+        last, coming = self._config_of(self.totals.generations).task, self.config.task
         goals = [(task.fitness.target, task.fitness.yardstick) for task in (last, coming)]
         return goals[0] == goals[1] and last.scores_like(coming, self.config.custom_fitness)
 
@@ -114,17 +113,17 @@ class Evolution(GenerationLoop[Row]):
         return self._solved
 
     def _reaches_target(self) -> bool:
-        """Each of the three checks costs far more than the one before it."""
-        last, merit = self.totals.generations, self.totals.merit
-        changed = any(change.generation == last + 1 for change in self.config.changes)
-        target = (as_of(self.store.config, last) if changed else self.config).fitness.target
-        if target is None or merit is None or merit < target:
+        """Checks the last validation score, then that genome's test score, then the final. Each costs far more."""
+        last, score = self.totals.generations, self.totals.validation_score
+        # `self.config` is for the coming generation. Working out another is too slow to do in every generation.
+        config = self._config_of(last) if self._settings_change_in(last + 1) else self.config
+        if config.fitness.target is None or score is None or score < config.fitness.target:
             return False
         evaluator = self._evaluator_of(last)
         entries = [self.store.best_of(last, population) for population in range(len(self.populations))]
-        promising = any(run_champion(entry, as_of(self.store.config, last), evaluator).solved for entry in entries)
+        passes_test = any(run_champion(entry, config, evaluator).solved for entry in entries)
         self.totals.ticks += evaluator.scorer.ticks
-        return promising and self.choose_champion()[0].solved
+        return passes_test and self.choose_champion().champion.solved
 
     def step(self) -> list[Row]:
         """Score and breed one generation, and return its history: a row for each population."""
@@ -132,10 +131,13 @@ class Evolution(GenerationLoop[Row]):
         self._rivals = [Rivals(other, self._leaders[other]) for other in (1, 0)] if self._leaders else [None]
         rows = super().step()
         self.totals.generations += 1
-        self.totals.ticks += scorer.ticks - ticks_before + (self._chosen[1] if self._chosen else 0)
+        self.totals.ticks += scorer.ticks - ticks_before
+        if self._chosen:
+            # A final that did not end the run was work too.
+            self.totals.ticks += self._chosen.ticks
         self._solved = self._chosen = None
-        self.whole = True
-        if any(change.generation == self.totals.generations + 1 for change in self.config.changes):
+        self.can_checkpoint = True
+        if self._settings_change_in(self.totals.generations + 1):
             self.adopt_settings()
         return rows
 
@@ -150,7 +152,7 @@ class Evolution(GenerationLoop[Row]):
     def breed(self, population: int, fitness: ArrayLike, activity: Array | None) -> Row:
         totals = self.totals
         if population == 0:
-            self.whole, totals.merit = False, None
+            self.can_checkpoint, totals.validation_score = False, None
         if self._function_is_new:
             totals.function_since, totals.lowest, totals.highest = totals.generations + 1, None, None
             self._function_is_new = False
@@ -162,7 +164,8 @@ class Evolution(GenerationLoop[Row]):
         """A user's function has no known range, so `pruning.scale_rates` goes by all that it has given so far."""
         totals = self.totals
         seen = [float(each) for each in (totals.lowest, totals.highest, bouts.min(), bouts.max()) if each is not None]
-        low, high = totals.lowest, totals.highest = min(seen), max(seen)
+        low, high = min(seen), max(seen)
+        totals.lowest, totals.highest = low, high
         return (low, high) if low < high else (low, math.inf)
 
     def record(self, population: int, generation: Generation) -> Row:
@@ -183,34 +186,36 @@ class Evolution(GenerationLoop[Row]):
         } | columns
         self.store.add(row, generation.species, champion, score)
         self.totals.evaluations += generation.evaluations
-        self.totals.merit = score if self.totals.merit is None else max(score, self.totals.merit)
+        if self.totals.validation_score is None or score > self.totals.validation_score:
+            self.totals.validation_score = score
         if self._leaders:
             self._leaders[population] = Genomes.of([genomes[each] for each in generation.leaders])
         return row
 
     def checkpoint(self) -> None:
-        self.store.set_fact("totals", asdict(self.totals))
+        self.store.set_totals(self.totals)
         states = [population.state() for population in self.populations]
         for state, leaders in zip(states, self._leaders, strict=False):
             state |= {f"leader_{name}": array for name, array in leaders.pool._asdict().items()}
         self.store.set_checkpoint(states)
         self.store.commit()
 
-    def choose_champion(self) -> tuple[Champion, int]:
+    def choose_champion(self) -> ChosenChampion:
         """The champion so far, which depends on the store alone, and the ticks that finding it took."""
         if self._chosen is None:
-            config, evaluator = (
-                as_of(self.store.config, self.totals.generations),
-                self._evaluator_of(self.totals.generations),
-            )
+            last = self.totals.generations
+            config, evaluator = self._config_of(last), self._evaluator_of(last)
             stored = evaluator.choose_champion(self._comparable_since(config))
-            self._chosen = run_champion(stored, config, evaluator), evaluator.scorer.ticks
+            self._chosen = ChosenChampion(run_champion(stored, config, evaluator), evaluator.scorer.ticks)
         return self._chosen
 
     def _comparable_since(self, config: Config) -> int:
-        """Scores from before a change of the task or the fitness function say nothing about the task as it is now."""
-        last, since = self.totals.generations, min(self.totals.function_since, self.totals.generations)
-        for at in (change.generation for change in config.changes if since < change.generation <= last):
-            if not as_of(self.store.config, at - 1).task.scores_like(config.task, config.custom_fitness):
-                since = at
+        """The first generation that was scored on the present task and by the present fitness function."""
+        last = self.totals.generations
+        since = min(self.totals.function_since, last)
+        for change in config.changes:
+            if since < change.generation <= last:
+                task_before = self._config_of(change.generation - 1).task
+                if not task_before.scores_like(config.task, config.custom_fitness):
+                    since = change.generation
         return since

@@ -5,16 +5,16 @@ from typing import Self
 
 from ...neat import Genomes
 from ...neat.genetics.arrays import Pool
-from ..arguments import checked
+from ..arguments import AnyPath, Count, FitnessFunction, TrialCount, checked
 from ..champions.file import Champion, read_champion
 from ..champions.score import run_champion
 from ..config.load import as_of
 from ..config.model import Config
 from ..errors import InputError
-from ..io.files import CHAMPION_FILE, PathLike
+from ..io.files import CHAMPION_FILE
 from ..io.sqlite import damage_reported
 from ..problems.evaluator import StoredChampion
-from ..problems.fitness_function import BoutFitness, function_needed
+from ..problems.fitness_function import function_needed
 from .loop import Evolution
 from .store import Row, Store
 
@@ -26,7 +26,7 @@ class RunReader:
     """
 
     @checked
-    def __init__(self, folder: PathLike, fitness: BoutFitness | None = None) -> None:
+    def __init__(self, folder: AnyPath, fitness: FitnessFunction | None = None) -> None:
         self.folder = Path(folder).absolute()
         self.store = Store(Path(folder))
         self._fitness = fitness if self.config.custom_fitness else None
@@ -42,11 +42,11 @@ class RunReader:
         return self.store.config
 
     @checked
-    def history(self, after: int = 0) -> list[Row]:
+    def history(self, after: Count = 0) -> list[Row]:
         return list(self.store.history(after))
 
     @checked
-    def genomes(self, population: int = 0) -> Genomes | None:
+    def genomes(self, population: Count = 0) -> Genomes | None:
         """The whole population that is next to be scored, or None before the first checkpoint."""
         shape, states = self.config.shape, self.store.checkpoint()
         if not states:
@@ -57,7 +57,9 @@ class RunReader:
             return Genomes(shape, Pool(*(states[population][name] for name in Pool._fields)))
 
     @checked
-    def champion_of(self, generation: int, population: int | None = None, trials: int | None = None) -> Champion:
+    def champion_of(
+        self, generation: Count, population: Count | None = None, trials: TrialCount | None = None
+    ) -> Champion:
         """A generation's champion, scored on the first of the run's test trials, by default on all.
 
         In a contest, it is by default the winner of a play-off between the two populations' champions.
@@ -76,7 +78,7 @@ class RunReader:
     @property
     def has_champion_file(self) -> bool:
         """Whether `champion.json` exists, and was chosen from all the generations that are saved."""
-        return not self.store.champion_due and (self.folder / CHAMPION_FILE).exists()
+        return not self.store.champion_outdated and (self.folder / CHAMPION_FILE).exists()
 
     def champion(self) -> Champion:
         """The champion so far. It is chosen anew if the run is under way or was killed."""
@@ -88,7 +90,7 @@ class RunReader:
         if not self.store.last_generation():
             raise InputError(f"{self.store.path.parent} has no champion yet; `neatarena resume` goes on with it")
         self._require_function()
-        return Evolution(self.store, fitness=self._fitness).choose_champion()[0]
+        return Evolution(self.store, fitness=self._fitness).choose_champion().champion
 
     def _require_function(self) -> None:
         if self.config.custom_fitness and not self._fitness:

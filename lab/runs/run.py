@@ -6,13 +6,13 @@ from collections.abc import Callable
 from contextlib import ExitStack
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, Self
+from typing import Annotated, Any, Self
 
-from ..arguments import checked
+from ..arguments import A_FUNCTION, AnyPath, FitnessFunction, PositiveCount, Seed, checked
 from ..champions.file import Champion
 from ..config.load import Overrides, TaskLike, load_config
 from ..config.model import Config
-from ..io.files import CONFIG_FILE, RUN_FILES, STORE_FILE, STORE_LOG_SUFFIXES, PathLike
+from ..io.files import CONFIG_FILE, RUN_FILES, STORE_FILE, STORE_LOG_SUFFIXES
 from ..io.folder import LOCK_FILE, locked, new_folder
 from ..io.signals import stop_requests
 from ..problems.fitness_function import BoutFitness
@@ -64,7 +64,7 @@ class Interrupted(KeyboardInterrupt):
         return f"Interrupted({str(self)!r})"
 
 
-Observer = Callable[["Run", list[Row]], None]
+Observer = Annotated[Callable[["Run", list[Row]], None], A_FUNCTION]
 """Called after each generation with its rows of the history."""
 
 
@@ -92,12 +92,12 @@ class Run:
         task: TaskLike,
         overrides: Overrides = (),
         *,
-        seed: int | None = None,
-        generations: int | None = None,
-        workers: int | None = None,
-        out: PathLike | None = None,
+        seed: Seed | None = None,
+        generations: PositiveCount | None = None,
+        workers: PositiveCount | None = None,
+        out: AnyPath | None = None,
         start_from: ChampionLike | None = None,
-        fitness: BoutFitness | None = None,
+        fitness: FitnessFunction | None = None,
     ) -> Self:
         config = first_config(load_config(task, overrides), seed, generations, start_from, fitness)
         name = "config" if isinstance(task, Config) else Path(task).stem.lower()
@@ -110,12 +110,12 @@ class Run:
     @checked
     def open(
         cls,
-        folder: PathLike,
+        folder: AnyPath,
         overrides: Overrides = (),
         *,
-        generations: int | None = None,
-        workers: int | None = None,
-        fitness: BoutFitness | None = None,
+        generations: PositiveCount | None = None,
+        workers: PositiveCount | None = None,
+        fitness: FitnessFunction | None = None,
     ) -> Self:
         """`generations` is the new total. Overrides apply from the next generation on."""
         folder = Path(folder)
@@ -148,7 +148,7 @@ class Run:
                     if stop.is_set():
                         break
             except Exception:
-                if self.evolution.whole:
+                if self.evolution.can_checkpoint:
                     self.checkpoint()
                 raise
             summary = self.finish()
@@ -175,7 +175,7 @@ class Run:
 
     def checkpoint(self) -> None:
         began = self._count_time()
-        self.store.set_champion_due(True)
+        self.store.set_champion_outdated(True)
         self.evolution.checkpoint()
         self._sidecars.write_history()
         if CONFIG_FILE in self._sidecars.outdated:
@@ -213,12 +213,12 @@ def evolve(
     task: TaskLike,
     overrides: Overrides = (),
     *,
-    seed: int | None = None,
-    generations: int | None = None,
-    workers: int | None = None,
-    out: PathLike | None = None,
+    seed: Seed | None = None,
+    generations: PositiveCount | None = None,
+    workers: PositiveCount | None = None,
+    out: AnyPath | None = None,
     start_from: ChampionLike | None = None,
-    fitness: BoutFitness | None = None,
+    fitness: FitnessFunction | None = None,
     observer: Observer | None = None,
 ) -> Summary:
     """Evolve a preset or a config file in a new run folder, by default under `runs/`."""
@@ -237,12 +237,12 @@ def evolve(
 
 @checked
 def resume(
-    folder: PathLike,
+    folder: AnyPath,
     overrides: Overrides = (),
     *,
-    generations: int | None = None,
-    workers: int | None = None,
-    fitness: BoutFitness | None = None,
+    generations: PositiveCount | None = None,
+    workers: PositiveCount | None = None,
+    fitness: FitnessFunction | None = None,
     observer: Observer | None = None,
 ) -> Summary:
     """Go on from a run's last checkpoint, exactly as if it had never stopped."""

@@ -22,13 +22,13 @@ def first_config(
     fitness: BoutFitness | None,
 ) -> Config:
     if start_from is not None:
-        config = _descended_from(config, start_from)
+        config = _with_ancestor(config, start_from)
     if seed is None:
         seed = secrets.randbelow(1_000_000) if config.seed is None else config.seed
     given = {"seed": seed, "generations": generations, "custom_fitness": True if fitness else None}
     config = load_config(config, {key: value for key, value in given.items() if value is not None})
     check_fitness_can_vary(config)
-    return _playable(config, fitness)
+    return _checked_for_running(config, fitness)
 
 
 def later_config(store: Store, overrides: Overrides, generations: int | None, fitness: BoutFitness | None) -> Config:
@@ -41,30 +41,31 @@ def later_config(store: Store, overrides: Overrides, generations: int | None, fi
         config = load_config(config, {"generations": generations})
     if config.generations < done:
         raise InputError(f"{store.path.parent} already has {done} generations; the number to give is the new total")
-    return _playable(config, fitness)
+    return _checked_for_running(config, fitness)
 
 
-def _playable(config: Config, fitness: BoutFitness | None) -> Config:
+def _checked_for_running(config: Config, fitness: BoutFitness | None) -> Config:
     """A config that failed midway would stay in the store, and stop every `resume`."""
     if config.custom_fitness and not fitness:
         raise InputError("this run selects by a Python function; pass it to lab.evolve or lab.resume as `fitness`")
     if fitness and not config.custom_fitness:
         raise InputError("this run began without a fitness function, so it cannot take one")
-    rebuilt = (change.generation for change in config.changes if change.set.keys() & {"arena", "robot"})
-    for generation in {1, *rebuilt}:
+    task_keys = type(config.task).model_fields.keys()
+    task_changes = (change.generation for change in config.changes if change.set.keys() & task_keys)
+    for generation in {1, *task_changes}:
         task = as_of(config, generation).task
         task.check_players(task.populations)
     return config
 
 
-def _descended_from(config: Config, source: ChampionLike) -> Config:
+def _with_ancestor(config: Config, source: ChampionLike) -> Config:
     """Put a champion's genome into a config, which then repeats the run with no other file."""
     champion = load_champion(source)
     does, needed = champion.task.purpose, config.task.purpose
     if does != needed:
         raise InputError(f"the champion to start from {does}, but this task needs one that {needed}")
     for kind, own, wanted in (
-        ("sensor", champion.task.input_names, config.task.input_names),
+        ("sensor" if config.task.scenario else "input", champion.task.input_names, config.task.input_names),
         ("output", champion.task.output_names, config.task.output_names),
     ):
         for number, (has, needs) in enumerate(itertools.zip_longest(own, wanted, fillvalue="nothing"), 1):

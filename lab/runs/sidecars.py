@@ -7,8 +7,8 @@ from contextlib import contextmanager
 from ..champions.file import Champion
 from ..config.write import config_text
 from ..errors import InputError
+from ..io.csv import csv_text
 from ..io.files import CHAMPION_FILE, CONFIG_FILE, HISTORY_FILE, failure_named, write_whole
-from ..io.folder import csv_text
 from ..io.sqlite import damage_reported
 from .store import Store
 
@@ -35,14 +35,16 @@ class Sidecars:
         self._checksums.add(_checksum(text))
         self._store.set_fact("config texts", sorted(self._checksums))
         self._store.commit()
-        with self._unless_held(CONFIG_FILE):
+        with self._unless_locked(CONFIG_FILE):
             write_whole(self._folder / CONFIG_FILE, text)
 
     def write_history(self) -> None:
         """All of it the first time and after a failure, and otherwise what the store has gained."""
-        path, written, self._generations = self._folder / HISTORY_FILE, self._generations, 0
+        path, written = self._folder / HISTORY_FILE, self._generations
+        # If this write fails partway, the next one starts the file again.
+        self._generations = 0
         text = csv_text(self._store.history(written), header=not written)
-        with self._unless_held(HISTORY_FILE):
+        with self._unless_locked(HISTORY_FILE):
             if written:
                 with failure_named(path), path.open("ab") as file:
                     file.write(text.encode())
@@ -52,13 +54,13 @@ class Sidecars:
 
     def write_champion(self, champion: Champion) -> None:
         """This commits the store."""
-        with self._unless_held(CHAMPION_FILE):
+        with self._unless_locked(CHAMPION_FILE):
             write_whole(self._folder / CHAMPION_FILE, champion.to_json())
-            self._store.set_champion_due(False)
+            self._store.set_champion_outdated(False)
             self._store.commit()
 
     @contextmanager
-    def _unless_held(self, name: str) -> Iterator[None]:
+    def _unless_locked(self, name: str) -> Iterator[None]:
         """Windows refuses to write a file that is open in a program such as Excel. The store loses nothing by that."""
         try:
             yield

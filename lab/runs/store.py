@@ -12,9 +12,7 @@ from pydantic import BaseModel, Field, FiniteFloat, NonNegativeInt, TypeAdapter
 from ...neat import Genome
 from ...neat.genetics.arrays import LINK, NODE, Genes
 from ...neat.jit.compile import Array
-from ...neat.pruning.schedules import Phase
 from ...neat.sections import Count, PositiveCount
-from ...neat.tuning.freeze import Plateau
 from ..config.messages import validated_in_store
 from ..config.model import Config
 from ..errors import InputError
@@ -22,6 +20,7 @@ from ..io.files import STORE_FILE
 from ..io.sqlite import Database, Format, damage_reported, damaged
 from ..problems.evaluator import StoredChampion
 
+# The column `merit` holds the validation score of a generation's champion.
 _TABLES = """
 CREATE TABLE checkpoint (population INTEGER PRIMARY KEY, arrays BLOB NOT NULL);
 CREATE TABLE generations (
@@ -34,7 +33,6 @@ CREATE TABLE generations (
 Row = dict[str, Any]
 
 _HISTORY = TypeAdapter(dict[str, Count | float])
-_COUNTERS = TypeAdapter(tuple[Count, float, Count, Phase, Plateau])
 _SPECIES = TypeAdapter(Annotated[list[tuple[Count, PositiveCount, bool]], Field(min_length=1)])
 _IN_EVERY_ROW = {
     *("size", "species", "best_fitness", "mean_fitness", "pruning_share"),
@@ -42,15 +40,23 @@ _IN_EVERY_ROW = {
 }
 
 
-class _Totals(BaseModel, strict=True):
+class Totals(BaseModel, strict=True):
+    """What a run has done so far. It is saved with each checkpoint."""
+
     generations: Count
     evaluations: NonNegativeInt
+    """Genomes scored, and gradients taken."""
     ticks: NonNegativeInt
+    """Simulated ticks, summed over all bouts."""
     seconds: Annotated[float, Field(ge=0, le=1e12)]
-    merit: float | None
+    validation_score: float | None = Field(alias="merit")
+    """That of the last generation's champion. In a contest, it is the higher of the two populations' scores."""
     lowest: FiniteFloat | None = None
+    """The lowest fitness that a user's function has given to a training bout."""
     highest: FiniteFloat | None = None
+    """The highest such fitness."""
     function_since: PositiveCount = 1
+    """The first generation that the user's present fitness function scored."""
 
 
 class Store(Database):
@@ -70,8 +76,7 @@ class Store(Database):
 
     def _load(self) -> None:
         self.config = validated_in_store(Config, self.fact("config"), self.path)
-        if (totals := self.fact("totals")) is not None:
-            validated_in_store(_Totals, totals, self.path)
+        self.totals()
         query = """SELECT count(*) = coalesce(max(generation), 0) * ? AND count(*) = total(
             typeof(generation) = 'integer' AND generation >= 1 AND population IN (0, ?)) FROM generations"""
         populations = self.config.task.populations
@@ -82,6 +87,14 @@ class Store(Database):
         self.config = config
         self.set_fact("config", config.as_data())
 
+    def totals(self) -> Totals:
+        if (saved := self.fact("totals")) is None:
+            return Totals(generations=0, evaluations=0, ticks=0, seconds=0.0, merit=None)
+        return validated_in_store(Totals, saved, self.path)
+
+    def set_totals(self, totals: Totals) -> None:
+        self.set_fact("totals", totals.model_dump(by_alias=True))
+
     def set_checkpoint(self, states: Sequence[Mapping[str, Any]]) -> None:
         for population, state in enumerate(states):
             buffer = io.BytesIO()
@@ -89,6 +102,7 @@ class Store(Database):
             self._put("checkpoint", population, buffer.getbuffer())
 
     def checkpoint(self) -> list[dict[str, Array]]:
+        """Each population's saved arrays. `Population.restore` checks what they hold."""
         rows = self._select("SELECT arrays FROM checkpoint ORDER BY population")
         with damage_reported(self.path):
             return [_arrays(blob) for (blob,) in rows]
@@ -120,8 +134,8 @@ class Store(Database):
                 yield generation, population, _SPECIES.validate_json(text)
 
     def best_of(self, generation: int, population: int = 0) -> StoredChampion:
-        for entry in self._entries("WHERE generation = ? AND population = ?", generation, population):
-            return entry
+        if entries := self._entries("WHERE generation = ? AND population = ?", generation, population):
+            return entries[0]
         last = self.last_generation()
         lack = f"population {population}" if 1 <= generation <= last else f"generation {generation}; it has 1 to {last}"
         raise InputError(f"{self.path.parent} has no {lack}")
@@ -131,14 +145,14 @@ class Store(Database):
             return float(self._one("SELECT max(merit) FROM generations WHERE generation = ?", generation))
 
     @property
-    def champion_due(self) -> bool:
+    def champion_outdated(self) -> bool:
         """Whether the run was saved again after `champion.json` was last written."""
         return bool(self.fact("champion due"))
 
-    def set_champion_due(self, due: bool) -> None:
-        self.set_fact("champion due", due)
+    def set_champion_outdated(self, outdated: bool) -> None:
+        self.set_fact("champion due", outdated)
 
-    def most_promising(self, count: int, since: int) -> list[StoredChampion]:
+    def best_by_validation(self, count: int, since: int) -> list[StoredChampion]:
         """Distinct genomes by validation score, then by size, each in the first generation that it led."""
         query = "WHERE generation >= ? GROUP BY nodes, links ORDER BY merit DESC, length(links), 1 LIMIT ?"
         return self._entries(query, since, count, generation="min(generation)")
@@ -166,6 +180,4 @@ def _arrays(blob: bytes) -> dict[str, Array]:
         # A checkpoint is never compressed, and checksums come first so that numpy parses no damaged header.
         if sum(member.file_size for member in archive.zip.infolist()) > len(blob) or archive.zip.testzip():
             raise ValueError("its checkpoint is not as it was written")
-        arrays = dict(archive)
-    _COUNTERS.validate_json(str(arrays["counters"]), strict=True)
-    return arrays
+        return dict(archive)

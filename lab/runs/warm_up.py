@@ -13,14 +13,6 @@ def compile_for(config: Config) -> None:
     needs = config.problem, config.species.grouping, freezes
     if needs in _compiled:
         return
-    tiny = {
-        "population": 2,
-        "changes": (),
-        "fitness": config.fitness.model_copy(update={"trials": 1}),
-        "freeze": config.freeze.model_copy(update={"generation": 1, "steps": 1} if freezes else {}),
-    }
-    if champion := getattr(config, "champion", None):
-        tiny["champion"] = champion.model_copy(update={"validation_trials": 1})
-    with Store.create(None, config.model_copy(update=tiny)) as store:
+    with Store.create(None, config.cheapest()) as store:
         Evolution(store, workers=1).step()
     _compiled.add(needs)

@@ -8,9 +8,9 @@ from importlib.metadata import PackageNotFoundError, version
 from typing import Any, Self
 
 from ..errors import InputError
-from .dispatch import WorkerDiedError, log
 from .engine import PACKAGES, fingerprint
 from .jobs import Job, Outcome, attempt
+from .workers import WorkerDiedError, log
 
 try:
     import distributed
@@ -18,14 +18,14 @@ except ImportError:
     raise InputError('a cluster needs Dask: run `pip install ".[cluster]"` in the neatarena folder') from None
 
 CONNECT_SECONDS = 5
-_CENSUS_SECONDS = 1.0
+_WORKER_CHECK_SECONDS = 1.0
 
 
 class ClusterWorkers:
     def __init__(self, address: str) -> None:
         self._address = address
         self._threads: dict[str, int] | None = None
-        self._counted_at = 0.0
+        self._checked_at = 0.0
         try:
             self._client: Any = distributed.Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
         except OSError:
@@ -34,7 +34,7 @@ class ClusterWorkers:
             raise InputError(f"{address} is not a scheduler's address, such as tcp://HOST:8786 ({error})") from None
         self._executor = self._client.get_executor(pure=False)
         try:
-            self._take_census()
+            self._check_workers()
         except BaseException:
             self._client.close()
             raise
@@ -47,8 +47,8 @@ class ClusterWorkers:
 
     def capacity(self) -> int:
         """Two jobs for each thread, so that none waits for the network."""
-        if time.monotonic() - self._counted_at >= _CENSUS_SECONDS:
-            self._take_census()
+        if time.monotonic() - self._checked_at >= _WORKER_CHECK_SECONDS:
+            self._check_workers()
         return max(1, 2 * sum((self._threads or {}).values()))
 
     def submit(self, job: Job) -> Future[Outcome]:
@@ -68,7 +68,7 @@ class ClusterWorkers:
                 f"its scheduler and workers all need this same copy of neatarena {version('neatarena')}"
             ) from None
 
-    def _take_census(self) -> None:
+    def _check_workers(self) -> None:
         """Workers may come and go at any time."""
         with self._loss_reported():
             threads, known = self._client.nthreads(), self._threads or {}
@@ -78,7 +78,7 @@ class ClusterWorkers:
             log.warning("The worker %s died or left; its unfinished runs go to the others.", worker)
         if not threads and self._threads != {}:
             log.warning("The cluster has no workers; waiting for one (`dask worker %s`).", self._address)
-        self._threads, self._counted_at = threads, time.monotonic()
+        self._threads, self._checked_at = threads, time.monotonic()
 
     def _check_versions(self, workers: list[str]) -> None:
         for package in PACKAGES:
@@ -105,7 +105,7 @@ class ClusterWorkers:
 
 
 def _attempt_with(wanted: dict[str, str], job: Job) -> Outcome:
-    """A worker that has just joined can get a job before the census meets it."""
+    """A worker that has just joined can get a job before its versions have been checked."""
     _check_equal(distributed.get_worker().address, fingerprint(), wanted)
     return attempt(job)
 

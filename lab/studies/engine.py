@@ -15,7 +15,7 @@ PACKAGES = ("neatarena", "pymunk", "numba", "llvmlite", "numpy")
 
 _SOURCES = (
     *(f"{folder}/**/*.py" for folder in ("neat", "arenas", "agents", "simulator")),
-    *(f"lab/{folder}/*.py" for folder in ("problems", "config", "champions", "runs", "analysis")),
+    *(f"lab/{folder}/**/*.py" for folder in ("problems", "config", "champions", "runs", "analysis")),
     "lab/studies/jobs.py",
 )
 

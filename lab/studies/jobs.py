@@ -43,10 +43,10 @@ class RunJob:
             for rows in evolution:
                 for name in (name for name in _CURVES if name in rows[0]):
                     curves.setdefault(name, []).append(round(fmean(row[name] for row in rows), 6))
-                target, merit = evolution.config.fitness.target, evolution.totals.merit
-                if solving is None and target is not None and merit is not None and merit >= target:
+                target, score = evolution.config.fitness.target, evolution.totals.validation_score
+                if solving is None and target is not None and score is not None and score >= target:
                     solving = rows[-1]
-            champion, _ = evolution.choose_champion()
+            champion = evolution.choose_champion().champion
         figures = _figures(config, champion, curves, solving) | {"evaluations": evolution.totals.evaluations}
         return RunResult(figures, curves, champion.to_json())
 

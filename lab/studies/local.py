@@ -9,11 +9,11 @@ from contextlib import suppress
 from multiprocessing.connection import wait
 from typing import Any, Self
 
-from .dispatch import WorkerDiedError
 from .jobs import Job, Outcome, attempt
+from .workers import WorkerDiedError
 
 _SPAWN = multiprocessing.get_context("spawn")
-_PATIENCE = 6
+_MOST_DEATHS = 6
 """Deaths of each worker, with no job done between them, before the study gives up."""
 
 
@@ -24,16 +24,16 @@ class LocalWorkers:
         self._count, self._deaths_in_a_row = count, 0
         self._idle: list[ProcessPoolExecutor] = []
         self._busy: dict[Future[Outcome], ProcessPoolExecutor] = {}
-        self._lifeline, self._held_end = _SPAWN.Pipe(duplex=False)
+        self._worker_end, self._parent_end = _SPAWN.Pipe(duplex=False)
 
     def __enter__(self) -> Self:
         return self
 
     def __exit__(self, *_: object) -> None:
-        self._held_end.close()
+        self._parent_end.close()
         for pool in [*self._idle, *self._busy.values()]:
             pool.shutdown()
-        self._lifeline.close()
+        self._worker_end.close()
 
     def capacity(self) -> int:
         return self._count
@@ -43,11 +43,11 @@ class LocalWorkers:
             # A worker may have died while it was idle.
             with suppress(BrokenExecutor):
                 return self._send(self._idle.pop(), job)
-        pool = ProcessPoolExecutor(1, _SPAWN, _serve_until_closed, (self._lifeline,))
+        pool = ProcessPoolExecutor(1, _SPAWN, _exit_with_parent, (self._worker_end,))
         return self._send(pool, job)
 
     def _send(self, pool: ProcessPoolExecutor, job: Job) -> Future[Outcome]:
-        future = _submit_deaf_to_ctrl_c(pool, job)
+        future = _submit_with_sigint_blocked(pool, job)
         self._busy[future] = pool
         return future
 
@@ -56,7 +56,7 @@ class LocalWorkers:
         if isinstance(future.exception(), BrokenExecutor):
             pool.shutdown()
             self._deaths_in_a_row += 1
-            if self._deaths_in_a_row > _PATIENCE * self._count:
+            if self._deaths_in_a_row > _MOST_DEATHS * self._count:
                 raise ChildProcessError(
                     "workers keep dying, and all finished runs are saved; memory may be short, "
                     'or a script may call `study` outside `if __name__ == "__main__":`'
@@ -67,7 +67,7 @@ class LocalWorkers:
         return future.result()
 
 
-def _submit_deaf_to_ctrl_c(pool: ProcessPoolExecutor, job: Job) -> Future[Outcome]:
+def _submit_with_sigint_blocked(pool: ProcessPoolExecutor, job: Job) -> Future[Outcome]:
     """A new process inherits the signal mask, so Ctrl-C cannot give it a traceback while it imports."""
     if not hasattr(signal, "pthread_sigmask"):
         return pool.submit(attempt, job)
@@ -78,11 +78,11 @@ def _submit_deaf_to_ctrl_c(pool: ProcessPoolExecutor, job: Job) -> Future[Outcom
         signal.pthread_sigmask(signal.SIG_SETMASK, mask)
 
 
-def _serve_until_closed(lifeline: Any) -> None:
+def _exit_with_parent(pipe: Any) -> None:
     """End this worker as soon as the study closes the pipe's other end, or is killed."""
 
     def watch() -> None:
-        wait([lifeline])
+        wait([pipe])
         os._exit(0)
 
     signal.signal(signal.SIGINT, signal.SIG_IGN)

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from statistics import fmean
 from typing import NamedTuple
 
-from ..io.csv import spreadsheet
+from ..io.csv import csv_text
 from ..runs.store import Row
 from .plan import Experiment, Plan
 from .store import Points, StudyStore
@@ -54,4 +54,4 @@ def runs_csv(plan: Plan, store: StudyStore) -> str:
         for arm, run in zip(experiment.arms, runs, strict=True)
         if run
     )
-    return spreadsheet(["task", "arm", "seed", *headings.values(), *COLUMNS], rows)
+    return csv_text(rows, ["task", "arm", "seed", *headings.values(), *COLUMNS])

@@ -10,7 +10,7 @@ import yaml
 
 from neatarena import lab
 from neatarena.lab import catalogue
-from neatarena.lab.studies.planning import read_plan
+from neatarena.lab.studies.load import read_plan
 
 ROOT = Path(__file__).parents[2]
 BUNDLED = {"config": catalogue.presets(), "arena": catalogue.arenas(), "study": catalogue.studies()}

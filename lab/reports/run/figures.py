@@ -1,11 +1,13 @@
 """The figures of one run."""
 
+import math
 from collections.abc import Sequence
 
 import numpy as np
 from matplotlib.colors import to_rgba_array
 from matplotlib.figure import Figure
 
+from ....agents import SCRIPTS
 from ....neat.jit.compile import Array
 from ...analysis.tournaments import Tournament
 from ...charts.species_bands import species_bands
@@ -18,7 +20,7 @@ _PANELS = {
     "Fitness": {"best_fitness": "best", "mean_fitness": "mean", "validation_fitness": "champion"},
     "Hidden nodes": {"best_hidden": "best", "mean_hidden": "mean"},
     "Links": {"best_links": "best", "mean_links": "mean"},
-    "Champion's points against the scripts": {f"vs_{name}": name for name in ("braitenberg", "forager", "hunter")},
+    "Champion's points against the scripts": {f"vs_{name}": name for name in SCRIPTS},
     "Share of the champion's ticks": {"spinning": "spinning", "idle": "idle"},
 }
 _GROWING = ("#9ecae1", "#4292c6", "#c6dbef", "#6baed6", "#2171b5")
@@ -30,9 +32,9 @@ _SLICES = 200
 def curves(history: History) -> Figure:
     """Each panel is shaded by the share of the genomes that prune."""
     shown = {title: lines for title, lines in _PANELS.items() if lines.keys() & history.keys()}
-    rows, at = -(-len(shown) // 3), thinned(len(history["generation"]))
+    rows, at = math.ceil(len(shown) / 3), thinned(len(history["generation"]))
     figure, generations = Figure((WIDTH, 2.7 * rows)), history["generation"][at]
-    panels = figure.subplots(rows, -(-len(shown) // rows)).ravel()
+    panels = figure.subplots(rows, math.ceil(len(shown) / rows)).ravel()
     for axes, (title, lines) in zip(panels, shown.items(), strict=False):
         for order, ((name, label), colour) in enumerate(zip(lines.items(), (BLUE, GREY, GREEN), strict=False)):
             if name in history:
@@ -50,9 +52,9 @@ def curves(history: History) -> Figure:
 
 
 @as_svg
-def species(census: Sequence[list[tuple[int, int, bool]]], generations: int) -> Figure:
+def species(by_generation: Sequence[list[tuple[int, int, bool]]], generations: int) -> Figure:
     """From evenly spaced generations: a band for each species, the oldest lowest, in orange while it prunes."""
-    ids, pruning = np.transpose([species_bands(living, _SLICES) for living in census], (1, 2, 0))
+    ids, pruning = np.transpose([species_bands(living, _SLICES) for living in by_generation], (1, 2, 0))
     ranks, shades = np.unique(ids, return_inverse=True)[1].reshape(ids.shape), to_rgba_array(_GROWING + _PRUNING)
     figure = Figure((WIDTH, 3))
     axes = figure.subplots()

@@ -16,8 +16,7 @@ from ...config.load import as_of
 from ...config.write import config_text
 from ...errors import InputError
 from ...exports.drawing import as_svg
-from ...io.csv import spreadsheet
-from ...io.folder import csv_text
+from ...io.csv import csv_text
 from ...problems.fitness_function import BoutFitness
 from ...runs.constant_fitness import why_nothing_was_learnt
 from ...runs.reader import RunReader
@@ -40,8 +39,8 @@ def write_run_page(page: Page, folder: Path, fitness: BoutFitness | None) -> dic
         populations = [_population(page, run, history, side) for side in range(history[-1]["population"] + 1)]
     task, last = champion.task, history[-1]["generation"]
     findings = ([learnt_nothing] if learnt_nothing else []) + _about(champion, last)
-    files = {"history.csv": page.attach("history.csv", csv_text(history, header=True))}
-    drivers = _beside_the_scripts(page, champion, fitness, findings, files) if task.scenario else None
+    files = {"history.csv": page.attach("history.csv", csv_text(history))}
+    drivers = _comparison_with_scripts(page, champion, fitness, findings, files) if task.scenario else None
     played = None
     if task.populations == 2 and last > 1:
         if config.custom_fitness and not (fitness or read_tournament(folder)):
@@ -85,8 +84,8 @@ def _population(page: Page, run: RunReader, history: list[dict[str, Any]], side:
     columns = {name: np.array([row[name] for row in rows]) for name in rows[0]}
     figures = {"curves": run_figures.curves(columns)}
     if columns["species"].max() > 1:
-        census = [living for _, population, living in run.store.species() if population == side][: len(rows)]
-        figures["species"] = run_figures.species([census[at] for at in thinned(len(rows))], len(rows))
+        all_species = [living for _, population, living in run.store.species() if population == side][: len(rows)]
+        figures["species"] = run_figures.species([all_species[at] for at in thinned(len(rows))], len(rows))
     return {name: page.picture(f"{name} {side + 1}", svg) for name, svg in figures.items()}
 
 
@@ -100,7 +99,7 @@ def _truth_table(champion: Champion, examples: Examples) -> Table:
     return Table([*task.input_names, *task.output_names, *outputs], rows, words=0)
 
 
-def _beside_the_scripts(
+def _comparison_with_scripts(
     page: Page, champion: Champion, fitness: BoutFitness | None, findings: list[str], files: dict[str, str]
 ) -> dict[str, Any]:
     """Alone, each driver plays the champion's test trials. In a contest, the champion plays each script."""
@@ -122,7 +121,7 @@ def _beside_the_scripts(
         columns.insert(2, "custom_fitness")
     if task.default_opponent:
         columns += ["wins", "draws", "losses", "forced_stalls"]
-    files["drivers.csv"] = page.attach("drivers.csv", spreadsheet(columns, rows))
+    files["drivers.csv"] = page.attach("drivers.csv", csv_text(rows, columns))
     columns.remove("lights_error")
     cells = [
         [f"{row[name]}" if isinstance(row[name], str | int) else numeral(row[name]) for name in columns] for row in rows
@@ -141,14 +140,17 @@ def _verdict(script: str, scores: dict[str, Evaluation]) -> str:
     if duel := scores.get(f"champion against {script}"):
         wins, losses = duel.wins or 0, duel.losses or 0
         lead, error = wins - losses, (wins + losses) ** 0.5
-        words, figures = ("beats", "loses to"), f"{wins:,} won, {duel.draws:,} drawn, {losses:,} lost"
+        better, worse = "beats", "loses to"
+        figures = f"{wins:,} won, {duel.draws:,} drawn, {losses:,} lost"
     else:
         ours, theirs = scores["champion"], scores[script]
         lead = (ours.lights or 0) - (theirs.lights or 0)
         error = np.hypot(ours.lights_error or 0, theirs.lights_error or 0) if ours.trials > 1 else np.inf
-        words = ("eats more lights than", "eats fewer lights than")
+        better, worse = "eats more lights than", "eats fewer lights than"
         figures = f"{ours.lights:.2f} lights to {theirs.lights:.2f}"
-    return f"It {words[lead < 0] if abs(lead) > 2 * error else 'cannot be told from'} {script}: {figures}."
+    if abs(lead) <= 2 * error:
+        return f"It cannot be told from {script}: {figures}."
+    return f"It {better if lead > 0 else worse} {script}: {figures}."
 
 
 def _tournament(
@@ -167,5 +169,5 @@ def _tournament(
         for generation, shares in zip(result.generations, result.points, strict=True)
         for rival, share in zip(result.generations, shares, strict=True)
     )
-    files["tournament.csv"] = page.attach("tournament.csv", csv_text(rows, header=True))
+    files["tournament.csv"] = page.attach("tournament.csv", csv_text(rows))
     return {"picture": page.picture("tournament", run_figures.tournament(result)), "result": result}

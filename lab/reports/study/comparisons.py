@@ -44,7 +44,9 @@ class Comparison:
             return "undecided"
         if self.p_holm < ALPHA and self.direction * self.difference.mean > 0:
             return "higher" if self.direction > 0 else "lower"
-        return "equivalent" if self.p_equivalent < ALPHA else "no worse" if self.p_no_worse < ALPHA else "undecided"
+        if self.p_equivalent < ALPHA:
+            return "equivalent"
+        return "no worse" if self.p_no_worse < ALPHA else "undecided"
 
     @property
     def words(self) -> str:

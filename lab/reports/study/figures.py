@@ -65,19 +65,21 @@ def curves(samples: Samples) -> Figure:
 
 @as_svg
 def fitness_against_size(samples: Samples) -> Figure:
-    figure, merit = Figure((WIDTH, 3.4)), samples.columns[samples.merit]
+    figure, scores = Figure((WIDTH, 3.4)), samples.columns[samples.ranking_column]
     panels = figure.subplots(1, 2, sharey=True)
     for axes, column in zip(panels, ("hidden", "links"), strict=True):
         sizes = samples.columns[column]
         for arm, colour in enumerate(colours(len(samples.names))):
             # Sizes are whole numbers, so each arm stands a little aside from the others.
             aside = 0.5 * ((arm + 0.5) / len(samples.names) - 0.5)
-            axes.plot(sizes[arm, :MOST_DOTS] + aside, merit[arm, :MOST_DOTS], ".", color=colour, alpha=0.4, ms=9, mew=0)
-            x, y = samples.estimate(column, arm), samples.estimate(samples.merit, arm)
+            axes.plot(
+                sizes[arm, :MOST_DOTS] + aside, scores[arm, :MOST_DOTS], ".", color=colour, alpha=0.4, ms=9, mew=0
+            )
+            x, y = samples.estimate(column, arm), samples.estimate(samples.ranking_column, arm)
             axes.errorbar(x.mean, y.mean, _bar(y), _bar(x), "D", color=colour, mec="white", ms=7, zorder=3)
         axes.set_xlabel(f"{MEASURES[column].label} of the champion")
         whole_numbers(axes)
-    panels[0].set_ylabel(MEASURES[samples.merit].label)
+    panels[0].set_ylabel(MEASURES[samples.ranking_column].label)
     legend(figure, samples.names)
     return figure
 

@@ -8,7 +8,7 @@ import numpy as np
 from ...analysis.matchups import matchup
 from ...config.write import config_text
 from ...exports.drawing import as_svg
-from ...io.csv import spreadsheet
+from ...io.csv import csv_text
 from ...runs.store import Row
 from ...studies.engine import engine_name
 from ...studies.jobs import CROSS_PLAY_TRIALS
@@ -33,7 +33,7 @@ def write_study_page(page: Page, folder: Path) -> tuple[dict[str, list[str]], li
         files = {RUNS_FILE: page.attach(RUNS_FILE, runs_csv(plan, store))}
     rows = [{"task": each["experiment"].name} | comparison.row() for each in sections for comparison in each["tests"]]
     if rows:
-        files["comparisons.csv"] = page.attach("comparisons.csv", spreadsheet(list(rows[0]), rows))
+        files["comparisons.csv"] = page.attach("comparisons.csv", csv_text(rows))
     page.write(
         "study.html.jinja",
         title=plan.title,
@@ -86,11 +86,11 @@ def _section(page: Page, plan: Plan, store: StudyStore, index: int) -> dict[str,
 
 def _arm(page: Page, store: StudyStore, samples: Samples, arm: int, prefix: str) -> dict[str, Any]:
     """An arm's config, and the champion of its best run."""
-    config, merits = samples.experiment.arms[arm].config, samples.columns[samples.merit][arm]
+    config, scores = samples.experiment.arms[arm].config, samples.columns[samples.ranking_column][arm]
     card: dict[str, Any] = {"name": samples.names[arm], "config": page.attach(f"{prefix}.yaml", config_text(config))}
-    if np.isnan(merits).all():
+    if np.isnan(scores).all():
         return card | {"champion": None}
-    best = int(np.nanargmax(merits))
+    best = int(np.nanargmax(scores))
     champion = store.champion(samples.numbers[arm], samples.seeds[best])
     bout = None
     # Another engine may drive this champion along a path that it never took.
@@ -99,7 +99,7 @@ def _arm(page: Page, store: StudyStore, samples: Samples, arm: int, prefix: str)
         bout = match.bout(match.typical_trial())
     return card | {
         "champion": champion,
-        "merit": f"{MEASURES[samples.merit].label}: {numeral(merits[best])}",
+        "score": f"{MEASURES[samples.ranking_column].label}: {numeral(scores[best])}",
         "file": page.attach(f"{prefix}.json", champion.to_json()),
         "network": page.picture(f"{prefix} network", as_svg(champion)),
         "path": bout and page.picture(f"{prefix} path", arena_figures.paths(bout)),

@@ -29,7 +29,7 @@ class CurveSums:
     def add(self, curve: list[float]) -> None:
         """A run that stopped early keeps its last value, or the slow runs alone would make the curve's end."""
         length = max(len(curve), len(self._mean))
-        values, mean, squares = (_held(each, length) for each in (np.array(curve), self._mean, self._squares))
+        values, mean, squares = (_padded(each, length) for each in (np.array(curve), self._mean, self._squares))
         self._count += 1
         self._mean = mean + (values - mean) / self._count
         self._squares = squares + (values - mean) * (values - self._mean)
@@ -41,7 +41,7 @@ class CurveSums:
         return Band(*t_interval(self._mean, np.sqrt(self._squares / (self._count - 1)), self._count, limits))
 
 
-def _held(values: Array, length: int) -> Array:
+def _padded(values: Array, length: int) -> Array:
     return values[np.minimum(np.arange(length), len(values) - 1)]
 
 
@@ -95,6 +95,6 @@ class Samples:
         return bool(np.isfinite(self.columns[column]).any())
 
     @property
-    def merit(self) -> str:
+    def ranking_column(self) -> str:
         """The column by which champions are ranked."""
         return "cross_play" if self.has("cross_play") else "fitness"

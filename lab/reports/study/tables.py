@@ -3,7 +3,7 @@
 import math
 
 from ...config.parse import Document, dotted
-from ...io.csv import spreadsheet
+from ...io.csv import csv_text
 from ...studies.layers import label_of, leaves
 from ...studies.plan import Experiment
 from ..numerals import p_value, with_interval
@@ -68,4 +68,4 @@ def curves_csv(samples: Samples) -> str:
         for name, band in bands.items()
         for generation, (mean, low, high) in enumerate(zip(*(values.tolist() for values in band), strict=True), 1)
     )
-    return spreadsheet(["arm", "curve", "generation", "mean", "low", "high"], rows)
+    return csv_text(rows, ["arm", "curve", "generation", "mean", "low", "high"])

@@ -55,7 +55,7 @@ def test_a_driver_draws_level_with_itself():
         ("duel", None, "coevolution", "has the outputs left wheel, right wheel, but this task's robot takes turn left"),
         ("light-seeking", None, "xor", "cannot drive a robot"),
         ("xor", None, "light-seeking", "no opponents"),
-        ("light-seeking", "xor", None, "XOR has none"),
+        ("light-seeking", "xor", None, "drives a robot, but this task needs one that computes XOR"),
     ],
 )
 def test_a_pairing_that_cannot_work_is_refused_with_the_reason(player, task, vs, cause, small_run):

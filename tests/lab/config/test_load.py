@@ -90,7 +90,7 @@ def test_files_as_people_save_them_give_the_same_config(load, content):
         (CLEAN + "fitness: {measure: rmse}\n", r":9: fitness\.measure: rmse cannot score the problem solo"),
         ("task: xor\narms: [none]\n", r" is a study, not a task"),
         ("[NEAT]\npop_size = 150\n", r":2: .*page on neat-python"),
-        ("preset: xor\nrobot: {speed: 2}\n", r":2: robot does not apply to the problem xor"),
+        ("preset: xor\nrobot: {speed: 2}\n", r":2: robot: does not apply to the problem xor"),
         (CLEAN + "species: {weight: 0,5}\n", r":9: species: 5 is not a key; if it follows a decimal comma"),
         (CLEAN + "generations: 1.000\n", r":9: generations: 1\.000 could mean 1 or 1000"),
         (CLEAN.replace("pruning:", "pruning"), r":3: .*lacks its colon"),
@@ -162,7 +162,8 @@ def test_asking_for_a_number_of_lights_drops_a_fixed_layout():
 def test_init_writes_the_preset_and_never_overwrites(preset, tmp_path):
     path = lab.init(preset, tmp_path / "mine.yaml")
     assert lab.load_config(path) == lab.load_config(preset)
-    assert "# Genomes in each generation.\npopulation:" in path.read_text(encoding="utf-8")
+    comment = path.read_text(encoding="utf-8").partition("\npopulation:")[0].rpartition("\n\n")[2]
+    assert comment.replace("# ", "").split() == lab.Config.model_fields["population"].description.split()
     with pytest.raises(lab.InputError, match="already exists"):
         lab.init("xor", path)
 

@@ -54,14 +54,14 @@ def test_a_tournament_needs_a_contest(small_run):
 
 @pytest.mark.parametrize(("preset", "hall"), [("paper-coevolution", 0), ("duel", 8)])
 def test_genomes_meet_the_other_populations_champions(preset, hall, small_config, tmp_path, monkeypatch):
-    met, choose = {}, contest.ContestJudge._opponents
+    met, choose = {}, contest._ContestEvaluator._opponents
     monkeypatch.setattr(
-        contest.ContestJudge,
+        contest._ContestEvaluator,
         "_opponents",
-        lambda judge, at, rivals: (
-            met.setdefault((at, rivals.population), choose(judge, at, rivals))
-            if judge.config.population > 2
-            else choose(judge, at, rivals)
+        lambda evaluator, at, rivals: (
+            met.setdefault((at, rivals.population), choose(evaluator, at, rivals))
+            if evaluator.run.search.population > 2
+            else choose(evaluator, at, rivals)
         ),
     )
     config = small_config(

@@ -9,7 +9,6 @@ from neatarena import lab
 from neatarena.agents import Brain
 from neatarena.cli.app import app
 from neatarena.lab.config.load import as_of
-from neatarena.lab.problems.xor import xor_fitness
 from neatarena.neat import Generation
 from neatarena.simulator import Simulator, trial_seeds
 
@@ -50,7 +49,7 @@ def test_with_no_randomness_no_genome_was_fitter_than_the_champion(seed, functio
     def score_the_next(run, rows=None):
         if run.evolution.totals.generations < 6:
             brain = Brain(run.evolution.populations[0].ask(), config.robot.sensors)
-            own, rival, paths = Simulator(config, 1).play(brain, np.array([seed]), frames=151)
+            own, rival, paths = Simulator(config.task, 1).play(brain, np.array([seed]), frames=151)
             scored.append((function(lab.Results(own, rival, lambda: paths)) if function else own["lights"] / 8).max())
 
     with lab.Run.create(config, seed=seed, generations=3, workers=1, out=tmp_path, fitness=function) as run:
@@ -69,7 +68,7 @@ def test_no_xor_genome_was_fitter_than_the_champion(preset, seed, tmp_path):
 
     def score_the_next(run, rows):
         if not run.evolution.end or run.evolution.totals.generations == 4:
-            scored.append(xor_fitness(run.evolution.populations[0].ask(), run.store.config.fitness.measure).max())
+            scored.append(run.store.config.task.score(run.evolution.populations[0].ask(), None).max())
 
     lab.evolve(preset, ["stop_when_solved=false"], seed=seed, generations=4, out=tmp_path, observer=score_the_next)
     assert lab.resume(tmp_path, generations=12, observer=score_the_next).champion.fitness >= max(scored) - 1e-12
@@ -93,8 +92,8 @@ def test_the_history_describes_the_robot_that_a_generation_names(small_config, t
     with lab.RunReader(tmp_path) as run:
         for row in run.history():
             champion = lab.load_champion(f"{tmp_path}@{row['generation']}")
-            own = Simulator(config, 1).play(champion.brain, trials).own
-            assert row["validation_fitness"] == pytest.approx(config.bout_fitness(own).mean())
+            own = Simulator(config.task, 1).play(champion.brain, trials).own
+            assert row["validation_fitness"] == pytest.approx(config.task.bout_fitness(own).mean())
             assert row["lights"] == own["lights"].mean()
             assert (row["best_hidden"], row["best_links"]) == (champion.genome.hidden_count, champion.genome.link_count)
 
@@ -132,7 +131,7 @@ def test_a_lucky_validation_does_not_stop_a_run(small_config, tmp_path):
     assert (summary.stopped, summary.solved, summary.generations) == ("generations", False, 13)
 
 
-def test_a_merit_from_another_measure_never_stops_a_resumed_run(small_config, tmp_path):
+def test_a_validation_score_from_another_measure_never_stops_a_resumed_run(small_config, tmp_path):
     first = lab.evolve(small_config("light-seeking"), {"fitness.measure": "lights"}, workers=1, out=tmp_path)
     assert first.champion.fitness > 0.99
     summary = lab.resume(tmp_path, {"fitness.measure": "share", "fitness.target": 0.99}, generations=8, workers=1)

@@ -41,9 +41,15 @@ class Cluster(ExitStack):
 
 @pytest.fixture
 def cluster(monkeypatch):
-    monkeypatch.setattr("neatarena.lab.studies.cluster._CENSUS_SECONDS", 0)
+    monkeypatch.setattr("neatarena.lab.studies.cluster._WORKER_CHECK_SECONDS", 0)
     with Cluster() as cluster:
         yield cluster
+
+
+@pytest.fixture
+def tiny_study(study_file):
+    """If a refusal fails to come, this ends at once."""
+    return study_file("task: xor\nseeds: 1\nset: {population: 4, generations: 1}")
 
 
 def killing(process):
@@ -89,25 +95,25 @@ def test_a_study_outlives_workers_that_retire(mixed, tmp_path):
     assert summary.data.read_bytes() == mixed[1].data.read_bytes()
 
 
-def test_a_worker_of_another_version_is_refused(cluster, tmp_path):
+def test_a_worker_of_another_version_is_refused(cluster, tiny_study, tmp_path):
     installed = tmp_path / "site" / "llvmlite-0.0.1.dist-info"
     installed.mkdir(parents=True)
     (installed / "METADATA").write_text("Metadata-Version: 2.1\nName: llvmlite\nVersion: 0.0.1\n")
     address = cluster.start(tmp_path, workers=1, PYTHONPATH=str(installed.parent))
     with pytest.raises(lab.InputError, match=r"the worker tcp://127\.0\.0\.1:\d+ has llvmlite 0\.0\.1, but"):
-        lab.study("paper", out=tmp_path / "out", cluster=address)
+        lab.study(tiny_study, out=tmp_path / "out", cluster=address)
     assert not (tmp_path / "out").exists()
 
 
-def test_a_worker_with_other_source_code_of_the_same_version_is_refused(cluster, tmp_path):
+def test_a_worker_with_other_source_code_of_the_same_version_is_refused(cluster, tiny_study, tmp_path):
     root, copy = Path(lab.__file__).parents[1], tmp_path / "site" / "neatarena"
     for folder in ("neat", "arenas", "agents", "simulator", "lab"):
         shutil.copytree(root / folder, copy / folder, ignore=shutil.ignore_patterns("__pycache__"))
-    with (copy / "lab" / "task.py").open("a") as source:
-        source.write("MAX_TRIALS = 5\n")
+    source = copy / "lab/problems/base.py"
+    source.write_text(source.read_text("utf-8") + "MAX_TRIALS = 5\n", "utf-8")
     address = cluster.start(tmp_path, workers=1, PYTHONPATH=str(copy.parent))
     with pytest.raises(lab.InputError, match=r"has the neatarena source code \w{8}, but this machine"):
-        lab.study("paper", out=tmp_path / "out", cluster=address)
+        lab.study(tiny_study, out=tmp_path / "out", cluster=address)
     assert not (tmp_path / "out").exists()
 
 
@@ -117,13 +123,13 @@ def test_a_maths_library_that_rounds_differently_changes_the_fingerprint(monkeyp
     assert [name for name, value in fingerprint.__wrapped__().items() if before[name] != value] == ["the maths library"]
 
 
-def test_an_unreachable_scheduler_is_refused(tmp_path, monkeypatch):
+def test_an_unreachable_scheduler_is_refused(tiny_study, tmp_path, monkeypatch):
     monkeypatch.setattr("neatarena.lab.studies.cluster.CONNECT_SECONDS", 1)
     with socket.socket() as closed:
         closed.bind(("127.0.0.1", 0))
         address = f"tcp://127.0.0.1:{closed.getsockname()[1]}"
     with pytest.raises(lab.InputError, match="no Dask scheduler answers"):
-        lab.study("paper", out=tmp_path / "out", cluster=address)
+        lab.study(tiny_study, out=tmp_path / "out", cluster=address)
     with pytest.raises(lab.InputError, match="not a scheduler's address"):
-        lab.study("paper", out=tmp_path / "out", cluster="tcp://127.0.0.1:port")
+        lab.study(tiny_study, out=tmp_path / "out", cluster="tcp://127.0.0.1:port")
     assert not (tmp_path / "out").exists()

@@ -2,7 +2,7 @@ import pytest
 
 from neatarena import lab
 from neatarena.lab import catalogue
-from neatarena.lab.studies.planning import read_plan
+from neatarena.lab.studies.load import read_plan
 
 
 def arms_of(experiment):

@@ -8,7 +8,7 @@ from xml.etree import ElementTree
 import pytest
 
 from neatarena import lab
-from neatarena.lab.io.csv import spreadsheet
+from neatarena.lab.io.csv import csv_text
 
 NAMES = ("<b>=1+1", "=SUM($A$1) 脳")
 
@@ -47,7 +47,7 @@ def test_names_stay_text_in_the_page_the_figures_and_the_csv(mixed, rows_of):
 
 def test_only_formulas_are_quoted():
     values = ["-0.5", "+1e-3", -2, "-1+1", "@a", "=1", "a=1"]
-    assert spreadsheet(["x"], ({"x": x} for x in values)).split() == [
+    assert csv_text({"x": x} for x in values).split() == [
         "x",
         "-0.5",
         "+1e-3",

@@ -13,7 +13,7 @@ import pytest
 from neatarena import lab
 from neatarena.lab.io.folder import locked
 from neatarena.lab.studies.engine import engine_name
-from neatarena.lab.studies.planning import read_plan
+from neatarena.lab.studies.load import read_plan
 from neatarena.lab.studies.store import StudyStore
 
 pytestmark = pytest.mark.usefixtures("no_report")
@@ -117,7 +117,7 @@ def test_a_dead_worker_is_reported_and_its_run_repeated(mixed, tmp_path, caplog)
 
 
 def test_a_run_that_always_kills_its_worker_fails_and_endless_deaths_stop_the_study(study_file, tmp_path, monkeypatch):
-    monkeypatch.setattr("neatarena.lab.studies.local._serve_until_closed", sys.exit)
+    monkeypatch.setattr("neatarena.lab.studies.local._exit_with_parent", sys.exit)
     path = study_file(XOR)
     summary = lab.study(path, seeds=1, out=tmp_path / "out", workers=1)
     assert (summary.finished, summary.failed) == (0, 1)

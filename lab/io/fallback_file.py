@@ -8,14 +8,14 @@ from pathlib import Path
 from .files import write_whole
 
 
-def write_or_spare(path: Path, content: str) -> Path:
+def write_or_fall_back(path: Path, content: str) -> Path:
     """If the file cannot be replaced, write `NAME-2` or the next free name beside it. Returns the file written."""
     try:
         write_whole(path, content)
     except PermissionError:
-        spares = (path.with_stem(f"{path.stem}-{number}") for number in itertools.count(2))
-        spare = next(each for each in spares if not os.path.lexists(each))
-        write_whole(spare, content)
-        logging.getLogger("neatarena").warning("%s is open in another program, so the new one is %s.", path, spare.name)
-        return spare
+        others = (path.with_stem(f"{path.stem}-{number}") for number in itertools.count(2))
+        other = next(each for each in others if not os.path.lexists(each))
+        write_whole(other, content)
+        logging.getLogger("neatarena").warning("%s is open in another program, so the new one is %s.", path, other.name)
+        return other
     return path

@@ -1,4 +1,4 @@
-"""Measuring and polishing a robot's brain, on trials apart from those of its stored score."""
+"""Measuring and polishing a genome where there is no gradient. Its trials are not those of a stored score."""
 
 import itertools
 from collections.abc import Callable, Iterator
@@ -9,17 +9,19 @@ from ...neat.jit.random import derive_seed
 from ...simulator import trial_seeds
 
 _SCREENING_TRIALS = 128
-_CAREFUL_TRIALS = 2000
+_PRECISE_TRIALS = 2000
 _SEARCH_TRIALS = 32
 _SEARCH_SIZE = 24
 BATCHES_BETWEEN_CHECKS = 10
 _REPAIR_BATCHES = 30
 
 
-class RobotRefiner:
-    """`fitness` takes genomes, trials to share out among their opponents, and activity to fill, if any.
+class SearchRefiner:
+    """What `neat`'s `shrink` needs of a problem, with CMA-ES as the way to improve weights.
 
-    It gives the mean fitness of each genome against each opponent, as (genomes, opponents).
+    `fitness(genomes, trials, activity)` shares the trials out among its opponents, and fills `activity` if it is given.
+    It returns each genome's mean fitness against each opponent, in the shape (genomes, opponents).
+    A problem with no opponents returns one column.
     """
 
     repairs = 2
@@ -39,7 +41,7 @@ class RobotRefiner:
         return self._play(genomes, self._new_trials(trials)).mean(axis=1)
 
     def examine(self, genome: Genome) -> Array:
-        return self._play(Genomes.of([genome]), trial_seeds(_CAREFUL_TRIALS, self._seed, "examining"))[0]
+        return self._play(Genomes.of([genome]), trial_seeds(_PRECISE_TRIALS, self._seed, "examining"))[0]
 
     def activity(self, genome: Genome) -> Records:
         genomes = Genomes.of([genome])
@@ -48,13 +50,14 @@ class RobotRefiner:
         return activity
 
     def repair(self, genome: Genome, floor: Array) -> tuple[Genome, Array]:
-        for best in self.improvements(genome, _REPAIR_BATCHES):
-            if (best[1] >= floor).all():
-                break
-        return best  # pyright: ignore[reportPossiblyUnboundVariable]
+        improvements = self.improvements(genome, _REPAIR_BATCHES)
+        best, fitness = next(improvements)
+        while not (fitness >= floor).all() and (improved := next(improvements, None)):
+            best, fitness = improved
+        return best, fitness
 
     def improvements(self, genome: Genome, batches: int) -> Iterator[tuple[Genome, Array]]:
-        """The best so far and its careful fitness: first the genome as it is, then after every few batches."""
+        """The best so far and its precise fitness: first the genome as it is, then after every few batches."""
         best = genome, self.examine(genome)
         yield best
         seed = derive_seed(self._seed, "search", next(self._draws))

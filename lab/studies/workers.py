@@ -30,14 +30,15 @@ class Workers(Protocol):
         ...
 
 
-def dispatch(workers: Workers, jobs: Iterator[Job], stop: threading.Event) -> Iterator[tuple[Job, Outcome]]:
+def run_jobs(workers: Workers, jobs: Iterator[Job], stop: threading.Event) -> Iterator[tuple[Job, Outcome]]:
     """Each job with its outcome, as they finish. A job whose worker dies is tried once more."""
     running: dict[Future[Outcome], tuple[Job, bool]] = {}
     finished: list[tuple[Job, Outcome]] = []
     while True:
         # Workers get new jobs before the last results are handed over, so that they never wait for the disk.
-        for job in itertools.islice(jobs, 0 if stop.is_set() else max(0, workers.capacity() - len(running))):
-            running[workers.submit(job)] = job, False
+        if not stop.is_set():
+            for job in itertools.islice(jobs, max(0, workers.capacity() - len(running))):
+                running[workers.submit(job)] = job, False
         yield from finished
         if stop.is_set() or not running:
             return

@@ -12,13 +12,13 @@ from ..config.parse import Document, dotted, find_named
 from ..errors import InputError
 from ..io.files import PathLike, as_name, check_writable
 from ..io.folder import is_free, locked
-from .agenda import cross_play_due, runs_due
-from .dispatch import log
 from .engine import engine_name
 from .layers import leaves
+from .load import read_plan
+from .pending_jobs import pending_cross_play, pending_runs
 from .plan import Plan
-from .planning import read_plan
 from .store import FILE_NAME, StudyStore
+from .workers import log
 
 STUDIES = Path("studies")
 
@@ -51,9 +51,9 @@ def writing(plan: Plan, folder: Path) -> Iterator[StudyStore]:
         if plan.runs < earlier.runs:
             log.warning("%s was larger before. Its other runs are kept, but left out of the report.", folder)
         store.set_plan(plan)
-        is_unfinished = any(runs_due(plan, store)) or any(cross_play_due(plan, store))
+        is_unfinished = any(pending_runs(plan, store)) or any(pending_cross_play(plan, store))
         if is_unfinished and (others := store.engines() - {engine_name()}):
-            kept = _set_aside(store, earlier, folder)
+            kept = _archive_results(store, earlier, folder)
             log.warning(
                 "The runs in %s were made by neatarena %s, and cannot be compared with runs of %s. "
                 "They are now in %s, and all runs are made again.",
@@ -62,7 +62,7 @@ def writing(plan: Plan, folder: Path) -> Iterator[StudyStore]:
         yield store
 
 
-def _set_aside(store: StudyStore, earlier: Plan, folder: Path) -> Path:
+def _archive_results(store: StudyStore, earlier: Plan, folder: Path) -> Path:
     """Move all results to a study folder of their own. They leave this store only once that one is whole."""
     kept = next(path for number in itertools.count(1) if not (path := folder / f"earlier-{number}").exists())
     with StudyStore(folder) as original:
@@ -91,7 +91,8 @@ def _check_continues(plan: Plan, earlier: Plan, folder: Path) -> None:
             {key: value.data for key, value in leaves(Document(configs[task, arm].as_data()))}
             for configs in (before, now)
         )
-        for key in (key for key in old | new if old.get(key) != new.get(key)):
+        if differing := [key for key in old | new if old.get(key) != new.get(key)]:
+            key = differing[0]
             raise InputError(
                 f"{folder} ran {task}, {arm} with {dotted(key)} = {str(old.get(key))[:40]}, and it is now "
                 f"{str(new.get(key))[:40]}; choose another folder with --out, or give the arm a new name"

@@ -9,7 +9,7 @@ from .plan import Plan
 from .store import StudyStore
 
 
-def runs_due(plan: Plan, store: StudyStore) -> Iterator[RunJob]:
+def pending_runs(plan: Plan, store: StudyStore) -> Iterator[RunJob]:
     """All arms advance together, so a study that is stopped early can be read, and its pace is steady."""
     firsts: dict[int, tuple[RunJob, range]] = {}
     for experiment in sorted(plan.experiments, key=lambda experiment: -experiment.seeds):
@@ -26,7 +26,7 @@ def runs_due(plan: Plan, store: StudyStore) -> Iterator[RunJob]:
     return (job for _, job in merged)
 
 
-def cross_play_due(plan: Plan, store: StudyStore) -> Iterator[CrossPlayJob]:
+def pending_cross_play(plan: Plan, store: StudyStore) -> Iterator[CrossPlayJob]:
     """Champions meet those of the same seed only, which keeps the seeds independent of each other."""
     for experiment in plan.experiments:
         if not experiment.has_cross_play:

@@ -49,12 +49,12 @@ class StudyFile(Design):
 
 def read_study_file(path: Path) -> tuple[StudyFile, Document]:
     document = read_document(path, _as_typed)
-    _tidy(document, ())
+    _normalize(document, ())
     tasks = document.data.get("tasks")
     for name in tasks or ():
         tasks[name] = tasks[name] or {}
         if isinstance(tasks[name], dict):
-            _tidy(document, ("tasks", name))
+            _normalize(document, ("tasks", name))
     file = validated(StudyFile, document)
     if not (file.task or file.tasks):
         raise InputError(f"{path}: a study needs `task: NAME` or `tasks: [NAME, ...]`, each a preset or a config file")
@@ -75,7 +75,7 @@ def _as_typed(key: Key) -> bool:
     return False
 
 
-def _tidy(document: Document, key: Key) -> None:
+def _normalize(document: Document, key: Key) -> None:
     """Drop empty keys, and turn a list of tasks or arms into a section with no settings for each."""
     section = document.part(key).data
     for name, value in list(section.items()):

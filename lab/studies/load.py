@@ -11,9 +11,9 @@ from ..config.messages import validated
 from ..config.parse import Document, Key, dotted, find_named
 from ..errors import InputError, suggestion
 from ..runs.constant_fitness import check_fitness_can_vary
-from .design import Design, read_study_file
 from .layers import Point, layers_of, leaves, points_of
 from .plan import MAX_ARMS, Arm, Experiment, Plan, check_runs
+from .study_file import Design, read_study_file
 
 MAX_NAME = 100
 _STRATEGIES: tuple[str, ...] = get_args(Strategy)
