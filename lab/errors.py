@@ -5,7 +5,11 @@ from collections.abc import Iterable
 
 
 class InputError(ValueError):
-    """Bad input. The message is short, names the cause, and is all that the command line shows."""
+    """Raised for anything that the user can put right: a bad setting or argument, or a missing or damaged file.
+
+    It is a `ValueError`. Its message is one line that names the cause, and for a config also the file, the line and the
+    key. The commands print that line alone.
+    """
 
 
 def from_a_newer_release(path: object, version: int) -> InputError:

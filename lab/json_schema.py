@@ -20,7 +20,12 @@ _GRID = "#/definitions/grid"
 
 
 def schema(kind: str = "config") -> Schema:
-    """The JSON Schema of a `config`, an `arena` or a `study` file, in draft 7, which editors know best."""
+    """Returns the JSON Schema of one kind of YAML file, as a dict. Editors use it to complete keys and to mark
+    mistakes.
+
+    `kind` is `"config"`, `"arena"` or `"study"`, and any other raises InputError. The schema is in draft 7, which most
+    editors understand.
+    """
     makers = {"config": lambda: _config("#"), "arena": lambda: schema_of(Arena), "study": _study}
     if kind not in makers:
         raise InputError(f"no schema is named {kind!r}; {suggestion(kind, makers)}")

@@ -29,38 +29,54 @@ from .studies.workers import Workers, log, run_jobs
 
 
 class StudyProgress(NamedTuple):
+    """How far a study has got. Its `observer` is given one at the start of each stage, and after each job."""
+
     stage: str
-    """`runs`, `cross-play` or `report`."""
+    """`"runs"`, then in a contest `"cross-play"`, where the arms' champions play each other, and last `"report"`."""
     done: int
+    """How many jobs of this stage have ended in this call. A job is one run, or the cross-play of one seed."""
     total: int
-    """Of what was left to do when this call began."""
+    """How many jobs this stage has in this call. Those that an earlier call finished are not counted."""
     seconds_left: float | None
+    """An estimate of the time until this stage ends, or None before its first job has ended."""
 
 
 @dataclass(frozen=True)
 class StudySummary:
+    """What `study` returns."""
+
     folder: Path
+    """The study folder, as an absolute path."""
     runs: int
-    """Planned: tasks × arms × seeds."""
+    """How many runs the whole study has: one for each seed of each arm of each task."""
     finished: int
+    """How many of those have finished, in this call or an earlier one."""
     failed: int
-    """Jobs that failed in this call. The next call tries them again."""
+    """How many jobs failed in this call. The next call tries them again."""
     seconds: float
+    """How long this call took by the clock."""
     report: Report | None
-    """None if the study was interrupted."""
+    """The study's report, or None if the study was interrupted."""
     data: Path
-    """`runs.csv`, or a file beside it if another program held that open."""
+    """The path of `runs.csv`, which has a row for each run. If another program had that open, it is a new file beside
+    it.
+    """
 
 
 class StudyInterrupted(KeyboardInterrupt):
-    """Ctrl-C or SIGTERM stopped a study, and all of its finished runs were saved."""
+    """Raised by `study` when Ctrl-C or SIGTERM stops it. Every finished run has been saved.
+
+    It is a `KeyboardInterrupt`. Pass the study's folder to `study` to continue.
+    """
 
     def __init__(self, summary: StudySummary) -> None:
         self.summary = summary
+        """The study so far, with its folder and its count of finished runs."""
 
     def __str__(self) -> str:
         summary = self.summary
-        return f"{summary.finished:,} of {summary.runs:,} runs are saved; to go on, give {summary.folder} to lab.study"
+        saved = f"{summary.finished:,} of {summary.runs:,} runs are saved"
+        return f"{saved}; to continue, call lab.study on {summary.folder}"
 
 
 Observer = Annotated[Callable[[StudyProgress], None], A_FUNCTION]
@@ -78,13 +94,30 @@ def study(
     cluster: Address | None = None,
     observer: Observer | None = None,
 ) -> StudySummary:
-    """Run what is missing of a built-in study, a study file or a study folder, and write its report.
+    """Compare settings over many seeds, write a report, and return a `StudySummary`.
 
-    Workers are new processes, so a script must call this under `if __name__ == "__main__":`.
+    Each group of settings is called an arm. Runs that the study's folder already holds are not made again.
+
+    - `source` is a built-in study's name, a study file, or the folder of a study to continue.
+    - `overrides` gives settings for every run, as for `load_config`. A study folder takes none.
+    - `seeds` is how many runs each arm has. With None, the study's own number is used.
+    - `out` is the study folder. With None, it is `studies/NAME`, or `source` if that is a folder.
+    - `workers` is how many runs are made at once, each in its own process. With None, there is one for each core.
+    - `cluster` is the address of a Dask scheduler, such as `"tcp://HOST:8786"`, to use instead of `workers`.
+    - `observer` is called with a `StudyProgress` as the work goes on.
+
+    Raises InputError if the study file has a mistake, and `StudyInterrupted` after Ctrl-C. Each worker imports your
+    script anew, so a script must call this under `if __name__ == "__main__":`.
+
+    ```python
+    if __name__ == "__main__":
+        summary = lab.study("paper", seeds=10)
+        print(summary.report.findings)
+    ```
     """
     began, observer = time.perf_counter(), observer or (lambda progress: None)
     if cluster is not None and workers is not None:
-        raise InputError("--workers counts this machine's cores, and a cluster brings its own; give one of the two")
+        raise InputError("give either --workers or --cluster; a cluster has its own workers")
     plan, folder = locate(source, overrides, seeds, out)
     with _workers(plan, workers, cluster) as pool, writing(plan, folder) as store:
         with stop_requests() as stop:

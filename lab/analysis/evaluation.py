@@ -12,41 +12,56 @@ from .matchups import matchup
 
 @dataclass(frozen=True)
 class Evaluation:
-    """Figures that do not apply are None."""
+    """What `evaluate` returns. A figure that does not apply is None, such as `lights` for XOR or `wins` with no
+    opponent.
+    """
 
     fitness: float
-    """By the task's own measure."""
+    """The mean fitness over the trials, by the task's `fitness.measure`."""
     trials: int
+    """How many trials were played."""
     seed: int
+    """The seed from which the trials were drawn."""
     hidden: int | None = None
+    """How many hidden nodes the champion has."""
     links: int | None = None
+    """How many enabled links the champion has."""
     lights: float | None = None
-    """Like the four below, a mean for one trial."""
+    """The mean number of lights eaten in a bout."""
     lights_error: float | None = None
-    """The standard error of `lights`."""
+    """The standard error of `lights`, which is its standard deviation ÷ √trials."""
     ticks: float | None = None
+    """The mean number of ticks in a bout for which the robot was active."""
     stalls: float | None = None
+    """The mean number of times in a bout that it drove into something solid."""
     forced_stalls: float | None = None
+    """The mean number of times in a bout that its opponent stalled against it."""
     spinning: float | None = None
-    """Like `idle`, a share of the ticks in which the robot was active."""
+    """The share of its active ticks, from 0 to 1, in which it turned more than it advanced."""
     idle: float | None = None
+    """The share of its active ticks, from 0 to 1, in which it hardly moved or turned."""
     opponent: str | None = None
+    """The opponent's name."""
     opponent_lights: float | None = None
+    """The mean number of lights that the opponent ate in a bout."""
     wins: int | None = None
+    """How many of the bouts it won."""
     draws: int | None = None
+    """How many of the bouts were drawn."""
     losses: int | None = None
+    """How many of the bouts it lost."""
     stored_fitness: float | None = None
-    """The champion's own record of this score, if these were the trials behind it."""
+    """The fitness stored in the champion's file, if these were the same trials. It should then equal `fitness`."""
     stored_engine: str | None = None
-    """What stored that score, if it was not this engine."""
+    """The versions and the platform that worked out `stored_fitness`, if they differ from those in use now."""
     custom_fitness: float | None = None
-    """By the function that was passed as `fitness`."""
+    """The mean score by the function that was passed to `evaluate` as `fitness`."""
     stored_custom_fitness: float | None = None
-    """The champion's own record of its score by the function that chose it, if these were the trials behind it."""
+    """The score by a fitness function that is stored in the champion's file, if these were the same trials."""
     chosen_by_function: bool | None = None
-    """True if a Python function chose the champion, so that `fitness` is not what it was evolved for."""
+    """True if a Python function chose the champion. `fitness` is then not the score that it was evolved for."""
     other_body: str | None = None
-    """Says which champions played in a body that is not their own, and how it differs."""
+    """If the task gave a champion another body than it was evolved in, such as a faster one, this text says how."""
 
 
 @checked
@@ -59,7 +74,26 @@ def evaluate(
     workers: PositiveCount | None = None,
     fitness: FitnessFunction | None = None,
 ) -> Evaluation:
-    """With only a champion given, this repeats the trials behind its stored fitness."""
+    """Score a champion or a scripted driver over many trials, and return an `Evaluation`.
+
+    With only a champion given, it plays the same trials that gave the score in its file.
+
+    - `player` is a champion, in any form that `load_champion` takes, or a scripted driver's name such as `"forager"`.
+    - `task` is a preset's name, a config file, a `Config` or a `Problem`. With None, it is the player's own task, or
+      else the opponent's. For scripted drivers alone, it is `light-seeking` for one and `coevolution` for two.
+    - `vs` is an opponent, in the same forms as `player`. With None, a contest uses its `fitness.yardstick`.
+    - `trials` is how many bouts are played, and `seed` decides their layouts. With None, they are those of the
+      champion's stored score, or for a scripted driver 1,000 and 0.
+    - `workers` is how many threads play the bouts. With None, all cores are used.
+    - `fitness` is your own function for scoring bouts. Its mean is returned as `custom_fitness`.
+
+    Raises InputError if a player cannot be found, or does not fit the task.
+
+    ```python
+    result = lab.evaluate("duel", vs="hunter", trials=200)
+    print(result.wins, result.draws, result.losses)
+    ```
+    """
     match = matchup(player, task, vs, trials, seed, fitness)
     figures = match.task.scorer(workers, fitness).test(match.drivers, match.seed, match.trials)
     figures["other_body"] = " ".join(match.other_bodies) or None

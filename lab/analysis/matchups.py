@@ -20,6 +20,8 @@ DEFAULT_TRIALS = 1000
 
 @dataclass(frozen=True)
 class Player:
+    """One side of a matchup. Its `source` is a champion, or the name of a scripted driver."""
+
     name: str
     source: Champion | Script
 
@@ -34,16 +36,22 @@ class Player:
 
 @dataclass(frozen=True)
 class Matchup:
-    """The task gives the arena, the rules and the body. Each brain brings its own sensors."""
+    """Who plays whom, on which task and on which trials. `matchup` makes one."""
 
     task: Problem
+    """The task, which gives the arena, the rules and the robots' bodies. Each champion brings its own sensors."""
     player: Player
+    """The side that is scored. It has a `name`, and a `champion` that is None for a scripted driver."""
     opponent: Player | None
+    """The other side, or None if the player is alone."""
     seed: int
+    """The seed from which the trials are drawn."""
     trials: int
+    """How many trials `evaluate` would play."""
 
     @property
     def drivers(self) -> list[Driver]:
+        """What drives each robot, the player's first: a brain, or the name of a scripted driver."""
         return [player.driver for player in (self.player, self.opponent) if player]
 
     @property
@@ -60,14 +68,20 @@ class Matchup:
 
     @checked
     def bout(self, trial: Count = 0) -> Bout:
-        """One of the bouts that `evaluate` scores, counted from 0."""
+        """Returns one of the bouts that `evaluate` scores, at its start. Trials are counted from 0.
+
+        Raises InputError if the task has no arena.
+        """
         if not self.task.scenario:
             raise InputError(f"the problem {self.task.problem} has no arena, so it has no bouts")
         return Bout(self.task.scenario, self.drivers, int(trial_seeds(1, self.seed, "test")[0]) + trial)
 
     @checked
     def typical_trial(self, among: PositiveCount = 101) -> int:
-        """Of the first scored bouts, the one with the player's median fitness. Any single one is mostly luck."""
+        """Returns the number of the trial, of the first `among`, in which the player has its median fitness.
+
+        Any single bout is largely luck, so this is the fairest one to show.
+        """
         return self.task.scorer(workers=1).typical_trial(self.drivers, self.seed, min(self.trials, among))
 
 
@@ -84,7 +98,17 @@ def matchup(
     seed: Seed | None = None,
     fitness: FitnessFunction | None = None,
 ) -> Matchup:
-    """What is left out is as it was for the player's stored score. Raises InputError if they cannot play."""
+    """Set up the bouts that `evaluate` would play, and return them as a `Matchup` so that you can step through one.
+
+    The arguments are those of `evaluate`, except that `fitness` is used only to choose a champion from an unfinished
+    run. Raises InputError if a player cannot be found, or does not fit the task.
+
+    ```python
+    bout = lab.matchup("maze").bout(0)
+    while not bout.over:
+        bout.step()
+    ```
+    """
     first = _player(player, fitness)
     second = None if vs is None else _player(vs, fitness)
     if task is None:

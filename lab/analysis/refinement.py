@@ -16,7 +16,7 @@ from ..runs.lookup import ChampionLike, load_champion
 
 
 class Point(NamedTuple):
-    """On the curve of fitness against size."""
+    """One network that `minimize` tried: its size, its fitness, and whether that is within the tolerance."""
 
     hidden: int
     links: int
@@ -26,11 +26,20 @@ class Point(NamedTuple):
 
 @dataclass(frozen=True)
 class Refinement:
+    """What `polish` and `minimize` return. Neither writes a file, so call `after.save(path)` to keep the result."""
+
     before: Champion
+    """The champion as it was, scored again on its test trials."""
     after: Champion
-    """Scored on the same trials as before."""
+    """The new champion, scored on the same trials."""
     evaluations: int | None = None
+    """From `polish`, how many times a genome was scored or a gradient was worked out. From `minimize`, None."""
     curve: tuple[Point, ...] = ()
+    """From `minimize`, the networks on the way down, largest first. It goes on past `after`, to show what more cuts
+    would cost.
+
+    Each has `hidden`, `links`, `fitness`, and `as_fit`, which says whether it is within the tolerance.
+    """
 
 
 @checked
@@ -42,9 +51,19 @@ def polish(
     progress: ProgressFunction | None = None,
     fitness: FitnessFunction | None = None,
 ) -> Refinement:
-    """Improve the weights alone: by exact gradients for XOR, by CMA-ES for robots. The result is never worse.
+    """Improve a champion's weights and biases, leaving its nodes and links as they are. Returns a `Refinement`.
 
-    A champion that was evolved with a `fitness` function needs it here too.
+    A table such as XOR is polished by following its gradient. Any other task uses CMA-ES, a search that tries batches
+    of random changes. If the result scores no better on the test trials, the champion is returned unchanged.
+
+    - `source` is a champion, in any form that `load_champion` takes.
+    - `steps` is the most gradient steps, or the number of batches of the search.
+    - `seed` decides the random choices of the search.
+    - `workers` is how many threads play the bouts. With None, all cores are used.
+    - `progress` is called now and then during a search with the share of the work that is done, from 0 to 1.
+    - `fitness` is your own function for scoring bouts. A champion that was evolved with one needs it here.
+
+    Raises InputError if the champion cannot be found, or if its fitness function is missing.
     """
     champion, scorer = _with_scorer(source, workers, fitness, "polish")
     genome, evaluations = scorer.polish(champion.genome, steps, seed, progress)
@@ -62,10 +81,17 @@ def minimize(
     progress: ProgressFunction | None = None,
     fitness: FitnessFunction | None = None,
 ) -> Refinement:
-    """Cut nodes and links, polishing as needed, while no more than a share `tolerance` of the fitness is lost.
+    """Remove nodes and links from a champion for as long as it stays about as fit. Returns a `Refinement`.
 
-    A champion that had reached its task's target stays above it. One that was evolved with a `fitness` function
-    needs it here too.
+    `tolerance` is the share of its fitness that may be lost. At 0.005, a fitness of 6 may fall to 5.97. If the champion
+    reaches its task's target, no cut may take it below that. Weights are polished after a cut where that helps. The
+    other arguments and the errors are those of `polish`.
+
+    ```python
+    result = lab.minimize("maze")
+    print(result.before.genome.link_count, result.after.genome.link_count)
+    result.after.save("small.json")
+    ```
     """
     champion, scorer = _with_scorer(source, workers, fitness, "minimize")
     target = champion.task.fitness.target

@@ -25,15 +25,25 @@ MAX_ENTRANTS = 2000
 
 
 class Tournament(Section):
+    """The result of playing the champions of a contest's generations against each other.
+
+    It shows whether later champions really beat earlier ones. A win is worth 1 point, and a draw is worth half a point.
+    """
+
     version: Literal[1] = 1
+    """The version of the file format."""
     seed: Seed
-    """`evaluate RUN@A --vs RUN@B --seed SEED --trials TRIALS` plays the bouts of one pair, A being the later."""
+    """The seed of the trials. `neatarena evaluate RUN@A --vs RUN@B --seed SEED --trials TRIALS` plays one pair's bouts
+    again, where A is the later generation.
+    """
     trials: PositiveCount
+    """How many bouts each pair played."""
     generations: Annotated[tuple[PositiveCount, ...], Field(min_length=1, max_length=MAX_ENTRANTS)]
+    """The generation of each entrant, earliest first."""
     populations: tuple[Annotated[int, Field(ge=0, le=1)], ...]
-    """Which population each generation's champion came from."""
+    """The population, 0 or 1, that each entrant came from."""
     points: tuple[tuple[Rate, ...], ...]
-    """[i][j] is the share of the points that entrant i took from entrant j."""
+    """`points[i][j]` is the share of the points, from 0 to 1, that entrant i took from entrant j."""
 
     @model_validator(mode="after")
     def _is_square(self) -> Self:
@@ -43,23 +53,29 @@ class Tournament(Section):
 
     @property
     def margin(self) -> float:
-        """A lead over 50% that chance gives to any one of all the pairs less than one time in twenty."""
+        """How far above 0.5 a share of the points must be to count as a clear win.
+
+        If all entrants were equally strong, under 5% of tournaments would show an earlier champion winning clearly.
+        """
         pairs = max(1, len(self.generations) * (len(self.generations) - 1) // 2)
         return NormalDist().inv_cdf(1 - 0.05 / pairs) * 0.5 / self.trials**0.5
 
     @property
     def strengths(self) -> list[float]:
-        """Each entrant's share of the points against all the others."""
+        """Each entrant's mean share of the points against all the others, from 0 to 1."""
         return ((np.sum(self.points, axis=1) - 0.5) / max(len(self.points) - 1, 1)).tolist()
 
     @property
     def dominant(self) -> list[int]:
-        """The generations whose champion beat every earlier dominant one; their count is the level reached."""
+        """The generations whose champion is dominant, which means that it beats every earlier dominant champion.
+
+        The first entrant is always dominant. The longer this list, the more steps of real progress the run made.
+        """
         return self._dominant_by(0)
 
     @property
     def clearly_dominant(self) -> list[int]:
-        """The same by clear wins alone, so that chance adds no level."""
+        """Like `dominant`, but only clear wins count, so that luck adds no step."""
         return self._dominant_by(self.margin)
 
     def _dominant_by(self, margin: float) -> list[int]:
@@ -77,9 +93,10 @@ class Tournament(Section):
 
     @property
     def cycles(self) -> list[tuple[int, int, int]]:
-        """Triples of generations in which each clearly beats the next, and the last the first.
+        """Triples of generations in which the first clearly beats the second, the second the third, and the third the
+        first.
 
-        There is one for each such win by the earliest of the three, so that they stay few enough to list.
+        Each starts with its earliest generation. Only one is listed for each first and second, to keep the list short.
         """
         wins, cycles = self._clear_wins(), []
         for first, second in zip(*np.nonzero(np.triu(wins)), strict=True):
@@ -102,10 +119,20 @@ def tournament(
     save: bool = True,
     fitness: FitnessFunction | None = None,
 ) -> Tournament:
-    """Play a sample of a run's generations, or with None all. The result is saved in its folder.
+    """Play the champions of a contest's generations against each other, and return the `Tournament`.
 
-    All play the last generation's task, each with the sensors of its own generation. A run that was evolved with a
-    `fitness` function needs it here, and a bout then goes to the robot that it scores higher.
+    All of them play the last generation's task, each with the sensors that it had in its own generation.
+
+    - `run` is the folder of a contest's run.
+    - `sample` is how many generations take part, evenly spaced from the first to the last. With None, all do.
+    - `trials` is how many bouts each pair plays.
+    - `workers` is how many threads play the bouts. With None, all cores are used.
+    - `progress` is called now and then with the share of the work that is done, from 0 to 1.
+    - `save` writes the result to `tournament.json` in the run folder, replacing any earlier one.
+    - `fitness` is the function that the run was evolved with, if any. A bout is then won by the robot that it scores
+      higher.
+
+    Raises InputError if the run is not a contest, or if there would be under 2 or over 2,000 entrants.
     """
     with RunReader(run, fitness) as reader:
         last = reader.store.last_generation()
@@ -138,9 +165,11 @@ def tournament(
 
 @checked
 def read_tournament(run: AnyPath) -> Tournament | None:
-    """The last tournament that was played on a run, if any."""
+    """Returns the `Tournament` saved in the run folder `run`, or None if there is none. A damaged one raises
+    InputError.
+    """
     path = Path(run) / FILE_NAME
     try:
         return Tournament.model_validate_json(read_bytes(path, 100_000_000)) if path.exists() else None
     except ValidationError:
-        raise InputError(f"{path} is damaged or from a newer version; `neatarena tournament` makes it anew") from None
+        raise InputError(f"{path} is damaged or from a newer version; `neatarena tournament` plays a new one") from None

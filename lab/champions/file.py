@@ -26,19 +26,22 @@ MAX_BYTES = 10_000_000
 
 
 class Score(Section):
+    """A champion's mean result on its test trials, with all that is needed to play them again."""
+
     fitness: float
-    """By the task's own measure."""
+    """The mean fitness by the task's `fitness.measure`."""
     custom_fitness: float | None = None
-    """By the user's fitness function, on the same bouts, if one was given."""
+    """The mean fitness by the user's function on the same bouts, or None if there was no function."""
     lights: float | None = None
+    """The mean number of lights eaten in a bout, or None for a task with no robot."""
     seed: Seed = 0
-    """With `trials` and `opponent`, this names the very bouts behind the fitness."""
+    """The seed of the trials. With `trials` and `opponent`, it says exactly which bouts were played."""
     trials: Annotated[int, Field(ge=1, le=MAX_TRIALS)] = 1
     opponent: Script | None = None
 
 
 class Engine(Section):
-    """Scores repeat exactly on the engine that stored them."""
+    """The software that worked out a score. The same versions on the same platform repeat it exactly."""
 
     neatarena: str
     pymunk: str
@@ -52,6 +55,8 @@ class Engine(Section):
 
 
 class Origin(Section):
+    """Where a champion came from: its run's preset and seed, and its generation and population."""
+
     preset: str | None = None
     seed: Seed | None = None
     generation: Count = 0
@@ -63,13 +68,31 @@ class Origin(Section):
 
 
 class Champion(Section):
+    """A genome with its task and its score. It holds everything in a `champion.json`, and needs no other file.
+
+    `load_champion` reads one, and `Summary.champion` is that of a finished run.
+
+    ```python
+    champion = lab.load_champion("maze")
+    print(champion.fitness, champion.genome.hidden_count)
+    champion.save("my-copy.json")
+    ```
+    """
+
     format: Literal["neatarena champion"] = FORMAT
+    """Marks the file as a champion."""
     version: Literal[1] = VERSION
+    """The version of the file format."""
     engine: Engine = Field(default_factory=Engine.current)
+    """The versions of neatarena and pymunk, and the platform, that worked out its score."""
     origin: Origin = Field(default_factory=Origin)
+    """Where it came from: the run's `preset` and `seed`, its `generation` and `population`, and any later `edits`."""
     score: Score
+    """Its mean `fitness` and `lights` on its test trials, with the `seed`, `trials` and `opponent` behind them."""
     task: SerializeAsAny[Problem]
+    """What it was evolved to do, and how that is scored."""
     network: GenomeData = Field(alias="genome")
+    """Its genome in the form that the file holds. Use `genome` to work with it."""
 
     @model_validator(mode="after")
     def _fits_its_task(self) -> Self:
@@ -80,27 +103,34 @@ class Champion(Section):
 
     @property
     def genome(self) -> Genome:
+        """Its nodes and links. `champion.genome.network()` gives a function from inputs to outputs."""
         return self.network.built
 
     @property
     def brain(self) -> Brain:
+        """Its genome together with its sensors, ready to drive a robot in a bout."""
         return self.task.brain(self.genome)
 
     @property
     def fitness(self) -> float | None:
-        """Its score by what it was chosen for. None if that was a function, and it was scored without it."""
+        """Its stored score: by the user's fitness function if one chose it, and otherwise by the task's measure.
+
+        It is None if a function chose it, but it was scored without that function.
+        """
         return self.score.custom_fitness if self.origin.custom_fitness else self.score.fitness
 
     @property
     def solved(self) -> bool:
-        """Whether `fitness` reaches its task's target."""
+        """Whether `fitness` reaches the task's `fitness.target`. It is False if the task has no target."""
         target = self.task.fitness.target
         return target is not None and self.fitness is not None and self.fitness >= target
 
     def to_json(self) -> str:
+        """Returns the text of its file."""
         return _readable(self.model_dump(mode="json", by_alias=True), "") + "\n"
 
     def save(self, path: PathLike, overwrite: bool = False) -> None:
+        """Write it to a JSON file. Raises InputError if `path` exists, unless `overwrite` is true."""
         write_whole(unused_path(path, overwrite), self.to_json())
 
 

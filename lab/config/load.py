@@ -11,7 +11,7 @@ from ..errors import InputError, suggestion
 from ..io.files import PathLike, as_name
 from .messages import validated
 from .model import Change, Config
-from .parse import Document, dotted, find_named, read_document, read_override, split_key
+from .parse import Document, Key, dotted, find_named, read_document, read_override, split_key
 
 Overrides = Iterable[str] | Mapping[str, Any]
 """`["mutation.add_node=0.1"]`, as on the command line, or `{"mutation.add_node": 0.1}`."""
@@ -23,7 +23,19 @@ _FIXED = ("preset", "seed", "problem", "changes", "custom_fitness", "ancestor")
 
 
 def load_config(task: TaskLike, overrides: Overrides | list[Document] = ()) -> Config:
-    """Raises InputError, with the file, line, key and cause, if anything is wrong."""
+    """Read and check the settings of a run, and return them as a `Config`.
+
+    - `task` is a preset's name, the path of a YAML file, or a `Config`.
+    - `overrides` replaces some of its settings. It is a dict, as in `{"mutation.add_node": 0.1}`, or a list of texts as
+      on the command line, as in `["mutation.add_node=0.1"]`.
+
+    Raises InputError if anything is wrong. The message gives the file, the line, the key and the cause.
+
+    ```python
+    config = lab.load_config("maze", {"population": 200})
+    print(config.population, config.task.input_names)
+    ```
+    """
     if isinstance(task, Config):
         document = Document(task.as_data())
     else:
@@ -33,7 +45,7 @@ def load_config(task: TaskLike, overrides: Overrides | list[Document] = ()) -> C
             document.data["preset"] = path.stem
     for override in documents_of(overrides):
         if "preset" in override.data:
-            raise InputError("the preset is named as the task or in its file, not by an override")
+            raise InputError("a preset is chosen as the task, or by `preset:` in a config file, not by an override")
         document = _layered(document, override, Path())
     config = validated(Config, document)
     written = Document({"changes": [{"set": change.set} for change in config.changes]}, document.places)
@@ -87,13 +99,13 @@ def _changed(before: Config, change: Document) -> tuple[Config, dict[str, Any]]:
     document = _layered(Document(before.as_data()), change, Path())
     after = validated(Config, document)
     difference = _difference(before.as_data(), after.as_data())
-    fixed = [(name,) for name in _FIXED if name in difference]
+    fixed: list[Key] = [(name,) for name in _FIXED if name in difference]
     if not fixed and (key := before.task.key_that_changes_network(after.task)):
         fixed.append(key)
     fixed += [("network", name) for name in ("recurrent", "output_activation") if name in difference.get("network", ())]
     if fixed:
         key = fixed[0]
-        raise InputError(f"{document.place_of(key)}: {dotted(key)} cannot change during a run; start a new one")
+        raise InputError(f"{document.place_of(key)}: {dotted(key)} cannot change during a run; start a new run")
     return after, difference
 
 
@@ -111,7 +123,7 @@ def documents_of(overrides: Overrides | list[Document]) -> list[Document]:
         items = list(overrides)
     for item in items:
         if not isinstance(item, str | Document):
-            raise InputError(f"overrides are a list of KEY=VALUE or a dict by key, so {item!r:.40} cannot be one")
+            raise InputError(f"overrides must be a dict of settings or a list of KEY=VALUE texts, not {item!r:.40}")
     if isinstance(overrides, Mapping):
         return [Document(value, {(): f"in {key!r}"}).under(split_key(key)) for key, value in overrides.items()]
     return [item if isinstance(item, Document) else read_override(item) for item in items]
@@ -123,7 +135,7 @@ def _read_task(name: str) -> tuple[Path, Document]:
         raise InputError(as_arena)
     path = find_named(name, catalogue.presets(), "preset or file", Path())
     if path.is_dir():
-        raise InputError(f"{name} is a folder, not a task; `neatarena resume` goes on with a run")
+        raise InputError(f"{name} is a folder, not a task; to continue a run, use `neatarena resume`")
     document = _read(path)
     if "genome" in document.data:
         raise InputError(f"{name} is a champion, not a task; start from it with `neatarena evolve TASK --from {name}`")

@@ -72,7 +72,9 @@ def _normalized(model: type[BaseModel], data: Any, key: Key, document: Document)
                 del tidy[name]
         elif _is_whole(annotation) and isinstance(value, str) and re.fullmatch(r"[1-9]\d{0,2}\.000", value):
             readings = f"{value[:-4]} or {value.replace('.', '')}"
-            raise InputError(f"{document.place_of(inner)}: {dotted(inner)}: {value} could mean {readings}; write that")
+            raise InputError(
+                f"{document.place_of(inner)}: {dotted(inner)}: {value} could mean {readings}; write one of those"
+            )
     return tidy
 
 
@@ -122,12 +124,9 @@ def _explained(model: type[BaseModel], error: ErrorDetails) -> tuple[Key, str]:
         first = next(iter(_fields(_section_at(model, key))))
         return key, f"should be a section of `key: value` lines, such as `{first}:`, not {_shown(value)}"
     if kind == "too_long":
-        return (
-            key,
-            f"the list should have at most {_items(context['max_length'])}, not {context['actual_length'] or 'more'}",
-        )
+        return key, f"the list should have at most {_items(context['max_length'])}"
     if kind == "too_short":
-        return key, f"the list should have at least {_items(context['min_length'])}, not {context['actual_length']}"
+        return key, f"the list should have at least {_items(context['min_length'])}"
     if kind in _EXPECTED:
         limits = {name: f"{Decimal(str(limit)).normalize():f}" for name, limit in context.items()}
         return key, f"should be {_EXPECTED[kind].format(**limits)}, not {_shown(value)}"

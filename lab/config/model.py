@@ -19,29 +19,52 @@ Seed = Annotated[int, Field(ge=0, lt=2**63)]
 
 
 class Change(Section):
+    """Settings that take new values partway through a run."""
+
     generation: PositiveCount
     """The first generation to be scored and bred with these settings."""
     set: dict[str, Any]
+    """The keys that change, with their new values."""
 
 
 class Config(Settings, ByProblem):
-    """The settings of a run. Beside those here, it has the keys of its problem, such as `arena` and `robot`."""
+    """All the settings of a run. `load_config` makes one, and it cannot be changed afterwards.
+
+    Each key of a config file is an attribute, as in `config.mutation.add_node`. It has the keys below, those of
+    `neat.Settings`, and those of its kind of problem. For robots these are `arena`, `robot`, `rules` and `champion`,
+    and in a contest also `opponents`. For a copy with other values, call `load_config(config, overrides)`.
+    """
 
     fitness: Fitness = Field(default_factory=Fitness)
+    """How a genome is scored, and the score at which the task counts as solved."""
     preset: str | None = None
-    """The preset that gives every setting which is left out."""
+    """The name of a built-in config to start from, such as `maze`. It gives the value of every setting that this file
+    leaves out. With null, those settings take their defaults.
+    """
     seed: Seed | None = None
-    """Equal settings and seed give equal results; null draws a new one."""
+    """The number from which all of the run's random choices follow. The same settings with the same seed give exactly
+    the same results. With null, a seed is picked at random and written into the run's `config.yaml`.
+    """
     generations: PositiveCount = 100
-    """The run stops after this many."""
+    """The most generations that the run has. In each one, every genome is scored and a new population is bred."""
     stop_when_solved: bool = True
-    """Stop sooner, once the champion reaches fitness.target on its test trials."""
+    """If true, the run ends early once its champion reaches `fitness.target` on its test trials. It has no effect when
+    there is no target.
+    """
     custom_fitness: bool = False
-    """Selection goes by a Python function that is passed to lab.evolve and lab.resume."""
+    """Whether genomes are scored by your own Python function instead of `fitness.measure`. `lab.evolve` sets this when
+    you pass it `fitness=`. No file holds the function, so `lab.resume` must be given it again.
+    """
     ancestor: GenomeData | None = None
-    """The first generation is this genome and its mutants, as `evolve --from` sets it; null starts afresh."""
+    """A genome to start from. The first generation is then this genome and mutated copies of it.
+    `neatarena evolve --from CHAMPION` fills this in. With null, the run starts from random networks with no hidden
+    nodes.
+    """
     changes: tuple[Change, ...] = ()
-    """Settings that change midway, each as {generation: N, set: {...}}."""
+    """Settings that take new values partway through the run, listed in order of generation. For example,
+    `[{generation: 50, set: {pruning.strategy: random}}]` switches to random pruning from generation 50 on.
+    `neatarena resume RUN KEY=VALUE` adds to this list.
+    """
 
     @classmethod
     def variants(cls) -> dict[str, Any]:
@@ -62,10 +85,12 @@ class Config(Settings, ByProblem):
         task = problem.model_validate(self._values_for(problem))
         task.check_run_size(self.population, self._run_options)
         if self.species.grouping == "linked" and self.population > 10_000:
-            raise ValueError("species.grouping: linked compares all pairs, so its population limit is 10,000")
+            raise ValueError(
+                "species.grouping: linked compares every pair of genomes, so population can be at most 10,000"
+            )
         inputs, outputs, _ = shape = self.shape
         if self.ancestor and self.ancestor.built.shape != shape:
-            raise ValueError("ancestor: its inputs, outputs or recurrence are not those of this config")
+            raise ValueError("ancestor: its numbers of inputs and outputs, and `recurrent`, must match this config")
         if self.ancestor:
             check_size(self.population, inputs + len(self.ancestor.nodes), len(self.ancestor.links))
         else:
@@ -74,17 +99,22 @@ class Config(Settings, ByProblem):
 
     @property
     def task(self) -> Problem:
-        """The part of the config that a champion keeps: what is played, and how it is scored."""
+        """The part of the config that a champion's file keeps: what the network must do, and how that is scored."""
         problem = PROBLEMS[self.problem]
         return problem.model_construct(**self._values_for(problem))
 
     @property
     def shape(self) -> Shape:
+        """A network's number of inputs, its number of outputs, and whether it is recurrent."""
         task = self.task
         return Shape(len(task.input_names), len(task.output_names), self.network.recurrent)
 
     def evaluator(self, archive: ChampionArchive, workers: int | None, function: BoutFitness | None) -> Evaluator:
-        """What scores a run with these settings. `archive` holds the champions of its generations."""
+        """Returns what scores the generations of a run with these settings.
+
+        `archive` holds the champions of its generations, `workers` is a number of threads, and `function` is a user's
+        fitness function or None.
+        """
         run = RunContext(self.seed or 0, self, self._run_options, self.stop_when_solved, archive, workers, function)
         return self.task.evaluator(run)
 
@@ -96,7 +126,7 @@ class Config(Settings, ByProblem):
         return self.model_copy(update=tiny | self._run_options.cheapest())
 
     def as_data(self) -> dict[str, Any]:
-        """As plain dicts, lists and numbers."""
+        """Returns the settings as plain dicts, lists, texts and numbers, ready for JSON or YAML."""
         return self.model_dump(mode="json")
 
     @property

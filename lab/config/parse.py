@@ -29,7 +29,7 @@ _AS_TYPED = ("arena", "preset")
 """Keys whose values may be paths. All other names are read in lower case."""
 _SYNTAX_HINTS = {
     "start any token|tab": "indent with spaces, not tabs, and quote text that starts with a symbol",
-    "mapping values|simple key": "here or above, a key lacks its colon or a plain space after it, or is out of line",
+    "mapping values|simple key": "here or above, a key lacks its colon or a plain space after it, or is misaligned",
     "document start": "a config is YAML, so write `section:` and not `[section]`; see the manual's page on neat-python",
 }
 
@@ -199,7 +199,7 @@ class _Reader:
             self._characters += len(node.value)
         if self._values > MAX_VALUES or self._characters > MAX_CHARACTERS or len(key) > MAX_DEPTH:
             raise InputError(
-                f"{self._place(node.start_mark)}: with its aliases written out, this is past the limit of "
+                f"{self._place(node.start_mark)}: with its YAML aliases (*name) written out, this is past the limit of "
                 f"{MAX_VALUES:,} values, {MAX_CHARACTERS:,} characters or {MAX_DEPTH} levels"
             )
         if isinstance(node, yaml.MappingNode):

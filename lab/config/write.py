@@ -18,7 +18,12 @@ _FIRST = ("preset", "problem", "seed", "generations", "stop_when_solved", "popul
 
 
 def init(task: TaskLike, out: PathLike, overwrite: bool = False) -> Path:
-    """Write a commented config to edit. Its first line points editors to the installed schema."""
+    """Write a config file for you to edit, with every setting and a comment on what each means. Returns its path.
+
+    - `task` is the preset, config file or `Config` whose values are written.
+    - `out` is the path of the new YAML file. Its first line tells editors where the schema is.
+    - `overwrite` allows an existing file to be replaced. Without it, an existing file raises InputError.
+    """
     path = unused_path(out, overwrite)
     write_whole(path, f"# yaml-language-server: $schema={_SCHEMA.as_uri()}\n\n{config_text(load_config(task))}")
     return path

@@ -27,7 +27,20 @@ FormatName = Annotated[str, MustBe("a format's name")]
 
 @checked
 def export(champion: ChampionLike, out: AnyPath, to: FormatName | None = None, overwrite: bool = False) -> Path:
-    """Write a champion's network. Without `to`, the format goes by the suffix of `out`."""
+    """Write a champion's network in a form that can be used without neatarena, and return the file's path.
+
+    - `champion` is in any form that `load_champion` takes.
+    - `out` is the file to write.
+    - `to` is the format: `"python"` (`.py`), `"c"` (`.c`), `"neat-python"` (`.json`), `"svg"` (`.svg`) or `"dot"`
+      (`.dot` or `.gv`). With None, the suffix of `out` decides.
+    - `overwrite` allows an existing file to be replaced.
+
+    Raises InputError if the format is unknown, or if the file exists and `overwrite` is false.
+
+    ```python
+    lab.export("maze", "brain.py")
+    ```
+    """
     if to is None:
         to = next((name for name, (_, suffixes) in FORMATS.items() if Path(out).suffix.lower() in suffixes), None)
         if to is None:

@@ -15,17 +15,22 @@ LOCK_FILE = ".lock"
 
 
 class Abandoned(KeyboardInterrupt):
-    """Ctrl-C stopped the writer of a folder at once, so it goes on from what was last saved."""
+    """Raised when Ctrl-C stops a run or a study at once, usually because it was pressed a second time.
+
+    It is a `KeyboardInterrupt`. Only the work since the last save is lost, and `resume` or `study` continues from
+    there.
+    """
 
     def __init__(self, folder: Path) -> None:
         self.folder = folder
+        """The folder of the run or the study."""
 
     def __str__(self) -> str:
-        return f"stopped at once; {self.folder} holds its last save, from which it can go on"
+        return f"stopped at once; {self.folder} holds its last save, and can be continued from there"
 
 
 def is_free(folder: Path) -> bool:
-    """Whether it is missing or empty, but for what a start that was killed leaves behind."""
+    """Whether it is missing or empty. The files that a run leaves if it is killed as it starts do not count."""
     if not folder.is_dir():
         return not folder.exists()
     return all(path.name == LOCK_FILE or path.match(".*.sqlite.part*") for path in folder.iterdir())

@@ -75,7 +75,7 @@ class Database:
 
     def _check_format(self) -> None:
         if self._one("PRAGMA application_id") != self.FORMAT.application_id:
-            raise InputError(f"{self.path} is not a {self.FORMAT.kind}'s store")
+            raise InputError(f"{self.path} is not the database of a neatarena {self.FORMAT.kind}")
         if (version := self._one("PRAGMA user_version")) > self.FORMAT.version:
             raise from_a_newer_release(self.path, version)
         with closing(self.FORMAT.empty()) as blank:

@@ -135,7 +135,7 @@ class Problem(ByProblem):
     def _can_be_scored(self) -> Self:
         if self.fitness.measure not in self.measures:
             raise ValueError(
-                f"fitness.measure: {self.fitness.measure} cannot score the problem {self.problem}; "
+                f"fitness.measure: {self.fitness.measure:.40} cannot score the problem {self.problem}; "
                 f"{suggestion(self.fitness.measure, self.measures)}"
             )
         return self
@@ -213,9 +213,9 @@ class Problem(ByProblem):
         function: BoutFitness | None = None,
         progress: Progress | None = None,
     ) -> Array:
-        """Play every pair of brains, in a problem with two populations, on the trials with the given seeds.
+        """Play every pair of brains on the trials with the given seeds. Only a problem with two populations has this.
 
-        Returns a matrix whose element [i, j] is the share of the points, from 0 to 1, that brain i takes from brain j.
+        Returns a matrix whose element [i, j] is the share of the points that brain i takes from brain j.
         """
         raise NotImplementedError
 
@@ -229,13 +229,13 @@ class Problem(ByProblem):
             raise InputError(f"the problem {self.problem} has no arena, so it has no opponents")
 
     def check_run_size(self, population: int, options: Any) -> None:
-        """Raises ValueError if a generation would be too much work. `options` are its `run_options`."""
+        """Raises ValueError if one generation of `population` genomes, with these `run_options`, is too much work."""
 
     def why_fitness_is_constant(self) -> str | None:
-        """If the settings would give every genome the same fitness, returns the key at fault and why. Else None."""
+        """Returns the key at fault and the reason if every genome would have the same fitness, or else None."""
         return None
 
-    def key_that_changes_network(self, other: Self) -> tuple[str, ...] | None:
+    def key_that_changes_network(self, other: "Problem") -> tuple[str, ...] | None:
         """The setting that gives `other` different inputs or outputs than this task has, or None if they match."""
         if (self.input_names, self.output_names) == (other.input_names, other.output_names):
             return None
@@ -243,7 +243,7 @@ class Problem(ByProblem):
         return (next(differing, "fitness"),)
 
     def scores_like(self, other: "Problem", by_function: bool = False) -> bool:
-        """Whether every genome has the same fitness in this task and in `other`.
+        """Whether each genome's fitness is the same in this task as in `other`.
 
         With `by_function`, a user's function gives the fitness, so the `fitness` sections are not compared.
         """

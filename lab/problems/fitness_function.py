@@ -15,20 +15,46 @@ _OWN_BOUTS_ONLY = (
 
 
 class Results:
-    """What a fitness function gets. Each array has a row for each genome and a column for each bout."""
+    """What happened in a batch of bouts. Your fitness function is given one, and returns a score for each bout.
+
+    Each array has a row for each genome and a column for each bout, and the scores must have that shape too. A genome's
+    score must depend on its own bouts alone.
+
+    ```python
+    def thrifty(results):
+        return results.own["lights"] - 0.01 * results.own["distance"]
+
+
+    lab.evolve("light-seeking", fitness=thrifty)
+    ```
+    """
 
     def __init__(self, own: Array, rival: Array, record_paths: Callable[[], Array]) -> None:
         self.own = own
-        """What the genome's robot did: `lights`, `ticks`, `energy`, `distance`, `result`, and so on."""
+        """What the genome's robot did. It is a structured array, so `own["lights"]` gives one of these fields:
+
+        - `lights`: how many lights it ate.
+        - `ticks`: for how many ticks it was active, which ends when it is out of the bout.
+        - `energy`: the energy that it had left at the end.
+        - `distance`: how far it travelled, in the same unit as `arena.size`.
+        - `result`: 1 for a win, −1 for a loss, and 0 for a draw or when it played alone.
+        - `status`: how it ended, which is 0 for still active, 1 for stalled, and 2 for out of energy.
+        - `idle`: the ticks in which it asked for under 10% of its top speed and under 10% of its fastest turn.
+        - `spinning`: the ticks in which it turned more than it advanced, each as a share of its fastest, and was not
+          idle.
+        - `stalls`: how many times it drove into something solid.
+        - `forced_stalls`: how many times the other robot stalled against it.
+        """
         self.rival = rival
-        """The same for its opponent. With one robot, this equals `own`."""
+        """The same fields for its opponent. With only one robot, this equals `own`."""
         self._record_paths = record_paths
 
     @cached_property
     def paths(self) -> Array:
-        """The robot's x, y and heading, in the shape (genomes, bouts, rules.max_ticks + 1, 3).
+        """Where the robot was at each tick, in the shape (genomes, bouts, `rules.max_ticks` + 1, 3).
 
-        The first frame is the start, and those after a bout's end are NaN. Reading this plays the bouts again.
+        The last axis holds x, y and the heading, which is in radians anticlockwise from the x axis. The first frame is
+        the start, and frames after the end of a bout are NaN. Reading this plays the bouts again, so it takes time.
         """
         return self._record_paths()
 
@@ -39,7 +65,7 @@ BoutFitness = Callable[[Results], Array]
 
 def function_needed(subject: object, call: str) -> InputError:
     return InputError(
-        f"{subject} was evolved with a Python fitness function, which no file holds; "
+        f"{subject} was evolved with a Python fitness function, which is not saved with it; "
         f"pass it from Python, as in lab.{call}(..., fitness=your_function)"
     )
 

@@ -15,5 +15,5 @@ def behaviour(outcomes: Array) -> dict[str, float]:
 
 
 def points(outcomes: Array) -> Array:
-    """Each player's share of the points, a draw being half a win."""
+    """Each player's share of the points, where a win is 1 point and a draw is half a point."""
     return (np.mean(outcomes["result"], axis=-1) + 1) / 2

@@ -1,7 +1,7 @@
 """What all problems with robots share."""
 
 from collections.abc import Sequence
-from typing import Annotated, Any, ClassVar, Self
+from typing import Annotated, Any, ClassVar
 
 import numpy as np
 from pydantic import Field
@@ -87,9 +87,12 @@ class RobotProblem(Problem, Scenario):
 
     def check_run_size(self, population: int, options: Any) -> None:
         if population * self.fitness.trials * options.opponent_count > MAX_BOUTS:
-            raise ValueError(f"fitness.trials: a generation would be over the limit of {MAX_BOUTS:,} bouts")
+            raise ValueError(
+                f"fitness.trials: a generation would have more than the limit of {MAX_BOUTS:,} bouts; "
+                "use fewer trials or opponents, or a smaller population"
+            )
 
-    def key_that_changes_network(self, other: Self) -> tuple[str, ...] | None:
+    def key_that_changes_network(self, other: Problem) -> tuple[str, ...] | None:
         if self.input_names != other.input_names:
             return "robot", "sensors"
         return ("robot", "drive") if self.output_names != other.output_names else None

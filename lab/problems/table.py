@@ -2,9 +2,10 @@
 
 import math
 from collections.abc import Callable, Iterator
-from typing import ClassVar
+from typing import ClassVar, Self
 
 import numpy as np
+from pydantic import model_validator
 
 from ...neat import Examples, Genome, Genomes
 from ...neat.genetics.activations import Activation
@@ -19,15 +20,32 @@ from .scorer import DirectScorer, Progress
 
 
 class TableProblem(Problem):
-    """A subclass gives its name, its `purpose`, its `table`, and the names of the columns. Targets are from 0 to 1.
+    """A problem that is a table of inputs and the outputs wanted for them, such as XOR. Wanted outputs are from 0 to 1.
 
-    With n targets, `squared_error` is n − Σ error², and `rmse` is 1 − √(Σ error² / n).
+    With n wanted outputs in the whole table, the measure `squared_error` is n − Σ error², and `rmse` is 1 − √(Σ error²
+    ÷ n). To add one, put a subclass in a new file in `lab/problems/`. A config with `problem: and` then runs this one:
+
+    ```python
+    class And(TableProblem):
+        problem: str = "and"
+
+        columns = ("a", "b", "a and b")
+        table = Examples([[0, 0], [0, 1], [1, 0], [1, 1]], [0, 0, 0, 1])
+    ```
     """
 
     measures = ("squared_error", "rmse")
     table: ClassVar[Examples]
+    """The rows of inputs, and the outputs wanted for each row."""
     columns: ClassVar[tuple[str, ...]]
     """The names of the inputs, then those of the outputs."""
+
+    @model_validator(mode="after")
+    def _names_every_column(self) -> Self:
+        count = self.table.inputs.shape[1] + self.table.targets.shape[1]
+        if len(self.columns) != count:
+            raise ValueError(f"problem: the table of {self.problem} has {count} columns, but {len(self.columns)} names")
+        return self
 
     @property
     def examples(self) -> Examples:
@@ -50,7 +68,7 @@ class TableProblem(Problem):
         return 0.0 if output_activation == "sigmoid" else -math.inf
 
     def in_measure(self, fitness: Array) -> Array:
-        """From the fitness of `Examples`, which is −Σ error², to that of `fitness.measure`."""
+        """Converts the fitness that `Examples` gives, which is −Σ error², to that of `fitness.measure`."""
         count = self.table.targets.size
         return count + fitness if self.fitness.measure == "squared_error" else 1 - np.sqrt(-fitness / count)
 

@@ -15,22 +15,33 @@ PAGE_FILE = "report.html"
 
 @dataclass(frozen=True)
 class Report:
+    """What `report` returns: where the page was written, and what it found."""
+
     page: Path
+    """The path of the HTML page."""
     files: Path
-    """The folder of its figures and data."""
+    """The folder beside the page that holds its figures as SVG and its data as CSV."""
     findings: dict[str, list[str]]
-    """Sentences, by heading."""
+    """The page's conclusions as lists of sentences, under the name of the run or of each experiment of the study."""
     comparisons: list[Row]
-    """For a study, the rows of `comparisons.csv`."""
+    """For a study, the rows of `comparisons.csv` as dicts: one for each measure of each pair of arms. For a run, it is
+    empty.
+    """
 
 
 @checked
 def report(
     folder: AnyPath, out: AnyPath | None = None, overwrite: bool = False, fitness: FitnessFunction | None = None
 ) -> Report:
-    """By default the page is the folder's own `report.html`, which is brought up to date.
+    """Write a web page with the charts and conclusions of a run or a study, and return a `Report`.
 
-    `fitness` is the function that a run was evolved with, if any.
+    - `folder` is a run folder or a study folder.
+    - `out` is the page to write, whose name ends in `.html`. With None, the folder's own `report.html` is written or
+      brought up to date.
+    - `overwrite` allows an existing `out`, and its folder of figures, to be replaced.
+    - `fitness` is the function that a run was evolved with, if any.
+
+    Raises InputError if the folder holds neither a run nor a study, or if `out` exists and `overwrite` is false.
     """
     folder = Path(folder)
     is_study = (folder / studies.FILE_NAME).is_file()

@@ -102,7 +102,7 @@ def draw_matrix(figure: Figure, shares: Array, labels: Sequence[str]) -> Any:
     axes.invert_yaxis()
     if len(labels) <= 20:
         _write_percentages(axes, shares)
-    figure.colorbar(image, label="% of the points, for the row")
+    figure.colorbar(image, label="% of the points that the row won")
     return axes
 
 

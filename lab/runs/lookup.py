@@ -17,7 +17,15 @@ ChampionLike = Champion | PathLike
 
 @checked
 def load_champion(source: ChampionLike, fitness: FitnessFunction | None = None) -> Champion:
-    """`fitness` is the function that a run was evolved with, in case a champion has yet to be chosen from it."""
+    """Find a champion, and return it as a `Champion`.
+
+    - `source` is a bundled champion's name such as `"maze"`, a champion file, a run folder, or `"RUN@12"` for the
+      champion of generation 12 in the folder RUN. A `Champion` is returned as it is.
+    - `fitness` is the function that the run was evolved with, if any. It is needed only when the champion has yet to be
+      chosen, as in a run that was killed.
+
+    Raises InputError if there is no such champion, or if its file is damaged.
+    """
     if isinstance(source, Champion):
         return source
     source = as_name(source, "champion")

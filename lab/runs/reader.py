@@ -20,14 +20,23 @@ from .store import Row, Store
 
 
 class RunReader:
-    """Each call sees the run as of its latest checkpoint.
+    """Reads a run folder without changing it, even while another process is still evolving it.
 
-    If the run was evolved with a `fitness` function, choosing between its champions needs that function.
+    Each call sees the run as it was last saved. `folder` is the run folder. `fitness` is the function that the run was
+    evolved with, if any, which is needed to choose between its champions. Raises InputError if the folder holds no run,
+    or a damaged one.
+
+    ```python
+    with lab.RunReader("my-run") as run:
+        best = [row["best_fitness"] for row in run.history()]
+        early = run.champion_of(5)
+    ```
     """
 
     @checked
     def __init__(self, folder: AnyPath, fitness: FitnessFunction | None = None) -> None:
         self.folder = Path(folder).absolute()
+        """The run folder, as an absolute path."""
         self.store = Store(Path(folder))
         self._fitness = fitness if self.config.custom_fitness else None
 
@@ -39,15 +48,20 @@ class RunReader:
 
     @property
     def config(self) -> Config:
+        """The settings that the run started with. Those that changed later are listed in its `changes`."""
         return self.store.config
 
     @checked
     def history(self, after: Count = 0) -> list[Row]:
+        """Returns the rows of `history.csv` as dicts: one for each population in each generation later than `after`."""
         return list(self.store.history(after))
 
     @checked
     def genomes(self, population: Count = 0) -> Genomes | None:
-        """The whole population that is next to be scored, or None before the first checkpoint."""
+        """Returns all the genomes that will be scored next, or None if the run has not been saved yet.
+
+        `population` is 0, or in a contest 0 or 1. Any other raises InputError.
+        """
         shape, states = self.config.shape, self.store.checkpoint()
         if not states:
             return None
@@ -60,16 +74,23 @@ class RunReader:
     def champion_of(
         self, generation: Count, population: Count | None = None, trials: TrialCount | None = None
     ) -> Champion:
-        """A generation's champion, scored on the first of the run's test trials, by default on all.
+        """Returns the champion of one generation, counted from 1, with a score from the run's test trials.
 
-        In a contest, it is by default the winner of a play-off between the two populations' champions.
+        - `population` is 0 or 1 in a contest. With None, the two populations' champions play, and the winner is
+          returned.
+        - `trials` is how many test trials it plays. With None, it plays `champion.test_trials`.
+
+        Raises InputError if the run has no such generation or population.
         """
         config = as_of(self.config, generation)
         stored = self.best_of(generation) if population is None else self.store.best_of(generation, population)
         return run_champion(stored, config, config.evaluator(self.store, None, self._fitness), trials)
 
     def best_of(self, generation: int, workers: int | None = None) -> StoredChampion:
-        """A generation's best over all populations, judged under that generation's settings."""
+        """Returns the `generation`, `population` and `genome` of a generation's champion, without testing it.
+
+        In a contest, the two populations' champions play for it, on `workers` threads.
+        """
         config = as_of(self.config, generation)
         if config.task.populations > 1:
             self._require_function()
@@ -77,18 +98,21 @@ class RunReader:
 
     @property
     def has_champion_file(self) -> bool:
-        """Whether `champion.json` exists, and was chosen from all the generations that are saved."""
+        """Whether `champion.json` exists and is up to date, having been chosen from all the saved generations."""
         return not self.store.champion_outdated and (self.folder / CHAMPION_FILE).exists()
 
     def champion(self) -> Champion:
-        """The champion so far. It is chosen anew if the run is under way or was killed."""
+        """Returns the run's champion so far. If the run is under way or was killed, the final is played now.
+
+        Raises InputError if no generation has been saved yet.
+        """
         if self.has_champion_file:
             champion = read_champion(self.folder / CHAMPION_FILE)
             # A file of the first release does not say whether a function chose it.
             origin = champion.origin.model_copy(update={"custom_fitness": self.config.custom_fitness})
             return champion.model_copy(update={"origin": origin})
         if not self.store.last_generation():
-            raise InputError(f"{self.store.path.parent} has no champion yet; `neatarena resume` goes on with it")
+            raise InputError(f"{self.store.path.parent} has no champion yet; continue it with `neatarena resume`")
         self._require_function()
         return Evolution(self.store, fitness=self._fitness).choose_champion().champion
 

@@ -31,19 +31,30 @@ log = logging.getLogger(__name__)
 
 @dataclass(frozen=True)
 class Summary:
+    """What `evolve` and `resume` return. Its counts cover the whole run, including the part before any resume."""
+
     folder: Path
+    """The run folder, as an absolute path."""
     seed: int
+    """The run's seed. The same settings with this seed repeat the run exactly."""
     stopped: str
-    """`solved`, `generations` or `interrupted`."""
+    """Why it ended: `"solved"` at the target, `"generations"` after its last generation, or `"interrupted"`."""
     generations: int
+    """How many generations were scored."""
     evaluations: int
+    """How many times a genome was scored or a gradient was worked out."""
     ticks: int
+    """How many ticks were simulated, added up over all bouts. It is 0 for a task with no robot."""
     seconds: float
+    """How long the run took by the clock, leaving out the time to compile."""
     champion: Champion
+    """The best genome that the run found, with its task and its score."""
     learnt_nothing: str | None = None
-    """If fitness never varied within a generation, this says so and gives the likely cause."""
+    """Normally None. If all genomes were equally fit in every generation, this text says so and gives the likely cause.
+    """
     outdated_files: tuple[str, ...] = ()
-    """Files of the run that were open in another program. `resume` writes them once they are closed."""
+    """The names of files that could not be updated because another program had them open. `resume` writes them later.
+    """
 
     @property
     def solved(self) -> bool:
@@ -52,13 +63,17 @@ class Summary:
 
 
 class Interrupted(KeyboardInterrupt):
-    """Ctrl-C stopped a run, and all of it was saved."""
+    """Raised by `evolve` and `resume` when Ctrl-C or SIGTERM stops a run. Every finished generation has been saved.
+
+    It is a `KeyboardInterrupt`. Pass the run's folder to `resume` to continue.
+    """
 
     def __init__(self, summary: Summary) -> None:
         self.summary = summary
+        """The run so far, with its folder and its present champion."""
 
     def __str__(self) -> str:
-        return f"stopped after generation {self.summary.generations}; lab.resume goes on with {self.summary.folder}"
+        return f"stopped after generation {self.summary.generations}; lab.resume can continue {self.summary.folder}"
 
     def __repr__(self) -> str:
         return f"Interrupted({str(self)!r})"
@@ -69,10 +84,25 @@ Observer = Annotated[Callable[["Run", list[Row]], None], A_FUNCTION]
 
 
 class Run:
-    """Use `create` or `open` in a `with` block. `evolve` and `resume` do that, and call `complete`."""
+    """A run that you advance yourself, one generation at a time. `evolve` and `resume` are simpler if you do not need
+    that.
+
+    Make one with `Run.create` or `Run.open`, in a `with` block. No other process can write to its folder until the
+    block ends.
+
+    ```python
+    with lab.Run.create("light-seeking", seed=1) as run:
+        for _ in range(5):
+            run.step()
+        run.change({"pruning.strategy": "random"})
+        summary = run.complete()
+    ```
+    """
 
     def __init__(self, store: Store, held: ExitStack, workers: int | None, fitness: BoutFitness | None) -> None:
-        self.folder, self.store = store.path.parent.absolute(), store
+        self.folder = store.path.parent.absolute()
+        """The run folder, as an absolute path."""
+        self.store = store
         self._fitness, self._sidecars = fitness, Sidecars(store)
         compile_for(store.config)
         self._clock = self._saved_at = time.perf_counter()
@@ -99,6 +129,9 @@ class Run:
         start_from: ChampionLike | None = None,
         fitness: FitnessFunction | None = None,
     ) -> Self:
+        """Start a run in a new folder, and return it with no generation scored yet. The arguments are those of
+        `evolve`.
+        """
         config = first_config(load_config(task, overrides), seed, generations, start_from, fitness)
         name = "config" if isinstance(task, Config) else Path(task).stem.lower()
         folder = new_folder(out, (config.preset or "run") if name == "config" else name)
@@ -117,7 +150,7 @@ class Run:
         workers: PositiveCount | None = None,
         fitness: FitnessFunction | None = None,
     ) -> Self:
-        """`generations` is the new total. Overrides apply from the next generation on."""
+        """Return the run in a folder, ready to continue from its last save. The arguments are those of `resume`."""
         folder = Path(folder)
         Store.FORMAT.path_in(folder)  # so that no lock file is left in a folder that is not a run
         with ExitStack() as held:
@@ -138,7 +171,10 @@ class Run:
                 (self.folder / name).unlink(missing_ok=True)
 
     def complete(self, observer: Observer | None = None) -> Summary:
-        """Evolve to the end. On Ctrl-C or SIGTERM, save all and raise `Interrupted`."""
+        """Evolve until the run ends, write its champion, and return a `Summary`. `observer` is as for `evolve`.
+
+        On Ctrl-C or SIGTERM, it finishes the present generation, saves, and raises `Interrupted`.
+        """
         with stop_requests() as stop:
             try:
                 for rows in self.evolution:
@@ -157,7 +193,10 @@ class Run:
         return summary
 
     def step(self) -> list[Row]:
-        """One generation, and a checkpoint if one is due."""
+        """Score and breed one generation. Returns its rows of `history.csv` as dicts, one for each population.
+
+        The run is saved if about a second has passed since it was last saved.
+        """
         rows = self.evolution.step()
         self._checkpoint_if_due()
         return rows
@@ -167,13 +206,18 @@ class Run:
             self.checkpoint()
 
     def change(self, overrides: Overrides) -> None:
-        """Change settings from the next generation on, and record that in `config.yaml`."""
+        """Give settings new values from the next generation on, and record that in `config.yaml`.
+
+        `overrides` is as for `load_config`. Raises InputError for a setting that cannot change during a run, such as
+        `seed`.
+        """
         self.store.set_config(later_config(self.store, overrides, None, self._fitness))
         self.evolution.adopt_settings()
         self.checkpoint()
         self._sidecars.write_config()
 
     def checkpoint(self) -> None:
+        """Save the run now, so that `resume` would continue from this generation."""
         began = self._count_time()
         self.store.set_champion_outdated(True)
         self.evolution.checkpoint()
@@ -185,7 +229,9 @@ class Run:
         self._pause = max(CHECKPOINT_SECONDS, 10 * (self._saved_at - began))
 
     def finish(self) -> Summary:
-        """Checkpoint, then choose and write the champion. It needs at least one generation."""
+        """Save the run, choose its champion, write `champion.json`, and return a `Summary`. It needs at least one
+        generation.
+        """
         self.checkpoint()
         champion, ticks = self.evolution.choose_champion()
         self._sidecars.write_champion(champion)
@@ -221,7 +267,25 @@ def evolve(
     fitness: FitnessFunction | None = None,
     observer: Observer | None = None,
 ) -> Summary:
-    """Evolve a preset or a config file in a new run folder, by default under `runs/`."""
+    """Evolve networks for a task, save the run in a new folder, and return a `Summary` with its champion.
+
+    - `task` is a preset's name, the path of a config file, or a `Config`.
+    - `overrides` replaces some of its settings, as in `{"population": 200}` or `["population=200"]`.
+    - `seed` and `generations` replace the settings with those names.
+    - `workers` is how many threads play the bouts. With None, all cores are used. It never changes the results.
+    - `out` is the run folder, which must be new or empty. With None, it is the next free `runs/NAME-N`.
+    - `start_from` is a champion, in any form that `load_champion` takes. The first generation is bred from it.
+    - `fitness` is your own function for scoring a robot's bouts. See `Results`.
+    - `observer` is called after each generation as `observer(run, rows)`, with the `Run` and that generation's rows of
+      `history.csv` as dicts.
+
+    Raises InputError for a bad setting or argument, and `Interrupted` after Ctrl-C.
+
+    ```python
+    summary = lab.evolve("light-seeking", {"population": 50}, seed=1, generations=20)
+    print(summary.folder, summary.champion.fitness)
+    ```
+    """
     with Run.create(
         task,
         overrides,
@@ -245,6 +309,19 @@ def resume(
     fitness: FitnessFunction | None = None,
     observer: Observer | None = None,
 ) -> Summary:
-    """Go on from a run's last checkpoint, exactly as if it had never stopped."""
+    """Continue a run from its last save, exactly as if it had never stopped, and return a `Summary`.
+
+    - `folder` is the run folder.
+    - `overrides` gives settings new values from the next generation on.
+    - `generations` is the new total, not the number to add. With None, the run keeps its own.
+    - `fitness` must be given if the run was started with a fitness function, and only then.
+    - `workers` and `observer` are as for `evolve`.
+
+    Raises InputError if the folder holds no run or another process is writing it, and `Interrupted` after Ctrl-C.
+
+    ```python
+    lab.resume("my-run", {"pruning.strategy": "random"}, generations=200)
+    ```
+    """
     with Run.open(folder, overrides, generations=generations, workers=workers, fitness=fitness) as run:
         return run.complete(observer)

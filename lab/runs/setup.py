@@ -40,14 +40,14 @@ def later_config(store: Store, overrides: Overrides, generations: int | None, fi
     if generations is not None:
         config = load_config(config, {"generations": generations})
     if config.generations < done:
-        raise InputError(f"{store.path.parent} already has {done} generations; the number to give is the new total")
+        raise InputError(f"{store.path.parent} already has {done} generations; give the new total, not how many more")
     return _checked_for_running(config, fitness)
 
 
 def _checked_for_running(config: Config, fitness: BoutFitness | None) -> Config:
-    """A config that failed midway would stay in the store, and stop every `resume`."""
+    """Checked now, since a config that fails midway would stay in the store and stop every `resume`."""
     if config.custom_fitness and not fitness:
-        raise InputError("this run selects by a Python function; pass it to lab.evolve or lab.resume as `fitness`")
+        raise InputError("this run selects by a Python function; pass that as `fitness` to lab.evolve or lab.resume")
     if fitness and not config.custom_fitness:
         raise InputError("this run began without a fitness function, so it cannot take one")
     task_keys = type(config.task).model_fields.keys()

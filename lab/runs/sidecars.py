@@ -25,8 +25,8 @@ class Sidecars:
         path = store.path.with_name(CONFIG_FILE)
         if path.exists() and _checksum(path.read_text("utf-8", "replace")) not in self._checksums:
             raise InputError(
-                f"{path} was edited, but a run takes changes only as `neatarena resume RUN KEY=VALUE`; "
-                "rename or delete that file to go on"
+                f"{path} was edited, but a run does not read that file; rename or delete it, "
+                "and change settings with `neatarena resume RUN KEY=VALUE`"
             )
 
     def write_config(self) -> None:

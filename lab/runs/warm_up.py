@@ -1,4 +1,4 @@
-"""Compiling before a run begins, so that its clock counts work alone."""
+"""Compiling before a run begins, so that compiling is not counted in the run's time."""
 
 from ..config.model import Config
 from .loop import Evolution

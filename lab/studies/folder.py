@@ -28,7 +28,7 @@ def locate(source: PathLike, overrides: Overrides, seeds: int | None, out: PathL
     path = find_named(as_name(source, "study"), catalogue.studies(), "study or file", Path())
     if path.is_dir():
         if documents_of(overrides):
-            raise InputError(f"the settings in {path} are fixed; start a study with other settings from its file")
+            raise InputError(f"the settings in {path} are fixed; to use others, start a new study from its YAML file")
         with StudyStore(path) as store:
             plan, folder = store.plan(), Path(out or path)
     else:
@@ -49,7 +49,7 @@ def writing(plan: Plan, folder: Path) -> Iterator[StudyStore]:
         store.check_pages()
         _check_continues(plan, earlier := store.plan(), folder)
         if plan.runs < earlier.runs:
-            log.warning("%s was larger before. Its other runs are kept, but left out of the report.", folder)
+            log.warning("%s holds more runs than this study needs. They are kept, but not reported.", folder)
         store.set_plan(plan)
         is_unfinished = any(pending_runs(plan, store)) or any(pending_cross_play(plan, store))
         if is_unfinished and (others := store.engines() - {engine_name()}):

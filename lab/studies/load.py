@@ -27,7 +27,7 @@ def read_plan(path: Path, overrides: Overrides = ()) -> Plan:
         for name, own in (file.tasks or {file.task or "": Design()}).items()
     ]
     if sum(task.arm_count for task in tasks) > MAX_ARMS:
-        raise InputError(f"{path}: tasks × arms × grid points are more than the limit of {MAX_ARMS:,}")
+        raise InputError(f"{path}: tasks × arms × combinations of the grid come to more than the limit of {MAX_ARMS:,}")
     check_runs(sum(task.arm_count * task.design.seeds for task in tasks), f"{document.place_of(('seeds',))}: seeds")
     layers = documents_of(overrides)
     experiments = [experiment for task in tasks for experiment in task.experiments(layers)]
@@ -92,7 +92,7 @@ class _Task:
         _check_name(name, place)
         if settings.data is None and strategy not in _STRATEGIES:
             raise InputError(
-                f"{place}: the arm {name} has no settings, and is no pruning strategy; "
+                f"{place}: the arm {name} has no settings, and is not the name of a pruning strategy; "
                 f"{suggestion(strategy, _STRATEGIES)} (for the task as it is, write `{name}: {{}}`)"
             )
         settings.data = dict(settings.data or {})
@@ -116,8 +116,8 @@ class _Task:
             own, wanted = arm.config.task, control.config.task
             if type(own) is not type(wanted) or (own.populations == 2 and own.output_names != wanted.output_names):
                 raise InputError(
-                    f"{self._place()}: the arms {control.name} and {arm.name} cannot be compared, since their problem "
-                    "or robot.drive differs; make them two tasks"
+                    f"{self._place()}: the arms {control.name} and {arm.name} cannot be compared, since their problems "
+                    "or their networks' outputs differ; make them two tasks"
                 )
         shared = {key: getattr(design, key) for key in ("seeds", "equivalence", "note", "captions")}
         return Experiment(task=self.name, name=name, arms=(control, *others), **shared)

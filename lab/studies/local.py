@@ -14,7 +14,7 @@ from .workers import WorkerDiedError
 
 _SPAWN = multiprocessing.get_context("spawn")
 _MOST_DEATHS = 6
-"""Deaths of each worker, with no job done between them, before the study gives up."""
+"""The study gives up after this many deaths for each worker, if no job finishes between them."""
 
 
 class LocalWorkers:

@@ -16,35 +16,46 @@ Text = Annotated[str, Field(max_length=2000)]
 
 
 class Design(Section):
-    """What is run on one task. What a task leaves out, it takes from the top of the file."""
+    """What is run on one task. A key that a task leaves out takes its value from the top of the study file."""
 
     task: str | None = None
-    """A preset, or a config file beside the study file."""
+    """What is evolved: a preset's name, or the path of a config file, starting from the study file's folder."""
     seeds: Annotated[int, Field(ge=1, le=MAX_RUNS)] = 20
-    """Runs for each arm."""
+    """How many runs each arm has. Each run has another seed, and more runs can show smaller differences."""
     set: dict[str, Any] = Field(default_factory=dict)
-    """Settings for every run. Keys may be dotted or nested."""
+    """Settings that every run has, on top of those of its task, as in `{population: 50, mutation.add_node: 0.1}`."""
     arms: dict[str, dict[str, Any] | None] = Field(default_factory=dict)
-    """What is compared: a list of pruning strategies, or names with settings."""
+    """The alternatives that are compared, each of which is called an arm. Give a list of pruning strategies, as in
+    `[none, random]`, or a name and settings for each, as in `{small: {population: 50}, large: {population: 200}}`.
+    """
     grid: dict[str, Any] = Field(default_factory=dict)
-    """A list of values for any settings. Every combination is run."""
+    """Settings that each have a list of values to try, as in `{population: [50, 200]}`. Every combination is run. If
+    there are arms, they are compared within each combination. If not, the combinations are compared with each other.
+    """
     control: str | None = None
-    """The arm that the others are compared with; null for the first."""
+    """The name of the arm that the others are compared with. With null, it is the first arm."""
     equivalence: Annotated[float, Field(gt=0, lt=1)] = 0.03
-    """Arms are as fit when they differ by less than this share of the range of fitness."""
+    """The largest difference in fitness that is too small to matter, as a share of the range of fitness. If fitness
+    runs from 0 to 10, then at 0.03 the report calls two arms "as fit" when the runs show that their means are within
+    0.3.
+    """
     note: Text = ""
-    """A paragraph for the report."""
+    """A paragraph of your own, which the report shows above this task's results."""
     captions: dict[FigureName, Text] = Field(default_factory=dict)
-    """Text under the report's figures."""
+    """Text of your own for the report's figures, under the keys `curves`, `arena` and `champions`."""
 
 
 class StudyFile(Design):
+    """A study: many runs that compare settings over several seeds."""
+
     title: Text | None = None
-    """Of the report."""
+    """The title of the report. With null, it is the name of the study file."""
     first_seed: Annotated[int, Field(ge=0, le=2**62)] = 1
-    """All arms use this seed and those after it."""
+    """The seed of each arm's first run. Later runs count up from it, so all arms use the same seeds."""
     tasks: dict[str, Design] = Field(default_factory=dict)
-    """Several tasks: a list of presets or files, or names that each have their own design."""
+    """Several tasks to run the study on, in place of `task`. Give a list of presets or config files, or a section for
+    each task with its own `task`, `seeds`, `set`, `arms` and so on.
+    """
 
 
 def read_study_file(path: Path) -> tuple[StudyFile, Document]:
@@ -93,7 +104,7 @@ def _named(document: Document, key: Key, names: list[Any]) -> dict[str, None]:
     for index, name in enumerate(names):
         place = document.place_of((*key, index))
         if not isinstance(name, str) or "," in name:
-            raise InputError(f"{place}: {dotted(key)} is a list of names, [a, b], or a section of `name: settings`")
+            raise InputError(f"{place}: {dotted(key)} is a list of names, as in [a, b], or lines of `name: settings`")
         if name in section:
             raise InputError(f"{place}: {name} is repeated in {dotted(key)}")
         section[name], document.places[*key, name] = None, place

@@ -20,7 +20,7 @@ _PANELS = {
     "Fitness": {"best_fitness": "best", "mean_fitness": "mean", "validation_fitness": "champion"},
     "Hidden nodes": {"best_hidden": "best", "mean_hidden": "mean"},
     "Links": {"best_links": "best", "mean_links": "mean"},
-    "Champion's points against the scripts": {f"vs_{name}": name for name in SCRIPTS},
+    "Champion's points against scripted drivers": {f"vs_{name}": name for name in SCRIPTS},
     "Share of the champion's ticks": {"spinning": "spinning", "idle": "idle"},
 }
 _GROWING = ("#9ecae1", "#4292c6", "#c6dbef", "#6baed6", "#2171b5")

@@ -32,7 +32,7 @@ def write_run_page(page: Page, folder: Path, fitness: BoutFitness | None) -> dic
     with RunReader(folder, fitness) as run:
         history, config = run.history(), run.config
         if not history:
-            raise InputError(f"{folder} has no generation yet; `neatarena resume` goes on with it")
+            raise InputError(f"{folder} has no generation yet; continue it with `neatarena resume`")
         if fitness and not config.custom_fitness:
             raise InputError(f"{folder} was evolved without a fitness function, so its report cannot take one")
         folder, champion, learnt_nothing = run.folder, run.champion(), why_nothing_was_learnt(run.store)
@@ -147,9 +147,9 @@ def _verdict(script: str, scores: dict[str, Evaluation]) -> str:
         lead = (ours.lights or 0) - (theirs.lights or 0)
         error = np.hypot(ours.lights_error or 0, theirs.lights_error or 0) if ours.trials > 1 else np.inf
         better, worse = "eats more lights than", "eats fewer lights than"
-        figures = f"{ours.lights:.2f} lights to {theirs.lights:.2f}"
+        figures = f"{ours.lights:.2f} lights a bout against {theirs.lights:.2f}"
     if abs(lead) <= 2 * error:
-        return f"It cannot be told from {script}: {figures}."
+        return f"It is not clearly better or worse than {script}: {figures}."
     return f"It {better if lead > 0 else worse} {script}: {figures}."
 
 
@@ -161,8 +161,10 @@ def _tournament(
     findings.append(
         f"In a tournament of {len(result.generations):,} generations' champions, up to generation "
         f"{result.generations[-1]:,}, that of generation {strongest:,} is the strongest, with {strength:.0%} of the "
-        f"points. Levels of dominance: {len(result.dominant)}, or {len(result.clearly_dominant)} by clear wins. "
-        f"Clear cycles: {len(result.cycles):,}. Clear losses to an earlier champion: {len(result.forgetting):,}."
+        "points. Dominant champions, each of which beats all earlier dominant ones: "
+        f"{len(result.dominant)}, or {len(result.clearly_dominant)} if only clear wins count. "
+        f"Cycles of clear wins, as in rock, paper, scissors: {len(result.cycles):,}. "
+        f"Clear losses to an earlier champion: {len(result.forgetting):,}."
     )
     rows = (
         {"generation": generation, "against": rival, "points": share}

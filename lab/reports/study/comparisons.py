@@ -53,7 +53,7 @@ class Comparison:
         measure, verdict = self.measure, self.verdict
         place = " in cross-play" if measure.column == "cross_play" else ""
         if verdict in ("higher", "lower"):
-            slight = ", but within the bound" if self.p_equivalent < ALPHA else ""
+            slight = ", but too little to matter" if self.p_equivalent < ALPHA else ""
             return f"{getattr(measure, verdict)} ({numeral(self.difference.mean, '+')}{slight})"
         return {
             "equivalent": f"as {measure.quality}{place}",

@@ -2,7 +2,8 @@ import json
 
 import pytest
 
-from neatarena import lab
+from neatarena import lab, neat
+from neatarena.lab.config.genome_data import LinkData, NodeData
 
 
 @pytest.mark.parametrize("preset", ["xor", "light-seeking", "maze", "paper-coevolution", "duel"])
@@ -52,15 +53,25 @@ def test_a_driver_draws_level_with_itself():
 @pytest.mark.parametrize(
     ("player", "task", "vs", "cause"),
     [
-        ("duel", None, "coevolution", "has the outputs left wheel, right wheel, but this task's robot takes turn left"),
-        ("light-seeking", None, "xor", "cannot drive a robot"),
-        ("xor", None, "light-seeking", "no opponents"),
+        (
+            "duel",
+            None,
+            "coevolution",
+            "has the outputs left wheel, right wheel, but this task needs the outputs turn left",
+        ),
+        ("light-seeking", None, "xor", "computes XOR, but this task needs one that drives a robot"),
+        ("xor", None, "light-seeking", "drives a robot, but this task needs one that computes XOR"),
+        ("xor", None, "xor", "no opponents"),
         ("light-seeking", "xor", None, "drives a robot, but this task needs one that computes XOR"),
     ],
 )
 def test_a_pairing_that_cannot_work_is_refused_with_the_reason(player, task, vs, cause, small_run):
     with pytest.raises(lab.InputError, match=cause):
         lab.evaluate(small_run(player), task, vs and small_run(vs))
+
+
+def test_a_file_holds_every_field_of_a_gene():
+    assert (tuple(NodeData.model_fields), tuple(LinkData.model_fields)) == (neat.Node._fields, neat.Link._fields)
 
 
 def test_a_generations_champion_has_a_name(small_run):

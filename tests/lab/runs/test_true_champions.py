@@ -167,7 +167,7 @@ def test_each_generation_plays_with_its_own_sensors(small_config, tmp_path):
     result, entrants = lab.tournament(tmp_path, sample=None, trials=20, workers=1), []
     with lab.RunReader(tmp_path) as run:
         for generation in range(1, 10):
-            then = as_of(run.config, generation)
+            then = as_of(run.config, generation).task
             first, second = (Brain(run.store.best_of(generation, side).genome, then.robot.sensors) for side in (0, 1))
             winner = int(points_of(second, first, then, trial_seeds(96, 1, "play-off")) > 0.5)
             entrants.append((first, second)[winner])

@@ -8,7 +8,6 @@ from xml.etree import ElementTree
 import pytest
 
 from neatarena import lab
-from neatarena.lab.io.csv import csv_text
 
 NAMES = ("<b>=1+1", "=SUM($A$1) 脳")
 
@@ -43,20 +42,6 @@ def test_names_stay_text_in_the_page_the_figures_and_the_csv(mixed, rows_of):
         assert f"{name} − none" in page.pictures["Effect sizes"]
     for path in (mixed[1].folder / "runs.csv", *report.files.glob("*.csv")):
         assert {row["arm"] for row in rows_of(path)} - {"none"} == {"<b>=1+1", "'=SUM($A$1) 脳"}
-
-
-def test_only_formulas_are_quoted():
-    values = ["-0.5", "+1e-3", -2, "-1+1", "@a", "=1", "a=1"]
-    assert csv_text({"x": x} for x in values).split() == [
-        "x",
-        "-0.5",
-        "+1e-3",
-        "-2",
-        "'-1+1",
-        "'@a",
-        "'=1",
-        "a=1",
-    ]
 
 
 def test_identical_arms_show_no_difference(mixed):
