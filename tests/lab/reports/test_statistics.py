@@ -162,7 +162,7 @@ def compared(**columns):
     [
         (0.1, 0.01, 30, "fitter (+0.100)"),
         (-0.1, 0.01, 30, "less fit (-0.100)"),
-        (0.012, 0.001, 30, "fitter (+0.012, but within the bound)"),
+        (0.012, 0.001, 30, "fitter (+0.012, but too little to matter)"),
         (0.0, 0.01, 30, "as fit"),
         (0.02, 0.1, 30, "at least as fit"),
         (0.0, 0.3, 30, "fitness undecided"),
