@@ -138,7 +138,7 @@ def test_a_second_writer_and_a_foreign_folder_are_refused(mixed, tmp_path):
     ("damage", "message"),
     [
         ("PRAGMA user_version = 99", "newer neatarena"),
-        ("PRAGMA application_id = 1", "not a study's store"),
+        ("PRAGMA application_id = 1", "not the database of a neatarena study"),
         ("UPDATE runs SET curves = x'0102'", "damaged"),
         ("UPDATE runs SET figures = '[1]'", "damaged"),
         ("DELETE FROM configs", "damaged"),
@@ -153,7 +153,7 @@ def test_a_damaged_or_newer_store_gets_a_message(mixed, tmp_path, damage, messag
 
 
 def test_runs_of_another_engine_are_reported_and_kept_but_never_mixed_with_new_ones(rows_of, tmp_path, caplog):
-    shutil.copy(Path(__file__).with_name("version-1.sqlite"), tmp_path / "study.sqlite")
+    shutil.copy(Path(__file__).parent / "studies/version-1.sqlite", tmp_path / "study.sqlite")
     report = lab.report(tmp_path)
     old = rows_of(report.files / "runs.csv")
     assert len(old) == 4
@@ -207,7 +207,7 @@ def test_a_change_of_directory_does_not_move_the_folder(study_file, rows_of, tmp
 def test_an_interruption_says_in_one_line_how_to_go_on(study_file, tmp_path):
     with pytest.raises(lab.StudyInterrupted) as stop:
         lab.study(study_file(XOR), out=tmp_path / "out", observer=lambda _: signal.raise_signal(signal.SIGINT))
-    assert str(stop.value) == f"0 of 20 runs are saved; to go on, give {tmp_path / 'out'} to lab.study"
+    assert str(stop.value) == f"0 of 20 runs are saved; to continue, call lab.study on {tmp_path / 'out'}"
 
 
 def test_files_that_another_program_holds_open_lose_nothing(study_file, rows_of, tmp_path, monkeypatch, caplog):
