@@ -1,35 +1,51 @@
 """Problems that are a table of inputs and the outputs wanted for them."""
 
 import math
-from collections.abc import Callable, Iterator, Sequence
-from typing import Any, ClassVar
+from collections.abc import Callable, Iterator
+from typing import ClassVar, Self
 
 import numpy as np
+from pydantic import model_validator
 
-from ...agents import Brain, Driver
 from ...neat import Examples, Genome, Genomes
 from ...neat.genetics.activations import Activation
 from ...neat.jit.compile import Array
 from ...neat.pruning.minimize import ShrinkStep, shrink
 from ...neat.tuning.freeze import Polisher
 from ...neat.tuning.optimizers import Polished
-from ..errors import InputError
 from .base import Problem
-from .evaluator import Evaluator, Rivals, RunContext
+from .evaluator import DirectEvaluator, Evaluator, RunContext
 from .fitness_function import BoutFitness
-from .scorer import Progress, Scorer
+from .scorer import DirectScorer, Progress
 
 
 class TableProblem(Problem):
-    """A subclass gives its name, its `purpose`, its `table`, and the names of the columns. Targets are from 0 to 1.
+    """A problem that is a table of inputs and the outputs wanted for them, such as XOR. Wanted outputs are from 0 to 1.
 
-    With n targets, `squared_error` is n − Σ error², and `rmse` is 1 − √(Σ error² / n).
+    With n wanted outputs in the whole table, the measure `squared_error` is n − Σ error², and `rmse` is 1 − √(Σ error²
+    ÷ n). To add one, put a subclass in a new file in `lab/problems/`. A config with `problem: and` then runs this one:
+
+    ```python
+    class And(TableProblem):
+        problem: str = "and"
+
+        columns = ("a", "b", "a and b")
+        table = Examples([[0, 0], [0, 1], [1, 0], [1, 1]], [0, 0, 0, 1])
+    ```
     """
 
     measures = ("squared_error", "rmse")
     table: ClassVar[Examples]
+    """The rows of inputs, and the outputs wanted for each row."""
     columns: ClassVar[tuple[str, ...]]
     """The names of the inputs, then those of the outputs."""
+
+    @model_validator(mode="after")
+    def _names_every_column(self) -> Self:
+        count = self.table.inputs.shape[1] + self.table.targets.shape[1]
+        if len(self.columns) != count:
+            raise ValueError(f"problem: the table of {self.problem} has {count} columns, but {len(self.columns)} names")
+        return self
 
     @property
     def examples(self) -> Examples:
@@ -48,38 +64,38 @@ class TableProblem(Problem):
         return 0.0, float(self.in_measure(np.array(0.0)))
 
     def lowest_fitness(self, output_activation: Activation) -> float:
-        """Only a sigmoid is never more than 1 away from a target."""
+        """A sigmoid's output is never more than 1 away from a target. Other outputs can be any distance away."""
         return 0.0 if output_activation == "sigmoid" else -math.inf
 
     def in_measure(self, fitness: Array) -> Array:
-        """From the fitness of `Examples`, which is −Σ error², to that of `fitness.measure`."""
+        """Converts the fitness that `Examples` gives, which is −Σ error², to that of `fitness.measure`."""
         count = self.table.targets.size
         return count + fitness if self.fitness.measure == "squared_error" else 1 - np.sqrt(-fitness / count)
 
     def from_measure(self, fitness: float) -> float:
-        """The reverse, a hair higher so that rounding cannot leave a target just unmet."""
+        """The reverse of `in_measure`. It adds 1e-12, so that rounding cannot leave a target just unmet."""
         count = self.table.targets.size
         if self.fitness.measure == "squared_error":
             return fitness - count + 1e-12
         return -count * float(np.square(max(1 - fitness, 0))) + 1e-12
 
-    def scorer(self, workers: int | None = None, function: BoutFitness | None = None) -> Scorer:
-        if function:
-            raise InputError(f"a fitness function scores a robot's bouts, and the problem {self.problem} has none")
+    def score(self, genomes: Genomes, activity: Array | None) -> Array:
+        return self.in_measure(self.table.screen(genomes, activity))
+
+    def scorer(self, workers: int | None = None, function: BoutFitness | None = None) -> DirectScorer:
+        self._refuse_function(function)
         return _TableScorer(self)
 
     def evaluator(self, run: RunContext) -> Evaluator:
         return _TableEvaluator(self, run)
 
 
-class _TableScorer(Scorer):
-    def __init__(self, problem: TableProblem) -> None:
-        self._problem, self._table = problem, problem.table
+class _TableScorer(DirectScorer):
+    """A table has exact gradients, which improve weights far faster than a search does."""
 
-    def test(self, players: Sequence[Driver], seed: int, trials: int) -> dict[str, Any]:
-        (player,) = players
-        assert isinstance(player, Brain) and isinstance(player.genome, Genome)
-        return {"fitness": float(self._problem.in_measure(self._table.examine(player.genome))[0])}
+    def __init__(self, problem: TableProblem) -> None:
+        super().__init__(problem.score)
+        self._problem, self._table = problem, problem.table
 
     def polish(self, genome: Genome, steps: int, seed: int, progress: Progress | None) -> tuple[Genome, int]:
         polished = self._table.polish(genome, steps)
@@ -93,13 +109,10 @@ class _TableScorer(Scorer):
             yield step._replace(fitness=float(self._problem.in_measure(np.array(step.fitness))))
 
 
-class _TableEvaluator(Evaluator):
+class _TableEvaluator(DirectEvaluator):
     def __init__(self, problem: TableProblem, run: RunContext) -> None:
         super().__init__(problem.scorer(run.workers, run.function), run)
         self._problem = problem
-
-    def score(self, generation: int, genomes: Genomes, rivals: Rivals | None, activity: Array | None) -> Array:
-        return self._problem.in_measure(self._problem.table.screen(genomes, activity))[:, None]
 
     def polisher(self, fitness: Array) -> Polisher | None:
         problem = self._problem

@@ -44,14 +44,16 @@ class Comparison:
             return "undecided"
         if self.p_holm < ALPHA and self.direction * self.difference.mean > 0:
             return "higher" if self.direction > 0 else "lower"
-        return "equivalent" if self.p_equivalent < ALPHA else "no worse" if self.p_no_worse < ALPHA else "undecided"
+        if self.p_equivalent < ALPHA:
+            return "equivalent"
+        return "no worse" if self.p_no_worse < ALPHA else "undecided"
 
     @property
     def words(self) -> str:
         measure, verdict = self.measure, self.verdict
         place = " in cross-play" if measure.column == "cross_play" else ""
         if verdict in ("higher", "lower"):
-            slight = ", but within the bound" if self.p_equivalent < ALPHA else ""
+            slight = ", but too little to matter" if self.p_equivalent < ALPHA else ""
             return f"{getattr(measure, verdict)} ({numeral(self.difference.mean, '+')}{slight})"
         return {
             "equivalent": f"as {measure.quality}{place}",

@@ -88,9 +88,16 @@ def test_files_as_people_save_them_give_the_same_config(load, content):
         (CLEAN + "robot:\n  sensors:\n    - kind: ligth\n", r":11: robot\.sensors\.0\.kind: .*did you mean light\?"),
         (CLEAN + "robot:\n  sensors:\n    - kind: range\n      rang: 1\n", r":12: .*0\.rang: .*did you mean range\?"),
         (CLEAN + "fitness: {measure: rmse}\n", r":9: fitness\.measure: rmse cannot score the problem solo"),
+        (CLEAN + "fitness: {measure: ligths}\n", r":9: fitness\.measure: .*did you mean lights\?"),
+        (CLEAN + "fitness: {yardstick: hunt}\n", r":9: fitness\.yardstick: .*did you mean hunter\?"),
+        (CLEAN + "problem: sole\n", r":9: problem: 'sole' is not a choice; did you mean solo\?"),
+        (CLEAN + "generations: 2.5\n", r":9: generations: should be a whole number, not '2\.5'"),
+        (CLEAN + "stop_when_solved: 2\n", r":9: stop_when_solved: should be true or false, not '2'"),
+        (CLEAN + "arena: {size: [1, 2, 3]}\n", r":9: arena\.size: the list should have at most 2 items"),
+        (CLEAN + "robot: {sensors: []}\n", r":9: robot\.sensors: the list should have at least 1 item$"),
         ("task: xor\narms: [none]\n", r" is a study, not a task"),
         ("[NEAT]\npop_size = 150\n", r":2: .*page on neat-python"),
-        ("preset: xor\nrobot: {speed: 2}\n", r":2: robot does not apply to the problem xor"),
+        ("preset: xor\nrobot: {speed: 2}\n", r":2: robot: does not apply to the problem xor"),
         (CLEAN + "species: {weight: 0,5}\n", r":9: species: 5 is not a key; if it follows a decimal comma"),
         (CLEAN + "generations: 1.000\n", r":9: generations: 1\.000 could mean 1 or 1000"),
         (CLEAN.replace("pruning:", "pruning"), r":3: .*lacks its colon"),
@@ -162,7 +169,8 @@ def test_asking_for_a_number_of_lights_drops_a_fixed_layout():
 def test_init_writes_the_preset_and_never_overwrites(preset, tmp_path):
     path = lab.init(preset, tmp_path / "mine.yaml")
     assert lab.load_config(path) == lab.load_config(preset)
-    assert "# Genomes in each generation.\npopulation:" in path.read_text(encoding="utf-8")
+    comment = path.read_text(encoding="utf-8").partition("\npopulation:")[0].rpartition("\n\n")[2]
+    assert comment.replace("# ", "").split() == lab.Config.model_fields["population"].description.split()
     with pytest.raises(lab.InputError, match="already exists"):
         lab.init("xor", path)
 
