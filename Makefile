@@ -14,7 +14,7 @@ lint: .venv/tools
 	$(BIN)/ruff format --check .
 	$(BIN)/pyright --pythonpath $(BIN)/python
 
-reference: .venv/product
+reference: .venv/tools
 	$(BIN)/python docs/generate.py
 
 .venv/product: pyproject.toml

@@ -60,10 +60,10 @@ class Command(TyperCommand):
         for word, following in pairwise([*args, "VALUE"] if "overrides" in known else ()):
             name, _, value = word.partition("=")
             if name.startswith("--") and name not in known:
-                from ..lab.config.messages import homes_of
+                from ..lab.config.messages import keys_ending_in
                 from ..lab.config.model import Config
 
-                if keys := homes_of(Config, name.removeprefix("--")):
+                if keys := keys_ending_in(Config, name.removeprefix("--")):
                     forms = " or ".join(f"{key}={value or following}" for key in keys)
                     raise InputError(f"there is no option {name}; give the setting as {forms}")
         return super().parse_args(ctx, args)

@@ -43,13 +43,13 @@ class Progress:
                 f"Evolving in {shortened(run.folder)} with seed {run.store.config.seed}", soft_wrap=True
             )
         live = self._console.is_terminal and not self._console.is_dumb_terminal
-        if now - self._shown_at < (_REDRAW_SECONDS if live else _LINE_SECONDS) and not run.evolution.end:
+        if now - self._shown_at < (_REDRAW_SECONDS if live else _LINE_SECONDS) and not run.evolution.stop_reason:
             return
         self._shown_at = now
 
         count, unit = (totals.ticks, "ticks/s") if totals.ticks else (totals.evaluations, "genomes/s")
         pace = f"{count / totals.seconds:,.0f} {unit}"
-        if (done := totals.generations - self._mark[1]) and not run.evolution.end:
+        if (done := totals.generations - self._mark[1]) and not run.evolution.stop_reason:
             pace += f", {timedelta(seconds=round((now - self._mark[0]) / done * (total - totals.generations)))} left"
         heading = f"generation {totals.generations}/{total}"
         if not live:

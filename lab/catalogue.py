@@ -2,13 +2,9 @@
 
 from pathlib import Path
 
-_PACKAGE = Path(__file__).parent.parent
+from ..agents.script_names import SCRIPT_SUMMARIES
 
-DRIVERS = {
-    "braitenberg": "Crossed light sensors; turns away from walls",
-    "forager": "Heads for the nearest light, knowing where it is",
-    "hunter": "Forages until it has more energy, then chases",
-}
+_PACKAGE = Path(__file__).parent.parent
 
 
 def presets() -> dict[str, Path]:
@@ -33,7 +29,7 @@ def catalogue() -> dict[str, dict[str, str]]:
         "presets": {name: _headline(path) for name, path in presets().items()},
         "arenas": {name: _headline(path) for name, path in arenas().items()},
         "studies": {name: _headline(path) for name, path in studies().items()},
-        "drivers": DRIVERS,
+        "drivers": dict(SCRIPT_SUMMARIES.items()),
         "champions": {name: f"Evolved with the preset {name}" for name in champions()},
     }
 

@@ -87,7 +87,7 @@ class Examples:
         enough = -checked_number("target", target)
         return descend(genome, self.inputs, squared_error(self.targets), steps, enough, limit)
 
-    def examine(self, genome: Genome) -> Array:
+    def precise_fitness(self, genome: Genome) -> Array:
         """Return the fitness of one genome, as an array of shape (1,)."""
         return self.screen(Genomes.of([genome]))
 
@@ -110,7 +110,7 @@ class Examples:
             fill_normal(draws, stream)
             fresh = genome.with_parameters(0.5 * draws)
             best = max(best, self.polish(fresh, 100, floor[0]), key=lambda polished: polished.fitness)
-        return best.genome, self.examine(best.genome)
+        return best.genome, self.precise_fitness(best.genome)
 
     def _check_outputs(self, genomes: Genomes) -> None:
         inputs, outputs, _ = genomes.shape

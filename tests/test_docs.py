@@ -109,7 +109,7 @@ def hasty_reader(monkeypatch):
 
     def frame_then_close(window, seconds):
         frame(window, seconds)
-        if window.screen and window.screen.theatre.shows:
+        if window.screen and window.screen.session.playbacks:
             window.running = False
 
     monkeypatch.setattr(App, "frame", frame_then_close)

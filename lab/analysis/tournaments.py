@@ -14,7 +14,7 @@ from ..arguments import AnyPath, FitnessFunction, PositiveCount, ProgressFunctio
 from ..config.load import as_of
 from ..config.model import Seed
 from ..errors import InputError
-from ..io.files import check_writable, read_bytes, write_whole
+from ..io.files import check_writable, read_bytes, write_atomically
 from ..problems.fitness_function import function_needed
 from ..runs.reader import RunReader
 
@@ -159,7 +159,7 @@ def tournament(
         points=matrix.tolist(),
     )
     if save:
-        write_whole(reader.folder / FILE_NAME, result.model_dump_json() + "\n")
+        write_atomically(reader.folder / FILE_NAME, result.model_dump_json() + "\n")
     return result
 
 

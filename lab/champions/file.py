@@ -17,7 +17,7 @@ from ..config.messages import validated
 from ..config.model import Seed
 from ..config.parse import Document
 from ..errors import InputError, from_a_newer_release
-from ..io.files import PathLike, read_bytes, unused_path, write_whole
+from ..io.files import PathLike, read_bytes, unused_path, write_atomically
 from ..problems.base import MAX_TRIALS, Problem
 
 FORMAT = "neatarena champion"
@@ -131,7 +131,7 @@ class Champion(Section):
 
     def save(self, path: PathLike, overwrite: bool = False) -> None:
         """Write it to a JSON file. Raises InputError if `path` exists, unless `overwrite` is true."""
-        write_whole(unused_path(path, overwrite), self.to_json())
+        write_atomically(unused_path(path, overwrite), self.to_json())
 
 
 def _readable(value: Any, indent: str) -> str:

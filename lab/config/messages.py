@@ -162,12 +162,12 @@ def _unknown_key(root: type[BaseModel], section: type[BaseModel], name: str) -> 
     outer, dot, inner = name.partition(".")
     if dot and outer in _fields(section):
         return f"a key cannot have a dot here; write {outer} as a section, with {inner} in it"
-    if homes := homes_of(root, name):
-        return f"unknown key here; did you mean {' or '.join(homes)}?"
+    if keys := keys_ending_in(root, name):
+        return f"unknown key here; did you mean {' or '.join(keys)}?"
     return f"unknown key; {suggestion(name, _fields(section))}"
 
 
-def homes_of(model: type[BaseModel], name: str) -> list[str]:
+def keys_ending_in(model: type[BaseModel], name: str) -> list[str]:
     """The whole key of each setting that is called this, or whose key ends so."""
     ending = split_key(name)
     return [dotted(key) for key in _all_keys(model) if key[-len(ending) :] == ending]

@@ -8,7 +8,7 @@ from typing import Any, Literal, get_args, get_origin
 import yaml
 from pydantic import BaseModel
 
-from ..io.files import PathLike, unused_path, write_whole
+from ..io.files import PathLike, unused_path, write_atomically
 from .load import TaskLike, load_config
 from .messages import inner_model
 from .model import Config
@@ -25,7 +25,7 @@ def init(task: TaskLike, out: PathLike, overwrite: bool = False) -> Path:
     - `overwrite` allows an existing file to be replaced. Without it, an existing file raises InputError.
     """
     path = unused_path(out, overwrite)
-    write_whole(path, f"# yaml-language-server: $schema={_SCHEMA.as_uri()}\n\n{config_text(load_config(task))}")
+    write_atomically(path, f"# yaml-language-server: $schema={_SCHEMA.as_uri()}\n\n{config_text(load_config(task))}")
     return path
 
 

@@ -7,7 +7,7 @@ from typing import Annotated
 from ..arguments import AnyPath, MustBe, checked
 from ..champions.file import Champion
 from ..errors import InputError, suggestion
-from ..io.files import unused_path, write_whole
+from ..io.files import unused_path, write_atomically
 from ..runs.lookup import ChampionLike, load_champion
 from .code import as_c, as_python
 from .drawing import as_dot, as_svg
@@ -48,5 +48,5 @@ def export(champion: ChampionLike, out: AnyPath, to: FormatName | None = None, o
     if to.lower() not in FORMATS:
         raise InputError(f"no format is named {to!r}; {suggestion(to.lower(), FORMATS)}")
     path, (write, _) = unused_path(out, overwrite), FORMATS[to.lower()]
-    write_whole(path, write(load_champion(champion)))
+    write_atomically(path, write(load_champion(champion)))
     return path

@@ -65,25 +65,25 @@ def unused_path(path: PathLike, overwrite: bool = False) -> Path:
     return path
 
 
-def write_whole(path: Path, content: str | bytes) -> None:
-    with drafted(path) as draft, draft.open("wb") as file:
+def write_atomically(path: Path, content: str | bytes) -> None:
+    with atomic_write(path) as temporary, temporary.open("wb") as file:
         file.write(content.encode() if isinstance(content, str) else content)
         file.flush()
         os.fsync(file.fileno())
 
 
 @contextmanager
-def drafted(path: Path) -> Iterator[Path]:
+def atomic_write(path: Path) -> Iterator[Path]:
     """Gives a temporary file that then replaces `path` in one step, so that `path` is never half written."""
-    draft = path.with_name(f".{path.name}.part")
+    temporary = path.with_name(f".{path.name}.part")
     with failure_named(path):
         path.parent.mkdir(parents=True, exist_ok=True)
-        draft.unlink(missing_ok=True)
+        temporary.unlink(missing_ok=True)
         try:
-            yield draft
-            draft.replace(path)
+            yield temporary
+            temporary.replace(path)
         finally:
-            draft.unlink(missing_ok=True)
+            temporary.unlink(missing_ok=True)
 
 
 @contextmanager

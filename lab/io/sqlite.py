@@ -13,7 +13,7 @@ from typing import Any, NamedTuple, Self
 from pydantic import ValidationError
 
 from ..errors import InputError, from_a_newer_release
-from .files import STORE_LOG_SUFFIXES, drafted
+from .files import STORE_LOG_SUFFIXES, atomic_write
 
 _DISK_FAULTS = ("SQLITE_FULL", "SQLITE_IOERR", "SQLITE_READONLY", "SQLITE_CANTOPEN")
 _PARSE_ERRORS = (
@@ -103,7 +103,7 @@ class Database:
         """The file appears whole, so a store that exists can always be opened."""
         self.commit()
         self.path = folder / self.FORMAT.file_name
-        with drafted(self.path) as draft, self._failure_reported(), closing(_connect(draft)) as file:
+        with atomic_write(self.path) as temporary, self._failure_reported(), closing(_connect(temporary)) as file:
             self._db.backup(file)
 
     def commit(self) -> None:

@@ -40,7 +40,7 @@ class SearchRefiner:
     def screen(self, genomes: Genomes, trials: int = _SCREENING_TRIALS) -> Array:
         return self._play(genomes, self._new_trials(trials)).mean(axis=1)
 
-    def examine(self, genome: Genome) -> Array:
+    def precise_fitness(self, genome: Genome) -> Array:
         return self._play(Genomes.of([genome]), trial_seeds(_PRECISE_TRIALS, self._seed, "examining"))[0]
 
     def activity(self, genome: Genome) -> Records:
@@ -58,12 +58,12 @@ class SearchRefiner:
 
     def improvements(self, genome: Genome, batches: int) -> Iterator[tuple[Genome, Array]]:
         """The best so far and its precise fitness: first the genome as it is, then after every few batches."""
-        best = genome, self.examine(genome)
+        best = genome, self.precise_fitness(genome)
         yield best
         seed = derive_seed(self._seed, "search", next(self._draws))
         guesses = search(genome, lambda genomes: self.screen(genomes, _SEARCH_TRIALS), _SEARCH_SIZE, seed)
         for guess in itertools.islice(guesses, BATCHES_BETWEEN_CHECKS - 1, batches, BATCHES_BETWEEN_CHECKS):
-            fitness = self.examine(guess)
+            fitness = self.precise_fitness(guess)
             if fitness.sum() > best[1].sum():
                 best = guess, fitness
             yield best

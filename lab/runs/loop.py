@@ -89,7 +89,7 @@ class Evolution(GenerationLoop[Row]):
         self._function_is_new = bool(self._fitness and last) and not self._evaluator_of(last).repeats_validation(last)
 
     @property
-    def end(self) -> str | None:
+    def stop_reason(self) -> str | None:
         """Why no more generations are due: `solved` or `generations`."""
         if self.config.stop_when_solved and self.solved and self._keeps_its_target():
             return "solved"
@@ -97,7 +97,7 @@ class Evolution(GenerationLoop[Row]):
 
     @property
     def finished(self) -> bool:
-        return self.end is not None
+        return self.stop_reason is not None
 
     def _keeps_its_target(self) -> bool:
         """Whether the next generation would have the task and the target of the last."""

@@ -236,7 +236,7 @@ class Run:
         champion, ticks = self.evolution.choose_champion()
         self._sidecars.write_champion(champion)
         self._count_time()
-        totals, stopped = self.evolution.totals, self.evolution.end or "interrupted"
+        totals, stopped = self.evolution.totals, self.evolution.stop_reason or "interrupted"
         counts = totals.generations, totals.evaluations, totals.ticks + ticks, totals.seconds
         learnt_nothing, outdated = why_nothing_was_learnt(self.store), tuple(sorted(self._sidecars.outdated))
         if learnt_nothing:

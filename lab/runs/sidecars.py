@@ -8,7 +8,7 @@ from ..champions.file import Champion
 from ..config.write import config_text
 from ..errors import InputError
 from ..io.csv import csv_text
-from ..io.files import CHAMPION_FILE, CONFIG_FILE, HISTORY_FILE, failure_named, write_whole
+from ..io.files import CHAMPION_FILE, CONFIG_FILE, HISTORY_FILE, failure_named, write_atomically
 from ..io.sqlite import damage_reported
 from .store import Store
 
@@ -36,7 +36,7 @@ class Sidecars:
         self._store.set_fact("config texts", sorted(self._checksums))
         self._store.commit()
         with self._unless_locked(CONFIG_FILE):
-            write_whole(self._folder / CONFIG_FILE, text)
+            write_atomically(self._folder / CONFIG_FILE, text)
 
     def write_history(self) -> None:
         """All of it the first time and after a failure, and otherwise what the store has gained."""
@@ -49,13 +49,13 @@ class Sidecars:
                 with failure_named(path), path.open("ab") as file:
                     file.write(text.encode())
             else:
-                write_whole(path, text)
+                write_atomically(path, text)
             self._generations = self._store.last_generation()
 
     def write_champion(self, champion: Champion) -> None:
         """This commits the store."""
         with self._unless_locked(CHAMPION_FILE):
-            write_whole(self._folder / CHAMPION_FILE, champion.to_json())
+            write_atomically(self._folder / CHAMPION_FILE, champion.to_json())
             self._store.set_champion_outdated(False)
             self._store.commit()
 

@@ -25,14 +25,14 @@ class Refiner(Protocol):
         """A quick estimate of each genome's fitness, which is used only to rank them."""
         ...
 
-    def examine(self, genome: Genome) -> Array:
+    def precise_fitness(self, genome: Genome) -> Array:
         """A precise fitness for each score that must be kept, such as one for each opponent, the main one first."""
         ...
 
     def activity(self, genome: Genome) -> Records[Activity]: ...
 
     def repair(self, genome: Genome, floor: Array) -> tuple[Genome, Array]:
-        """Tune the weights until `examine` reaches `floor`, or give up. Returns the genome and that fitness."""
+        """Tune the weights until `precise_fitness` reaches `floor`, or give up. Returns the genome and that fitness."""
         ...
 
 
@@ -51,7 +51,7 @@ def shrink(genome: Genome, refiner: Refiner, floor_for: Callable[[Array], Array]
     curve of fitness against size. `floor_for` computes the floor from the first genome's fitness. A genome is smaller
     if it has fewer hidden nodes, or as many and fewer links.
     """
-    fitness = refiner.examine(genome)
+    fitness = refiner.precise_fitness(genome)
     floor = floor_for(fitness)
     yield ShrinkStep(genome, float(fitness[0]), True)
     while smaller := _next_as_fit(genome, refiner, floor):
@@ -59,7 +59,7 @@ def shrink(genome: Genome, refiner: Refiner, floor_for: Callable[[Array], Array]
         yield ShrinkStep(genome, float(fitness[0]), True)
     while ranked := _ranked_cuts(genome, refiner, activity := refiner.activity(genome)):
         genome = without(genome, ranked[: 1 + len(ranked) // 6], activity)
-        yield ShrinkStep(genome, float(refiner.examine(genome)[0]), False)
+        yield ShrinkStep(genome, float(refiner.precise_fitness(genome)[0]), False)
 
 
 def _next_as_fit(genome: Genome, refiner: Refiner, floor: Array) -> tuple[Genome, Array] | None:
@@ -73,7 +73,7 @@ def _next_as_fit(genome: Genome, refiner: Refiner, floor: Array) -> tuple[Genome
         count = len(cuts) // 4
         while count > 1:
             candidate = without(genome, cuts[:count], activity)
-            if ((fitness := refiner.examine(candidate)) >= floor).all():
+            if ((fitness := refiner.precise_fitness(candidate)) >= floor).all():
                 return candidate, fitness
             count //= 2
         for cut in cuts[: refiner.repairs]:

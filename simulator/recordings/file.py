@@ -87,7 +87,7 @@ def encode(recording: Recording) -> bytes:
         ticks=recording.ticks,
         slots=recording.values.shape[2],
         over=recording.over,
-        acts=tuple(map(_segment_data, recording.acts)),
+        acts=tuple(map(_segment_data, recording.segments)),
     )
     members = {
         _HEADER: header.model_dump_json(by_alias=True),

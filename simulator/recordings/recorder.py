@@ -31,7 +31,7 @@ class Recorder:
             Segment(bout.tick, bout.scenario.arena.walls, self._lights, tuple(bout.drivers), tuple(names)),
         )
         if past:
-            self._segments = tuple(segment for segment in past.acts if segment.tick < bout.tick) + self._segments
+            self._segments = tuple(segment for segment in past.segments if segment.tick < bout.tick) + self._segments
             self._frames[: bout.tick] = past.frames[: bout.tick]
             self._values[: bout.tick, :, : past.values.shape[2]] = past.values[: bout.tick]
         self._eaten = sum(bout.robots["outcome"]["lights"].tolist())
@@ -49,7 +49,7 @@ class Recorder:
         scenario = _edited_scenario(past, moment)
 
         # Playing up to the tick advances the sensors' noise, so that the edit alone makes the difference.
-        earlier = Bout(past.scenario, past.acts[0].drivers, past.trial)
+        earlier = Bout(past.scenario, past.segments[0].drivers, past.trial)
         earlier.step(tick)
         robots, frame = earlier.robots.copy(), past.frames[tick]
         for name in MOTION:

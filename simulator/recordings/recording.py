@@ -49,7 +49,7 @@ class Moment(NamedTuple):
 class Recording:
     scenario: Scenario
     trial: int
-    acts: tuple[Segment, ...]
+    segments: tuple[Segment, ...]
     frames: Array
     """`FRAME` records, of shape (ticks + 1, seats). The first row is the start."""
     values: Array
@@ -66,15 +66,15 @@ class Recording:
         """The player's, then any opponent's."""
         return range(self.frames.shape[1])
 
-    def act_at(self, tick: float) -> Segment:
-        return next(segment for segment in reversed(self.acts) if segment.tick <= max(tick, 0))
+    def segment_at(self, tick: float) -> Segment:
+        return next(segment for segment in reversed(self.segments) if segment.tick <= max(tick, 0))
 
     def moment(self, time: float) -> Moment:
         """The state at any time. Between two ticks, the robots are on their way."""
         tick = min(int(time), self.ticks)
-        segment = self.act_at(tick)
+        segment = self.segment_at(tick)
         now = self.frames[tick][["x", "y", "heading"]].tolist()
-        if tick < min(time, self.ticks) and self.act_at(tick + 1) is segment:
+        if tick < min(time, self.ticks) and self.segment_at(tick + 1) is segment:
             later = self.frames[tick + 1][["x", "y", "heading"]].tolist()
             now = (np.array(now) + (time - tick) * np.subtract(later, now)).tolist()
         lights = segment.lights[segment.lights["eaten"] > tick][["x", "y"]].tolist()
@@ -87,7 +87,7 @@ class Recording:
     @property
     def ending(self) -> str:
         """Why the bout ended, and who won."""
-        last, segment, rules = self.frames[-1], self.acts[-1], self.scenario.rules
+        last, segment, rules = self.frames[-1], self.segments[-1], self.scenario.rules
         if not self.over:
             return "The recording stops here"
         if (last["status"] != Status.ACTIVE).all():

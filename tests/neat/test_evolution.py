@@ -12,7 +12,7 @@ XOR = neat.Examples([[0, 0], [0, 1], [1, 0], [1, 1]], [0, 1, 1, 0])
 
 def test_every_kind_of_fitness_gives_the_same_run():
     def one(genome):
-        return XOR.examine(genome)[0]
+        return XOR.precise_fitness(genome)[0]
 
     with ThreadPoolExecutor(2) as threads:
         kinds = [(XOR, None), (neat.Batch(XOR.screen), None), (one, None), (one, threads)]
@@ -75,12 +75,12 @@ def test_the_result_is_as_fit_as_every_genome_that_was_scored(seed, freeze):
     settings, seen = neat.Settings(population=20, selection=forgetful, freeze=freeze), []
     result = neat.evolve(XOR, 2, 1, settings, generations=25, seed=seed, observer=seen.append)
     bests = [XOR.screen(generation.genomes).max() for generation in seen]
-    assert result.fitness == XOR.examine(result.genome)[0] == max(bests) > bests[-1]
+    assert result.fitness == XOR.precise_fitness(result.genome)[0] == max(bests) > bests[-1]
 
 
 def test_a_target_that_any_genome_meets_still_gives_a_scored_genome():
     result = neat.evolve(XOR, 2, 1, target=-np.inf)
-    assert (result.generations, result.fitness) == (1, XOR.examine(result.genome)[0])
+    assert (result.generations, result.fitness) == (1, XOR.precise_fitness(result.genome)[0])
 
 
 @pytest.mark.parametrize("wrap", [lambda function: function, neat.Batch])
@@ -118,4 +118,4 @@ def test_the_advised_setting_fits_a_target_of_200():
 
 def test_each_output_is_held_to_its_own_targets_give_or_take_rounding():
     genome = neat.Genome.build(1, 2, [neat.Node(1, 0, "sigmoid"), neat.Node(2, 0, "identity")], [])
-    assert neat.Examples([0], [[1 + 1e-15, 200]]).examine(genome) == pytest.approx(-(0.5**2) - 200**2)
+    assert neat.Examples([0], [[1 + 1e-15, 200]]).precise_fitness(genome) == pytest.approx(-(0.5**2) - 200**2)

@@ -103,7 +103,7 @@ def _step_as_asked(pipe: Any, run: Run, settings: LiveSettings | None) -> None:
     """Evolve at the pace that the window asks for, until the run ends or the window sends None."""
     # The first generation waits a moment, so that the window can see the population that it starts from.
     stepped, saved = time.monotonic() + 0.4 - 1 / (settings.pace if settings else 1), -math.inf
-    while settings and not run.evolution.end:
+    while settings and not run.evolution.stop_reason:
         if settings.strategy not in (None, run.evolution.config.pruning.strategy):
             run.change({"pruning.strategy": settings.strategy})
         settings = settings._replace(strategy=None)

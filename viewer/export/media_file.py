@@ -9,7 +9,7 @@ from pathlib import Path
 import pygame
 
 from ...lab import InputError
-from ...lab.io.files import PathLike, unused_path, write_whole
+from ...lab.io.files import PathLike, unused_path, write_atomically
 from ...simulator.recordings.file import SUFFIX, encode
 from ..drawing.painter import Painter
 from ..drawing.titled_frame import draw_titled_frame
@@ -72,10 +72,10 @@ class MediaFile:
         if self.kind == SUFFIX:
             if not last.playbacks[0].recording:
                 raise InputError("this task has no arena, so there is no bout to record; save a .png, .gif or .mp4")
-            write_whole(self.path, encode(last.playbacks[0].recording))
+            write_atomically(self.path, encode(last.playbacks[0].recording))
         elif self.kind == ".png":
             pygame.image.save(next(self._images([last])), buffer := io.BytesIO(), "png")
-            write_whole(self.path, buffer.getvalue())
+            write_atomically(self.path, buffer.getvalue())
         else:
             frames = [frame for snapshot in snapshots for frame in self._frames(snapshot, len(snapshots))]
             images, rate = self._images(frames, progress), _RATES[self.kind]
@@ -83,7 +83,7 @@ class MediaFile:
                 write_mp4(self.path, images, self._pixels(last), rate)
             else:
                 samples = self._images(frames[:: max(1, len(frames) // _PALETTE_SAMPLES)])
-                write_whole(self.path, encode_gif(images, samples, rate))
+                write_atomically(self.path, encode_gif(images, samples, rate))
         return self.path
 
     def _frames(self, snapshot: Snapshot, parts: int) -> list[Snapshot]:

@@ -11,7 +11,7 @@ from typing import Any
 
 from pygame import Surface
 
-from ...lab.io.files import drafted
+from ...lab.io.files import atomic_write
 
 # Unless told, ffmpeg converts by BT.601, while players take an untagged film of this size for BT.709.
 _BT709 = (
@@ -33,7 +33,7 @@ def write_mp4(path: Path, images: Iterable[Surface], size: tuple[int, int], rate
 
     source = f"-f rawvideo -pix_fmt rgb32 -s {size[0]}x{size[1]} -r {rate} -i -"
     target = f"-vf {_BT709} -c:v libx264 -preset veryfast -crf 18 -movflags +faststart -f mp4"
-    with drafted(path) as draft:
+    with atomic_write(path) as draft:
         command = [get_ffmpeg_exe(), "-v", "error", *source.split(), *target.split(), f"file:{draft}"]
         with subprocess.Popen[bytes](command, stdin=subprocess.PIPE, stderr=subprocess.PIPE, **_own_group()) as ffmpeg:
             assert ffmpeg.stdin

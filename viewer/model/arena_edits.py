@@ -95,7 +95,7 @@ def arena_yaml(recording: Recording) -> str:
 
     The robots' poses at that moment become the starting poses, unless a robot was touching something.
     """
-    scenario, moment = recording.scenario, recording.moment(recording.acts[-1].tick)
+    scenario, moment = recording.scenario, recording.moment(recording.segments[-1].tick)
     arena = scenario.arena.model_dump(mode="json")
     arena["walls"], arena["lights"]["positions"] = np.array(moment.walls).tolist(), np.array(moment.lights).tolist()
     arena["lights"]["count"] = len(moment.lights)

@@ -119,7 +119,7 @@ class Playback:
     @property
     def start(self) -> int:
         """The tick of the last edit, or 0 if there is none."""
-        return self.recording.acts[-1].tick if self.recording else 0
+        return self.recording.segments[-1].tick if self.recording else 0
 
     @property
     def length(self) -> int:
@@ -155,7 +155,7 @@ class Playback:
 
     @property
     def manual_seat(self) -> int | None:
-        drivers = self.recording.acts[-1].drivers if self.recording else ()
+        drivers = self.recording.segments[-1].drivers if self.recording else ()
         return drivers.index("manual") if "manual" in drivers else None
 
     def record(self, seconds: float = np.inf) -> None:
@@ -228,13 +228,13 @@ class Playback:
         return self.examples.inputs[0 if recurrent else case : case + 1]
 
     def _robot_states(self, recording: Recording, time: float) -> list[BrainState]:
-        act, values, body = recording.act_at(time), recording.values_at(time), recording.scenario.robot
+        segment, values, body = recording.segment_at(time), recording.values_at(time), recording.scenario.robot
         brain_states = []
-        for seat, driver in enumerate(act.drivers):
+        for seat, driver in enumerate(segment.drivers):
             genome = _genome_of(driver)
             labels = tuple(map(sensor_name, sensors_of(driver, body))) + (body.output_names if genome else ())
             brain_states.append(
-                BrainState(act.names[seat], seat, genome, labels, values[seat], output_range=body.output_range)
+                BrainState(segment.names[seat], seat, genome, labels, values[seat], output_range=body.output_range)
             )
         return brain_states
 

@@ -52,7 +52,7 @@ class Snapshot:
             parts.append(f"trial {spec.trial:,}")
         if self.other_bodies:
             parts.append("a brain is in a body that it did not evolve in")
-        if playback.recording and (playback.edited or len(playback.recording.acts) > 1):
+        if playback.recording and (playback.edited or len(playback.recording.segments) > 1):
             parts.append(f"edited on tick {playback.start:,}")
         return " · ".join(parts)
 

@@ -8,7 +8,7 @@ from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from ...lab.io.files import check_writable, failure_named, write_whole
+from ...lab.io.files import check_writable, failure_named, write_atomically
 from ...lab.io.folder import RUNS
 from ...simulator.recordings.file import SUFFIX, encode
 from ..control.evolution_process import SPAWN, become_background_process
@@ -65,12 +65,12 @@ class Saver:
         playback = self._session.playback
         recording, self._kept = playback.frozen().recording, (playback, playback.length)
         assert recording
-        self._save(SUFFIX, lambda path: write_whole(path, encode(recording)), folder)
+        self._save(SUFFIX, lambda path: write_atomically(path, encode(recording)), folder)
 
     def _arena(self) -> None:
         recording = self._session.playback.recording
         assert recording
-        self._save(".yaml", lambda path: write_whole(path, arena_yaml(recording)))
+        self._save(".yaml", lambda path: write_atomically(path, arena_yaml(recording)))
 
     def _champion(self, folder: Path = Path()) -> None:
         playback, spec = self._session.playback, self._session.spec

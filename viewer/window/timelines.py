@@ -133,9 +133,9 @@ def _draw_events(canvas: Canvas, track: FRect, recording: Recording, length: int
     step, lights = track.width / length, recording.frames["lights"].sum(axis=1)
     eaten_ticks = np.flatnonzero(np.diff(lights)) + 1
     draw_lights(canvas, [(track.left + step * tick, track.top + 3) for tick in eaten_ticks.tolist()], 3)
-    for act in recording.acts:
-        if act.tick:
-            canvas.icon("open_with", (track.left + step * act.tick, track.bottom - 2), theme.TEXT, 11)
+    for segment in recording.segments:
+        if segment.tick:
+            canvas.icon("open_with", (track.left + step * segment.tick, track.bottom - 2), theme.TEXT, 11)
 
 
 def _draw_handle(canvas: Canvas, track: FRect, share: float) -> None:

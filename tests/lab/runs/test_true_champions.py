@@ -67,7 +67,7 @@ def test_no_xor_genome_was_fitter_than_the_champion(preset, seed, tmp_path):
     scored = []
 
     def score_the_next(run, rows):
-        if not run.evolution.end or run.evolution.totals.generations == 4:
+        if not run.evolution.stop_reason or run.evolution.totals.generations == 4:
             scored.append(run.store.config.task.score(run.evolution.populations[0].ask(), None).max())
 
     lab.evolve(preset, ["stop_when_solved=false"], seed=seed, generations=4, out=tmp_path, observer=score_the_next)

@@ -44,7 +44,7 @@ def test_descent_is_never_worse_keeps_the_structure_and_counts_both_passes(drift
     examples = Examples(np.eye(3), np.eye(3)[:, :2])
     for genome in list(drifting(8))[-1].genomes[:20]:
         polished = examples.polish(genome, steps=3)
-        assert polished.fitness >= examples.examine(genome)[0] - 1e-12
+        assert polished.fitness >= examples.precise_fitness(genome)[0] - 1e-12
         assert [link[:2] for link in polished.genome.links] == [link[:2] for link in genome.links]
         assert polished.evaluations in (2, 4, 6)
 
@@ -101,7 +101,7 @@ def test_a_descent_backs_away_from_an_infinite_loss():
 def test_a_gradient_that_overflows_ends_the_descent_with_the_true_fitness():
     loop = Genome.build(1, 1, [Node(1, 1, "identity")], [Link(0, 1, 1), Link(1, 1, 30)], recurrent=True)
     examples = Examples(np.ones(400), np.zeros(400))
-    assert examples.polish(loop) == (loop, examples.examine(loop)[0], 2)
+    assert examples.polish(loop) == (loop, examples.precise_fitness(loop)[0], 2)
 
 
 @pytest.mark.parametrize(

@@ -53,7 +53,7 @@ def test_between_two_ticks_a_robot_is_on_its_way(contest):
 
 def test_a_fork_with_no_edit_goes_on_as_the_bout_did(contest):
     fork = Recorder.fork(contest, contest.moment(9)).finished()
-    assert [act.tick for act in fork.acts] == [0, 9]
+    assert [segment.tick for segment in fork.segments] == [0, 9]
     assert (fork.frames["lights"] == contest.frames["lights"]).all()
     assert np.allclose(fork.values[:20], contest.values[:20], rtol=0, atol=1e-9)
 
@@ -106,9 +106,9 @@ def test_a_file_holds_all_of_an_edited_bout(contest):
 
 def test_a_file_of_the_first_version_still_opens():
     recording = decode(VERSION_1.read_bytes())
-    assert (recording.ticks, [act.tick for act in recording.acts]) == (40, [0, 9])
-    assert recording.acts[1].names == ("Ada", "forager")
-    assert recording.acts[1].drivers[0].genome == remembering_brain().genome
+    assert (recording.ticks, [segment.tick for segment in recording.segments]) == (40, [0, 9])
+    assert recording.segments[1].names == ("Ada", "forager")
+    assert recording.segments[1].drivers[0].genome == remembering_brain().genome
     assert recording.moment(9).poses[0] == (3.5, 3.5, 0.0)
     assert recording.moment(9).walls == ((1.0, 6.0, 3.0, 6.0),)
     assert recording.ending == "The recording stops here"

@@ -42,7 +42,7 @@ def test_a_recording_looks_just_as_its_bout_did(seeker):
     viewer.replay("bout.bout", save="recorded.png", panels=False, tick=30)
     assert pixels("live.png").shape == (800, 720, 3)
     assert (pixels("live.png") == pixels("recorded.png")).all()
-    assert read_recording(Path("bout.bout")).acts[0].names == ("seeker", "forager")
+    assert read_recording(Path("bout.bout")).segments[0].names == ("seeker", "forager")
 
 
 @pytest.mark.parametrize("kind", ["solo", "contest", "xor"])

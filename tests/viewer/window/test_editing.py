@@ -29,7 +29,7 @@ def test_a_dragged_light_is_eaten_where_it_was_put(user):
     user.drag(user.place(*now(user).lights[-1]), user.place(3, 3), user.place(x, y))
     assert now(user).lights[-1] == near((x, y))
     assert (user.recording.frames[:6] == before.frames[:6]).all()
-    assert user.recording.acts[-1].lights["eaten"][-1] in (6, 7)
+    assert user.recording.segments[-1].lights["eaten"][-1] in (6, 7)
     user.press("Ctrl+Z")
     assert now(user) == before.moment(5)
 
@@ -39,7 +39,7 @@ def test_a_robot_is_dragged_and_turned_but_never_into_a_wall(user):
     assert now(user).poses[0][:2] == near((0.2, 3))
     user.drag(user.place(0.2, 3), user.place(0.2, 5), button=3)
     assert now(user).poses[0] == near((0.2, 3, math.pi / 2))
-    assert len(user.recording.acts) == 2
+    assert len(user.recording.segments) == 2
 
 
 def test_lights_are_added_and_removed(user):
@@ -97,9 +97,9 @@ def test_an_edited_bout_is_saved_replayed_without_the_engine_and_forked_again(us
         user.drop("seeker-2.bout")
         user.frames(3, 0.1)
         assert user.spec is None and (user.recording.frames == edited.frames).all()
-        assert user.painter.brains[0].state.genome == edited.acts[0].drivers[0].genome
+        assert user.painter.brains[0].state.genome == edited.segments[0].drivers[0].genome
     user.click("Add a light", user.place(6.8, 6.8))
-    assert [act.tick for act in user.recording.acts] == [0, 5, 6]
+    assert [segment.tick for segment in user.recording.segments] == [0, 5, 6]
 
 
 def test_unsaved_edits_outlast_the_window(user):
@@ -123,14 +123,14 @@ def test_the_arrow_keys_drive_alone_and_the_bout_waits_for_them(replaying, seeke
     assert math.hypot(ahead["x"] - start["x"], ahead["y"] - start["y"]) == pytest.approx(0.4)
     assert (turned["x"], turned["heading"]) == pytest.approx((ahead["x"], start["heading"] + 0.4))
     user.press("Ctrl+R")
-    assert read_recording(Path("seeker-1.bout")).acts[0].drivers == ("manual",)
+    assert read_recording(Path("seeker-1.bout")).segments[0].drivers == ("manual",)
     user.press("D")
-    assert user.recording.acts[0].names == ("seeker",)
+    assert user.recording.segments[0].names == ("seeker",)
 
 
 def test_the_user_drives_in_the_arena_as_it_was_edited(user):
     user.click("Add a light", user.place(0.2, 0.2))
-    edited = user.recording.moment(user.recording.acts[-1].tick)
+    edited = user.recording.moment(user.recording.segments[-1].tick)
     user.press("D")
     user.frames(5, 0.1)
     assert user.recording.moment(user.recording.ticks) == edited._replace(drivers=("manual",), names=("You",))
@@ -146,5 +146,5 @@ def test_any_generation_can_be_challenged(replaying, run):
     user.click("Challenge", user.hit_area("generations", 0))
     user.hold("↑")
     user.frames(1, 0.3)
-    assert user.recording.acts[0].names == ("Generation 1", "You")
+    assert user.recording.segments[0].names == ("Generation 1", "You")
     assert user.recording.frames["advance"][1:, 1].tolist() == [1, 1, 1]

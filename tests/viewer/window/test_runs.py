@@ -24,7 +24,7 @@ def test_the_timeline_the_keys_and_the_chart_pick_generations(replaying, run):
     user.drag(user.hit_area("generations", 0.5), user.hit_area("generations", 0))
     assert user.painter.brains[0].state.genome == best_of(folder, 1)
     user.press("]", "]", "]", "[")
-    assert user.recording.acts[0].drivers[0].genome == best_of(folder, 3)
+    assert user.recording.segments[0].drivers[0].genome == best_of(folder, 3)
     user.click(user.hit_area("chart", 0.99))
     assert user.spec.generation == 12
     assert len(user.playback.ghosts) == 30

@@ -62,7 +62,7 @@ def test_two_champions_meet_the_same_layout_side_by_side(replaying, seeker, run)
     user.press("C", "N")
     user.click(node(user, 0))
     left, right = (playback.frozen().recording for playback in user.session.playbacks)
-    assert (left.acts[0].names, right.acts[0].names) == (("seeker with cuts",), ("seeker",))
+    assert (left.segments[0].names, right.segments[0].names) == (("seeker with cuts",), ("seeker",))
     assert left.moment(0)[:4] == right.moment(0)[:4]
     folder = run("solo")
     user.drop(folder)

@@ -127,7 +127,7 @@ def _draw_walls(canvas: Canvas, viewport: Viewport, walls: tuple[Wall, ...], hal
 
 def _draw_ripples(canvas: Canvas, viewport: Viewport, recording: Recording, time: float, size: float) -> None:
     """Draw a ring that spreads from each light that was just eaten, and a faint one where a light used to be."""
-    for x, y, eaten in recording.act_at(time).lights.tolist():
+    for x, y, eaten in recording.segment_at(time).lights.tolist():
         if (age := (min(time, recording.ticks) - eaten) / _RIPPLE_TICKS) >= 0:
             fading = theme.mix(theme.LIGHT, theme.FLOOR, 0.7 * min(age, 1))
             canvas.circle(

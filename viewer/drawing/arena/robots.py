@@ -75,7 +75,7 @@ def draw_trail(
 ) -> None:
     """Draw a robot's path, fading with age. It begins at the start, or where the user last put the robot."""
     last, path, scenario = min(int(time), recording.ticks), recording.frames[["x", "y"]][:, seat], recording.scenario
-    edits = [act.tick for act in recording.acts[1:] if act.tick <= last]
+    edits = [segment.tick for segment in recording.segments[1:] if segment.tick <= last]
     leap = 2 * scenario.robot.speed * scenario.rules.tick
     first = max((tick for tick in edits if math.dist(*path[tick - 1 : tick + 1].tolist()) > leap), default=0)
     frames = recording.frames[first : last + 1 : 1 + (last - first) // _TRAIL_POINTS, seat]

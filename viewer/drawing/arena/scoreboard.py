@@ -32,7 +32,7 @@ def draw_scoreboard(canvas: Canvas, rect: FRect, recording: Recording, time: flo
             eaten += " light" if frame["lights"] == 1 else " lights"
         score = canvas.text(eaten, (right, upper), size=14, align=1, bold=True)
         draw_lights(canvas, [(score.left - 10, upper)], 4)
-        name = recording.act_at(tick).names[seat]
+        name = recording.segment_at(tick).names[seat]
         canvas.text(name, (left + 24, upper), size=14, bold=True, widest=score.left - left - 46)
 
         energy = max(float(frame["energy"]), 0)

@@ -48,12 +48,12 @@ def bout_charts(recording: Recording) -> ChartGroup:
     """The charts of the score, and of the player's motors and sensors."""
     # The readings and motor values of a tick are stored with the frame that follows it.
     frames, following = recording.frames, np.minimum(np.arange(len(recording.frames)) + 1, recording.ticks)
-    own, names = frames[following, :1], recording.acts[-1].names if len(recording.seats) == 2 else ("robot",)
+    own, names = frames[following, :1], recording.segments[-1].names if len(recording.seats) == 2 else ("robot",)
     title, column = ("Energy", "energy") if energy_counts(recording.scenario.rules) else ("Lights", "lights")
     score = [Curve(name, theme.SIDES[side], frames[column][:, [side]].clip(0), 0) for side, name in enumerate(names)]
     motors = [Curve("speed", theme.GREEN, own["advance"]), Curve("left turn", theme.PURPLE, own["turn"])]
     charts = [Chart(title, score), Chart("Motors", motors)]
-    if count := len(sensors_of(recording.acts[-1].drivers[0], recording.scenario.robot)):
+    if count := len(sensors_of(recording.segments[-1].drivers[0], recording.scenario.robot)):
         readings = abs(recording.values[following, 0, :count]).clip(0, 1)
         strongest = Curve("strongest", theme.LIGHT, readings.max(axis=1, keepdims=True))
         shades = readings / readings.max(axis=0).clip(1e-9) * (len(_READINGS) - 1)
