@@ -3,6 +3,7 @@
 Run it with `make reference`.
 """
 
+import ast
 import json
 import textwrap
 from collections.abc import Iterator
@@ -36,7 +37,7 @@ REFERENCE_INTRODUCTION = """\
 <!-- Written by `make reference` from the source. Edit the docstrings, not this page. -->
 
 This page lists the public names of the Python library. [The library](library.md) shows how to use them, and the
-[glossary](glossary.md) explains the terms. Import a module as in `from neatarena import neat`. In a signature, the
+[glossary](glossary.md) explains the terms. The examples need `from neatarena import lab, neat`. In a signature, the
 arguments after a `*` must be given by name, the type after `->` is what is returned, and `Array` is a numpy array.
 """
 
@@ -229,9 +230,22 @@ def member_entry(member: Any) -> str:
     if member.is_function:
         heading = member.signature(return_type=True)
     else:
-        heading = f"{member.name}: {member.annotation}" if member.annotation else member.name
+        heading = f"{member.name}: {plain_type(member.annotation)}" if member.annotation else member.name
     text = f"- `{heading}`\\\n{member.docstring.value}" if member.docstring else f"- `{heading}`"
     return textwrap.indent(text, "  ").lstrip()
+
+
+def plain_type(annotation: Any) -> str:
+    """`Annotated[int, Field(ge=0)]` becomes `int`, since the rest is for pydantic and not for a reader."""
+    return ast.unparse(WithoutMetadata().visit(ast.parse(str(annotation))))
+
+
+class WithoutMetadata(ast.NodeTransformer):
+    def visit_Subscript(self, node: ast.Subscript) -> ast.AST:
+        match node:
+            case ast.Subscript(ast.Name("Annotated"), ast.Tuple([kind, *_])):
+                return self.visit(kind)
+        return self.generic_visit(node)
 
 
 if __name__ == "__main__":

@@ -26,6 +26,7 @@ from neatarena.viewer.window.app import App
 
 ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+REFERENCE = ROOT / "docs/reference.md"
 
 SMALL_RUN = "population=12 fitness.trials=2 champion.validation_trials=2 champion.final_trials=2 --workers 1"
 SMALL_STUDY = ["population=6", "generations=2"]
@@ -173,7 +174,9 @@ def terminal(tmp_path, monkeypatch):
 
 
 @pytest.mark.parametrize(
-    "page", [page for page in PAGES if commands(page) or program(page)], ids=lambda page: page.name
+    "page",
+    [page for page in PAGES if page != REFERENCE and (commands(page) or program(page))],
+    ids=lambda page: page.name,
 )
 def test_the_examples_on_a_page_run_in_order(page, terminal, monkeypatch, small_run, hasty_reader):
     for name, text in yaml_files(page).items():
@@ -192,6 +195,22 @@ def test_the_examples_on_a_page_run_in_order(page, terminal, monkeypatch, small_
         Path("page.py").write_text(program(page), encoding="utf-8")
         printed = subprocess.check_output([sys.executable, "page.py"], text=True)
         assert bool(re.search("^True", printed, re.MULTILINE)) == ("print(result.solved" in program(page))
+
+
+@pytest.mark.parametrize(
+    "example",
+    [block for block in blocks(REFERENCE, "python") if re.search(r"\blab\.", block)],
+    ids=lambda block: re.search(r"lab\.[\w.]+", block)[0],
+)
+def test_an_example_of_lab_in_the_reference_runs(example, terminal, monkeypatch, small_run, small_config):
+    """Its other examples are run by tests/neat/test_docstrings.py and tests/test_recipes.py."""
+    shutil.copytree(small_run("light-seeking"), "my-run")
+    monkeypatch.setattr("matplotlib.figure.Figure.savefig", lambda *_, **__: None)
+    monkeypatch.setattr(
+        "neatarena.lab.runs.run.load_config",
+        lambda task, overrides: small_config(lab.load_config(task, overrides), generations=8),
+    )
+    exec(example, {"__name__": "__main__", "lab": lab})
 
 
 @pytest.mark.parametrize("page", [page for page in PAGES if yaml_files(page)], ids=lambda page: page.name)
@@ -248,9 +267,12 @@ def generator():
 
 
 def test_the_reference_is_current(generator):
-    assert (ROOT / "docs/reference.md").read_text(encoding="utf-8") == generator.reference_page(), (
-        "run `make reference`"
-    )
+    assert REFERENCE.read_text(encoding="utf-8") == generator.reference_page(), "run `make reference`"
+
+
+def test_the_reference_shows_types_without_their_checks(generator):
+    assert generator.plain_type("Annotated[tuple[Annotated[int, Field(ge=0)], ...], Unique]") == "tuple[int, ...]"
+    assert "Annotated[" not in REFERENCE.read_text(encoding="utf-8")
 
 
 def test_every_public_name_has_a_docstring(generator):

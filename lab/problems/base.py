@@ -72,6 +72,11 @@ class Problem(ByProblem):
     needs a default. If the wanted outputs can be listed, subclass `TableProblem` instead.
 
     ```python
+    import numpy as np
+
+    from .base import Problem
+
+
     class Echo(Problem):
         problem: str = "echo"
         gain: float = 0.5

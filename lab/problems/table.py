@@ -26,6 +26,10 @@ class TableProblem(Problem):
     ÷ n). To add one, put a subclass in a new file in `lab/problems/`. A config with `problem: and` then runs this one:
 
     ```python
+    from ...neat import Examples
+    from .table import TableProblem
+
+
     class And(TableProblem):
         problem: str = "and"
 

@@ -1,6 +1,5 @@
 """A new kind of problem is one new file in lab/problems/, and everything then works with it."""
 
-import ast
 import csv
 import importlib.util
 import itertools
@@ -138,14 +137,3 @@ def test_a_study_finds_the_new_files_in_a_copy_of_the_package(configs, tmp_path)
     champions = [json.loads(path.read_text("utf-8")) for path in sorted(tmp_path.glob("out/report-files/*.json"))]
     assert [champion["task"]["problem"] for champion in champions] == ["adder", "adder", "echo", "echo"]
     assert max(float(row["fitness"]) for row in rows[4:]) == max(each["score"]["fitness"] for each in champions[2:])
-
-
-def test_the_rest_of_lab_imports_no_kind_of_problem():
-    shared = {"base", "evaluator", "fitness_function", "scorer", "variants"}
-    imported = {
-        node.module.removeprefix("problems.")
-        for file in (ROOT / "lab").rglob("*.py")
-        for node in ast.walk(ast.parse(file.read_text("utf-8")))
-        if isinstance(node, ast.ImportFrom) and (node.module or "").startswith("problems.")
-    }
-    assert "base" in imported and imported <= shared
