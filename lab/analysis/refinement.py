@@ -88,7 +88,7 @@ def minimize(
     other arguments and the errors are those of `polish`.
 
     ```python
-    result = lab.minimize("maze")
+    result = lab.minimize("my-run")
     print(result.before.genome.link_count, result.after.genome.link_count)
     result.after.save("small.json")
     ```
