@@ -6,11 +6,13 @@ import shlex
 import subprocess
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
+from pathlib import Path
 from typing import Any
 
 import typer
 
 from .. import lab
+from ..lab.catalogue import catalogue
 
 
 def print_json(figures: Mapping[str, Any]) -> None:
@@ -25,8 +27,15 @@ def print_table(rows: Mapping[str, str], indent: str = "") -> None:
 
 def command_line(*words: object) -> str:
     """A command that can be pasted into this system's shell."""
-    parts = ["neatarena", *map(str, words)]
+    parts = ["neatarena", *map(_as_argument, words)]
     return subprocess.list2cmdline(parts) if os.name == "nt" else shlex.join(parts)
+
+
+def _as_argument(word: object) -> str:
+    """A bare `maze` means the built-in one, so a user's own file or folder of that name is written `./maze`."""
+    if isinstance(word, Path) and any(str(word).lower() in names for names in catalogue().values()):
+        return f"{os.curdir}{os.sep}{word}"
+    return str(word)
 
 
 def counted(count: int, noun: str) -> str:
