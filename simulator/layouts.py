@@ -20,11 +20,14 @@ _ATTEMPTS = 200_000
 LAID_OUT, NO_ROOM_FOR_LIGHTS, NO_ROOM_FOR_ROBOTS = 0, -1, -2
 NO_ROOM = {
     NO_ROOM_FOR_LIGHTS: (
-        "arena.lights: there is no room for a random light. A light needs a place inside the margin and clear of the "
-        "walls, which a robot can get to. If lights are mirrored, its mirror image needs one too, and with an odd "
-        "count there must be such a place on the centre line"
+        "arena.lights: there is no room for a random light inside the margin, in the part of the floor that a robot "
+        "can drive to. Check that the walls do not shut the start in. With lights.mirrored, a light's mirror image "
+        "must be in that part too, and with an odd count so must some of the centre line"
     ),
-    NO_ROOM_FOR_ROBOTS: "arena.starts: there is no room for the robots to start, clear of the walls and each other",
+    NO_ROOM_FOR_ROBOTS: (
+        "arena.starts: there is no room for the robots to start, clear of the walls and each other. A start that is "
+        "not fixed must be in the same part of the floor as the other, so check that the walls do not shut one in"
+    ),
 }
 
 

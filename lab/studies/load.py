@@ -10,7 +10,7 @@ from ..config.load import Overrides, documents_of, load_config
 from ..config.messages import validated
 from ..config.parse import Document, Key, dotted, find_named
 from ..errors import InputError, suggestion
-from ..runs.constant_fitness import check_fitness_can_vary
+from ..runs.setup import first_config
 from .layers import Point, layers_of, leaves, points_of
 from .plan import MAX_ARMS, Arm, Experiment, Plan, check_runs
 from .study_file import Design, read_study_file
@@ -79,7 +79,8 @@ class _Task:
             raise InputError(f"{task.place_of(())}: {error}") from None
         try:
             config = load_config(source, [*common, *own, *point.layers]).model_copy(update={"seed": None})
-            check_fitness_can_vary(config)
+            if not config.custom_fitness:
+                first_config(config, seed=0, generations=None, start_from=None, fitness=None)  # checks as evolve does
         except InputError as error:
             raise InputError(f"{error} (in {', '.join(filter(None, (self.name, name)))})") from None
         if config.custom_fitness:

@@ -83,7 +83,9 @@ def test_a_grid_has_columns_of_its_own(study_file, rows_of, tmp_path):
     assert found == [("7", "5", "2", "10"), ("7", "6", "2", "12")]
 
 
-def test_a_failed_run_loses_no_other_and_is_reported(study_file, rows_of, tmp_path, caplog):
+def test_a_failed_run_loses_no_other_and_is_reported(study_file, rows_of, tmp_path, caplog, monkeypatch):
+    # Without the check before the study, the cramped arm fails in its workers.
+    monkeypatch.setattr("neatarena.lab.studies.load.first_config", lambda *_, **__: None)
     text = """
     task: paper-coevolution
     seeds: 2
