@@ -129,7 +129,7 @@ class Bout:
         if seat not in range(len(self.drivers)):
             raise ValueError(f"this bout has no seat {seat!r:.40}")
         if self.drivers[seat] != "manual":
-            raise ValueError(f'seat {seat} has a driver of its own; only the driver "manual" can be adjusted_threshold')
+            raise ValueError(f'seat {seat} has a driver of its own; only the driver "manual" can be steered')
         if not all(isinstance(share, Real) and math.isfinite(share) for share in (advance, turn)):
             raise ValueError(f"advance and turn must be finite numbers, not {advance!r:.40} and {turn!r:.40}")
         self._edits.append((self.tick, "steer", (seat, advance, turn)))

@@ -15,7 +15,7 @@ MAX_VALUES = 25_000_000
 
 
 class Recorder:
-    """Use `start` or `fork`, then `step`. A robot whose driver is "manual" is adjusted_threshold through `bout`."""
+    """Use `start` or `fork`, then `step`. A robot whose driver is "manual" is steered through `bout`."""
 
     def __init__(
         self, bout: Bout, scenario: Scenario, trial: int, names: Sequence[str], past: Recording | None
