@@ -24,19 +24,32 @@ class Region(NamedTuple):
 
 
 def free_region(arena: Arena, radius: float, seats: int) -> Region:
-    """The part of the floor that holds the fixed starts, or else the largest part with room for a random start."""
+    """The part of the floor that holds the fixed starts, or else the largest part with room for a random start.
+
+    If a mirrored second start can only fall in another part, as with a wall down the middle, that part is added.
+    """
     (width, height), poses = arena.size, arena.starts.poses[:seats]
     parts = _connected_parts(arena.size, arena.walls, arena.wall_thickness, radius) if arena.walls else ()
     if len(parts) < 2:
         return Region(0.0, 0.0, float(width), float(height), np.zeros((0, 4)))
     import shapely
 
+    mirrored = seats == 2 and arena.starts.mirrored and len(poses) < 2
     if poses:
-        chosen = {int(shapely.distance(parts, shapely.Point(pose[:2])).argmin()) for pose in poses}
+        places = [pose[:2] for pose in poses]
+        if mirrored:
+            places.append((width - poses[0][0], poses[0][1]))
+        chosen = {int(shapely.distance(parts, shapely.Point(place)).argmin()) for place in places}
     else:
         margin = arena.starts.margin
         has_room = shapely.intersects(parts, shapely.box(margin, margin, width - margin, height - margin))
-        chosen = {int(np.where(has_room, shapely.area(parts), 0.0).argmax())}
+        largest = int(np.where(has_room, shapely.area(parts), 0.0).argmax())
+        chosen = {largest}
+        if mirrored:
+            image = shapely.transform(parts[largest], lambda points: points * (-1, 1) + (width, 0))
+            overlaps = shapely.area(shapely.intersection(parts, image))
+            if overlaps[largest] == 0 and overlaps.any():
+                chosen.add(int(overlaps.argmax()))
     parts = np.take(parts, sorted(chosen))
     rings = [shapely.get_coordinates(ring) for ring in shapely.get_rings(parts)]
     edges = np.concatenate([np.hstack([ring[:-1], ring[1:]]) for ring in rings])
