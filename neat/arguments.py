@@ -39,6 +39,8 @@ def checked_array(name: str, values: ArrayLike, limit: float = math.inf) -> Arra
     try:
         if np.iscomplexobj(values):
             raise TypeError("some are complex")
+        if np.ma.is_masked(values):
+            raise TypeError("some are masked as missing")
         array = np.array(values, np.float64, order="C")
     except (TypeError, ValueError, OverflowError) as error:
         raise ValueError(f"{name} must be real numbers, in rows of equal length ({error})") from None

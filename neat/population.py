@@ -13,7 +13,7 @@ from numpy.typing import ArrayLike
 
 from .arguments import checked_number
 from .breeding.children import Breeder, Parents
-from .breeding.initial import initialise_weights, minimal_genes, renumber
+from .breeding.initial import initialise_weights, minimal_genes
 from .breeding.offspring import allot_offspring, update_progress
 from .breeding.ranking import rank, rank_newer_first
 from .breeding.species import (
@@ -31,7 +31,7 @@ from .genetics.activations import ACTIVATIONS
 from .genetics.activity import Activity
 from .genetics.arrays import Pool, genes_at, repeated
 from .genetics.genome import Genome, Genomes, checked_shape
-from .genetics.innovations import innovations_of
+from .genetics.innovations import innovations_of, renumber
 from .jit.compile import Array, Integers, Records, new_integers
 from .jit.random import derive_seed, stream_of
 from .jit.records import as_records

@@ -22,9 +22,6 @@ FILES = [file.relative_to(ROOT) for folder in FOLDERS for file in sorted((ROOT /
 SOURCES = [file for file in FILES if file.suffix in (".py", ".pyi")]
 MOST_MODULES = 14
 
-# It imports `renumber`, and so goes against the order of the table.
-KNOWN_EXCEPTIONS = {("neat.pruning.cuts", "neat.breeding.initial")}
-
 
 def module_of(file):
     return ".".join(file.with_suffix("").parts).removesuffix(".__init__")
@@ -79,7 +76,7 @@ def test_each_part_imports_only_what_its_table_allows(package):
     allowed = allowed_imports(f"Inside {package}/" if package else "The folders")
     assert set(allowed) == {part_of(module, package) for module in MODULES} - {None}
     forbidden = []
-    for importer, imported in set(IMPORTS) - KNOWN_EXCEPTIONS:
+    for importer, imported in IMPORTS:
         source, target = part_of(importer, package), part_of(imported, package)
         # A package's `__init__` gathers names from all its parts, so no part may import from it.
         if source and (imported == package or (target and target not in allowed[source] | {source})):

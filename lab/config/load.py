@@ -50,7 +50,7 @@ def load_config(task: TaskLike, overrides: Overrides | list[Document] = ()) -> C
     config = validated(Config, document)
     written = Document({"changes": [{"set": change.set} for change in config.changes]}, document.places)
     listed = [
-        (change.generation, _nested(written.part(("changes", at, "set")))) for at, change in enumerate(config.changes)
+        (change.generation, [_nested(written.part(("changes", at, "set")))]) for at, change in enumerate(config.changes)
     ]
     return _with_changes(config.model_copy(update={"changes": ()}), listed)
 
@@ -64,7 +64,8 @@ def _nested(settings: Document) -> Document:
 def with_change(config: Config, generation: int, overrides: Overrides) -> Config:
     """Record settings that apply from a generation on. Those that a population cannot take are refused."""
     earlier = tuple(change for change in config.changes if change.generation <= generation)
-    added = [(generation, override) for override in documents_of(overrides)]
+    layers = documents_of(overrides)
+    added = [(generation, layers)] if layers else []
     changed = _with_changes(config.model_copy(update={"changes": earlier}), added)
     return changed.model_copy(update={"changes": changed.changes + config.changes[len(earlier) :]})
 
@@ -80,13 +81,13 @@ def as_of(config: Config, generation: int) -> Config:
     return validated(Config, document)
 
 
-def _with_changes(config: Config, added: Iterable[tuple[int, Document]]) -> Config:
+def _with_changes(config: Config, added: Iterable[tuple[int, list[Document]]]) -> Config:
     changes = list(config.changes)
     now = as_of(config, changes[-1].generation).model_copy(update={"changes": ()}) if changes else config
-    for generation, change in added:
+    for generation, layers in added:
         if changes and generation < changes[-1].generation:
-            raise InputError(f"{change.place_of(())}: changes must be listed in the order of their generations")
-        now, difference = _changed(now, change)
+            raise InputError(f"{layers[0].place_of(())}: changes must be listed in the order of their generations")
+        now, difference = _changed(now, layers)
         # The length of a run changes nothing within it, so it is not a change to record.
         difference.pop("generations", None)
         if difference:
@@ -94,9 +95,11 @@ def _with_changes(config: Config, added: Iterable[tuple[int, Document]]) -> Conf
     return config.model_copy(update={"changes": tuple(changes), "generations": now.generations})
 
 
-def _changed(before: Config, change: Document) -> tuple[Config, dict[str, Any]]:
-    """The new settings, and those of them that differ."""
-    document = _layered(Document(before.as_data()), change, Path())
+def _changed(before: Config, layers: list[Document]) -> tuple[Config, dict[str, Any]]:
+    """The new settings, and those of them that differ. They are checked together, since one may need another."""
+    document = Document(before.as_data())
+    for layer in layers:
+        document = _layered(document, layer, Path())
     after = validated(Config, document)
     difference = _difference(before.as_data(), after.as_data())
     fixed: list[Key] = [(name,) for name in _FIXED if name in difference]

@@ -1,7 +1,16 @@
 """The mutations that add structure."""
 
 from ..genetics.arrays import MAX_NODES
-from ..genetics.buffer import GenomeBuffer, add_weight, closes_loop, find_link, insert_node, mark_reached, sort_links
+from ..genetics.buffer import (
+    GenomeBuffer,
+    add_weight,
+    closes_loop,
+    ends_of,
+    find_link,
+    insert_node,
+    mark_reached,
+    sort_links,
+)
 from ..genetics.innovations import NO_ROOM, number_of
 from ..jit.compile import hot
 from ..jit.random import Stream, below, chance, normal
@@ -82,18 +91,18 @@ def add_node(buffer: GenomeBuffer, activation: int, mutation: MutationSettings, 
         buffer.size.overflowed = True
         return
     insert_node(buffer, slot)
-    node = buffer.nodes[slot]
+    node, (source, target) = buffer.nodes[slot], ends_of(old)
     node.id, node.activation, node.bias = node_id, activation, 0.0
     if mutation.new_node == "split":
         old.enabled = 0
-        add_weight(buffer, old.source, slot, 1.0, mutation.limit)
+        add_weight(buffer, source, slot, 1.0, mutation.limit)
     else:
         node.bias = limited(mutation.bias_sigma * normal(stream), mutation)
         for link in buffer.links[: buffer.size.links]:
-            if link.enabled and link.target == old.target:
-                add_weight(buffer, link.source, slot, new_weight(mutation, stream), mutation.limit)
+            if link.enabled and link.target == target:
+                add_weight(buffer, ends_of(link)[0], slot, new_weight(mutation, stream), mutation.limit)
     leaving = old.weight if mutation.new_node == "split" else _added_weight(mutation, stream)
-    add_weight(buffer, slot, old.target, leaving, mutation.limit)
+    add_weight(buffer, slot, target, leaving, mutation.limit)
     sort_links(buffer)
 
 

@@ -4,8 +4,7 @@ import numpy as np
 
 from ..genetics.activations import ACTIVATIONS, IDENTITY
 from ..genetics.arrays import LINK, NODE, Genes, Pool, Shape, genes_at, pool_size
-from ..genetics.innovations import INNOVATION
-from ..jit.compile import Array, Records, entry
+from ..jit.compile import Records, entry
 from ..jit.random import Stream
 from ..settings import NetworkSettings, Settings
 from .weights import mutate_weights, new_weight
@@ -22,20 +21,6 @@ def minimal_genes(shape: Shape, settings: NetworkSettings) -> Genes:
     links["target"] += shape.inputs
     links["enabled"] = 1
     return Genes(nodes, links)
-
-
-def renumber(genes: Genes, shape: Shape) -> Array:
-    """Number the genes, in place, as the first changes of a new history, and return those changes."""
-    nodes, links = genes
-    fixed = shape.inputs + shape.outputs
-    hidden = len(nodes) - fixed
-    nodes["id"] = np.arange(len(nodes))
-    links["innovation"] = hidden + np.arange(len(links))
-    changes = np.zeros(hidden + len(links), INNOVATION)
-    # Which link each hidden node once split is not known, so it gets a change that no mutation can repeat.
-    changes["split"][:hidden] = 1 + np.arange(hidden)
-    changes["source"][hidden:], changes["target"][hidden:] = links["source"], links["target"]
-    return changes
 
 
 @entry

@@ -85,6 +85,12 @@ def closes_loop(buffer: GenomeBuffer, source: int, target: int) -> bool:
 
 
 @hot
+def ends_of(link: LinkGene) -> tuple[int, int]:
+    """A link's source and target in 64 bits, since numba compiles a function anew for each mix of integer sizes."""
+    return np.int64(link.source), np.int64(link.target)  # pyright: ignore[reportReturnType]
+
+
+@hot
 def find_link(buffer: GenomeBuffer, source: int, target: int) -> int:
     """The index of the link between two slots, whether it is enabled or not, or -1 if there is none."""
     for index in range(buffer.size.links):

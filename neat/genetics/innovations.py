@@ -4,8 +4,9 @@ from typing import NamedTuple, cast
 
 import numpy as np
 
-from ..jit.compile import Integers, Records, entry, hot
+from ..jit.compile import Array, Integers, Records, entry, hot
 from ..jit.records import Int32, Record, dtype_of
+from .arrays import Genes, Shape
 
 
 class Innovation(Record):
@@ -76,3 +77,17 @@ def _place(innovations: Innovations, source: int, target: int, split: int) -> in
             break
         place = (place + 1) & mask
     return place
+
+
+def renumber(genes: Genes, shape: Shape) -> Array:
+    """Number the genes, in place, as the first changes of a new history, and return those changes."""
+    nodes, links = genes
+    fixed = shape.inputs + shape.outputs
+    hidden = len(nodes) - fixed
+    nodes["id"] = np.arange(len(nodes))
+    links["innovation"] = hidden + np.arange(len(links))
+    changes = np.zeros(hidden + len(links), INNOVATION)
+    # Which link each hidden node once split is not known, so it gets a change that no mutation can repeat.
+    changes["split"][:hidden] = 1 + np.arange(hidden)
+    changes["source"][hidden:], changes["target"][hidden:] = links["source"], links["target"]
+    return changes

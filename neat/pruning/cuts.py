@@ -5,12 +5,11 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
-from ..breeding.initial import renumber
 from ..genetics.activity import Activity
 from ..genetics.arrays import Genes
 from ..genetics.buffer import GenomeBuffer, find_link, load, new_buffer
 from ..genetics.genome import MAX_WEIGHT, Genome
-from ..genetics.innovations import innovations_of
+from ..genetics.innovations import innovations_of, renumber
 from ..jit.compile import Records, entry, hot
 from .deletion import clear_dead_ends, delete_link, delete_node
 

@@ -7,7 +7,15 @@ import math
 
 from ..genetics.activity import Activity, mean_of, spread_of
 from ..genetics.arrays import LinkGene
-from ..genetics.buffer import GenomeBuffer, add_weight, keep_marked_nodes, mark_reached, remove_link, sort_links
+from ..genetics.buffer import (
+    GenomeBuffer,
+    add_weight,
+    ends_of,
+    keep_marked_nodes,
+    mark_reached,
+    remove_link,
+    sort_links,
+)
 from ..jit.compile import Records, hot
 from ..jit.random import Stream, uniform
 
@@ -79,7 +87,7 @@ def delete_node(buffer: GenomeBuffer, slot: int, activity: Records[Activity], li
             for entering in old_links:
                 if bridge and entering.enabled and entering.target == slot and entering.source != slot:
                     weight = entering.weight * leaving.weight
-                    add_weight(buffer, entering.source, leaving.target, weight, limit)
+                    add_weight(buffer, ends_of(entering)[0], ends_of(leaving)[1], weight, limit)
                     _add_mean_to_bias(buffer, entering.source, leaving.target, -weight, activity)
     sort_links(buffer)
     clear_dead_ends(buffer)

@@ -86,7 +86,7 @@ def test_a_changed_setting_is_recorded_so_that_the_config_repeats_the_run(small_
     lab.resume(first, ["arena=fixed", "species.target=null", "generations=7"])
     lab.resume(first, ["arena=rooms"], generations=9)
     assert [row["size"] for row in history(first)] == [20] * 4 + [30] * 5
-    assert "{generation: 4, set: {pruning: {strategy: random}}}" in (first / "config.yaml").read_text(encoding="utf-8")
+    assert "pruning: {strategy: random}" in (first / "config.yaml").read_text(encoding="utf-8").partition("changes:")[2]
     champion = lab.evolve(first / "config.yaml", out=second).champion
     assert results(first) == results(second)
     assert champion.origin.generation >= 8 and champion.task.arena == lab.load_config("maze").arena
