@@ -11,6 +11,11 @@ def presets() -> dict[str, Path]:
     return _by_name("lab/presets/*.yaml")
 
 
+def classic_settings() -> dict[str, Path]:
+    """What some presets add when they run with the classic algorithm, by the preset's name."""
+    return _by_name("lab/presets/classic/*.yaml")
+
+
 def arenas() -> dict[str, Path]:
     return _by_name("arenas/*.yaml")
 

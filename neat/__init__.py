@@ -2,9 +2,10 @@
 
 from .evolution import Batch, Result, evolve, minimize
 from .examples import Examples
+from .generation import Generation
 from .genetics.genome import Genome, Genomes, Link, Node
 from .genetics.network import Network
-from .population import Generation, Population
+from .population import Population
 from .settings import Settings
 from .tuning.optimizers import descend, search
 

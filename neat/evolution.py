@@ -1,7 +1,7 @@
 """A whole evolution in one call, for the user's own problem."""
 
 import itertools
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from concurrent.futures import Executor
 from dataclasses import dataclass
 from functools import partial
@@ -10,12 +10,16 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .arguments import check_type, checked_count, checked_number
+from .arguments import check_type, checked_array, checked_count, checked_number
+from .auto.retesting import mean_if_it_reaches, winner_of
+from .auto.rounds import ROUND
 from .examples import Examples
+from .generation import Generation
+from .genetics.activity import ACTIVITY
 from .genetics.genome import Genome, Genomes
 from .jit.compile import Array
 from .loop import GenerationLoop
-from .population import Generation, Population
+from .population import Population
 from .pruning.minimize import shrink
 from .settings import Settings
 from .tuning.freeze import Polisher
@@ -47,9 +51,11 @@ class Result:
     """What `evolve` returns: the best genome, and how much work it took to find."""
 
     genome: Genome
-    """The fittest of all the genomes that were scored."""
+    """The fittest of all the genomes that were scored. If fitness is noisy, it is the one that did best when the most
+    promising ones were scored several times more.
+    """
     fitness: float
-    """The fitness of `genome`."""
+    """The fitness of `genome`. If fitness is noisy, it is a mean over new scorings, so it holds no luck."""
     generations: int
     """The number of generations that were scored."""
     evaluations: int
@@ -98,7 +104,8 @@ def evolve(
     _check_callers(fitness, executor, observer)
     generations = checked_count("generations", generations)
     goal = np.inf if target is None else checked_number("target", target)
-    population = Population(inputs, outputs, settings, seed=seed)
+    settings = Settings.model_validate(settings or {})
+    population = Population(inputs, outputs, _suited_to(fitness, settings), seed=seed)
     if population.settings.pruning.choose == "saliency" and not isinstance(fitness, Examples):
         raise ValueError(
             "pruning.choose: saliency must measure what each node does, which it cannot see inside a fitness "
@@ -108,7 +115,23 @@ def evolve(
     for (generation,) in loop:
         if observer:
             observer(generation)
+    loop.choose_winner()
     return Result(loop.best, loop.best_fitness, population.generation, loop.evaluations, loop.solved, population.seed)
+
+
+def _suited_to(fitness: Fitness, settings: Settings) -> Settings:
+    """Unless the user chose the outputs, they can reach whatever the examples want."""
+    network = settings.network
+    is_free = settings.algorithm == "auto" and "output_activation" not in network.model_fields_set
+    if is_free and isinstance(fitness, Examples) and (fitness.targets.min() < 0 or fitness.targets.max() > 1):
+        return settings.model_copy(update={"network": network.model_copy(update={"output_activation": "identity"})})
+    return settings
+
+
+def _scored_and_measured(fitness: Callable[[Genome], float], genome: Genome) -> tuple[float, Array]:
+    """The inputs that a genome saw come back with its fitness, since it may have run in another process."""
+    genome.inputs_seen = seen = np.zeros(genome.shape.inputs, ACTIVITY)
+    return fitness(genome), seen
 
 
 class _FitnessLoop(GenerationLoop[Generation]):
@@ -118,6 +141,8 @@ class _FitnessLoop(GenerationLoop[Generation]):
         super().__init__([population])
         self._fitness, self._executor, self._generations, self._target = fitness, executor, generations, target
         self.best, self.best_fitness, self.evaluations = population.ask()[0], -np.inf, 0
+        self._noisy = False
+        self._finalists: list[Genome] = []
 
     @property
     def solved(self) -> bool:
@@ -132,9 +157,12 @@ class _FitnessLoop(GenerationLoop[Generation]):
             return self._fitness.screen(genomes, activity)
         if isinstance(self._fitness, Batch):
             return self._fitness.fitness(genomes)
-        if self._executor:
-            return list(self._executor.map(self._fitness, genomes, chunksize=1 + len(genomes) // 32))
-        return list(map(self._fitness, genomes))
+        mapped = partial(self._executor.map, chunksize=1 + len(genomes) // 32) if self._executor else map
+        if genomes.inputs_seen is None:
+            return list(mapped(self._fitness, genomes))
+        scores, seen = zip(*mapped(partial(_scored_and_measured, self._fitness), genomes), strict=True)
+        genomes.inputs_seen[:] = seen
+        return scores
 
     def polisher(self, fitness: ArrayLike) -> Polisher | None:
         if isinstance(self._fitness, Examples) and np.max(fitness) < self._target:
@@ -143,9 +171,38 @@ class _FitnessLoop(GenerationLoop[Generation]):
 
     def record(self, population: int, generation: Generation) -> Generation:
         self.evaluations += generation.evaluations
-        if generation.best_fitness > self.best_fitness:
-            self.best, self.best_fitness = generation.best, generation.best_fitness
+        reached = generation.best_fitness >= self._target
+        self._noisy |= generation.noise > 0
+        if reached and generation.number == 1 and generation.finalists and not isinstance(self._fitness, Examples):
+            # No genome has been scored twice yet, so this may have been luck.
+            self._noisy = self._score_again([generation.best])[0] != generation.best_fitness
+        if generation.number % ROUND == 1:
+            self._finalists = [*self._finalists[-2:], *generation.finalists[-1:]]
+        self._last = generation
+        if not self._noisy:
+            if generation.best_fitness > self.best_fitness:
+                self.best, self.best_fitness = generation.best, generation.best_fitness
+            return generation
+        self.best_fitness = -np.inf
+        if reached:
+            self._try_to_confirm(generation.finalists)
         return generation
+
+    def _try_to_confirm(self, finalists: Sequence[Genome]) -> None:
+        for genome in reversed(finalists):
+            if (mean := mean_if_it_reaches(self._target, genome, self._score_again)) is not None:
+                self.best, self.best_fitness = genome, mean
+                return
+
+    def choose_winner(self) -> None:
+        """With noisy fitness, the highest score so far was mostly luck, so the finalists are scored again."""
+        if self._noisy and not self.solved:
+            finalists = list(dict.fromkeys([*self._finalists, *self._last.finalists]))
+            self.best, self.best_fitness = winner_of(finalists, self._score_again)
+
+    def _score_again(self, genomes: Sequence[Genome]) -> Array:
+        self.evaluations += len(genomes)
+        return checked_array("fitness", self.score(0, Genomes.of(genomes), None))
 
 
 def _check_callers(fitness: object, executor: object, observer: object) -> None:

@@ -6,9 +6,10 @@ from typing import Generic, TypeVar
 
 from numpy.typing import ArrayLike
 
+from .generation import Generation
 from .genetics.genome import Genomes
 from .jit.compile import Array
-from .population import Generation, Population
+from .population import Population
 from .tuning.freeze import Polisher
 
 Report = TypeVar("Report")
@@ -29,7 +30,7 @@ class GenerationLoop(ABC, Generic[Report]):
 
     @abstractmethod
     def score(self, population: int, genomes: Genomes, activity: Array | None) -> ArrayLike:
-        """A fitness for each genome. If `activity` is given, scoring must fill it, since pruning goes by it."""
+        """A fitness for each genome. If `activity` is given, scoring must fill it."""
 
     def polisher(self, fitness: ArrayLike) -> Polisher | None:
         """The function that tunes weights for the `freeze` settings, or None if the problem has no gradient."""
@@ -44,7 +45,7 @@ class GenerationLoop(ABC, Generic[Report]):
         scored = []
         for index, population in enumerate(self.populations):
             genomes = population.ask()
-            activity = genomes.new_activity() if population.settings.pruning.choose == "saliency" else None
+            activity = genomes.new_activity() if population.wants_activity else None
             scored.append((self.score(index, genomes, activity), activity))
         return [self.breed(index, fitness, activity) for index, (fitness, activity) in enumerate(scored)]
 

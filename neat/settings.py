@@ -3,14 +3,19 @@
 Each description also appears in docs/settings.md, and as a comment in the configs that `neatarena init` writes.
 """
 
-from typing import Annotated, Literal
+from collections.abc import Mapping
+from typing import Annotated, Any, Literal, Self, TypeVar
 
-from pydantic import Field
+from pydantic import Field, model_validator
 
 from .genetics.activations import Activation
 from .pruning.schedules import PruningSettings
 from .sections import Amount, Count, Positive, PositiveCount, Rate, Section
 
+Part = TypeVar("Part", bound=Section)
+Algorithm = Literal["auto", "classic"]
+CLASSIC_SECTIONS = ("mutation", "species", "selection", "freeze")
+CLASSIC_PRUNING_KEYS = ("choose", "delete", "scale_rates")
 PopulationSize = Annotated[int, Field(ge=2, le=1_000_000)]
 
 
@@ -281,6 +286,12 @@ class Settings(Section):
     ```
     """
 
+    algorithm: Algorithm | None = None
+    """Which search runs. `auto` needs no tuning: it measures the inputs and the noise, sets its own step sizes, and
+    keeps a node or a link only if that makes the network fitter. `classic` is NEAT with fixed rates of mutation. It
+    alone uses the sections `mutation`, `species`, `selection` and `freeze`, and the keys `choose`, `delete` and
+    `scale_rates` of `pruning`. With null, the search is `classic` if you give any of those, and otherwise `auto`.
+    """
     population: PopulationSize = 150
     """The number of genomes in each generation."""
     network: NetworkSettings = Field(default_factory=NetworkSettings)
@@ -289,3 +300,41 @@ class Settings(Section):
     selection: SelectionSettings = Field(default_factory=SelectionSettings)
     pruning: PruningSettings = Field(default_factory=PruningSettings)
     freeze: FreezeSettings = Field(default_factory=FreezeSettings)
+
+    @model_validator(mode="after")
+    def _choose_algorithm(self) -> Self:
+        # The model is frozen, so what is worked out here goes straight into its values.
+        values, sections = vars(self), (*CLASSIC_SECTIONS, "pruning")
+        if self.algorithm is None:
+            given = {name: dict.fromkeys(values[name].model_fields_set) for name in sections}
+            values["algorithm"] = "classic" if classic_keys(given) else "auto"
+        if self.algorithm == "auto":
+            if keys := classic_keys({name: values[name].model_dump(exclude_defaults=True) for name in sections}):
+                raise ValueError(f"{keys[0]}: only the classic algorithm has this setting; add `algorithm: classic`")
+            values["pruning"] = _with_defaults(self.pruning, {"strategy": "adaptive"})
+            network = _with_defaults(self.network, self._network_defaults())
+            # An unbounded neuron in a loop could run away.
+            hidden = ("tanh",) if network.recurrent else ("tanh", "relu")
+            values["network"] = _with_defaults(network, {"hidden_activations": hidden})
+        return self
+
+    def _network_defaults(self) -> dict[str, Any]:
+        """What suits the problem, for the `auto` algorithm."""
+        return {}
+
+    def for_algorithm(self, algorithm: Algorithm) -> "Settings":
+        """Return the settings that were given for these, with the defaults of another `algorithm`."""
+        return Settings.model_validate(self.model_dump(exclude_unset=True) | {"algorithm": algorithm})
+
+
+def classic_keys(settings: Mapping[str, Any]) -> list[str]:
+    """The dotted keys, in a dict of sections, that only the classic algorithm has."""
+    sections = {name: section for name, section in settings.items() if isinstance(section, Mapping)}
+    keys = [f"{name}.{key}" for name in CLASSIC_SECTIONS for key in sections.get(name, ())]
+    return keys + [f"pruning.{key}" for key in CLASSIC_PRUNING_KEYS if key in sections.get("pruning", ())]
+
+
+def _with_defaults(section: Part, defaults: dict[str, Any]) -> Part:
+    """They fill in for keys that were not given, and still count as not given."""
+    values = defaults | {name: getattr(section, name) for name in section.model_fields_set}
+    return section.model_construct(section.model_fields_set, **dict(section) | values)

@@ -18,6 +18,9 @@ from .sections import Count, Positive, PositiveCount
 from .settings import PopulationSize
 from .tuning.freeze import Plateau
 
+ROUNDS_KEY = "rounds"
+"""Only a state of the `auto` algorithm has this key."""
+
 
 class Counters(NamedTuple):
     generation: Count
@@ -65,40 +68,41 @@ def arrays_of(state: State) -> dict[str, Array]:
 def state_of(arrays: Mapping[str, Array], shape: Shape, seed: int, size: int) -> State:
     """Check and copy the state that the arrays hold. `seed` and `size` are used if the arrays do not give them."""
     if "arguments" in arrays:
-        seed, size, *saved_shape = _parsed(arrays, "arguments", _ARGUMENTS)
+        seed, size, *saved_shape = parsed(arrays, "arguments", _ARGUMENTS)
         if Shape(*saved_shape) != shape:
             raise ValueError(f"the state has {Shape(*saved_shape)}, but the population has {shape}")
     pool = Pool(
-        _column(arrays, "nodes", NODE),
-        _column(arrays, "links", LINK),
-        _column(arrays, "node_starts", np.dtype(np.int64)),
-        _column(arrays, "link_starts", np.dtype(np.int64)),
+        checked_column(arrays, "nodes", NODE),
+        checked_column(arrays, "links", LINK),
+        checked_column(arrays, "node_starts", np.dtype(np.int64)),
+        checked_column(arrays, "link_starts", np.dtype(np.int64)),
     )
     if len(pool.node_starts) < 2:
         raise ValueError("the state has no genomes")
     state = State(
         Genomes(shape, pool),
-        _column(arrays, "membership", np.dtype(np.int64)),
+        checked_column(arrays, "membership", np.dtype(np.int64)),
         _species_in(arrays),
-        _column(arrays, "innovations", INNOVATION),
-        _parsed(arrays, "counters", _COUNTERS),
+        checked_column(arrays, "innovations", INNOVATION),
+        parsed(arrays, "counters", _COUNTERS),
         seed,
         size,
     )
     _check_counters(state.counters)
     _check_species(state)
-    _check_innovations(state)
+    if ROUNDS_KEY not in arrays:
+        _check_innovations(state)
     return state
 
 
-def _array(arrays: Mapping[str, Array], name: str) -> Array:
+def saved_array(arrays: Mapping[str, Array], name: str) -> Array:
     if name not in arrays:
         raise ValueError(f"the state lacks its {name}")
     return np.asarray(arrays[name])
 
 
-def _column(arrays: Mapping[str, Array], name: str, dtype: np.dtype[Any]) -> Array:
-    array = _array(arrays, name)
+def checked_column(arrays: Mapping[str, Array], name: str, dtype: np.dtype[Any]) -> Array:
+    array = saved_array(arrays, name)
     if array.ndim != 1 or array.dtype.names != dtype.names or not np.can_cast(array.dtype, dtype):
         raise ValueError(f"the state's {name} are not the kind of array that state() gives")
     # A loaded dtype has lost its aligned flag, which numba needs and which `np.array(array, dtype)` would not restore.
@@ -109,18 +113,18 @@ def _column(arrays: Mapping[str, Array], name: str, dtype: np.dtype[Any]) -> Arr
 
 def _species_in(arrays: Mapping[str, Array]) -> Array:
     """Species that were saved without an age count it from now."""
-    if "age" in (_array(arrays, "species").dtype.names or ()):
-        return _column(arrays, "species", SPECIES)
+    if "age" in (saved_array(arrays, "species").dtype.names or ()):
+        return checked_column(arrays, "species", SPECIES)
     names = [name for name in SPECIES.names or () if name != "age"]
-    saved = _column(arrays, "species", SPECIES[names])
+    saved = checked_column(arrays, "species", SPECIES[names])
     species = np.zeros(len(saved), SPECIES)
     species[names] = saved
     return species
 
 
-def _parsed(arrays: Mapping[str, Array], name: str, adapter: TypeAdapter[Any]) -> Any:
+def parsed(arrays: Mapping[str, Array], name: str, adapter: TypeAdapter[Any]) -> Any:
     try:
-        return adapter.validate_json(str(_array(arrays, name)))
+        return adapter.validate_json(str(saved_array(arrays, name)))
     except ValidationError as error:
         raise ValueError(f"the state's {name} are damaged: {error.errors()[0]['msg'].lower()}") from None
 

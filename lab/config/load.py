@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from ...arenas import Arena
+from ...neat.settings import classic_keys
 from .. import catalogue
 from ..errors import InputError, suggestion
 from ..io.files import PathLike, as_name
@@ -19,7 +20,7 @@ Overrides = Iterable[str] | Mapping[str, Any]
 TaskLike = PathLike | Config
 """A preset's name, a YAML file, or a config."""
 
-_FIXED = ("preset", "seed", "problem", "changes", "custom_fitness", "ancestor")
+_FIXED = ("preset", "algorithm", "seed", "problem", "changes", "custom_fitness", "ancestor")
 
 
 def load_config(task: TaskLike, overrides: Overrides | list[Document] = ()) -> Config:
@@ -36,23 +37,42 @@ def load_config(task: TaskLike, overrides: Overrides | list[Document] = ()) -> C
     print(config.population, config.task.input_names)
     ```
     """
-    if isinstance(task, Config):
-        document = Document(task.as_data())
-    else:
-        path, document = _read_task(as_name(task, "task"))
-        document = _with_preset(document, path.parent)
-        if path in catalogue.presets().values():
-            document.data["preset"] = path.stem
-    for override in documents_of(overrides):
-        if "preset" in override.data:
-            raise InputError("a preset is chosen as the task, or by `preset:` in a config file, not by an override")
-        document = _layered(document, override, Path())
+    layers = documents_of(overrides)
+    if any("preset" in layer.data for layer in layers):
+        raise InputError("a preset is chosen as the task, or by `preset:` in a config file, not by an override")
+    document = _assembled(task, layers, classic=False)
+    if _asks_for_classic(document.data):
+        document = _assembled(task, layers, classic=True)
+        document.data["algorithm"] = "classic"
     config = validated(Config, document)
     written = Document({"changes": [{"set": change.set} for change in config.changes]}, document.places)
     listed = [
         (change.generation, [_nested(written.part(("changes", at, "set")))]) for at, change in enumerate(config.changes)
     ]
     return _with_changes(config.model_copy(update={"changes": ()}), listed)
+
+
+def _assembled(task: TaskLike, overrides: list[Document], classic: bool) -> Document:
+    """The presets, the task's own file and the overrides, each over those before it."""
+    if isinstance(task, Config):
+        document = Document(task.as_data())
+    else:
+        path, document = _read_task(as_name(task, "task"))
+        is_preset = path in catalogue.presets().values()
+        document = _with_preset(Document({"preset": path.stem}) if is_preset else document, path.parent, classic)
+    return reduce(lambda base, override: _layered(base, override, Path()), overrides, document)
+
+
+def _asks_for_classic(data: dict[str, Any]) -> bool:
+    """By name, or else by a setting that only the classic algorithm has, from the start or in a later change."""
+    if data.get("algorithm") is not None:
+        return data["algorithm"] == "classic"
+    changes = data.get("changes")
+    later = [each.get("set") for each in changes if isinstance(each, dict)] if isinstance(changes, list) else []
+    return any(
+        classic_keys(each)
+        for each in (data, *(_nested(Document(each)).data for each in later if isinstance(each, dict)))
+    )
 
 
 def _nested(settings: Document) -> Document:
@@ -100,6 +120,11 @@ def _changed(before: Config, layers: list[Document]) -> tuple[Config, dict[str, 
     document = Document(before.as_data())
     for layer in layers:
         document = _layered(document, layer, Path())
+    if before.algorithm == "auto" and (keys := classic_keys(document.data)):
+        raise InputError(
+            f"{document.place_of(split_key(keys[0]))}: only the classic algorithm has {keys[0]}, and this run uses "
+            "auto; start a new run with that setting"
+        )
     after = validated(Config, document)
     difference = _difference(before.as_data(), after.as_data())
     fixed: list[Key] = [(name,) for name in _FIXED if name in difference]
@@ -157,7 +182,7 @@ def _read(path: Path) -> Document:
     return document
 
 
-def _with_preset(document: Document, folder: Path) -> Document:
+def _with_preset(document: Document, folder: Path, classic: bool) -> Document:
     name = document.data.get("preset")
     if name is None:
         return _layered(Document(), document, folder)
@@ -165,7 +190,10 @@ def _with_preset(document: Document, folder: Path) -> Document:
     if name not in presets:
         raise InputError(f"{document.place_of(('preset',))}: no preset is named {name!r}; {suggestion(name, presets)}")
     document.data["preset"] = name
-    return _layered(_with_preset(_read(presets[name]), folder), document, folder)
+    base = _with_preset(_read(presets[name]), folder, classic)
+    if classic and name in catalogue.classic_settings():
+        base = base.updated(Document(read_document(catalogue.classic_settings()[name]).data))
+    return _layered(base, document, folder)
 
 
 def _layered(base: Document, layer: Document, folder: Path) -> Document:

@@ -9,6 +9,7 @@ from ...neat import Settings
 from ...neat.genetics.arrays import Shape
 from ...neat.population import check_size
 from ...neat.sections import PositiveCount, Section
+from ...neat.settings import CLASSIC_PRUNING_KEYS, CLASSIC_SECTIONS
 from ..problems.base import PROBLEMS, Fitness, Problem, RunOptions, with_keys_of_all
 from ..problems.evaluator import ChampionArchive, Evaluator, RunContext
 from ..problems.fitness_function import BoutFitness
@@ -126,8 +127,15 @@ class Config(Settings, ByProblem):
         return self.model_copy(update=tiny | self._run_options.cheapest())
 
     def as_data(self) -> dict[str, Any]:
-        """Returns the settings as plain dicts, lists, texts and numbers, ready for JSON or YAML."""
-        return self.model_dump(mode="json")
+        """Returns the settings as plain dicts, lists, texts and numbers, ready for JSON or YAML.
+
+        With the `auto` algorithm, the settings that only `classic` has are left out.
+        """
+        unused: dict[str, Any] = dict.fromkeys(CLASSIC_SECTIONS, True) | {"pruning": set(CLASSIC_PRUNING_KEYS)}
+        return self.model_dump(mode="json", exclude=unused if self.algorithm == "auto" else None)
+
+    def _network_defaults(self) -> dict[str, Any]:
+        return self.task.network_defaults
 
     @property
     def _run_options(self) -> RunOptions:

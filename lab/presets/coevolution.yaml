@@ -1,12 +1,11 @@
 # Two robots that sense each other race for random lights
 preset: light-seeking
 problem: contest
+algorithm: classic
 generations: 160
 fitness: {measure: wins, trials: 6, light_bonus: 0.5, yardstick: braitenberg}
 opponents: {species_champions: 1, hall_of_fame: 3}
 champion: {validation_trials: 32, final_trials: 400}
-# Distant lights give small readings, so the weights must be large.
-mutation: {initial_sigma: 20, weight_sigma: 0.3, relative_sigma: 0.06, bias_sigma: 0.05, difference: 0.8, limit: 1000}
 robot:
   # With `near` this small, readings seldom reach their top of 1, so the nearest light outshines the others.
   sensors:

@@ -1,22 +1,13 @@
 # Stanley and Miikkulainen's robot duel: gather energy, then catch the other robot
 preset: light-seeking
 problem: contest
+algorithm: classic
 arena: board
 population: 100
 generations: 250
 fitness: {measure: wins, trials: 4, draw: 0.2, light_bonus: 0.55, yardstick: hunter}
 opponents: {species_champions: 1, hall_of_fame: 3}
 champion: {validation_trials: 32, final_trials: 400}
-# Distant food reads only about 0.01, so the weights must be large.
-# If `difference` were larger, the weights in the population would drift apart without limit.
-mutation:
-  add_node: 0.05
-  weight_sigma: 10
-  relative_sigma: 0.02
-  bias_sigma: 0.05
-  difference: 0.66
-  initial_sigma: 300
-  limit: 3000
 robot:
   radius: 10
   speed: 1.33

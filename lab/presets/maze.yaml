@@ -5,10 +5,6 @@ population: 200
 generations: 180
 fitness: {measure: share, trials: 4}
 champion: {validation_trials: 48, final_trials: 200}
-mutation: {initial_sigma: 1.5}
-# Evolution easily gets stuck on robots that stay in the first room. Several species keep other behaviours alive.
-species: {threshold: 2, target: 6}
-selection: {survival: 0.2, parents: 2}
 robot:
   turn: 3
   sensors:

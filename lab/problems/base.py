@@ -206,6 +206,11 @@ class Problem(ByProblem):
         """The scripted driver that a champion plays for its stored score, or None if it has no opponent."""
         return None
 
+    @property
+    def network_defaults(self) -> dict[str, Any]:
+        """The keys of `network` that suit it. The `auto` algorithm uses them unless the config says otherwise."""
+        return {}
+
     def brain(self, genome: Genome | Genomes) -> Brain:
         """Returns the genome together with the sensors, if any, that give it its inputs."""
         return Brain(genome, ())

@@ -100,7 +100,7 @@ class _ContestEvaluator(RobotEvaluator):
 
     def validate(self, generation: Generation, rivals: Rivals | None) -> Validation:
         genome = generation.best
-        if self.run.search.selection.inherit == "average":
+        if len(self.candidates_of(generation)) > 1:
             # The champion enters the hall of fame, so the scripted drivers must have no say in its choice.
             opponents = [self.problem.brain(each) for each in self._opponents(generation.number, rivals)]
             layouts = max(1, _PLAY_OFF_TRIALS // (2 * len(opponents)))

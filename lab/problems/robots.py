@@ -72,6 +72,11 @@ class RobotProblem(Problem, Scenario):
     def fitness_range(self) -> tuple[float, float]:
         return 0.0, float(max(self.arena.lights.total, 1) if self.fitness.measure == "lights" else 1)
 
+    @property
+    def network_defaults(self) -> dict[str, Any]:
+        """A memory, and outputs that span just what the motors take."""
+        return {"recurrent": True, "output_activation": "tanh" if self.robot.output_range[0] < 0 else "sigmoid"}
+
     def brain(self, genome: Genome | Genomes) -> Brain:
         return Brain(genome, self.robot.sensors)
 
@@ -143,14 +148,18 @@ class RobotEvaluator(Evaluator):
     def validation_trials(self) -> Array:
         return trial_seeds(self.settings.validation_trials, self.run.seed, "validation")
 
+    def candidates_of(self, generation: Generation) -> Sequence[Genome]:
+        """The best genome is partly just the luckiest, so an average over its relatives may do better."""
+        selection = self.run.search.selection
+        if selection.inherit == "average":
+            return generation.best, generation.consensus(selection.survival)
+        return generation.finalists or (generation.best,)
+
     def best_or_average(
         self, generation: Generation, trials: Array, opponents: Sequence[Driver] = ()
     ) -> tuple[Genome, ScoredBouts]:
         """The best genome, or its averaged copy if that does better on these trials, with its bouts."""
-        candidates, selection = [generation.best], self.run.search.selection
-        # The best genome is partly just the luckiest, and averaging over its relatives cancels luck.
-        if selection.inherit == "average":
-            candidates.append(generation.consensus(selection.survival))
+        candidates = self.candidates_of(generation)
         bouts = self.bouts.play(self.problem.brain(Genomes.of(candidates)), trials, opponents)
         winner = int(bouts.fitness.mean(axis=1).argmax())
         return candidates[winner], ScoredBouts(*(array[winner : winner + 1] for array in bouts))

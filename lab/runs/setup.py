@@ -80,7 +80,8 @@ def _with_ancestor(config: Config, source: ChampionLike) -> Config:
     if all(link.source < inputs for link in genome.links if link.enabled):
         recurrent = config.network.recurrent
     ancestor = GenomeData.of(Genome.build(inputs, outputs, genome.nodes, genome.links, recurrent))
-    # A lower limit would clip the champion's weights, and so change what it does.
-    limit = max(config.mutation.limit, float(abs(genome.parameters).max()))
-    changes = {"network.recurrent": recurrent, "mutation.limit": limit, "ancestor": ancestor.model_dump(mode="json")}
+    changes: dict[str, object] = {"network.recurrent": recurrent, "ancestor": ancestor.model_dump(mode="json")}
+    if config.algorithm == "classic":
+        # A lower limit would clip the champion's weights, and so change what it does.
+        changes["mutation.limit"] = max(config.mutation.limit, float(abs(genome.parameters).max()))
     return load_config(config, changes)

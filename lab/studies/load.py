@@ -47,11 +47,26 @@ class _Task:
         common = [layer for key in self._keys("set") for layer in layers_of(self._document.part(key), self._folder)]
         common += overrides
         if not self.design.arms:
-            yield self._experiment(self.name, [self._arm(None, common, point) for point in self.points])
+            yield self._experiment(self.name, self._arms([(None, point) for point in self.points], common))
             return
         for point in self.points:
-            arms = [self._arm(name, common, point) for name in self.design.arms]
+            arms = self._arms([(name, point) for name in self.design.arms], common)
             yield self._experiment(", ".join(filter(None, (self.name, point.name))), arms)
+
+    def _arms(self, parts: list[tuple[str | None, Point]], common: list[Document]) -> list[Arm]:
+        """If one arm's setting needs the classic algorithm, all use that, so that they differ in nothing else.
+
+        The exceptions are arms that name their own `algorithm`, and arms that have different presets.
+        """
+        arms = [self._arm(name, common, point) for name, point in parts]
+        if len({arm.config.algorithm for arm in arms}) == 1 or len({arm.config.preset for arm in arms}) > 1:
+            return arms
+        if any("algorithm" in layer.data for name, point in parts for layer in self._own_layers(name, point)):
+            return arms
+        return [self._arm(name, [*common, Document({"algorithm": "classic"})], point) for name, point in parts]
+
+    def _own_layers(self, name: str | None, point: Point) -> list[Document]:
+        return [*(self._arm_settings(name, Document())[1] if name is not None else ()), *point.layers]
 
     def _keys(self, name: str) -> list[Key]:
         """Where a key is given: at the top of the file, then in this task."""

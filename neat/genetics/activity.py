@@ -1,6 +1,6 @@
 """The mean and the standard deviation of each node's values during scoring. Pruning by saliency needs them."""
 
-from ..jit.compile import hot
+from ..jit.compile import Array, Records, entry, hot
 from ..jit.records import Record, dtype_of
 
 
@@ -35,3 +35,11 @@ def add_value(activity: Activity, value: float) -> None:
     activity.steps += 1
     activity.mean_value += step / activity.steps
     activity.deviations += step * (value - activity.mean_value)
+
+
+@entry
+def add_rows(activity: Records[Activity], rows: Array) -> None:
+    """Count each column of `rows` in its own record."""
+    for row in range(len(rows)):
+        for column in range(len(activity)):
+            add_value(activity[column], rows[row, column])

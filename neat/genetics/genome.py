@@ -13,9 +13,9 @@ from numpy.typing import ArrayLike
 from ..arguments import bad_number, check_type, checked_array, checked_count
 from ..jit.compile import Array
 from .activations import ACTIVATIONS, Activation
-from .activity import ACTIVITY
+from .activity import ACTIVITY, add_rows
 from .arrays import LINK, MAX_NODES, NODE, Genes, Pool, Shape, count_links, genes_at, pool_of, pool_size
-from .network import INPUT_LIMIT, Network, Networks, networks_of, new_values, run_rows
+from .network import INPUT_LIMIT, MeasuredNetwork, Network, Networks, networks_of, new_values, run_rows
 
 MAX_WEIGHT = 1e12
 _MAX_NUMBER = 2**30
@@ -63,6 +63,9 @@ class Genome:
     print(genome.network()([3.0, 1.0]))  # [5.5], which is 0.5 + 2 × 3 - 1 × 1
     ```
     """
+
+    inputs_seen: Array | None = None
+    """While a search measures the units of the inputs: a record for each, in which its values are counted."""
 
     def __init__(self, shape: Shape, genes: Genes, *, check: bool = True) -> None:
         """`check=False` takes the genes as they are. It is only for those that the library itself has made."""
@@ -182,14 +185,21 @@ class Genome:
 
     def network(self) -> Network:
         """Return a new `Network` that runs this genome one step at a time. All its nodes start at 0."""
-        return Network(networks_of(pool_of([self._genes]), self.shape), len(self._genes.nodes), self.shape, check=False)
+        return self._network_of(networks_of(pool_of([self._genes]), self.shape), len(self._genes.nodes))
+
+    def _network_of(self, networks: Networks, slots: int) -> Network:
+        if self.inputs_seen is None:
+            return Network(networks, slots, self.shape, check=False)
+        return MeasuredNetwork(networks, slots, self.shape, self.inputs_seen)
 
     def predict(self, rows: ArrayLike) -> Array:
         """Run the network on inputs of shape (rows, inputs), and return outputs of shape (rows, outputs).
 
         A recurrent network starts with all its nodes at 0, and reads the rows in order, as one sequence.
         """
-        return Genomes.of([self]).predict(rows)[0]
+        alone = Genomes.of([self])
+        alone.inputs_seen = None if self.inputs_seen is None else self.inputs_seen[None]
+        return alone.predict(rows)[0]
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Genome) and self._key() == other._key()
@@ -220,6 +230,9 @@ class Genomes(Sequence[Genome]):
     print(genomes.predict([[0, 1], [1, 0], [1, 1]]).shape)  # (150, 3, 1)
     ```
     """
+
+    inputs_seen: Array | None = None
+    """While a search measures the units of the inputs: each genome's `inputs_seen`, as (genomes, inputs)."""
 
     def __init__(self, shape: Shape, pool: Pool, *, check: bool = True) -> None:
         """`check=False` takes the genes as they are. It is only for those that the library itself has made."""
@@ -263,7 +276,10 @@ class Genomes(Sequence[Genome]):
         if isinstance(chosen, range):
             return [self[each] for each in chosen]
         nodes, links = genes_at(self.pool, chosen)
-        return Genome(self.shape, Genes(nodes.copy(), links.copy()), check=False)
+        genome = Genome(self.shape, Genes(nodes.copy(), links.copy()), check=False)
+        if self.inputs_seen is not None:
+            genome.inputs_seen = self.inputs_seen[chosen]
+        return genome
 
     def __iter__(self) -> Iterator[Genome]:
         slots = (self.pool.node_starts[1:] - self.pool.node_starts[:-1]).tolist()
@@ -305,6 +321,8 @@ class Genomes(Sequence[Genome]):
         rows = self.checked_rows(rows)
         outputs = np.empty((len(self), len(rows), self.shape.outputs))
         run_rows(self.networks, new_values(self.pool), rows, outputs, self.checked_activity(activity))
+        if self.inputs_seen is not None:
+            add_rows(self.inputs_seen[0], rows)
         return outputs
 
     def checked_rows(self, rows: ArrayLike) -> Array:
@@ -332,6 +350,8 @@ class _Member(Genome):
 
     def __init__(self, genomes: Genomes, index: int, slots: int) -> None:
         self.shape, self._genomes, self._index, self._slots = genomes.shape, genomes, index, slots
+        if genomes.inputs_seen is not None:
+            self.inputs_seen = genomes.inputs_seen[index]
 
     @cached_property
     def _genes(self) -> Genes:  # pyright: ignore[reportIncompatibleVariableOverride]
@@ -339,7 +359,7 @@ class _Member(Genome):
 
     def network(self) -> Network:
         headers, neurons, synapses = self._genomes.networks
-        return Network(Networks(headers[self._index :], neurons, synapses), self._slots, self.shape, check=False)
+        return self._network_of(Networks(headers[self._index :], neurons, synapses), self._slots)
 
 
 def checked_shape(inputs: int, outputs: int, recurrent: bool) -> Shape:

@@ -11,7 +11,7 @@ from ..jit.compile import Array, Integers, Records, entry, hot, pinned
 from ..jit.records import Int32, Record, UInt32, dtype_of
 from ..jit.simd import Mask, filled, quad, store, update
 from .activations import activate
-from .activity import Activity, add_value
+from .activity import Activity, add_rows, add_value
 from .arrays import Genes, Pool, Shape, genes_at, pool_size
 
 INPUT_LIMIT = 1e100
@@ -117,6 +117,19 @@ class Network:
     def reset(self) -> None:
         """Set every node back to 0, so that a recurrent network forgets the earlier calls."""
         self._values[:] = 0
+
+
+class MeasuredNetwork(Network):
+    """A network that also counts its inputs in `seen`, which has an `ACTIVITY` record for each."""
+
+    def __init__(self, networks: Networks, slots: int, shape: Shape, seen: Array) -> None:
+        super().__init__(networks, slots, shape, check=False)
+        self._seen = seen
+
+    def __call__(self, inputs: Sequence[float] | Array) -> list[float]:
+        outputs = super().__call__(inputs)
+        add_rows(self._seen, self._inputs[None].copy())
+        return outputs
 
 
 def _checked_networks(networks: Networks, slots: int, shape: Shape) -> Networks:

@@ -1,0 +1,229 @@
+"""One generation of the default search: measure, learn, perhaps start a round, and draw the children."""
+
+import math
+from collections.abc import Mapping
+
+import numpy as np
+
+from ..breeding.initial import minimal_genes
+from ..breeding.offspring import update_progress
+from ..breeding.ranking import rank
+from ..breeding.species import SPECIES
+from ..generation import Generation, Search
+from ..genetics.activity import ACTIVITY
+from ..genetics.arrays import Genes, Shape, genes_at, pool_of
+from ..genetics.genome import Genome, Genomes
+from ..genetics.innovations import INNOVATION
+from ..jit.compile import Array
+from ..jit.random import derive_seed
+from ..jit.records import as_records
+from ..pruning.schedules import SCHEDULES, Phase, ScheduleInput
+from ..settings import Settings
+from ..state import Counters, State, arrays_of
+from ..tuning.freeze import Plateau, Polisher
+from .gaussian import Moments
+from .lineage import Lineage
+from .rounds import GENTLE, ROUND, Direction, Rounds
+from .scaling import InputScale
+from .state import AutoState, LastGeneration, auto_arrays, auto_state_of
+from .structures import Design, first_deviations, shaken
+
+BREEDING_SHARES = 0.05, 0.35
+"""The share of a species that it learns from when fitness has no noise, and when fitness is mostly noise."""
+EVEN_SHARE = 0.6
+"""This part of the children is shared evenly among the species, and the rest by how many of the best each has."""
+_NOISE_MEMORY = 15
+"""The estimate of the noise is a mean over about this many generations."""
+
+
+class AutoSearch(Search):
+    """The first genome of every generation but the first is the last one's best. The others are drawn anew."""
+
+    def __init__(self, shape: Shape, settings: Settings, seed: int, ancestor: Genome | None) -> None:
+        super().__init__(shape, settings, seed)
+        self._records, self._phase, self._next_species = as_records(Settings()), Phase(), 1
+        self._rounds, self._last = Rounds(descended=ancestor is not None), LastGeneration(0.0, 0.0)
+        self._scale = InputScale(np.zeros(shape.inputs), np.ones(shape.inputs))
+        self._lineages: list[Lineage] = []
+        self._normals: list[Array] = []
+        self._species, self._whole = self._new_species(1), _blank_species(1)
+        self._species["size"], self._membership = settings.population, np.zeros(settings.population, np.int64)
+        self._start_with(self._founders(ancestor))
+
+    def _founders(self, ancestor: Genome | None) -> Genomes:
+        """The units of the inputs are not known yet, so the weights are of many sizes."""
+        nodes, links = ancestor.genes if ancestor else minimal_genes(self.shape, self.settings.network)
+        genes = Genes(nodes, links[links["enabled"] == 1])
+        genes.nodes["id"], genes.links["innovation"] = np.arange(len(nodes)), np.arange(len(genes.links))
+        self._rounds.next_number = len(nodes) + len(genes.links)
+        start, random = self._scale.parameters_of(genes), self._random("founders")
+        normals = random.standard_normal((self.settings.population, len(start)))
+        if ancestor:
+            normals[0] = 0
+            parameters = start * (1 + 0.1 * normals) + 0.01 * normals
+        else:
+            parameters = normals * np.array([math.exp(x) for x in random.uniform(-1.5, 1.5, len(normals))])[:, None]
+        return Genomes(self.shape, self._scale.pool_of(genes, parameters), check=False)
+
+    def _start_with(self, founders: Genomes) -> None:
+        self.genomes = founders
+        founders.inputs_seen = np.zeros((len(founders), self.shape.inputs), ACTIVITY)
+
+    @property
+    def wants_activity(self) -> bool:
+        return self.generation == 0
+
+    def breed(
+        self, fitness: Array, activity: Array | None, polish: Polisher | None, fitness_range: tuple[float, float]
+    ) -> Generation:
+        genomes, species, self.generation = self.genomes, self._species, self.generation + 1
+        ranking, leaders = rank(fitness, genomes.link_counts, self._membership, species)
+        update_progress(species, ranking, fitness, self._records)
+        # Squares of the very largest fitness values would overflow.
+        bounded, is_noisy = np.clip(fitness, -1e150, 1e150), False
+        if self.generation == 1:
+            self._found_first_species(bounded, activity)
+        else:
+            is_noisy = self._measure_noise(bounded)
+            self._learn(bounded)
+        self._last = LastGeneration(float(bounded[leaders[0]]), float(bounded.mean()))
+
+        leader, scheduled = self._rounds.leader(self._lineages), self._scheduled_direction(bounded)
+        finalists = self._finalists(leader, int(ranking[species["first"][leader]] if is_noisy else leaders[0]))
+        scored, elite_species = species.copy(), int(species["id"][self._membership[leaders[0]]])
+        if self.generation % ROUND == 1:
+            self._start_round(leader, scheduled)
+        self._allot_children(elite_species)
+        self._draw_children(genes_at(genomes.pool, leaders[0]))
+        self._note_children(scored)
+        noise = math.sqrt(self._rounds.noise_variance)
+        return Generation(self.generation, genomes, fitness, scored, leaders, ranking, len(fitness), noise, finalists)
+
+    def _found_first_species(self, fitness: Array, activity: Array | None) -> None:
+        """Measure the inputs, and centre the first species on the ancestor, or else on the best founders."""
+        genomes, inputs = self.genomes, self.shape.inputs
+        seen, genomes.inputs_seen = genomes.inputs_seen, None
+        if activity is not None and activity["steps"].any():
+            seen = activity[genomes.pool.node_starts[:-1, None] + np.arange(inputs)]
+        assert seen is not None
+        self._scale, structure = InputScale.measured(seen), genomes[0].genes
+        if self._rounds.descended:
+            mean = self._scale.parameters_of(structure)
+            design = shaken(Design(structure, Moments.independent(mean, 0 * mean)), inputs, GENTLE.boldness)
+        else:
+            best = np.argsort(-fitness, kind="stable")[: max(2, len(fitness) // 20)]
+            mean = np.mean([self._scale.parameters_of(genes_at(genomes.pool, each)) for each in best], axis=0)
+            deviations = first_deviations(structure, inputs)
+            mean /= max(1.0, math.sqrt(float(np.square(mean / deviations).mean())))
+            design = Design(structure, Moments.independent(mean, deviations))
+        self._lineages = [Lineage.of(design)]
+        self._lineages[0].levels.append(float(np.median(fitness)))
+
+    def _measure_noise(self, fitness: Array) -> bool:
+        """Any change in the fitness of the genome that was kept is noise. Returns whether there was one.
+
+        Where a whole generation shares its trials, their luck moves all genomes alike, and that part does not count.
+        """
+        rounds, last = self._rounds, self._last
+        change, shift = float(fitness[0]) - last.best_fitness, float(fitness.mean()) - last.mean_fitness
+        is_noisy = abs(change) > 1e-12 * abs(last.best_fitness)
+        # The best genome was also the luckiest, typically by two deviations.
+        deviation = min(abs(change), abs(change - shift)) / 2 if is_noisy else 0.0
+        rounds.noise_variance += (deviation**2 - rounds.noise_variance) / min(self.generation - 1, _NOISE_MEMORY)
+        return is_noisy
+
+    def _learn(self, fitness: Array) -> None:
+        """The noisier the fitness, the more members each species averages over."""
+        noisiness = min(1.0, 2 * math.sqrt(self._rounds.noise_variance) / (float(fitness.std()) + 1e-300))
+        share = BREEDING_SHARES[0] + (BREEDING_SHARES[1] - BREEDING_SHARES[0]) * noisiness
+        among_best, first = fitness >= np.sort(fitness)[int(len(fitness) * (1 - max(share, 0.1)))], 1
+        for lineage, normals, species in zip(self._lineages, self._normals, self._species, strict=True):
+            members, first = slice(first, first + len(normals)), first + len(normals)
+            lineage.learn(normals, fitness[members], share, self.shape.inputs)
+            species["share"] += (among_best[members].mean() / among_best.mean() - species["share"]) / 2
+            species["age"] += 1
+
+    def _finalists(self, leader: int, best: int) -> tuple[Genome, ...]:
+        if self.generation == 1:
+            return (self.genomes[best],)
+        lineage = self._lineages[leader]
+        centre = genes_at(self._scale.pool_of(lineage.structure, lineage.centre[None]), 0)
+        return self.genomes[best], Genome(self.shape, centre, check=False)
+
+    def _scheduled_direction(self, fitness: Array) -> Direction:
+        """What `pruning.strategy` would do now. It sees the whole population as one species."""
+        whole, settings = self._whole, self.settings.pruning
+        whole["size"] = len(fitness)
+        membership = np.zeros(len(fitness), np.int64)
+        update_progress(whole, rank(fitness, membership, membership, whole)[0], fitness, self._records)
+        scored = ScheduleInput(self.seed, self.generation, self.genomes.link_counts, fitness, membership, whole)
+        SCHEDULES[settings.strategy](self._phase, scored, settings)
+        return Direction(bool(whole["growing"][0]), bool(whole["pruning"][0]))
+
+    def _start_round(self, winner: int, scheduled: Direction) -> None:
+        own_choice, kept = self._rounds.close(self._lineages, winner), self._lineages[winner]
+        direction = own_choice if self.settings.pruning.strategy == "adaptive" else scheduled
+        challengers = self._rounds.challengers(kept, direction, self.shape, self.settings, self._random("structure"))
+        self._lineages = [kept, *challengers]
+        self._species = np.concatenate([self._species[[winner]], self._new_species(len(challengers))], dtype=SPECIES)
+        self._species["share"], (self._species["growing"], self._species["pruning"]) = 1, direction
+
+    def _new_species(self, count: int) -> Array:
+        species = _blank_species(count)
+        species["id"] = self._next_species + np.arange(count)
+        self._next_species += count
+        return species
+
+    def _allot_children(self, elite_species: int) -> None:
+        """Every species gets at least one. The best genome stays too, in its own species or else in the first."""
+        children = self.settings.population - 1
+        self._species, self._lineages = self._species[:children], self._lineages[:children]
+        species = self._species
+        claims = species["share"] + 1e-9
+        shares = EVEN_SHARE / len(species) + (1 - EVEN_SHARE) * claims / claims.sum()
+        species["offspring"] = 1 + np.diff(np.round(shares.cumsum() * (children - len(species))), prepend=0)
+        drawn = np.repeat(np.arange(len(species)), species["offspring"])
+        self._membership = np.append((species["id"] == elite_species).argmax(), drawn)
+        species["size"] = np.bincount(self._membership)
+        species["first"] = species["size"].cumsum() - species["size"]
+
+    def _draw_children(self, elite: Genes) -> None:
+        """They come in mirrored pairs, whose difference shows the slope of fitness with less noise."""
+        random, pools, self._normals = self._random("sampling"), [], []
+        for lineage, count in zip(self._lineages, self._species["offspring"].tolist(), strict=True):
+            half = random.standard_normal(((count + 1) // 2, len(lineage.centre)))
+            self._normals.append(np.concatenate([half, -half])[:count])
+            parameters = lineage.gaussian.mean + lineage.gaussian.steps(self._normals[-1])
+            pools.append(self._scale.pool_of(lineage.structure, parameters))
+        self.genomes = Genomes(self.shape, pool_of([elite, *pools]), check=False)
+
+    def _note_children(self, scored: Array) -> None:
+        """In a scored generation's species, these fields tell of the next one. New species count with their parent."""
+        sizes = dict(self._species[["id", "size"]].tolist())
+        scored["offspring"] = [sizes.pop(each, 0) for each in scored["id"].tolist()]
+        scored["offspring"][scored["id"] == self._species["id"][0]] += sum(sizes.values())
+        scored["growing"], scored["pruning"] = self._species[["growing", "pruning"]][0].item()
+
+    def _random(self, purpose: str) -> np.random.Generator:
+        return np.random.default_rng(derive_seed(self.seed, purpose, self.generation))
+
+    def state(self) -> dict[str, Array]:
+        counters = Counters(self.generation, 1.0, self._next_species, self._phase, Plateau())
+        shared = self.genomes, self._membership, self._species, np.zeros(0, INNOVATION), counters
+        own = AutoState(self._rounds, self._last, self._lineages, self._scale, self._whole)
+        return arrays_of(State(*shared, self.seed, self.settings.population)) | auto_arrays(own)
+
+    def restore(self, saved: State, arrays: Mapping[str, Array]) -> None:
+        self._rounds, self._last, self._lineages, self._scale, self._whole = auto_state_of(arrays, saved)
+        self.generation, _, self._next_species, self._phase, _ = saved.counters
+        self._membership, self._species = saved.membership, saved.species
+        if self.generation == 0:
+            self._start_with(saved.genomes)
+        else:
+            self._draw_children(genes_at(saved.genomes.pool, 0))
+
+
+def _blank_species(count: int) -> Array:
+    species = np.zeros(count, SPECIES)
+    species["record"], species["growing"], species["share"], species["rate_scale"] = -np.inf, True, 1, 1
+    return species

@@ -1,0 +1,79 @@
+"""The default search's own part of a saved state, and the checks that it must pass before a search goes on from it."""
+
+import json
+from collections.abc import Mapping
+from dataclasses import asdict
+from typing import NamedTuple
+
+import numpy as np
+from pydantic import ConfigDict, TypeAdapter
+
+from ..breeding.species import SPECIES
+from ..genetics.arrays import LINK, NODE, Genes, Shape
+from ..genetics.genome import Genome
+from ..jit.compile import Array
+from ..state import ROUNDS_KEY, State, checked_column, parsed, saved_array
+from .gaussian import Gaussian
+from .lineage import Lineage
+from .rounds import Rounds
+from .scaling import InputScale
+
+
+class LastGeneration(NamedTuple):
+    best_fitness: float
+    mean_fitness: float
+
+
+class AutoState(NamedTuple):
+    rounds: Rounds
+    last: LastGeneration
+    lineages: list[Lineage]
+    scale: InputScale
+    whole: Array
+    """One `SPECIES` record for the whole population, as the pruning schedule sees it."""
+
+
+_NUMBERS = TypeAdapter(
+    tuple[Rounds, LastGeneration, list[tuple[bool, list[float]]]],
+    config=ConfigDict(strict=True, allow_inf_nan=False, defer_build=True),
+)
+
+
+def auto_arrays(state: AutoState) -> dict[str, Array]:
+    numbers = asdict(state.rounds), state.last, [(each.exploring, each.levels) for each in state.lineages]
+    arrays = {ROUNDS_KEY: np.array(json.dumps(numbers)), "scale": np.array(state.scale), "whole": state.whole.copy()}
+    for index, lineage in enumerate(state.lineages):
+        parts = lineage.structure._asdict() | vars(lineage.gaussian) | {"centre": lineage.centre}
+        arrays |= {f"species_{index}_{name}": part.copy() for name, part in parts.items()}
+    return arrays
+
+
+def auto_state_of(arrays: Mapping[str, Array], saved: State) -> AutoState:
+    """The reverse. Raises ValueError if the arrays are damaged, or do not fit the rest of the state."""
+    (rounds, last, progress), shape = parsed(arrays, ROUNDS_KEY, _NUMBERS), saved.genomes.shape
+    scale, whole = InputScale(*_floats(arrays, "scale", (2, shape.inputs))), checked_column(arrays, "whole", SPECIES)
+    if len(whole) != 1 or whole["first"][0] or (scale.deviations <= 0).any():
+        raise ValueError("the state's record of its rounds is damaged")
+    drawn = np.bincount(saved.membership[1:], minlength=len(saved.species))
+    fits = len(progress) == len(drawn) and drawn.all() and (drawn == saved.species["offspring"]).all()
+    if not (fits if saved.counters.generation else len(saved.species) == 1):
+        raise ValueError("the species do not match the genomes")
+    lineages = [_lineage(arrays, f"species_{index}_", shape, *each) for index, each in enumerate(progress)]
+    return AutoState(rounds, last, lineages, scale, whole)
+
+
+def _lineage(arrays: Mapping[str, Array], prefix: str, shape: Shape, exploring: bool, levels: list[float]) -> Lineage:
+    genes = Genes(checked_column(arrays, f"{prefix}nodes", NODE), checked_column(arrays, f"{prefix}links", LINK))
+    size = len(Genome(shape, genes).parameters)
+    if not genes.links["enabled"].all():
+        raise ValueError(f"the state's {prefix}links are damaged")
+    mean, path, centre = (_floats(arrays, prefix + name, (size,)) for name in ("mean", "path", "centre"))
+    factor = _floats(arrays, f"{prefix}factor", (size,), (size, size))
+    return Lineage(genes, Gaussian(mean, factor, path), centre, exploring, levels)
+
+
+def _floats(arrays: Mapping[str, Array], name: str, *shapes: tuple[int, ...]) -> Array:
+    array = saved_array(arrays, name)
+    if array.dtype != np.float64 or array.shape not in shapes or not np.isfinite(array).all():
+        raise ValueError(f"the state's {name} is not the kind of array that state() gives")
+    return array.copy()
