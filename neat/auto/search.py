@@ -32,6 +32,8 @@ BREEDING_SHARES = 0.05, 0.35
 """The share of a species that it learns from when fitness has no noise, and when fitness is mostly noise."""
 EVEN_SHARE = 0.6
 """This part of the children is shared evenly among the species, and the rest by how many of the best each has."""
+CAUTION = 0.25
+"""The first species starts with this share of a first deviation, so that its neurons are not saturated."""
 _NOISE_MEMORY = 15
 """The estimate of the noise is a mean over about this many generations."""
 
@@ -113,7 +115,7 @@ class AutoSearch(Search):
         else:
             best = np.argsort(-fitness, kind="stable")[: max(2, len(fitness) // 20)]
             mean = np.mean([self._scale.parameters_of(genes_at(genomes.pool, each)) for each in best], axis=0)
-            deviations = first_deviations(structure, inputs)
+            deviations = CAUTION * first_deviations(structure, inputs)
             mean /= max(1.0, math.sqrt(float(np.square(mean / deviations).mean())))
             design = Design(structure, Moments.independent(mean, deviations))
         self._lineages = [Lineage.of(design)]

@@ -1,0 +1,47 @@
+import numpy as np
+import pytest
+
+from neatarena.neat.auto.gaussian import MAX_CORRELATED, Gaussian, Moments
+
+
+def random_moments(size=5):
+    random = np.random.default_rng(0)
+    root = random.normal(size=(size, size))
+    return Moments(random.normal(size=size), root @ root.T)
+
+
+def test_a_gaussian_has_the_moments_that_it_was_made_of():
+    moments = random_moments()
+    gaussian = Gaussian.of(moments)
+    assert gaussian.factor == pytest.approx(np.linalg.cholesky(moments.covariance))
+    samples = gaussian.steps(np.random.default_rng(1).normal(size=(200_000, 5)))
+    assert np.cov(samples.T) == pytest.approx(moments.covariance, abs=0.08)
+
+
+def test_a_direction_with_no_variance_gets_none():
+    covariance = np.outer([1.0, 2, 0], [1, 2, 0])
+    assert Gaussian.of(Moments(np.zeros(3), covariance)).moments.covariance == pytest.approx(covariance)
+
+
+def test_fixing_a_parameter_at_zero_gives_the_conditional_distribution():
+    moments = random_moments()
+    precision, rest = np.linalg.inv(moments.covariance), np.arange(5) != 2
+    covariance = np.linalg.inv(precision[np.ix_(rest, rest)])
+    fixed = moments.with_zero_at(2, most_deviations=np.inf).kept(rest)
+    assert fixed.covariance == pytest.approx(covariance)
+    assert fixed.mean == pytest.approx(moments.mean[rest] + covariance @ precision[rest, 2] * moments.mean[2])
+
+
+@pytest.mark.parametrize(("size", "generations"), [(8, 150), (MAX_CORRELATED + 1, 600)])
+def test_it_finds_the_bottom_of_a_narrow_valley(size, generations):
+    random = np.random.default_rng(0)
+    # Only a full covariance can follow a valley that does not lie along an axis.
+    rotation = np.linalg.qr(random.normal(size=(size, size)))[0] if size <= MAX_CORRELATED else np.eye(size)
+    widths, bottom = np.geomspace(1, 100, size), random.normal(size=size)
+    gaussian = Gaussian.of(Moments.independent(np.zeros(size), np.ones(size)))
+    assert gaussian.factor.ndim == (2 if size <= MAX_CORRELATED else 1)
+    for _ in range(generations):
+        normals = random.normal(size=(60, size))
+        heights = np.square((gaussian.mean + gaussian.steps(normals) - bottom) @ rotation * widths).sum(axis=1)
+        gaussian.learn(normals[heights.argsort()[:15]])
+    assert gaussian.mean == pytest.approx(bottom, abs=0.05)
