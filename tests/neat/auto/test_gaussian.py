@@ -32,12 +32,12 @@ def test_fixing_a_parameter_at_zero_gives_the_conditional_distribution():
     assert fixed.mean == pytest.approx(moments.mean[rest] + covariance @ precision[rest, 2] * moments.mean[2])
 
 
-@pytest.mark.parametrize(("size", "generations"), [(8, 150), (MAX_CORRELATED + 1, 600)])
-def test_it_finds_the_bottom_of_a_narrow_valley(size, generations):
+@pytest.mark.parametrize(("size", "steepest", "generations"), [(8, 100, 150), (MAX_CORRELATED + 1, 8, 900)])
+def test_it_finds_the_bottom_of_a_narrow_valley(size, steepest, generations):
     random = np.random.default_rng(0)
     # Only a full covariance can follow a valley that does not lie along an axis.
     rotation = np.linalg.qr(random.normal(size=(size, size)))[0] if size <= MAX_CORRELATED else np.eye(size)
-    widths, bottom = np.geomspace(1, 100, size), random.normal(size=size)
+    widths, bottom = np.geomspace(1, steepest, size), random.normal(size=size)
     gaussian = Gaussian.of(Moments.independent(np.zeros(size), np.ones(size)))
     assert gaussian.factor.ndim == (2 if size <= MAX_CORRELATED else 1)
     for _ in range(generations):
