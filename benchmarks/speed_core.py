@@ -1,4 +1,7 @@
-"""NEAT without robots, beside genoxide. Both use Stanley's rates, which are their defaults."""
+"""NEAT without robots, beside genoxide. It and our `classic` algorithm both default to Stanley's rates.
+
+The rows for `auto` time the default search, which does other work in a generation, against the same runs of genoxide.
+"""
 
 import time
 from collections.abc import Callable, Iterator, Sequence
@@ -12,11 +15,13 @@ from measuring import print_table, seconds
 
 from neatarena import lab, neat
 from neatarena.lab.problems.xor import Xor
+from neatarena.neat.settings import Algorithm
 
 CASES = [((0.0, 0.0), 0.0), ((0.0, 1.0), 1.0), ((1.0, 0.0), 1.0), ((1.0, 1.0), 0.0)]
 GENERATIONS = 30
 XOR = Xor.table
 SIZES = 150, 1000, 10_000
+ALGORITHMS: tuple[Algorithm, ...] = "classic", "auto"
 
 
 def peer_xor(network: genoxide.neat.Network) -> float:
@@ -34,9 +39,10 @@ def peer_runs(size: int, fitness: Callable[..., Any], batch: bool = False) -> No
         genoxide.Neat(2, 1, population_size=size, seed=seed).run(fitness, generations=GENERATIONS, batch=batch)
 
 
-def our_runs(size: int, fitness: Any) -> None:
+def our_runs(algorithm: Algorithm, size: int, fitness: Any) -> None:
+    settings = neat.Settings(algorithm=algorithm, population=size)
     for seed in seeds_for(size):
-        neat.evolve(fitness, 2, 1, neat.Settings(population=size), generations=GENERATIONS, seed=seed)
+        neat.evolve(fitness, 2, 1, settings, generations=GENERATIONS, seed=seed)
 
 
 def seeds_for(size: int) -> range:
@@ -68,31 +74,31 @@ def generations(name: str, size: int, peer: Callable[[], float], ours: Callable[
     return row(f"{name}, population {size:,}", GENERATIONS * len(seeds_for(size)), peer, ours)
 
 
-def breeding(size: int) -> Sequence[object]:
+def breeding(algorithm: Algorithm, size: int) -> Sequence[object]:
     def peer() -> float:
         return without_fitness(partial(peer_runs, size, batch=True), lambda networks: list(map(peer_xor, networks)))
 
     def ours() -> float:
-        return without_fitness(lambda fitness: our_runs(size, neat.Batch(fitness)), XOR.screen)
+        return without_fitness(lambda fitness: our_runs(algorithm, size, neat.Batch(fitness)), XOR.screen)
 
-    return generations("breeding and speciation", size, peer, ours)
-
-
-def whole(name: str, size: int, fitness: Any) -> Sequence[object]:
-    peer, ours = partial(peer_runs, size, peer_xor), partial(our_runs, size, fitness)
-    return generations(name, size, partial(seconds, peer), partial(seconds, ours))
+    return generations(f"`{algorithm}`: breeding and speciation", size, peer, ours)
 
 
-def solving() -> Sequence[object]:
-    preset, seeds = lab.load_config("xor"), range(1, 21)
+def whole(algorithm: Algorithm, name: str, size: int, fitness: Any) -> Sequence[object]:
+    peer, ours = partial(peer_runs, size, peer_xor), partial(our_runs, algorithm, size, fitness)
+    return generations(f"`{algorithm}`: {name}", size, partial(seconds, peer), partial(seconds, ours))
+
+
+def solving(name: str, settings: neat.Settings) -> Sequence[object]:
+    seeds = range(1, 21)
 
     def peer() -> float:
         return seconds(lambda: [genoxide.Neat(2, 1, seed=n).run(peer_xor, target=3.9, generations=300) for n in seeds])
 
     def ours() -> float:
-        return seconds(lambda: [neat.evolve(XOR, 2, 1, preset, target=-0.1, seed=seed) for seed in seeds])
+        return seconds(lambda: [neat.evolve(XOR, 2, 1, settings, target=-0.1, seed=seed) for seed in seeds])
 
-    return row("solving XOR, with our `xor` preset", len(seeds), peer, ours)
+    return row(name, len(seeds), peer, ours)
 
 
 def one_call() -> Sequence[object]:
@@ -100,15 +106,17 @@ def one_call() -> Sequence[object]:
         return lambda: seconds(lambda: [network((0.0, 1.0))[0] for _ in range(100_000)])
 
     peer = genoxide.Neat(2, 1, seed=1).run(peer_xor, generations=GENERATIONS).best_genome.feed_forward()
-    ours = neat.evolve(XOR, 2, 1, generations=GENERATIONS, seed=1).genome.network()
+    ours = neat.evolve(XOR, 2, 1, neat.Settings(algorithm="classic"), generations=GENERATIONS, seed=1).genome.network()
     return row("one call of a network from Python", 100_000, calls(peer.activate), calls(ours))
 
 
 def rows() -> Iterator[Sequence[object]]:
-    yield from map(breeding, SIZES)
-    yield from (whole("a generation of XOR as `Examples`", size, XOR) for size in SIZES)
-    yield from (whole("a generation with a Python function", size, our_xor) for size in SIZES[:2])
-    yield solving()
+    for algorithm in ALGORITHMS:
+        yield from (breeding(algorithm, size) for size in SIZES)
+        yield from (whole(algorithm, "a generation of XOR as `Examples`", size, XOR) for size in SIZES)
+        yield from (whole(algorithm, "a generation with a Python function", size, our_xor) for size in SIZES[:2])
+    yield solving("`classic`: solving XOR, with our `xor` preset", lab.load_config("xor"))
+    yield solving("`auto`: solving XOR, with no settings", neat.Settings())
     yield one_call()
 
 

@@ -21,7 +21,7 @@ ChampionName = Annotated[
 ]
 Overrides = Annotated[
     list[str] | None,
-    Argument(metavar="[KEY=VALUE]...", help="Settings to change, as in mutation.add_node=0.1."),
+    Argument(metavar="[KEY=VALUE]...", help="Settings to change, as in fitness.trials=10."),
 ]
 Opponent = Annotated[
     str | None,

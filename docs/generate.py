@@ -14,6 +14,7 @@ import griffe
 
 from neatarena import lab, neat, viewer
 from neatarena.lab.json_schema import Schema, schema_of
+from neatarena.neat.settings import CLASSIC_SECTIONS
 
 ROOT = Path(__file__).parent.parent
 
@@ -23,7 +24,11 @@ SETTINGS_INTRODUCTION = """\
 <!-- Written by `make reference` from the settings models. Edit their docstrings, not this page. -->
 
 This page lists every key of a [config](configs.md), and the [glossary](glossary.md) explains the terms. On the command
-line, write a key after its section and a dot, as in `mutation.add_node=0.1`.
+line, write a key after its section and a dot, as in `pruning.strategy=stagprune`.
+
+The [default search](methods.md#the-default-search) needs no tuning, and has few settings. Those that are marked as
+`classic` only belong to [classic NEAT](methods.md#classic-neat), and giving any of them
+[chooses that algorithm](configs.md#choosing-the-algorithm).
 
 A default applies only where neither your file nor its preset gives a value. To see a preset's own values, run
 `neatarena init PRESET --out FILE`. A chance or a share is a number from 0 to 1, so 0.03 means 3%.
@@ -52,10 +57,10 @@ INTERNAL_MEMBERS = {
     f"{owner}.{member}"
     for owner, members in {
         "Bout": "take_over",
-        "Config": "evaluator with_all_keys",
+        "Config": "as_given evaluator with_all_keys",
         "Examples": "activity examine repair repairs",
-        "Genome": "__init__ checked genes",
-        "Genomes": "__init__ checked checked_activity checked_rows networks",
+        "Genome": "__init__ checked genes inputs_seen",
+        "Genomes": "__init__ checked checked_activity checked_rows inputs_seen networks",
         "Network": "__init__",
         "Problem": "variants with_all_keys",
         "Results": "__init__",
@@ -108,6 +113,8 @@ def section(name: str, schema: Schema) -> Iterator[str]:
     problems = [problem for problem, config in configs.items() if name in config.model_fields]
     scope = "every problem" if len(problems) == len(configs) else f"{' and '.join(map(code, problems))} only"
     yield f"### {name}\n"
+    if name in CLASSIC_SECTIONS:
+        scope += ", but **only with the `classic` algorithm**"
     yield f"{meaning(schema)} This section applies to {scope}.\n".lstrip()
     yield from table(schema["properties"])
     if "sensors" in schema["properties"]:

@@ -15,7 +15,7 @@ from .classic import ClassicSearch
 from .generation import Generation, Search
 from .genetics.genome import Genome, Genomes, checked_shape
 from .jit.compile import Array
-from .settings import Settings
+from .settings import Settings, classic_keys
 from .state import ROUNDS_KEY, state_of
 from .tuning.freeze import Polisher
 
@@ -98,12 +98,14 @@ class Population:
     @settings.setter
     def settings(self, settings: Settings) -> None:
         settings, before, genomes = _search_settings(settings), self.settings, self._search.genomes
+        if before.algorithm == "classic" and "algorithm" not in settings.model_fields_set:
+            settings = settings.for_algorithm("classic")
         if settings.network.recurrent != self.shape.recurrent:
             raise ValueError("network.recurrent cannot change once a population exists")
         if settings.algorithm != before.algorithm:
             raise ValueError(
                 f"this population uses the {before.algorithm} algorithm, but the settings are for the other; "
-                "give both the same `algorithm`"
+                "make the population with the `algorithm` that you want"
             )
         if settings.population > max(len(genomes), before.population):
             check_size(
@@ -176,6 +178,8 @@ class Population:
         saved = state_of(state, self.shape, self.seed, self.settings.population)
         algorithm = "auto" if ROUNDS_KEY in state else "classic"
         settings = self.settings
+        if algorithm == "auto" and (keys := classic_keys(settings.model_dump(exclude_defaults=True))):
+            raise ValueError(f"the state is from the auto algorithm, which has no setting {keys[0]}")
         if algorithm != settings.algorithm:
             settings = settings.for_algorithm(algorithm)
         # It starts tiny, since its genomes are replaced at once.
@@ -188,7 +192,10 @@ class Population:
 
 def _search_settings(settings: Settings) -> Settings:
     """Only the fields of `Settings`, checked again, since `model_copy` checks nothing."""
-    return Settings(**{name: getattr(settings, name) for name in Settings.model_fields})
+    values = {name: getattr(settings, name) for name in Settings.model_fields}
+    if "algorithm" not in settings.model_fields_set:
+        del values["algorithm"]
+    return Settings(**values)
 
 
 def _checked_seed(seed: int | None) -> int:

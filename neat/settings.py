@@ -27,16 +27,17 @@ class NetworkSettings(Section):
     recurrent: bool = False
     """If true, links may form loops, which gives a network a memory. Each hidden or output node then reads the
     present inputs, but the values that the other nodes had one step earlier. If false, signals flow from the inputs
-    to the outputs within one step.
+    to the outputs within one step. With `auto`, the default for a robot is true.
     """
     hidden_activations: Annotated[tuple[Activation, ...], Field(min_length=1)] = ("sigmoid",)
     """The activation functions for hidden nodes. Each new node gets one from this list at random. For a weighted sum
     x, `sigmoid` is 1 / (1 + exp(-4.9x)), `tanh` is tanh(x), `steep_tanh` is tanh(4.9x), `relu` is max(0, x), and
-    `identity` is x.
+    `identity` is x. With `auto`, the default is `[tanh, relu]`, or `[tanh]` for a recurrent network.
     """
     output_activation: Activation = "sigmoid"
     """The activation function of every output node, which sets the range of the outputs: 0 to 1 for `sigmoid`, -1 to
-    1 for `tanh` and `steep_tanh`, 0 or more for `relu`, and any number for `identity`.
+    1 for `tanh` and `steep_tanh`, 0 or more for `relu`, and any number for `identity`. With `auto`, a robot's default
+    is `tanh` for the drive `wheels`, and `neat.evolve` takes `identity` for examples with targets outside 0 to 1.
     """
 
 
@@ -310,7 +311,7 @@ class Settings(Section):
             values["algorithm"] = "classic" if classic_keys(given) else "auto"
         if self.algorithm == "auto":
             if keys := classic_keys({name: values[name].model_dump(exclude_defaults=True) for name in sections}):
-                raise ValueError(f"{keys[0]}: only the classic algorithm has this setting; add `algorithm: classic`")
+                raise ValueError(f"{keys[0]}: only the classic algorithm has this setting, but `algorithm` is auto")
             values["pruning"] = _with_defaults(self.pruning, {"strategy": "adaptive"})
             network = _with_defaults(self.network, self._network_defaults())
             # An unbounded neuron in a loop could run away.
@@ -332,6 +333,14 @@ def classic_keys(settings: Mapping[str, Any]) -> list[str]:
     sections = {name: section for name, section in settings.items() if isinstance(section, Mapping)}
     keys = [f"{name}.{key}" for name in CLASSIC_SECTIONS for key in sections.get(name, ())]
     return keys + [f"pruning.{key}" for key in CLASSIC_PRUNING_KEYS if key in sections.get("pruning", ())]
+
+
+def without_classic_keys(settings: Mapping[str, Any]) -> dict[str, Any]:
+    """A dict of sections, with only what the auto algorithm has."""
+    kept = {name: section for name, section in settings.items() if name not in CLASSIC_SECTIONS}
+    if "pruning" in kept:
+        kept["pruning"] = {key: value for key, value in kept["pruning"].items() if key not in CLASSIC_PRUNING_KEYS}
+    return kept
 
 
 def _with_defaults(section: Part, defaults: dict[str, Any]) -> Part:

@@ -232,7 +232,7 @@ def test_the_c_example_drives_the_motors_and_stops_them_for_a_broken_sensor(tmp_
 def test_a_misspelt_key_gives_the_error_that_is_shown(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     page = ROOT / "docs/configs.md"
-    Path("mine.yaml").write_text(yaml_files(page)["mine.yaml"].replace("add_node", "add_nod"), encoding="utf-8")
+    Path("mine.yaml").write_text(yaml_files(page)["mine.yaml"].replace("trials", "trails"), encoding="utf-8")
     with pytest.raises(lab.InputError) as refusal:
         lab.load_config("mine.yaml")
     assert blocks(page, "text") == [f"error: {refusal.value}\n"]

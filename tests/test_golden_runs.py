@@ -17,11 +17,17 @@ from neatarena.lab.catalogue import presets
 
 GOLDEN = Path(__file__).with_name("golden_runs.json")
 FEW_TRIALS = {"validation_trials": 4, "finalists": 4, "final_trials": 6, "test_trials": 20}
+# Higher rates than the presets', so that nodes and links come and go within a few generations.
+CLASSIC = {"population": 24, "generations": 12, "mutation": {"add_node": 0.3, "add_link": 0.3}}
+# Enough for three species, and for two rounds to end.
+AUTO = {"population": 96, "generations": 23, "algorithm": "auto"}
+RUNS = {preset: (preset, CLASSIC) for preset in presets()}
+RUNS |= {f"{preset}, auto": (preset, AUTO) for preset in ("light-seeking", "maze", "coevolution", "xor")}
 
 
-def digests(preset, folder):
-    # Higher rates than the presets', so that nodes and links come and go within a few generations.
-    changes = {"population": 24, "generations": 12, "mutation": {"add_node": 0.3, "add_link": 0.3}}
+def digests(name, folder):
+    preset, search = RUNS[name]
+    changes = dict(search)
     changes |= {"generations": 45} if "xor" in preset else {"fitness.trials": 2, "champion": FEW_TRIALS}
     lab.evolve(preset, changes, seed=1, out=folder)
     champion = (folder / "champion.json").read_bytes().splitlines()
@@ -33,12 +39,12 @@ def digests(preset, folder):
 @pytest.mark.skipif(
     (platform.system(), platform.machine()) != ("Linux", "x86_64"), reason="bytes repeat on one platform only"
 )
-@pytest.mark.parametrize("preset", presets())
-def test_a_short_run_gives_the_recorded_bytes(preset, tmp_path):
-    assert digests(preset, tmp_path) == json.loads(GOLDEN.read_text())[preset]
+@pytest.mark.parametrize("name", RUNS)
+def test_a_short_run_gives_the_recorded_bytes(name, tmp_path):
+    assert digests(name, tmp_path) == json.loads(GOLDEN.read_text())[name]
 
 
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as scratch:
-        recorded = {preset: digests(preset, Path(scratch, preset)) for preset in presets()}
+        recorded = {name: digests(name, Path(scratch, name)) for name in RUNS}
     GOLDEN.write_text(json.dumps(recorded, indent=2) + "\n")

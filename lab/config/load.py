@@ -3,10 +3,10 @@
 from collections.abc import Iterable, Mapping
 from functools import reduce
 from pathlib import Path
-from typing import Any
+from typing import Any, get_args
 
 from ...arenas import Arena
-from ...neat.settings import classic_keys
+from ...neat.settings import Algorithm, classic_keys, without_classic_keys
 from .. import catalogue
 from ..errors import InputError, suggestion
 from ..io.files import PathLike, as_name
@@ -15,20 +15,20 @@ from .model import Change, Config
 from .parse import Document, Key, dotted, find_named, read_document, read_override, split_key
 
 Overrides = Iterable[str] | Mapping[str, Any]
-"""`["mutation.add_node=0.1"]`, as on the command line, or `{"mutation.add_node": 0.1}`."""
+"""`["fitness.trials=10"]`, as on the command line, or `{"fitness.trials": 10}`."""
 
 TaskLike = PathLike | Config
 """A preset's name, a YAML file, or a config."""
 
-_FIXED = ("preset", "algorithm", "seed", "problem", "changes", "custom_fitness", "ancestor")
+_FIXED = ("preset", "seed", "problem", "changes", "custom_fitness", "ancestor")
 
 
 def load_config(task: TaskLike, overrides: Overrides | list[Document] = ()) -> Config:
     """Read and check the settings of a run, and return them as a `Config`.
 
     - `task` is a preset's name, the path of a YAML file, or a `Config`.
-    - `overrides` replaces some of its settings. It is a dict, as in `{"mutation.add_node": 0.1}`, or a list of texts as
-      on the command line, as in `["mutation.add_node=0.1"]`.
+    - `overrides` replaces some of its settings. It is a dict, as in `{"fitness.trials": 10}`, or a list of texts as
+      on the command line, as in `["fitness.trials=10"]`.
 
     Raises InputError if anything is wrong. The message gives the file, the line, the key and the cause.
 
@@ -40,10 +40,11 @@ def load_config(task: TaskLike, overrides: Overrides | list[Document] = ()) -> C
     layers = documents_of(overrides)
     if any("preset" in layer.data for layer in layers):
         raise InputError("a preset is chosen as the task, or by `preset:` in a config file, not by an override")
-    document = _assembled(task, layers, classic=False)
-    if _asks_for_classic(document.data):
-        document = _assembled(task, layers, classic=True)
-        document.data["algorithm"] = "classic"
+    document = _assembled(task, layers, None)
+    if algorithm := _algorithm_asked_for(document.data):
+        document = _assembled(task, layers, algorithm)
+        if not classic_keys(document.data):
+            document.data["algorithm"] = algorithm
     config = validated(Config, document)
     written = Document({"changes": [{"set": change.set} for change in config.changes]}, document.places)
     listed = [
@@ -52,27 +53,32 @@ def load_config(task: TaskLike, overrides: Overrides | list[Document] = ()) -> C
     return _with_changes(config.model_copy(update={"changes": ()}), listed)
 
 
-def _assembled(task: TaskLike, overrides: list[Document], classic: bool) -> Document:
-    """The presets, the task's own file and the overrides, each over those before it."""
+def _assembled(task: TaskLike, overrides: list[Document], algorithm: Algorithm | None) -> Document:
+    """The presets, the task's own file and the overrides, each over those before it.
+
+    With an `algorithm`, the presets give the values that they have for it.
+    """
     if isinstance(task, Config):
-        document = Document(task.as_data())
+        document = Document(task.as_given())
+        if (task.algorithm, algorithm) == ("auto", "classic"):
+            document = _with_preset(document, Path(), algorithm)
+        elif (task.algorithm, algorithm) == ("classic", "auto"):
+            document = Document(without_classic_keys(document.data))
     else:
         path, document = _read_task(as_name(task, "task"))
         is_preset = path in catalogue.presets().values()
-        document = _with_preset(Document({"preset": path.stem}) if is_preset else document, path.parent, classic)
+        document = _with_preset(Document({"preset": path.stem}) if is_preset else document, path.parent, algorithm)
     return reduce(lambda base, override: _layered(base, override, Path()), overrides, document)
 
 
-def _asks_for_classic(data: dict[str, Any]) -> bool:
+def _algorithm_asked_for(data: dict[str, Any]) -> Algorithm | None:
     """By name, or else by a setting that only the classic algorithm has, from the start or in a later change."""
     if data.get("algorithm") is not None:
-        return data["algorithm"] == "classic"
+        return data["algorithm"] if data["algorithm"] in get_args(Algorithm) else None
     changes = data.get("changes")
     later = [each.get("set") for each in changes if isinstance(each, dict)] if isinstance(changes, list) else []
-    return any(
-        classic_keys(each)
-        for each in (data, *(_nested(Document(each)).data for each in later if isinstance(each, dict)))
-    )
+    settings = data, *(_nested(Document(each)).data for each in later if isinstance(each, dict))
+    return "classic" if any(map(classic_keys, settings)) else None
 
 
 def _nested(settings: Document) -> Document:
@@ -120,6 +126,8 @@ def _changed(before: Config, layers: list[Document]) -> tuple[Config, dict[str, 
     document = Document(before.as_data())
     for layer in layers:
         document = _layered(document, layer, Path())
+    if document.data["algorithm"] not in (before.algorithm, None):
+        raise _cannot_change(document, ("algorithm",))
     if before.algorithm == "auto" and (keys := classic_keys(document.data)):
         raise InputError(
             f"{document.place_of(split_key(keys[0]))}: only the classic algorithm has {keys[0]}, and this run uses "
@@ -132,9 +140,12 @@ def _changed(before: Config, layers: list[Document]) -> tuple[Config, dict[str, 
         fixed.append(key)
     fixed += [("network", name) for name in ("recurrent", "output_activation") if name in difference.get("network", ())]
     if fixed:
-        key = fixed[0]
-        raise InputError(f"{document.place_of(key)}: {dotted(key)} cannot change during a run; start a new run")
+        raise _cannot_change(document, fixed[0])
     return after, difference
+
+
+def _cannot_change(document: Document, key: Key) -> InputError:
+    return InputError(f"{document.place_of(key)}: {dotted(key)} cannot change during a run; start a new run")
 
 
 def _difference(before: dict[str, Any], after: dict[str, Any]) -> dict[str, Any]:
@@ -182,7 +193,7 @@ def _read(path: Path) -> Document:
     return document
 
 
-def _with_preset(document: Document, folder: Path, classic: bool) -> Document:
+def _with_preset(document: Document, folder: Path, algorithm: Algorithm | None) -> Document:
     name = document.data.get("preset")
     if name is None:
         return _layered(Document(), document, folder)
@@ -190,8 +201,10 @@ def _with_preset(document: Document, folder: Path, classic: bool) -> Document:
     if name not in presets:
         raise InputError(f"{document.place_of(('preset',))}: no preset is named {name!r}; {suggestion(name, presets)}")
     document.data["preset"] = name
-    base = _with_preset(_read(presets[name]), folder, classic)
-    if classic and name in catalogue.classic_settings():
+    base = _with_preset(_read(presets[name]), folder, algorithm)
+    if algorithm == "auto":
+        base = Document(without_classic_keys(base.data))
+    elif algorithm == "classic" and name in catalogue.classic_settings():
         base = base.updated(Document(read_document(catalogue.classic_settings()[name]).data))
     return _layered(base, document, folder)
 

@@ -9,7 +9,7 @@ from ...neat import Settings
 from ...neat.genetics.arrays import Shape
 from ...neat.population import check_size
 from ...neat.sections import PositiveCount, Section
-from ...neat.settings import CLASSIC_PRUNING_KEYS, CLASSIC_SECTIONS
+from ...neat.settings import without_classic_keys
 from ..problems.base import PROBLEMS, Fitness, Problem, RunOptions, with_keys_of_all
 from ..problems.evaluator import ChampionArchive, Evaluator, RunContext
 from ..problems.fitness_function import BoutFitness
@@ -31,7 +31,7 @@ class Change(Section):
 class Config(Settings, ByProblem):
     """All the settings of a run. `load_config` makes one, and it cannot be changed afterwards.
 
-    Each key of a config file is an attribute, as in `config.mutation.add_node`. It has the keys below, those of
+    Each key of a config file is an attribute, as in `config.pruning.strategy`. It has the keys below, those of
     `neat.Settings`, and those of its kind of problem. For robots these are `arena`, `robot`, `rules` and `champion`,
     and in a contest also `opponents`. For a copy with other values, call `load_config(config, overrides)`.
     """
@@ -131,8 +131,17 @@ class Config(Settings, ByProblem):
 
         With the `auto` algorithm, the settings that only `classic` has are left out.
         """
-        unused: dict[str, Any] = dict.fromkeys(CLASSIC_SECTIONS, True) | {"pruning": set(CLASSIC_PRUNING_KEYS)}
-        return self.model_dump(mode="json", exclude=unused if self.algorithm == "auto" else None)
+        data = self.model_dump(mode="json")
+        return without_classic_keys(data) if self.algorithm == "auto" else data
+
+    def as_given(self) -> dict[str, Any]:
+        """`as_data` without the defaults that depend on other settings, so that overrides can still change them."""
+        data = self.as_data()
+        if "algorithm" not in self.model_fields_set:
+            del data["algorithm"]
+        for name, section in (("network", self.network), ("pruning", self.pruning)):
+            data[name] = {key: value for key, value in data[name].items() if key in section.model_fields_set}
+        return data
 
     def _network_defaults(self) -> dict[str, Any]:
         return self.task.network_defaults
@@ -147,7 +156,7 @@ class Config(Settings, ByProblem):
 
     def __reduce__(self) -> tuple[Any, tuple[dict[str, Any]]]:
         """Its class is made at run time, so pickle could not find it by name."""
-        return Config.model_validate, (self.as_data(),)
+        return Config.model_validate, (self.as_given(),)
 
 
 @cache

@@ -10,7 +10,7 @@ _compiled: set[tuple[object, ...]] = set()
 def compile_for(config: Config) -> None:
     """A tiny generation compiles, or loads, all that a run will call."""
     freezes = config.freeze.plateau is not None or config.freeze.generation is not None
-    needs = config.problem, config.species.grouping, freezes
+    needs = config.problem, config.algorithm, config.species.grouping, freezes
     if needs in _compiled:
         return
     with Store.create(None, config.cheapest()) as store:

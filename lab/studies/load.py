@@ -59,14 +59,13 @@ class _Task:
         The exceptions are arms that name their own `algorithm`, and arms that have different presets.
         """
         arms = [self._arm(name, common, point) for name, point in parts]
-        if len({arm.config.algorithm for arm in arms}) == 1 or len({arm.config.preset for arm in arms}) > 1:
-            return arms
-        if any("algorithm" in layer.data for name, point in parts for layer in self._own_layers(name, point)):
-            return arms
-        return [self._arm(name, [*common, Document({"algorithm": "classic"})], point) for name, point in parts]
-
-    def _own_layers(self, name: str | None, point: Point) -> list[Document]:
-        return [*(self._arm_settings(name, Document())[1] if name is not None else ()), *point.layers]
+        unnamed = {at: arm.config for at, arm in enumerate(arms) if "algorithm" not in arm.config.model_fields_set}
+        classic_presets = {config.preset for config in unnamed.values() if config.algorithm == "classic"}
+        for at, config in unnamed.items():
+            if config.algorithm == "auto" and config.preset in classic_presets:
+                name, point = parts[at]
+                arms[at] = self._arm(name, [*common, Document({"algorithm": "classic"})], point)
+        return arms
 
     def _keys(self, name: str) -> list[Key]:
         """Where a key is given: at the top of the file, then in this task."""

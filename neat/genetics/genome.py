@@ -264,6 +264,12 @@ class Genomes(Sequence[Genome]):
             genome.checked()
         return self
 
+    def __setstate__(self, attributes: dict[str, object]) -> None:
+        """A copy counts its own inputs, since a pickle's arrays may be read-only."""
+        vars(self).update(attributes)
+        if self.inputs_seen is not None:
+            self.inputs_seen = self.inputs_seen.copy()
+
     def __len__(self) -> int:
         return pool_size(self.pool)
 

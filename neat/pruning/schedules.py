@@ -17,9 +17,10 @@ _GENERATIONS_WITHOUT_NEW_FLOOR = 3
 
 
 class PruningSettings(Section):
-    """Pruning deletes nodes and links during evolution, to keep networks small. In each generation a species is
-    growing or pruning. Its children then gain or lose genes at the rates `mutation.add_node` and
-    `mutation.add_link`.
+    """Pruning deletes nodes and links during evolution, to keep networks small. With the `auto` algorithm, the
+    strategy decides at the start of each round of 10 generations whether larger or smaller networks are tried. With
+    `classic`, a species is growing or pruning in each generation, and its children then gain or lose genes at the
+    rates `mutation.add_node` and `mutation.add_link`.
     """
 
     strategy: Strategy = "none"
@@ -27,7 +28,8 @@ class PruningSettings(Section):
     generations decides for the whole population. `random`: a coin toss decides in every generation. `stagprune`: a
     species switches when it stops improving (see `patience`). `blended`: every child can both gain and lose genes.
     `phased`: the population prunes when its networks have grown by `margin` links. `adaptive`: a species prunes
-    while its members have more links, on average, than the fittest genome.
+    while its members have more links, on average, than the fittest genome. With `auto`, the whole population counts
+    as one species, and the default is `adaptive`, which there prunes after growth, and for as long as pruning wins.
     """
     warmup: Count = 5
     """For the `threshold` strategy: the generation after which the first coin is tossed, also called alpha. Until
@@ -37,7 +39,7 @@ class PruningSettings(Section):
     """For the `threshold` strategy: the number of generations from one coin toss to the next, also called beta."""
     patience: PositiveCount = 7
     """For the `stagprune` strategy: a species switches between growing and pruning after this many generations
-    without progress, and is removed after twice as many.
+    without progress, and with `classic` it is removed after twice as many.
     """
     margin: Amount = 5.0
     """For the `phased` strategy: pruning starts when the mean number of links in a genome is more than this far
@@ -45,18 +47,18 @@ class PruningSettings(Section):
     generations, and ends when the mean has reached no new low for 3.
     """
     choose: Literal["random", "magnitude", "saliency"] = "random"
-    """Which link or hidden node is deleted. `random`: any one. `magnitude`: most likely a link with a small weight.
-    `saliency`: most likely a link with a small effect, measured as abs(weight) × the standard deviation of its
-    source's values during scoring. A node counts as the sum of its outgoing links.
+    """For `classic` only: which link or hidden node is deleted. `random`: any one. `magnitude`: most likely a link with
+    a small weight. `saliency`: most likely a link with a small effect, measured as abs(weight) × the standard deviation
+    of its source's values during scoring. A node counts as the sum of its outgoing links.
     """
     delete: Literal["both", "nodes", "links"] = "both"
-    """What pruning may delete: only hidden `nodes`, only `links`, or `both`. A hidden node that no longer leads to
-    any output is always removed as well.
+    """For `classic` only: what pruning may delete, which is hidden `nodes`, `links`, or `both`. A hidden node that no
+    longer leads to any output is always removed as well.
     """
     scale_rates: bool | None = False
-    """If true, nodes and links are added and deleted less often as fitness rises. Both rates are multiplied by 1 -
-    (mean fitness - lowest) / (highest - lowest), kept between 0.1 and 1, where lowest and highest are the ends of
-    the task's range of fitness. With null this is on, unless `strategy` is `none`.
+    """For `classic` only: if true, nodes and links are added and deleted less often as fitness rises. Both rates are
+    multiplied by 1 - (mean fitness - lowest) / (highest - lowest), kept between 0.1 and 1, where lowest and highest
+    are the ends of the task's range of fitness. With null this is on, unless `strategy` is `none`.
     """
 
 

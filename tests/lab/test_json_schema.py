@@ -71,9 +71,12 @@ def test_init_writes_a_valid_config_that_names_its_schema(preset, tmp_path):
     assert not complaints("config", text)
 
 
-def test_a_run_s_config_is_valid_with_its_ancestor_and_changes(small_config, tmp_path):
-    lab.evolve(small_config("maze"), generations=1, start_from="maze", out=tmp_path, workers=1)
-    lab.resume(tmp_path, ["arena=open", "mutation.add_node=0.5"], generations=2, workers=1)
+@pytest.mark.parametrize(
+    ("algorithm", "change"), [("classic", "mutation.add_node=0.5"), ("auto", "pruning.strategy=none")]
+)
+def test_a_run_s_config_is_valid_with_its_ancestor_and_changes(algorithm, change, small_config, tmp_path):
+    lab.evolve(small_config("maze", algorithm=algorithm), generations=1, start_from="maze", out=tmp_path, workers=1)
+    lab.resume(tmp_path, ["arena=open", change], generations=2, workers=1)
     text = (tmp_path / "config.yaml").read_text(encoding="utf-8")
     assert yaml.safe_load(text)["ancestor"] and yaml.safe_load(text)["changes"]
     assert not complaints("config", text)

@@ -7,7 +7,7 @@ import pytest
 from neatarena import neat
 
 XOR = neat.Examples([[0, 0], [0, 1], [1, 0], [1, 1]], [0, 1, 1, 0])
-SETTINGS = neat.Settings(
+CLASSIC = neat.Settings(
     population=20,
     network={"recurrent": True},
     mutation={"add_node": 0.5, "add_link": 0.5},
@@ -31,6 +31,11 @@ def copied(request):
     return request.param
 
 
+@pytest.fixture(params=[CLASSIC, neat.Settings(population=20, network={"recurrent": True})], ids=["classic", "auto"])
+def settings(request):
+    return request.param
+
+
 def go_on(population, generations):
     return [population.tell(XOR.screen(population.ask()), polish=XOR.polish) for _ in range(generations)]
 
@@ -39,10 +44,11 @@ def genomes_of(generations):
     return [list(generation.genomes) for generation in generations]
 
 
-def test_a_population_and_its_copy_each_go_on_as_if_alone(copied):
-    expected = genomes_of(go_on(neat.Population(2, 1, SETTINGS), 16))[4:]
-    original = neat.Population(2, 1, SETTINGS)
-    go_on(original, 4)
+@pytest.mark.parametrize("age", [0, 4])
+def test_a_population_and_its_copy_each_go_on_as_if_alone(copied, settings, age):
+    expected = genomes_of(go_on(neat.Population(2, 1, settings), age + 12))[age:]
+    original = neat.Population(2, 1, settings)
+    go_on(original, age)
     diverging, twin = copied(original), copied(original)
     for _ in range(12):
         diverging.tell(-np.arange(len(diverging.ask())))
@@ -50,8 +56,15 @@ def test_a_population_and_its_copy_each_go_on_as_if_alone(copied):
     assert genomes_of(go_on(twin, 12)) == expected
 
 
-def test_a_generation_and_its_genomes_survive_copying(copied):
-    generation = go_on(neat.Population(2, 1, SETTINGS), 6)[-1]
+def test_genomes_survive_copying_while_their_inputs_are_measured(copied):
+    genomes = neat.Population(2, 1).ask()
+    twin = copied(genomes)
+    assert (twin.predict(XOR.inputs) == genomes.predict(XOR.inputs)).all()
+    assert twin[3].network()([1, 0]) == genomes[3].network()([1, 0])
+
+
+def test_a_generation_and_its_genomes_survive_copying(copied, settings):
+    generation = go_on(neat.Population(2, 1, settings), 6)[-1]
     twin, outputs = copied(generation), generation.genomes.predict(XOR.inputs)
     assert (twin.best, twin.consensus(0.5)) == (generation.best, generation.consensus(0.5))
     assert (copied(generation.genomes).predict(XOR.inputs) == outputs).all()
@@ -63,9 +76,9 @@ def test_a_generation_and_its_genomes_survive_copying(copied):
             assert [each(row) for row in XOR.inputs[1:]] == expected[1:]
 
 
-def test_a_result_and_examples_survive_copying(copied):
-    result = neat.evolve(XOR, 2, 1, SETTINGS, generations=4)
-    assert copied(result) == result == neat.evolve(copied(XOR), 2, 1, SETTINGS, generations=4)
+def test_a_result_and_examples_survive_copying(copied, settings):
+    result = neat.evolve(XOR, 2, 1, settings, generations=4)
+    assert copied(result) == result == neat.evolve(copied(XOR), 2, 1, settings, generations=4)
 
 
 def test_examples_keep_their_own_unchangeable_tables():

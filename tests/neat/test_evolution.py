@@ -1,4 +1,5 @@
 import multiprocessing
+import pickle
 from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
 from operator import attrgetter
 
@@ -10,23 +11,48 @@ from neatarena import neat
 XOR = neat.Examples([[0, 0], [0, 1], [1, 0], [1, 1]], [0, 1, 1, 0])
 
 
-def test_every_kind_of_fitness_gives_the_same_run():
+@pytest.mark.parametrize("algorithm", ["auto", "classic"])
+def test_every_kind_of_fitness_gives_the_same_run(algorithm):
     def one(genome):
         return XOR.precise_fitness(genome)[0]
 
+    settings = neat.Settings(algorithm=algorithm)
     with ThreadPoolExecutor(2) as threads:
         kinds = [(XOR, None), (neat.Batch(XOR.screen), None), (one, None), (one, threads)]
-        results = [neat.evolve(kind, 2, 1, generations=300, target=-0.1, executor=pool) for kind, pool in kinds]
+        results = [
+            neat.evolve(kind, 2, 1, settings, generations=300, target=-0.1, executor=pool) for kind, pool in kinds
+        ]
     assert results[0].solved
     assert results == [results[0]] * 4
 
 
-def test_genomes_travel_to_other_processes():
-    settings, fitness = neat.Settings(population=20), attrgetter("link_count")
+@pytest.mark.parametrize("algorithm", ["auto", "classic"])
+def test_genomes_travel_to_other_processes(algorithm):
+    settings, fitness = neat.Settings(algorithm=algorithm, population=20), attrgetter("link_count")
     with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as processes:
         result = neat.evolve(fitness, 2, 1, settings, generations=10, executor=processes)
     assert result == neat.evolve(fitness, 2, 1, settings, generations=10)
     assert result.fitness > 2
+
+
+class CopyingExecutor(ThreadPoolExecutor):
+    """As in another process, the function gets a copy of each genome."""
+
+    def submit(self, function, genome):
+        return super().submit(function, pickle.loads(pickle.dumps(genome)))
+
+
+def test_inputs_are_measured_on_copies_of_the_genomes_too():
+    def fitness(genome):
+        return genome.network()([300.0, -20.0])[0] - genome.predict([[500.0, 10.0]])[0, 0]
+
+    settings, here, there = neat.Settings(population=20), [], []
+    neat.evolve(fitness, 2, 1, settings, generations=2, observer=here.append)
+    with CopyingExecutor(1) as executor:
+        neat.evolve(fitness, 2, 1, settings, generations=2, executor=executor, observer=there.append)
+    assert list(here[-1].genomes) == list(there[-1].genomes)
+    # The first input varies by 100, so its weights must be about a hundredth.
+    assert max(abs(genome.links[0].weight) for genome in there[-1].genomes[1:]) < 0.1
 
 
 @pytest.mark.parametrize(

@@ -32,6 +32,32 @@ def test_the_size_is_exact(size, threshold, target, offspring, grouping, keep_be
         assert generation.species["offspring"].min() >= 0
 
 
+@pytest.mark.parametrize("strategy", ["adaptive", "blended", "random"])
+@pytest.mark.parametrize("sizes", [*([size] for size in range(2, 11)), [200, 2, 3, 150, 4]], ids=str)
+def test_the_default_search_keeps_its_size_and_its_best_and_can_always_be_restored(sizes, strategy):
+    def settings_in(generation):
+        return Settings(population=sizes[generation // 7 % len(sizes)], pruning={"strategy": strategy})
+
+    population, best = Population(2, 1, settings_in(0)), []
+    for number in range(35):
+        population.settings = settings_in(number)
+        restored = Population(2, 1, settings_in(number)).restore(population.state())
+        (generation,), _ = run(population, 1), run(restored, 1)
+        assert list(restored.ask()) == list(population.ask())
+        assert len(population.ask()) == generation.species["offspring"].sum() == population.settings.population
+        best.append(generation.best_fitness)
+    assert best == sorted(best)
+
+
+def test_new_settings_keep_the_algorithm():
+    classic, auto = Population(2, 1, Settings(mutation={"add_node": 0.5})), Population(2, 1)
+    classic.settings = Settings(population=20)
+    assert classic.settings == Settings(algorithm="classic", population=20)
+    for population, settings in ((classic, Settings(algorithm="auto")), (auto, Settings(mutation={"add_node": 0.5}))):
+        with pytest.raises(ValueError, match="the settings are for the other"):
+            population.settings = settings
+
+
 @pytest.mark.parametrize("threshold", [0.1, 1, 30])
 def test_the_species_count_finds_its_target_from_any_threshold(threshold):
     counts = [
@@ -57,13 +83,16 @@ def test_the_best_fitness_never_falls(strategy):
     assert best[-1] > best[0]
 
 
-def test_shifting_all_fitness_changes_no_offspring():
+@pytest.mark.parametrize(("algorithm", "species"), [("classic", 3), ("auto", 1)])
+def test_shifting_all_fitness_changes_no_offspring(algorithm, species):
     def coarse(genomes):  # so that the shift itself rounds nothing
         return np.round(XOR.screen(genomes) * 2**20) / 2**20
 
-    plain, shifted = run(Population(2, 1), 40, coarse), run(Population(2, 1), 40, lambda g: coarse(g) - 1000)
+    settings = Settings(algorithm=algorithm)
+    plain = run(Population(2, 1, settings), 40, coarse)
+    shifted = run(Population(2, 1, settings), 40, lambda genomes: coarse(genomes) - 1000)
     assert [g.species["offspring"].tolist() for g in plain] == [g.species["offspring"].tolist() for g in shifted]
-    assert len(plain[-1].species) > 3
+    assert len(plain[-1].species) > species
 
 
 @pytest.mark.parametrize("bad", [float("nan"), float("inf"), None])
@@ -117,8 +146,9 @@ def test_a_restored_population_goes_on_exactly(strategy):
     assert list(run(second, 10, fitness)[-1].genomes) == list(run(unbroken, 35, fitness)[-1].genomes)
 
 
-def test_the_size_can_change_midway():
-    population = Population(2, 1, Settings(population=10))
+@pytest.mark.parametrize("algorithm", ["auto", "classic"])
+def test_the_size_can_change_midway(algorithm):
+    population = Population(2, 1, Settings(algorithm=algorithm, population=10))
     run(population, 2)
     population.settings = Settings(population=500)
     assert [len(generation.genomes) for generation in run(population, 2)] == [10, 500]

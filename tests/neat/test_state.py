@@ -107,6 +107,15 @@ def test_a_spoilt_state_is_refused_and_changes_nothing(name, spoil, cause):
     assert all(np.array_equal(array, population.state()[key]) for key, array in Population(2, 1).state().items())
 
 
+def test_a_state_brings_its_algorithm():
+    with np.load(RELEASED) as saved:
+        assert advanced(Population(2, 1).restore(saved), 2).settings == Settings(algorithm="classic")
+    state = advanced(Population(2, 1), 2).state()
+    assert Population(2, 1, Settings(algorithm="classic")).restore(state).settings == Settings()
+    with pytest.raises(ValueError, match=r"from the auto algorithm, which has no setting mutation\.add_node"):
+        Population(2, 1, SMALL).restore(state)
+
+
 def test_a_missing_array_is_named():
     state = Population(2, 1).state()
     del state["membership"]

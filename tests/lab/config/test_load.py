@@ -25,7 +25,7 @@ def load(tmp_path):
 
 
 def test_a_file_changes_only_what_it_names(load):
-    config, preset = load(CLEAN), lab.load_config("light-seeking")
+    config, preset = load(CLEAN), lab.load_config("light-seeking", {"algorithm": "classic"})
     assert (config.population, config.pruning.strategy, config.mutation.add_node) == (80, "stagprune", 0.001)
     assert (config.mutation.weight_sigma, config.arena) == (preset.mutation.weight_sigma, preset.arena)
 

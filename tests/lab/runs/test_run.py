@@ -30,6 +30,23 @@ def test_workers_and_a_stop_change_no_byte(preset, small_run, small_config, tmp_
     assert results(tmp_path) == results(small_run(preset))
 
 
+@pytest.mark.parametrize("preset", ["light-seeking", "coevolution", "duel"])
+def test_the_default_search_resumes_exactly_before_and_after_a_round_starts(preset, small_config, tmp_path):
+    config = small_config(preset, algorithm="auto", generations=23)
+    lab.evolve(config, workers=1, out=tmp_path / "whole")
+    lab.evolve(config, generations=1, workers=2, out=tmp_path / "stopped")
+    for generations in (10, 11, 12, 23):
+        lab.resume(tmp_path / "stopped", generations=generations, workers=1 + generations % 2)
+    assert results(tmp_path / "stopped") == results(tmp_path / "whole")
+
+
+def test_a_run_of_the_default_search_refuses_a_classic_setting(small_run, tmp_path):
+    folder = shutil.copytree(small_run("light-seeking"), tmp_path / "run")
+    with pytest.raises(lab.InputError, match=r"only the classic algorithm has mutation\.add_node.*start a new run"):
+        lab.resume(folder, ["mutation.add_node=0.1"], generations=9)
+    assert results(folder) == results(small_run("light-seeking"))
+
+
 @pytest.mark.parametrize("preset", ["xor", "paper-xor", "blog-xor"])
 def test_xor_resumes_exactly_and_is_solved(preset, small_run, tmp_path):
     total = lab.load_config(preset).generations
@@ -79,11 +96,17 @@ def test_work_since_the_last_checkpoint_is_simply_done_again(small_run, small_co
     assert results(tmp_path) == results(small_run("duel"))
 
 
-def test_a_changed_setting_is_recorded_so_that_the_config_repeats_the_run(small_config, tmp_path):
+@pytest.mark.parametrize(
+    ("algorithm", "one", "another"),
+    [("classic", "species.threshold=0.2", "species.target=null"), ("auto", "fitness.trials=3", "pruning.warmup=0")],
+)
+def test_a_changed_setting_is_recorded_so_that_the_config_repeats_the_run(
+    algorithm, one, another, small_config, tmp_path
+):
     first, second = tmp_path / "first", tmp_path / "second"
-    lab.evolve(small_config("light-seeking"), generations=3, out=first)
-    lab.resume(first, ["pruning.strategy=random", "population=30", "species.threshold=0.2"], generations=5)
-    lab.resume(first, ["arena=fixed", "species.target=null", "generations=7"])
+    lab.evolve(small_config("light-seeking", algorithm=algorithm), generations=3, out=first)
+    lab.resume(first, ["pruning.strategy=random", "population=30", one], generations=5)
+    lab.resume(first, ["arena=fixed", another, "generations=7"])
     lab.resume(first, ["arena=rooms"], generations=9)
     assert [row["size"] for row in history(first)] == [20] * 4 + [30] * 5
     assert "pruning: {strategy: random}" in (first / "config.yaml").read_text(encoding="utf-8").partition("changes:")[2]
@@ -99,6 +122,7 @@ def test_a_changed_setting_is_recorded_so_that_the_config_repeats_the_run(small_
         ("robot.drive=steering", "robot.drive"),
         ("network.recurrent=true", "network.recurrent"),
         ("seed=5", "seed"),
+        ("algorithm=auto", "algorithm"),
     ],
 )
 def test_a_change_that_a_population_cannot_take_is_refused_by_name(override, name, small_run, tmp_path):

@@ -131,8 +131,12 @@ def test_a_lucky_validation_does_not_stop_a_run(small_config, tmp_path):
     assert (summary.stopped, summary.solved, summary.generations) == ("generations", False, 13)
 
 
-def test_a_validation_score_from_another_measure_never_stops_a_resumed_run(small_config, tmp_path):
-    first = lab.evolve(small_config("light-seeking"), {"fitness.measure": "lights"}, workers=1, out=tmp_path)
+@pytest.mark.parametrize(("algorithm", "population"), [("classic", 20), ("auto", 60)])
+def test_a_validation_score_from_another_measure_never_stops_a_resumed_run(
+    algorithm, population, small_config, tmp_path
+):
+    config = small_config("light-seeking", algorithm=algorithm, population=population)
+    first = lab.evolve(config, {"fitness.measure": "lights"}, workers=1, out=tmp_path)
     assert first.champion.fitness > 0.99
     summary = lab.resume(tmp_path, {"fitness.measure": "share", "fitness.target": 0.99}, generations=8, workers=1)
     assert (summary.stopped, summary.generations, summary.solved) == ("generations", 8, False)
