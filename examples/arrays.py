@@ -8,6 +8,8 @@ x = np.linspace(-3, 3, 50)
 examples = neat.Examples(x, np.sin(x))
 settings = neat.Settings.model_validate(
     {
+        # Classic NEAT can follow the gradient of the error, which suits a smooth curve.
+        "algorithm": "classic",
         # The default output, a sigmoid, could not give the negative targets.
         "network": {"hidden_activations": ["tanh"], "output_activation": "identity"},
         "mutation": {"add_node": 0.2, "new_node": "beside"},

@@ -3,8 +3,7 @@
 from neatarena import neat
 
 examples = neat.Examples([[0, 0], [0, 1], [1, 0], [1, 1]], [0, 1, 1, 0])
-settings = neat.Settings.model_validate({"pruning": {"strategy": "stagprune"}})
-population = neat.Population(inputs=2, outputs=1, settings=settings, seed=1)
+population = neat.Population(inputs=2, outputs=1, seed=1)
 
 for _ in range(100):
     genomes = population.ask()

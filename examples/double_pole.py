@@ -17,8 +17,10 @@ POLES = ((0.1, 0.5), (0.01, 0.05))  # each pole's mass and half its length
 GRAVITY, CART_FRICTION, HINGE_FRICTION = 9.8, 5e-4, 2e-6
 SCALE = np.array([TRACK, 2.0, FALLEN, 2.0, FALLEN, 2.0])  # dividing by this brings each input to about ±1
 
+# This is classic NEAT, tuned by hand. The default search needs only `population` and `network`, and no SCALE.
 SETTINGS = neat.Settings.model_validate(
     {
+        "algorithm": "classic",
         "population": 40,
         "network": {"hidden_activations": ["tanh"], "output_activation": "tanh"},
         # The task is symmetric, so biases can only hurt.

@@ -161,7 +161,7 @@ class _FitnessLoop(GenerationLoop[Generation]):
         if genomes.inputs_seen is None:
             return list(mapped(self._fitness, genomes))
         scores, seen = zip(*mapped(partial(_scored_and_measured, self._fitness), genomes), strict=True)
-        genomes.inputs_seen[:] = np.stack(seen)
+        genomes.inputs_seen = list(seen)
         return scores
 
     def polisher(self, fitness: ArrayLike) -> Polisher | None:

@@ -33,7 +33,7 @@ class Examples:
     the rows in order, as one sequence.
 
     Scoring raises a `ValueError` if the output activation cannot reach the targets. The default, `sigmoid`, gives only
-    0 to 1.
+    0 to 1, so for other targets `evolve` takes `identity` instead, unless the algorithm is `classic`.
 
     ```python
     from neatarena import neat

@@ -14,7 +14,17 @@ from .messages import inner_model
 from .model import Config
 
 _SCHEMA = Path(__file__).resolve().parents[1] / "schemas/config.json"
-_FIRST = ("preset", "problem", "seed", "generations", "stop_when_solved", "population", "fitness", "pruning")
+_FIRST = (
+    "preset",
+    "problem",
+    "seed",
+    "generations",
+    "stop_when_solved",
+    "algorithm",
+    "population",
+    "fitness",
+    "pruning",
+)
 
 
 def init(task: TaskLike, out: PathLike, overwrite: bool = False) -> Path:

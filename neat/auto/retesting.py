@@ -15,23 +15,29 @@ Scoring = Callable[[Sequence[Genome]], Array]
 _CHOOSING_SCORES = 12
 _FIGURE_SCORES = 30
 _FEWEST_SCORES = 3
+_LARGEST_SCORE = 1e300
+"""A sum of larger scores could overflow."""
 
 
 def winner_of(finalists: Sequence[Genome], score: Scoring) -> tuple[Genome, float]:
     """The best finalist, and its mean fitness over further scores that played no part in choosing it."""
-    means = np.mean([score(finalists) for _ in range(_CHOOSING_SCORES)], axis=0)
+    means = np.mean([_bounded(score(finalists)) for _ in range(_CHOOSING_SCORES)], axis=0)
     winner = finalists[int(means.argmax())]
-    return winner, fmean(score([winner])[0] for _ in range(_FIGURE_SCORES))
+    return winner, fmean(_bounded(score([winner]))[0] for _ in range(_FIGURE_SCORES))
 
 
 def mean_if_it_reaches(target: float, genome: Genome, score: Scoring) -> float | None:
     """The genome's mean fitness if that is at least a standard error above the target. It gives up early if it can."""
     scores: list[float] = []
     while len(scores) < _FIGURE_SCORES:
-        scores.append(float(score([genome])[0]))
+        scores.append(float(_bounded(score([genome]))[0]))
         if len(scores) >= _FEWEST_SCORES and fmean(scores) + _standard_error(scores) < target:
             return None
     return fmean(scores) if fmean(scores) - _standard_error(scores) >= target else None
+
+
+def _bounded(scores: Array) -> Array:
+    return np.clip(scores, -_LARGEST_SCORE, _LARGEST_SCORE)
 
 
 def _standard_error(scores: list[float]) -> float:

@@ -67,7 +67,7 @@ class AutoSearch(Search):
 
     def _start_with(self, founders: Genomes) -> None:
         self.genomes = founders
-        founders.inputs_seen = np.zeros((len(founders), self.shape.inputs), ACTIVITY)
+        founders.inputs_seen = list(np.zeros((len(founders), self.shape.inputs), ACTIVITY))
 
     @property
     def wants_activity(self) -> bool:
@@ -106,7 +106,7 @@ class AutoSearch(Search):
         if activity is not None and activity["steps"].any():
             seen = activity[genomes.pool.node_starts[:-1, None] + np.arange(inputs)]
         assert seen is not None
-        self._scale, structure = InputScale.measured(seen), genomes[0].genes
+        self._scale, structure = InputScale.measured(np.asarray(seen)), genomes[0].genes
         if self._rounds.descended:
             mean = self._scale.parameters_of(structure)
             design = shaken(Design(structure, Moments.independent(mean, 0 * mean)), inputs, GENTLE.boldness)

@@ -59,6 +59,9 @@ def auto_state_of(arrays: Mapping[str, Array], saved: State) -> AutoState:
     if not (fits if saved.counters.generation else len(saved.species) == 1):
         raise ValueError("the species do not match the genomes")
     lineages = [_lineage(arrays, f"species_{index}_", shape, *each) for index, each in enumerate(progress)]
+    numbers = (part for each in lineages for part in (each.structure.nodes["id"], each.structure.links["innovation"]))
+    if any((part >= rounds.next_number).any() for part in numbers):
+        raise ValueError("the state's record of its rounds would give a new gene the number of an old one")
     return AutoState(rounds, last, lineages, scale, whole)
 
 

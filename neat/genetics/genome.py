@@ -197,9 +197,7 @@ class Genome:
 
         A recurrent network starts with all its nodes at 0, and reads the rows in order, as one sequence.
         """
-        alone = Genomes.of([self])
-        alone.inputs_seen = None if self.inputs_seen is None else self.inputs_seen[None]
-        return alone.predict(rows)[0]
+        return Genomes.of([self]).predict(rows)[0]
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Genome) and self._key() == other._key()
@@ -231,8 +229,8 @@ class Genomes(Sequence[Genome]):
     ```
     """
 
-    inputs_seen: Array | None = None
-    """While a search measures the units of the inputs: each genome's `inputs_seen`, as (genomes, inputs)."""
+    inputs_seen: list[Array] | None = None
+    """While a search measures the units of the inputs: each genome's `inputs_seen`."""
 
     def __init__(self, shape: Shape, pool: Pool, *, check: bool = True) -> None:
         """`check=False` takes the genes as they are. It is only for those that the library itself has made."""
@@ -251,7 +249,10 @@ class Genomes(Sequence[Genome]):
             check_type("each genome", genome, Genome, "a neat.Genome")
         if len({genome.shape for genome in genomes}) != 1:
             raise ValueError("give one or more genomes, all with the same inputs, outputs and recurrence")
-        return cls(genomes[0].shape, pool_of([genome._genes for genome in genomes]), check=False)
+        joined = cls(genomes[0].shape, pool_of([genome._genes for genome in genomes]), check=False)
+        seen = [genome.inputs_seen for genome in genomes if genome.inputs_seen is not None]
+        joined.inputs_seen = seen if len(seen) == len(genomes) else None
+        return joined
 
     def checked(self) -> Self:
         """Return these genomes, or raise a `ValueError` if any is not a network that is safe to run."""
@@ -268,7 +269,7 @@ class Genomes(Sequence[Genome]):
         """A copy counts its own inputs, since a pickle's arrays may be read-only."""
         vars(self).update(attributes)
         if self.inputs_seen is not None:
-            self.inputs_seen = self.inputs_seen.copy()
+            self.inputs_seen = [each.copy() for each in self.inputs_seen]
 
     def __len__(self) -> int:
         return pool_size(self.pool)

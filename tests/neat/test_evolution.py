@@ -35,6 +35,16 @@ def test_genomes_travel_to_other_processes(algorithm):
     assert result.fitness > 2
 
 
+def test_a_noisy_fitness_may_punish_with_the_lowest_number():
+    random = np.random.default_rng(0)
+
+    def fitness(genome):
+        return random.random() if random.random() < 0.5 else np.finfo(float).min
+
+    result = neat.evolve(fitness, 2, 1, neat.Settings(population=12), generations=5, target=0.5)
+    assert not result.solved and -np.inf < result.fitness < -1e200
+
+
 class CopyingExecutor(ThreadPoolExecutor):
     """As in another process, the function gets a copy of each genome."""
 

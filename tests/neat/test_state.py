@@ -107,6 +107,25 @@ def test_a_spoilt_state_is_refused_and_changes_nothing(name, spoil, cause):
     assert all(np.array_equal(array, population.state()[key]) for key, array in Population(2, 1).state().items())
 
 
+@pytest.mark.parametrize(
+    ("name", "spoil", "cause"),
+    [
+        ("rounds", lambda _: np.array("[1, 2"), "rounds"),
+        ("rounds", item(0, {"next_number": 3}), "number of an old one"),
+        ("rounds", item(0, {"noise_variance": -1}), "rounds"),
+        ("rounds", item(2, []), "do not match"),
+        ("scale", lambda scale: 0 * scale, "rounds"),
+        ("species_0_mean", lambda mean: mean * np.nan, "species_0_mean"),
+        ("species_1_factor", lambda factor: factor[1:], "species_1_factor"),
+        ("species_1_links", field("target", 99), "missing node|same pair"),
+    ],
+)
+def test_a_spoilt_state_of_the_default_search_is_refused(name, spoil, cause):
+    state = advanced(Population(2, 1), 6).state()
+    with pytest.raises(ValueError, match=cause):
+        Population(2, 1).restore(state | {name: spoil(state[name])})
+
+
 def test_a_state_brings_its_algorithm():
     with np.load(RELEASED) as saved:
         assert advanced(Population(2, 1).restore(saved), 2).settings == Settings(algorithm="classic")
