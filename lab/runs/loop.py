@@ -169,7 +169,7 @@ class Evolution(GenerationLoop[Row]):
         return (low, high) if low < high else (low, math.inf)
 
     def record(self, population: int, generation: Generation) -> Row:
-        genomes, leader, size = generation.genomes, generation.leaders[0], len(generation.fitness)
+        genomes, size = generation.genomes, len(generation.fitness)
         champion, score, columns = self._evaluator.validate(generation, self._rivals[population])
         row = {
             "generation": generation.number,
@@ -180,8 +180,8 @@ class Evolution(GenerationLoop[Row]):
             "mean_fitness": float(generation.fitness.sum()) / size,
             "mean_hidden": int(genomes.hidden_counts.sum()) / size,
             "mean_links": int(genomes.link_counts.sum()) / size,
-            "best_hidden": int(genomes.hidden_counts[leader]),
-            "best_links": int(genomes.link_counts[leader]),
+            "best_hidden": champion.hidden_count,
+            "best_links": champion.link_count,
             "pruning_share": generation.pruning_share,
         } | columns
         self.store.add(row, generation.species, champion, score)

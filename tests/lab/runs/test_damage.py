@@ -132,7 +132,18 @@ def test_a_tournament(chance, new_run):
 @settings(max_examples=40)
 @chances
 def test_a_runs_store(chance, new_run):
-    spoil_store((folder := new_run()) / "run.sqlite", chance)
+    spoil_and_use_store(new_run(), chance)
+
+
+@settings(max_examples=40)
+@chances
+def test_the_store_of_a_run_of_the_default_search(chance, small_config, tmp_path_factory):
+    run = lab.evolve(small_config("light-seeking"), generations=4, out=tmp_path_factory.mktemp("spoilt"), workers=1)
+    spoil_and_use_store(run.folder, chance)
+
+
+def spoil_and_use_store(folder, chance):
+    spoil_store(folder / "run.sqlite", chance)
     with refusal_allowed(folder), lab.RunReader(folder) as run:
         assert len(run.history()) == len(list(run.store.species()))
         assert run.champion_of(2, trials=2).genome.shape == run.config.shape

@@ -237,10 +237,11 @@ def test_a_custom_fitness_selects_and_its_failure_loses_nothing(small_config, tm
     assert -0.5 < history(tmp_path)[-1]["best_fitness"] <= 0
 
 
-def test_a_run_goes_on_from_a_champion_in_another_arena(small_run, small_config, tmp_path):
+@pytest.mark.parametrize("algorithm", ["classic", "auto"])
+def test_a_run_goes_on_from_a_champion_in_another_arena(algorithm, small_run, small_config, tmp_path):
     ancestor = lab.load_champion(small_run("light-seeking"))
     with lab.Run.create(
-        small_config("paper-light-seeking", arena="rooms"), start_from=ancestor, out=tmp_path / "a"
+        small_config("paper-light-seeking", arena="rooms", algorithm=algorithm), start_from=ancestor, out=tmp_path / "a"
     ) as run:
         founders = run.evolution.populations[0].ask()
         rows = np.random.default_rng(0).random((5, 3))

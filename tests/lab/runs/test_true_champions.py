@@ -21,7 +21,7 @@ def nearness_to_the_corner(bouts):
     return -np.nanmin(np.hypot(bouts.paths[..., 0], bouts.paths[..., 1]), axis=2)
 
 
-def fixed_task(random):
+def fixed_task(random, algorithm):
     """Its lights and its start are fixed, and its sensors have no noise."""
     settings = {
         "arena": {
@@ -38,13 +38,16 @@ def fixed_task(random):
         "champion": {"validation_trials": 2, "finalists": int(random.integers(1, 3)), "final_trials": 2},
         "champion.test_trials": 2,
     }
+    if algorithm == "auto":
+        del settings["selection"]
     return lab.load_config("maze", settings)
 
 
 @pytest.mark.parametrize("function", [None, nearness_to_the_corner])
 @pytest.mark.parametrize("seed", range(8))
-def test_with_no_randomness_no_genome_was_fitter_than_the_champion(seed, function, tmp_path):
-    config, scored = fixed_task(np.random.default_rng(seed)), []
+@pytest.mark.parametrize("algorithm", ["classic", "auto"])
+def test_with_no_randomness_no_genome_was_fitter_than_the_champion(algorithm, seed, function, tmp_path):
+    config, scored = fixed_task(np.random.default_rng(seed), algorithm), []
 
     def score_the_next(run, rows=None):
         if run.evolution.totals.generations < 6:
@@ -55,22 +58,25 @@ def test_with_no_randomness_no_genome_was_fitter_than_the_champion(seed, functio
     with lab.Run.create(config, seed=seed, generations=3, workers=1, out=tmp_path, fitness=function) as run:
         score_the_next(run)
         run.complete(score_the_next)
-    changes = {"champion.validation_trials": 3, "mutation.add_node": 0.3}
+    changes = {"champion.validation_trials": 3} | ({"mutation.add_node": 0.3} if algorithm == "classic" else {})
     summary = lab.resume(tmp_path, changes, generations=6, workers=1, fitness=function, observer=score_the_next)
     assert len(scored) == 6
     assert summary.champion.fitness >= max(scored) - 1e-6
 
 
-@pytest.mark.parametrize("preset", ["xor", "paper-xor", "blog-xor"])
+@pytest.mark.parametrize(
+    ("preset", "algorithm"), [("xor", "classic"), ("paper-xor", "classic"), ("blog-xor", "classic"), ("xor", "auto")]
+)
 @pytest.mark.parametrize("seed", range(3))
-def test_no_xor_genome_was_fitter_than_the_champion(preset, seed, tmp_path):
+def test_no_xor_genome_was_fitter_than_the_champion(preset, algorithm, seed, tmp_path):
     scored = []
 
     def score_the_next(run, rows):
         if not run.evolution.stop_reason or run.evolution.totals.generations == 4:
             scored.append(run.store.config.task.score(run.evolution.populations[0].ask(), None).max())
 
-    lab.evolve(preset, ["stop_when_solved=false"], seed=seed, generations=4, out=tmp_path, observer=score_the_next)
+    settings = {"stop_when_solved": False, "algorithm": algorithm}
+    lab.evolve(preset, settings, seed=seed, generations=4, out=tmp_path, observer=score_the_next)
     assert lab.resume(tmp_path, generations=12, observer=score_the_next).champion.fitness >= max(scored) - 1e-12
 
 
@@ -80,13 +86,14 @@ def test_an_averaged_genome_that_is_worse_never_stands(preset, small_config, tmp
         return generation.best.with_parameters(np.zeros_like(generation.best.parameters))
 
     monkeypatch.setattr(Generation, "consensus", lifeless)
-    lab.evolve(small_config(preset), {"champion.validation_trials": 30}, workers=1, out=tmp_path)
+    lab.evolve(small_config(preset, algorithm="classic"), {"champion.validation_trials": 30}, workers=1, out=tmp_path)
     with lab.RunReader(tmp_path) as run:
         assert all(run.store.best_of(generation).genome.parameters.any() for generation in range(1, 7))
 
 
-def test_the_history_describes_the_robot_that_a_generation_names(small_config, tmp_path):
-    config = small_config("light-seeking", **{"mutation.add_node": 0.6})
+@pytest.mark.parametrize("settings", [{"mutation.add_node": 0.6}, {"population": 100}], ids=["classic", "auto"])
+def test_the_history_describes_the_robot_that_a_generation_names(settings, small_config, tmp_path):
+    config = small_config("light-seeking", **settings)
     lab.evolve(config, workers=1, out=tmp_path)
     trials = trial_seeds(config.champion.validation_trials, config.seed, "validation")
     with lab.RunReader(tmp_path) as run:
