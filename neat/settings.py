@@ -73,7 +73,7 @@ class MutationSettings(Section):
     """When a child's weights mutate, each of its disabled links is enabled again with this probability."""
     exclusive: bool = False
     """If true, a child gets only one kind of mutation: a change of a node, or else of a link, or else of its
-    weights. If false, it can get all three.
+    weights. Under `blended`, that may be one deletion and one addition. If false, it can get all three.
     """
     weights: Rate = 0.8
     """The probability that a child's weights and biases mutate at all. If they do, `weight_rate`, `bias_rate` and
@@ -226,8 +226,8 @@ class SelectionSettings(Section):
     prefer_smaller: bool = True
     """If true, and two genomes are equally fit, the one with fewer enabled links ranks higher."""
     prefer_newer: bool = False
-    """Decides between two genomes that still tie. If true, the one that was bred later ranks higher, so a child can
-    replace an equally fit parent. If false, the earlier one does.
+    """Decides between equally fit genomes that `prefer_smaller` does not separate. If true, the one that was bred
+    later ranks higher, so a child can replace an equally fit parent. If false, the earlier one does.
     """
     crossover: Rate = 0.75
     """The probability that a child has several parents instead of one. It takes its nodes and links from the fittest

@@ -31,8 +31,10 @@ class Opponents(Section):
     """Each genome plays the best genome of each of this many species of the other population, as they were in the last
     generation. The species with the fittest genomes are taken first. At 1, it plays only the fittest genome."""
     hall_of_fame: Annotated[int, Field(ge=0, le=100)] = 0
-    """Each genome also plays this many of the other population's champions from earlier generations, drawn evenly from
-    the whole run. This keeps a population from forgetting how to beat old strategies."""
+    """Each genome also plays this many of the other population's champions from earlier generations. This keeps a
+    population from forgetting how to beat old strategies. The run so far is cut into this many equal parts, and every
+    generation draws one champion at random from each. Early generations have fewer.
+    """
 
 
 class ContestRunOptions(RobotRunOptions):

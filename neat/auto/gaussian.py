@@ -34,6 +34,16 @@ class Moments:
         variances = deviations * deviations
         return cls(mean, variances if len(mean) > MAX_CORRELATED else np.diag(variances))
 
+    @classmethod
+    def around(cls, mean: Array, samples: Array) -> Self:
+        """With the spread that these rows have about this mean."""
+        steps = samples - mean
+        variances = np.square(steps).mean(axis=0)
+        if len(mean) > MAX_CORRELATED:
+            return cls(mean, variances)
+        # Fewer samples than parameters would leave some directions with no spread at all.
+        return cls(mean, np.einsum("ki,kj->ij", steps, steps) / len(steps) + np.diag(1e-4 * variances))
+
     @property
     def variances(self) -> Array:
         return self.covariance if self.covariance.ndim == 1 else self.covariance.diagonal()

@@ -23,10 +23,10 @@ from ..state import Counters, State, arrays_of
 from ..tuning.freeze import Plateau, Polisher
 from .gaussian import Moments
 from .lineage import Lineage
-from .rounds import GENTLE, ROUND, Direction, Rounds
+from .rounds import ROUND, Direction, Rounds
 from .scaling import InputScale
 from .state import AutoState, LastGeneration, auto_arrays, auto_state_of
-from .structures import Design, first_deviations, shaken
+from .structures import Design, first_deviations
 
 BREEDING_SHARES = 0.05, 0.35
 """The share of a species that it learns from when fitness has no noise, and when fitness is mostly noise."""
@@ -110,8 +110,9 @@ class AutoSearch(Search):
         assert seen is not None
         self._scale, structure = InputScale.measured(np.asarray(seen)), genomes[0].genes
         if self._rounds.descended:
-            mean = self._scale.parameters_of(structure)
-            design = shaken(Design(structure, Moments.independent(mean, 0 * mean)), inputs, GENTLE.boldness)
+            # The founders' own spread. One in the units of the inputs could wreck an ancestor with large weights.
+            founders = np.array([self._scale.parameters_of(genome.genes) for genome in genomes])
+            design = Design(structure, Moments.around(founders[0], founders))
         else:
             best = np.argsort(-fitness, kind="stable")[: max(2, len(fitness) // 20)]
             mean = np.mean([self._scale.parameters_of(genes_at(genomes.pool, each)) for each in best], axis=0)
