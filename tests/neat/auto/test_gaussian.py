@@ -45,3 +45,14 @@ def test_it_finds_the_bottom_of_a_narrow_valley(size, steepest, generations):
         heights = np.square((gaussian.mean + gaussian.steps(normals) - bottom) @ rotation * widths).sum(axis=1)
         gaussian.learn(normals[heights.argsort()[:15]])
     assert gaussian.mean == pytest.approx(bottom, abs=0.05)
+
+
+def test_moments_around_samples_have_their_covariance():
+    moments = random_moments()
+    samples = np.random.default_rng(1).multivariate_normal(moments.mean, moments.covariance, 200_000)
+    assert Moments.around(moments.mean, samples).covariance == pytest.approx(moments.covariance, abs=0.08)
+
+
+def test_moments_around_two_samples_still_spread_in_every_direction():
+    samples = np.random.default_rng(1).normal(size=(2, 5))
+    assert np.linalg.eigvalsh(Moments.around(np.zeros(5), samples).covariance).min() > 1e-7
