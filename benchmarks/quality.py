@@ -57,15 +57,16 @@ def evolved(folder: Path, preset: str, seeds: int, *overrides: str) -> Iterator[
 
 
 def solo(folder: Path, tasks: dict[str, int]) -> None:
-    def row(preset: str, seeds: int) -> Sequence[object]:
-        runs = list(evolved(folder, preset, seeds))
+    def row(task: str, seeds: int) -> Sequence[object]:
+        preset, *overrides = task.split()
+        runs = list(evolved(folder, preset, seeds, *overrides))
         scores = [lab.evaluate(run, trials=1000, seed=NEW_TRIALS + seed) for seed, run, _ in runs]
         figures = [
             spread([getattr(score, name) for score in scores], style)
             for name, style in (("lights", ".2f"), ("hidden", "g"), ("links", "g"))
         ]
         yardstick = lab.evaluate("braitenberg", preset, trials=10_000, seed=NEW_TRIALS).lights
-        return f"`{preset}`", seeds, *figures, spread([wall for *_, wall in runs], ".1f"), f"{yardstick:.2f}"
+        return f"`{task}`", seeds, *figures, spread([wall for *_, wall in runs], ".1f"), f"{yardstick:.2f}"
 
     heading = "preset", "seeds", "lights on 1,000 new layouts", "hidden", "links", "seconds", "`braitenberg`'s lights"
     print_table(heading, (row(*task) for task in tasks.items()))
@@ -108,12 +109,12 @@ def minimize(folder: Path, preset: str, seeds: int, *overrides: str) -> None:
 PARTS = {
     "xor": xor,
     "pole": pole,
-    "lights": lambda folder: solo(folder, {"light-seeking": 10, "paper-light-seeking": 10}),
-    "maze": lambda folder: solo(folder, {"maze": 5}),
+    "lights": lambda folder: solo(folder, {"light-seeking": 10}),
+    "classic-lights": lambda folder: solo(folder, {"light-seeking algorithm=classic": 10, "paper-light-seeking": 10}),
+    "classic-maze": lambda folder: solo(folder, {"maze algorithm=classic": 5}),
     "coevolution": lambda folder: contest(folder, "coevolution", "braitenberg"),
     "duel": lambda folder: contest(folder, "duel", "hunter"),
     "minimize-lights": lambda folder: minimize(folder, "paper-light-seeking", 5, "mutation.add_node=0.1"),
-    "minimize-duel": lambda folder: minimize(folder, "duel", 1),
 }
 
 if __name__ == "__main__":
