@@ -1,4 +1,4 @@
-"""The figures under "Studies" in docs/performance.md. Run it on an idle Linux machine, from any folder but the checkout's root.
+"""The "Studies" table in docs/performance.md. Run it on an idle Linux machine, outside the checkout's root.
 
 python studies.py paper|pruning [KEY=VALUE ...]   time and memory of a built-in study, kept in studies/NAME
 python studies.py workers                         two workers against one
