@@ -12,7 +12,7 @@ from numpy.typing import ArrayLike
 
 from .arguments import check_type, checked_array, checked_count, checked_number
 from .auto.retesting import mean_if_it_reaches, winner_of
-from .auto.rounds import ROUND
+from .auto.rounds import starts_a_round
 from .examples import Examples
 from .generation import Generation
 from .genetics.activity import ACTIVITY
@@ -176,7 +176,7 @@ class _FitnessLoop(GenerationLoop[Generation]):
         if reached and generation.number == 1 and generation.finalists and not isinstance(self._fitness, Examples):
             # No genome has been scored twice yet, so this may have been luck.
             self._noisy = self._score_again([generation.best])[0] != generation.best_fitness
-        if generation.number % ROUND == 1:
+        if starts_a_round(generation.number):
             self._finalists = [*self._finalists[-2:], *generation.finalists[-1:]]
         self._last = generation
         if not self._noisy:

@@ -34,6 +34,11 @@ _BOLD_NEURONS = {1: (4,), 2: (1, 4), 3: (1, 3, 8)}
 """By the number of new species, the neurons that each one gains."""
 
 
+def starts_a_round(generation: int) -> bool:
+    """Whether the children of this generation are the first of a new round."""
+    return generation % ROUND == 1
+
+
 class Direction(NamedTuple):
     growing: bool
     pruning: bool

@@ -23,7 +23,7 @@ from ..state import Counters, State, arrays_of
 from ..tuning.freeze import Plateau, Polisher
 from .gaussian import Moments
 from .lineage import Lineage
-from .rounds import ROUND, Direction, Rounds
+from .rounds import Direction, Rounds, starts_a_round
 from .scaling import InputScale
 from .state import AutoState, LastGeneration, auto_arrays, auto_state_of
 from .structures import Design, first_deviations
@@ -93,7 +93,7 @@ class AutoSearch(Search):
         leader, scheduled = self._rounds.leader(self._lineages), self._scheduled_direction(bounded)
         finalists = self._finalists(leader, int(ranking[species["first"][leader]] if is_noisy else leaders[0]))
         scored, elite_species = species.copy(), int(species["id"][self._membership[leaders[0]]])
-        if self.generation % ROUND == 1:
+        if starts_a_round(self.generation):
             self._start_round(leader, scheduled)
         self._allot_children(elite_species)
         self._draw_children(genes_at(genomes.pool, leaders[0]))
