@@ -1,0 +1,127 @@
+"""Plug-ins: users' own Python functions, which settings refer to by name.
+
+Built-in things are registered here too, so that a name is looked up in one place, whoever defined it.
+"""
+
+import difflib
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from typing import Any, Literal, get_args
+
+import numpy as np
+
+from .jit.compile import Array
+from .user_code import digest_of, failing_line, functions_of, summary
+
+Kind = Literal["sensor", "reward", "fitness", "driver", "schedule", "problem"]
+KINDS: tuple[Kind, ...] = get_args(Kind)
+
+
+class PluginError(ValueError):
+    """Raised when a plug-in raises an exception, or returns NaN or the wrong shape. It names the file and the line."""
+
+
+class MissingPlugin(ValueError):
+    """Raised for a name that is neither built in nor a loaded plug-in."""
+
+
+@dataclass(frozen=True, eq=False)
+class Plugin:
+    kind: Kind
+    name: str
+    code: Any
+    """The function or class that was registered."""
+    options: Mapping[str, Any] = field(default_factory=dict)
+    """The keywords that its decorator was given."""
+    built_in: bool = False
+
+    def __str__(self) -> str:
+        return f"the {self.kind} {self.name}"
+
+    @property
+    def digest(self) -> str:
+        """A hash of its code, of the helper functions that it calls, and of the constants that they read."""
+        return digest_of([self.code, self.options])
+
+    def call(self, *arguments: Any, shapes: tuple[tuple[int, ...], ...], **keywords: Any) -> Array:
+        """Call it, and return finite floats in one of `shapes`. Raises PluginError for anything else."""
+        with self.guard():
+            returned = self.code(*arguments, **keywords)
+        return self.checked(returned, shapes)
+
+    @contextmanager
+    def guard(self) -> Iterator[None]:
+        """Turn an exception in the block into a PluginError that names the user's line."""
+        try:
+            yield
+        except PluginError:
+            raise
+        except (Exception, SystemExit) as error:
+            place = failing_line(error) or self.place
+            raise PluginError(f"{place}: {self} raised {summary(error)}") from error
+
+    def checked(self, returned: Any, shapes: tuple[tuple[int, ...], ...]) -> Array:
+        """What it returned, as finite floats in one of `shapes`."""
+        try:
+            values = np.asarray(returned)
+        except ValueError:
+            raise self.error("returned rows of different lengths") from None
+        if values.dtype.kind not in "biuf":
+            raise self.error(f"must return numbers, not {' '.join(repr(returned).split()):.40}")
+        if values.shape not in shapes:
+            raise self.error(f"must return the shape {' or '.join(map(str, shapes))}, not {values.shape}")
+        values = values.astype(np.float64)
+        if not np.isfinite(values).all():
+            raise self.error(f"returned {values[~np.isfinite(values)][0]}, but every value must be a finite number")
+        return values
+
+    def error(self, complaint: str) -> PluginError:
+        """An error that points at its definition. `complaint` follows its name, as in "returned nothing"."""
+        return PluginError(f"{self.place}: {self} {complaint}")
+
+    @property
+    def place(self) -> str:
+        """The file and the line at which it is defined."""
+        function = next(functions_of(self.code), None)
+        return f"{function.__code__.co_filename}, line {function.__code__.co_firstlineno}" if function else "plug-in"
+
+
+_REGISTRY: dict[Kind, dict[str, Plugin]] = {kind: {} for kind in KINDS}
+
+
+def register(kind: Kind, name: str, code: Any, *, built_in: bool = False, **options: Any) -> Plugin:
+    """Add a plug-in. It replaces an earlier one of the same name, as when a notebook's cell runs again."""
+    if not isinstance(name, str) or not name.replace("-", "_").isidentifier():
+        raise ValueError(f"{name!r:.40} cannot name a {kind}; use letters, digits, _ and -, and start with a letter")
+    if not built_in and name in names(kind, built_in=True):
+        raise ValueError(f"{name} is the name of a built-in {kind}; give yours another name")
+    _REGISTRY[kind][name] = Plugin(kind, name, code, options, built_in)
+    return _REGISTRY[kind][name]
+
+
+def unregister(kind: Kind, name: str) -> None:
+    del _REGISTRY[kind][name]
+
+
+def find(kind: Kind, name: str) -> Plugin:
+    """The plug-in or built-in thing of this name. Look it up for each use, since it may be defined again."""
+    if name not in _REGISTRY[kind]:
+        raise missing(kind, name, names(kind))
+    return _REGISTRY[kind][name]
+
+
+def missing(kind: Kind, name: str, known: list[str]) -> MissingPlugin:
+    near = difflib.get_close_matches(name[:100], known, n=1)
+    advice = f"did you mean {near[0]}?" if near else f"choose from {', '.join(known)}."
+    return MissingPlugin(f"there is no {kind} {name:.40}; {advice} If it is a plug-in, load it with --plugin FILE")
+
+
+def names(kind: Kind, *, built_in: bool | None = None) -> list[str]:
+    """The names of a kind: all of them, or only those that are built in, or only those that are not."""
+    return [name for name, plugin in _REGISTRY[kind].items() if built_in in (None, plugin.built_in)]
+
+
+def loaded() -> list[Plugin]:
+    """Every plug-in that is not built in."""
+    return [plugin for kind in KINDS for plugin in _REGISTRY[kind].values() if not plugin.built_in]
