@@ -59,7 +59,7 @@ INTERNAL_MEMBERS = {
         "Bout": "take_over",
         "Config": "as_given evaluator with_all_keys",
         "Examples": "activity examine repair repairs",
-        "Genome": "__init__ checked genes inputs_seen",
+        "Genome": "__init__ as_dict checked genes inputs_seen",
         "Genomes": "__init__ checked checked_activity checked_rows inputs_seen networks",
         "Network": "__init__",
         "Problem": "variants with_all_keys",

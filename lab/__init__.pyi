@@ -16,6 +16,8 @@ from .errors import InputError as InputError
 from .exports import export as export
 from .io.folder import Abandoned as Abandoned
 from .json_schema import schema as schema
+from .pictures import Picture as Picture
+from .pictures import draw as draw
 from .problems.base import Problem as Problem
 from .problems.contest import Contest as Contest
 from .problems.fitness_function import Results as Results

@@ -1,9 +1,10 @@
-"""NEAT with pruning, for any problem. It knows nothing of robots, files or terminals."""
+"""NEAT with pruning, for any problem. It knows nothing of robots."""
 
 from .evolution import Batch, Result, evolve, minimize
 from .examples import Examples
 from .generation import Generation
 from .genetics.genome import Genome, Genomes, Link, Node
+from .genetics.genome_file import load
 from .genetics.network import Network
 from .population import Population
 from .settings import Settings
@@ -23,6 +24,7 @@ __all__ = [
     "Settings",
     "descend",
     "evolve",
+    "load",
     "minimize",
     "search",
 ]

@@ -2,7 +2,7 @@
 
 import math
 from numbers import Integral, Real
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -16,10 +16,11 @@ def check_type(name: str, value: Any, kind: Any, description: str) -> None:
 
 
 def checked_count(name: str, value: Any, least: int = 1, most: float = math.inf) -> int:
-    if not (isinstance(value, Real) and least <= float(value) <= most and float(value).is_integer()):
+    is_whole = isinstance(value, Integral) or (isinstance(value, Real) and float(value).is_integer())
+    if not (is_whole and least <= (count := int(cast(float, value))) <= most):
         span = f"of at least {least}" if most == math.inf else f"from {least} to {most:,}"
         raise ValueError(f"{name} must be a whole number {span}, not {value!r:.60}")
-    return int(float(value))
+    return count
 
 
 def checked_seed(seed: Any) -> int:

@@ -71,16 +71,8 @@ def state_of(arrays: Mapping[str, Array], shape: Shape, seed: int, size: int) ->
         seed, size, *saved_shape = parsed(arrays, "arguments", _ARGUMENTS)
         if Shape(*saved_shape) != shape:
             raise ValueError(f"the state has {Shape(*saved_shape)}, but the population has {shape}")
-    pool = Pool(
-        checked_column(arrays, "nodes", NODE),
-        checked_column(arrays, "links", LINK),
-        checked_column(arrays, "node_starts", np.dtype(np.int64)),
-        checked_column(arrays, "link_starts", np.dtype(np.int64)),
-    )
-    if len(pool.node_starts) < 2:
-        raise ValueError("the state has no genomes")
     state = State(
-        Genomes(shape, pool),
+        genomes_in(arrays, shape),
         checked_column(arrays, "membership", np.dtype(np.int64)),
         _species_in(arrays),
         checked_column(arrays, "innovations", INNOVATION),
@@ -93,6 +85,18 @@ def state_of(arrays: Mapping[str, Array], shape: Shape, seed: int, size: int) ->
     if ROUNDS_KEY not in arrays:
         _check_innovations(state)
     return state
+
+
+def genomes_in(arrays: Mapping[str, Array], shape: Shape) -> Genomes:
+    pool = Pool(
+        checked_column(arrays, "nodes", NODE),
+        checked_column(arrays, "links", LINK),
+        checked_column(arrays, "node_starts", np.dtype(np.int64)),
+        checked_column(arrays, "link_starts", np.dtype(np.int64)),
+    )
+    if len(pool.node_starts) < 2:
+        raise ValueError("the state has no genomes")
+    return Genomes(shape, pool)
 
 
 def saved_array(arrays: Mapping[str, Array], name: str) -> Array:

@@ -176,6 +176,11 @@ class Bout:
         """
         return _read_only(self._values[:, : self._table.slots, 0])
 
+    def _repr_html_(self) -> str:
+        from ..viewer.notebook import bout_html
+
+        return bout_html(self, self._edits)
+
 
 def _read_only(array: Array) -> Array:
     """A write would never reach the bout, so it is refused."""

@@ -35,10 +35,19 @@ def nodes_of(file):
     return list(ast.walk(ast.parse((ROOT / file).read_text("utf-8"))))
 
 
-def imported_names(file):
+@cache
+def nodes_for_jupyter(file):
+    """All within the methods that only Jupyter calls."""
+    methods = [node for node in nodes_of(file) if isinstance(node, ast.FunctionDef)]
+    return {node for method in methods if method.name in ("_repr_svg_", "_repr_html_") for node in ast.walk(method)}
+
+
+def imported_names(file, for_jupyter=False):
     """Full dotted names, from imports at any depth: in functions and under `if TYPE_CHECKING` too."""
     package = ("neatarena", *file.parent.parts)
     for node in nodes_of(file):
+        if (node in nodes_for_jupyter(file)) != for_jupyter:
+            continue
         if isinstance(node, ast.Import):
             yield from (alias.name for alias in node.names)
         elif isinstance(node, ast.ImportFrom):
@@ -82,6 +91,22 @@ def test_each_part_imports_only_what_its_table_allows(package):
         if source and (imported == package or (target and target not in allowed[source] | {source})):
             forbidden.append(f"{importer} imports {imported}")
     assert not forbidden
+
+
+def test_the_methods_that_jupyter_calls_import_only_the_notebook_modules():
+    modules = {name.rpartition(".")[0] for file in SOURCES for name in imported_names(file, for_jupyter=True)}
+    assert modules == {"neatarena.lab.notebook", "neatarena.viewer.notebook"}
+
+
+def test_the_engine_evolves_and_saves_without_the_other_folders(tmp_path):
+    program = (
+        "import sys; from neatarena import neat;"
+        "neat.evolve(neat.Examples([0], [1]), 1, 1, generations=2, checkpoint='run', progress=True).genome.save('a');"
+        "neat.load('a'); print(*sys.modules)"
+    )
+    modules = subprocess.check_output([sys.executable, "-c", program], cwd=tmp_path, text=True).split()
+    assert {name.split(".")[1] for name in modules if name.startswith("neatarena.")} == {"neat"}
+    assert not {"matplotlib", "pygame", "IPython"} & set(modules)
 
 
 def test_no_modules_import_each_other_in_a_circle():

@@ -1,24 +1,26 @@
-"""A network as source code. It holds numbers and our own names for sensors, and no free text from a file."""
+"""A network as source code. Names appear only in its opening comment."""
 
+import re
+import unicodedata
 from pathlib import Path
 
 from ...neat.genetics.activations import SIGMOID_SLOPE, STEEP_TANH_SLOPE, VALUE_LIMIT
 from ...neat.genetics.network import INPUT_LIMIT
-from ..champions.file import Champion
 from ..io.jinja import render
 from .neurons import neurons_of
+from .subject import Subject
 
 
-def as_python(champion: Champion) -> str:
-    return _source(champion, "brain.py.jinja")
+def as_python(subject: Subject) -> str:
+    return _source(subject, "brain.py.jinja")
 
 
-def as_c(champion: Champion) -> str:
-    return _source(champion, "brain.c.jinja")
+def as_c(subject: Subject) -> str:
+    return _source(subject, "brain.c.jinja")
 
 
-def _source(champion: Champion, template: str) -> str:
-    genome, task = champion.genome, champion.task
+def _source(subject: Subject, template: str) -> str:
+    genome, scenario = subject.genome, subject.champion and subject.champion.task.scenario
     inputs, _, recurrent = genome.shape
     places = {node.id: place for place, node in enumerate(genome.nodes)}
 
@@ -33,15 +35,23 @@ def _source(champion: Champion, template: str) -> str:
         Path(__file__).with_name(template),
         genome=genome,
         recurrent=recurrent,
-        # Old compilers for microcontrollers read ASCII only.
-        inputs=[name.replace("°", " degrees") for name in task.input_names],
-        outputs=task.output_names,
-        output_range=task.scenario and "{} to {}".format(*task.scenario.robot.output_range),
-        tick=task.scenario and task.scenario.rules.tick,
+        inputs=list(map(_safe_in_a_comment, subject.input_names)),
+        outputs=list(map(_safe_in_a_comment, subject.output_names)),
+        output_range=scenario and "{} to {}".format(*scenario.robot.output_range),
+        tick=scenario and scenario.rules.tick,
         neurons=neurons,
         activations={node.activation for node in genome.nodes},
         half_slope=SIGMOID_SLOPE / 2,
         steep_slope=STEEP_TANH_SLOPE,
         limit=f"{VALUE_LIMIT:g}",
         input_limit=f"{INPUT_LIMIT:g}",
+    )
+
+
+def _safe_in_a_comment(name: str) -> str:
+    """Spell out what could end a comment of Python or C, and all but ASCII, which old compilers cannot read."""
+    return re.sub(
+        r'[^ -~]|["\\]|\*(?=/)|(?<=/)\*|\?(?=\?)',
+        lambda found: f"\\N{{{unicodedata.name(found[0], 'REPLACEMENT CHARACTER')}}}",
+        name.replace("°", " degrees"),
     )

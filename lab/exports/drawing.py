@@ -5,10 +5,10 @@ import math
 from pathlib import Path
 from typing import NamedTuple
 
-from ...neat import Link
-from ..champions.file import Champion
+from ...neat import Genome, Link
 from ..charts.network_layout import node_positions
 from ..io.jinja import render
+from .subject import NetworkLike, Subject
 
 POSITIVE, NEGATIVE = "#0072b2", "#d55e00"
 _RADIUS = 10
@@ -18,6 +18,7 @@ _MOST_LABELLED = 12
 _WIDEST_BOW = 40
 _LETTER = 7.2
 """A generous width of one character of a label."""
+_DOT_ESCAPES = str.maketrans({"\\": "\\\\", '"': '\\"', "&": "&amp;"})
 
 
 class Stroke(NamedTuple):
@@ -26,26 +27,32 @@ class Stroke(NamedTuple):
     width: float
 
 
-def as_dot(champion: Champion) -> str:
-    return render(Path(__file__).with_name("brain.dot.jinja"), champion=champion, strokes=_strokes(champion))
-
-
-def as_svg(champion: Champion) -> str:
-    genome, task = champion.genome, champion.task
-    left, right = (
-        2 * _MARGIN + round(_LETTER * max(map(len, names))) for names in (task.input_names, task.output_names)
+def as_dot(subject: Subject) -> str:
+    return render(
+        Path(__file__).with_name("brain.dot.jinja"),
+        genome=subject.genome,
+        inputs=[name.translate(_DOT_ESCAPES) for name in subject.input_names],
+        outputs=[name.translate(_DOT_ESCAPES) for name in subject.output_names],
+        strokes=_strokes(subject.genome),
     )
+
+
+def as_svg(source: Subject | NetworkLike) -> str:
+    genome, inputs, outputs, _ = source if isinstance(source, Subject) else Subject.of(source)
+    left, right = (2 * _MARGIN + round(_LETTER * max(map(len, names))) for names in (inputs, outputs))
     room = math.sqrt(genome.hidden_count + 1)
-    width, height = round(max(260, 100 * room)), round(max(200, 75 * room, 32 * genome.shape.inputs))
+    width, height = round(max(260, 100 * room)), round(max(200, 75 * room, 32 * len(inputs), 32 * len(outputs)))
     # As complex numbers, so that a direction can be turned by multiplying.
     places = {node: complex(left + x * width, _MARGIN + y * height) for node, (x, y) in node_positions(genome).items()}
     links = [
         (stroke, *_arrow(places[stroke.link.source], places[stroke.link.target], stroke.width))
-        for stroke in _strokes(champion)
+        for stroke in _strokes(genome)
     ]
     return render(
         Path(__file__).with_name("brain.svg.jinja"),
-        champion=champion,
+        genome=genome,
+        inputs=inputs,
+        outputs=outputs,
         places=places,
         links=links,
         labelled=len(links) <= _MOST_LABELLED,
@@ -57,9 +64,9 @@ def as_svg(champion: Champion) -> str:
     )
 
 
-def _strokes(champion: Champion) -> list[Stroke]:
+def _strokes(genome: Genome) -> list[Stroke]:
     """The enabled links, the strongest last so that they lie on top."""
-    links = sorted((link for link in champion.genome.links if link.enabled), key=lambda link: abs(link.weight))
+    links = sorted((link for link in genome.links if link.enabled), key=lambda link: abs(link.weight))
     strongest = max((abs(link.weight) for link in links), default=0) or 1
     return [
         Stroke(link, NEGATIVE if link.weight < 0 else POSITIVE, round(0.6 + 2.9 * abs(link.weight) / strongest, 2))

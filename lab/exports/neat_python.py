@@ -4,8 +4,8 @@ import json
 from typing import Any
 
 from ...neat.genetics.activations import SIGMOID_SLOPE, STEEP_TANH_SLOPE
-from ..champions.file import Champion
 from .neurons import neurons_of
+from .subject import Subject
 
 _SCALES = {"sigmoid": SIGMOID_SLOPE / 5, "tanh": 1 / 2.5, "steep_tanh": STEEP_TANH_SLOPE / 2.5}
 """neat-python multiplies a sigmoid's argument by 5 and a tanh's by 2.5."""
@@ -13,15 +13,15 @@ _TIMESTAMP = "1970-01-01T00:00:00Z"
 """The format requires one. It is fixed, so that equal champions give equal files."""
 
 
-def as_neat_python(champion: Champion) -> str:
-    inputs, outputs, recurrent = champion.genome.shape
+def as_neat_python(subject: Subject) -> str:
+    inputs, outputs, recurrent = subject.genome.shape
 
     def key(node: int) -> int:
         """There, inputs count down from -1 and outputs up from 0."""
         return -1 - node if node < inputs else node - inputs
 
     nodes, connections = [], []
-    for node, links in neurons_of(champion.genome):
+    for node, links in neurons_of(subject.genome):
         # The scale goes into the weights, since many readers of this format ignore `response`.
         scale, kind = _SCALES.get(node.activation, 1.0), "output" if node.id < inputs + outputs else "hidden"
         activation = "tanh" if node.activation == "steep_tanh" else node.activation
@@ -30,15 +30,16 @@ def as_neat_python(champion: Champion) -> str:
             {"from": key(link.source), "to": key(link.target), "weight": scale * link.weight, "enabled": True}
             for link in links
         ]
+    champion = subject.champion
+    origin = {"fitness": champion.score.fitness, "generation": champion.origin.generation} if champion else {}
     network = {
         "format_version": "1.0",
         "network_type": "recurrent" if recurrent else "feedforward",
         "metadata": {
             "created_timestamp": _TIMESTAMP,
-            "fitness": champion.score.fitness,
-            "generation": champion.origin.generation,
-            "input_names": champion.task.input_names,
-            "output_names": champion.task.output_names,
+            **origin,
+            "input_names": subject.input_names,
+            "output_names": subject.output_names,
         },
         "topology": {
             "num_inputs": inputs,

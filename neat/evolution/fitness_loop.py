@@ -1,7 +1,7 @@
 """The generation loop for a fitness that the user gives as a function or as examples."""
 
 from collections.abc import Callable, Sequence
-from concurrent.futures import Executor
+from concurrent.futures import BrokenExecutor, Executor
 from functools import partial
 from typing import NamedTuple
 
@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ..arguments import checked_array
+from ..auto.retesting import winner_of
 from ..examples import Examples
 from ..generation import Generation
 from ..genetics.activity import ACTIVITY
@@ -17,7 +18,9 @@ from ..jit.compile import Array
 from ..loop import GenerationLoop
 from ..population import Population
 from ..tuning.freeze import Polisher
-from .winner import WinnerChoice
+from .ctrl_c import CtrlC
+from .history import Figures, figures_of
+from .winner import Scored, WinnerChoice
 
 
 class Batch(NamedTuple):
@@ -52,36 +55,78 @@ class FitnessLoop(GenerationLoop[Generation]):
         self, population: Population, fitness: Fitness, executor: Executor | None, generations: int, target: float
     ) -> None:
         super().__init__([population])
-        self._fitness, self._executor, self._generations, self._target = fitness, executor, generations, target
-        self.evaluations = 0
+        self.population, self.fitness, self.generations, self.target = population, fitness, generations, target
+        self._executor, self.ctrl_c = executor, CtrlC()
         self.winner = WinnerChoice(target, self._score_again, may_be_noisy=not isinstance(fitness, Examples))
+        self.evaluations = 0
+        self.history: list[Figures] = []
+        self.last: Generation | None = None
+        self.chosen: Scored | None = None
+        self.breeding = False
+        """True while the population is a generation ahead of the rest, when it must not be saved."""
 
     @property
     def finished(self) -> bool:
-        return self.winner.solved or self.populations[0].generation >= self._generations
+        return self.winner.solved or self.population.generation >= self.generations
 
     def score(self, population: int, genomes: Genomes, activity: Array | None) -> ArrayLike:
-        if isinstance(self._fitness, Examples):
-            return self._fitness.screen(genomes, activity)
-        if isinstance(self._fitness, Batch):
-            return self._fitness.fitness(genomes)
+        if isinstance(self.fitness, Examples):
+            return self.fitness.screen(genomes, activity)
+        if isinstance(self.fitness, Batch):
+            return self.fitness.fitness(genomes)
         mapped = partial(self._executor.map, chunksize=1 + len(genomes) // 32) if self._executor else map
         if genomes.inputs_seen is None:
-            return list(mapped(self._fitness, genomes))
-        scores, seen = zip(*mapped(partial(_scored_and_measured, self._fitness), genomes), strict=True)
+            return list(mapped(self.fitness, genomes))
+        scores, seen = zip(*mapped(partial(_scored_and_measured, self.fitness), genomes), strict=True)
         genomes.inputs_seen = list(seen)
         return scores
 
     def polisher(self, fitness: ArrayLike) -> Polisher | None:
-        if isinstance(self._fitness, Examples) and np.max(fitness) < self._target:
-            return partial(self._fitness.polish, target=self._target)
+        if isinstance(self.fitness, Examples) and np.max(fitness) < self.target:
+            return partial(self.fitness.polish, target=self.target)
         return None
+
+    def breed(self, population: int, fitness: ArrayLike, activity: Array | None) -> Generation:
+        self.ctrl_c.hold()
+        self.breeding = True
+        generation = super().breed(population, fitness, activity)
+        self.breeding = False
+        self.ctrl_c.release()
+        return generation
 
     def record(self, population: int, generation: Generation) -> Generation:
         self.evaluations += generation.evaluations
         self.winner.record(generation)
+        self.history.append(figures_of(generation, self.evaluations))
+        self.last = generation
         return generation
+
+    def choose(self) -> Scored:
+        self.chosen = self.chosen or self.winner.choose()
+        return self.chosen
+
+    def choose_early(self) -> Scored:
+        """The best genome of a run that was cut short."""
+        try:
+            return self._without_luck(self.choose())
+        except BrokenExecutor:
+            # In a terminal, Ctrl-C also ends the executor's processes.
+            self._executor = None
+            return self._without_luck(self.choose())
+
+    def _without_luck(self, best: Scored) -> Scored:
+        """Classic NEAT never notices noise, and the default search takes two generations to."""
+        would_have_noticed = self.population.settings.algorithm == "auto" and len(self.history) > 1
+        if would_have_noticed or isinstance(self.fitness, Examples):
+            return best
+        if self._score_again([best.genome])[0] == best.fitness:
+            return best
+        return Scored(*winner_of([best.genome], self._score_again))
+
+    def scores_of(self, genomes: Genomes) -> Array:
+        """They do not count as evaluations."""
+        return checked_array("fitness", self.score(0, genomes, None))
 
     def _score_again(self, genomes: Sequence[Genome]) -> Array:
         self.evaluations += len(genomes)
-        return checked_array("fitness", self.score(0, Genomes.of(genomes), None))
+        return self.scores_of(Genomes.of(genomes))

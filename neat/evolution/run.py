@@ -3,18 +3,24 @@
 import itertools
 from collections.abc import Callable
 from concurrent.futures import Executor
+from contextlib import closing
 
 import numpy as np
 
 from ..arguments import check_type, checked_count, checked_number
 from ..examples import Examples
+from ..files import PathLike, checked_file
 from ..generation import Generation
 from ..genetics.genome import Genome
 from ..population import Population
 from ..pruning.minimize import shrink
 from ..settings import Settings
+from .checkpoint import Checkpoint
 from .fitness_loop import Batch, Fitness, FitnessLoop
-from .result import Result
+from .history import named
+from .progress import Progress
+from .result import Result, Stopped
+from .winner import Scored
 
 
 def evolve(
@@ -28,6 +34,9 @@ def evolve(
     seed: int | None = 0,
     executor: Executor | None = None,
     observer: Callable[[Generation], None] | None = None,
+    stop: Callable[[Generation], bool] | None = None,
+    checkpoint: PathLike | None = None,
+    progress: bool | None = None,
 ) -> Result:
     """Evolve networks that maximise a fitness, and return the best one in a `Result`.
 
@@ -39,7 +48,16 @@ def evolve(
     - The same `seed` gives the same run. With `seed=None` a new one is drawn, and the result tells which.
     - `executor`, such as a `ProcessPoolExecutor`, scores several genomes at a time. It needs a function of one genome,
       and does not change the result.
-    - `observer` is called with each `Generation` once it has been scored, for example to print progress.
+    - `observer` is called with each `Generation` once it has been scored, for example to log it.
+    - `stop` is called with each `Generation` too, and the run ends as soon as it returns true.
+    - `checkpoint` is the path of a file in which the run is saved as it goes. If that file exists, the run goes on from
+      it, and may be given more `generations`. A file of any other run or kind raises a `ValueError`, and is left as it
+      is.
+    - `progress=None` shows the progress on stderr, or in a notebook, once the run has taken a second. True shows it
+      from the start, and False never does.
+
+    After Ctrl-C it returns the best genome so far, and the result's `stopped` is `"interrupted"`. A second Ctrl-C, or
+    one before any generation is done, raises `KeyboardInterrupt`.
 
     ```python
     from neatarena import neat
@@ -52,7 +70,8 @@ def evolve(
     print(result.solved, result.genome)
     ```
     """
-    _check_callers(fitness, executor, observer)
+    _check_callers(fitness, executor, observer=observer, stop=stop)
+    check_type("progress", progress, bool | None, "True, False or None")
     generations = checked_count("generations", generations)
     goal = np.inf if target is None else checked_number("target", target)
     settings = Settings.model_validate(settings or {})
@@ -63,11 +82,56 @@ def evolve(
             'function; set pruning.choose to "magnitude" or "random", or give the problem as neat.Examples'
         )
     loop = FitnessLoop(population, fitness, executor, generations, goal)
-    for (generation,) in loop:
-        if observer:
-            observer(generation)
-    genome, figure = loop.winner.choose()
-    return Result(genome, figure, population.generation, loop.evaluations, loop.winner.solved, population.seed)
+    file = None if checkpoint is None else Checkpoint(checked_file("checkpoint", checkpoint), loop)
+    if file:
+        file.resume(any_seed=seed is None)
+    with closing(Progress(progress, generations, others_print=observer is not None)) as display:
+        try:
+            _run_generations(loop, file, display, observer, stop)
+            result = _concluded(loop, file)
+        except KeyboardInterrupt:
+            if not loop.history:
+                raise
+            display.interrupted()
+            result = _result(loop, loop.choose_early(), "interrupted")
+        display.finish(result)
+    return result
+
+
+def _run_generations(
+    loop: FitnessLoop,
+    file: Checkpoint | None,
+    display: Progress,
+    observer: Callable[[Generation], None] | None,
+    stop: Callable[[Generation], bool] | None,
+) -> None:
+    try:
+        with loop.ctrl_c.handled():
+            for (generation,) in loop:
+                if file:
+                    file.save_if_due()
+                if observer:
+                    observer(generation)
+                display.update(loop.history[-1])
+                if stop and stop(generation):
+                    return
+    finally:
+        if file:
+            file.save()
+
+
+def _concluded(loop: FitnessLoop, file: Checkpoint | None) -> Result:
+    if not loop.finished:
+        return _result(loop, loop.choose_early(), "requested")
+    winner = loop.choose()
+    if file:
+        file.save_ending(winner)
+    return _result(loop, winner, "solved" if winner.fitness >= loop.target else "generations")
+
+
+def _result(loop: FitnessLoop, winner: Scored, stopped: Stopped) -> Result:
+    solved, history = bool(winner.fitness >= loop.target), tuple(map(named, loop.history))
+    return Result(*winner, len(history), loop.evaluations, solved, loop.population.seed, stopped, history)
 
 
 def _suited_to(fitness: Fitness, settings: Settings) -> Settings:
@@ -79,12 +143,13 @@ def _suited_to(fitness: Fitness, settings: Settings) -> Settings:
     return settings
 
 
-def _check_callers(fitness: object, executor: object, observer: object) -> None:
+def _check_callers(fitness: object, executor: object, **callbacks: object) -> None:
     if not isinstance(fitness, Examples):
         function = fitness.fitness if isinstance(fitness, Batch) else fitness
         check_type("fitness", function, Callable, "a function, a neat.Batch of a function, or neat.Examples")
-    if observer is not None:
-        check_type("observer", observer, Callable, "a function")
+    for name, callback in callbacks.items():
+        if callback is not None:
+            check_type(name, callback, Callable, "a function")
     if executor is not None:
         if isinstance(executor, type) or not hasattr(executor, "map"):
             raise ValueError(f"executor must be an object such as ProcessPoolExecutor(), not {executor!r:.60}")

@@ -11,6 +11,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ..arguments import bad_number, check_type, checked_array, checked_count
+from ..files import PathLike, checked_file, readable_json, write_atomically
 from ..jit.compile import Array
 from .activations import ACTIVATIONS, Activation
 from .activity import ACTIVITY, add_rows
@@ -18,6 +19,8 @@ from .arrays import LINK, MAX_NODES, NODE, Genes, Pool, Shape, count_links, gene
 from .network import INPUT_LIMIT, MeasuredNetwork, Network, Networks, networks_of, new_values, run_rows
 
 MAX_WEIGHT = 1e12
+FILE_FORMAT, FILE_VERSION = "neatarena genome", 1
+MAX_FILE_BYTES = 100_000_000
 _MAX_NUMBER = 2**30
 
 
@@ -52,8 +55,9 @@ class Link(NamedTuple):
 class Genome:
     """The nodes and links that describe one network. A genome never changes, and equal genomes compare equal.
 
-    Evolution gives you genomes, and `Genome.build` makes one from its parts. The attribute `shape` holds the numbers of
-    `inputs` and `outputs`, and whether the network is `recurrent`.
+    Evolution gives you genomes, `Genome.build` makes one from its parts, and `load` reads one from a file. The
+    attribute `shape` holds the numbers of `inputs` and `outputs`, and whether the network is `recurrent`. In a Jupyter
+    notebook, a genome shows as a picture.
 
     ```python
     from neatarena import neat
@@ -198,6 +202,30 @@ class Genome:
         A recurrent network starts with all its nodes at 0, and reads the rows in order, as one sequence.
         """
         return Genomes.of([self]).predict(rows)[0]
+
+    def as_dict(self) -> dict[str, Any]:
+        """Return the genome as plain dicts, lists and numbers, in the form that files hold it."""
+        nodes, links = ([gene._asdict() for gene in genes] for genes in (self.nodes, self.links))
+        return self.shape._asdict() | {"nodes": nodes, "links": links}
+
+    def save(self, path: PathLike, overwrite: bool = False) -> None:
+        """Write the genome to a JSON file, from which `load` reads exactly the same genome.
+
+        Raises a `ValueError` if the file exists and holds anything else, unless `overwrite` is true.
+        """
+        path = checked_file("path", path)
+        text = readable_json({"format": FILE_FORMAT, "version": FILE_VERSION, "genome": self.as_dict()}) + "\n"
+        if len(text) > MAX_FILE_BYTES:
+            raise ValueError(f"this genome's file would be larger than the limit of {MAX_FILE_BYTES / 1e6:g} MB")
+        if overwrite or not path.exists():
+            write_atomically(path, text)
+        elif path.stat().st_size != len(text) or path.read_bytes() != text.encode():
+            raise ValueError(f"{path} already exists; choose another name, or pass overwrite=True")
+
+    def _repr_svg_(self) -> str | None:
+        from ...lab.notebook import genome_svg
+
+        return genome_svg(self)
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Genome) and self._key() == other._key()

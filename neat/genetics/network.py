@@ -85,11 +85,13 @@ class Network:
         self._networks, self._shape, self._step = networks, shape, _pinned_step()
         self._values = np.zeros((2 * slots, 4))
         # Inputs are kept in the spare half until they are checked, so a refused call changes nothing.
-        self._inputs = self._values[slots : slots + shape.inputs, 0]
+        # They are stored as complex numbers, since numpy would otherwise drop an imaginary part, and looking for one
+        # in Python would slow every call.
+        self._inputs = self._values[slots : slots + shape.inputs].view(np.complex128)[:, 0]
         self._outputs = self._values[shape.inputs : shape.inputs + shape.outputs, 0]
 
     def __call__(self, inputs: Sequence[float] | Array) -> list[float]:
-        """Run one step. Raises a `ValueError` for an input that is None, NaN, infinite or as large as ±1e100."""
+        """Run one step. Raises a `ValueError` for an input that is None, NaN, complex, or as large as ±1e100."""
         try:
             if (count := len(inputs)) == len(self._inputs):
                 self._inputs[:] = inputs
@@ -128,7 +130,7 @@ class MeasuredNetwork(Network):
 
     def __call__(self, inputs: Sequence[float] | Array) -> list[float]:
         outputs = super().__call__(inputs)
-        add_rows(self._seen, self._inputs[None].copy())
+        add_rows(self._seen, self._inputs.real[None].copy())
         return outputs
 
 
@@ -286,14 +288,14 @@ def run_rows(networks: Networks, values: Array, rows: Array, outputs: Array, act
 def run_step(
     headers: Records[NetworkHeader], neurons: Records[Neuron], synapses: Records[Synapse], values: Array
 ) -> int:
-    """One step of a single network, on the inputs in the spare half of `values`.
+    """One step of a single network, on the inputs in the spare half of `values`, each with its imaginary part.
 
     Returns -1, or else the position of an input that it refuses to run on.
     It takes plain arrays, since a tuple of them doubles the cost of a call.
     """
     spare = values[len(values) // 2 :]
     for slot in range(headers[0].inputs):
-        if not abs(spare[slot, 0]) < INPUT_LIMIT:
+        if not abs(spare[slot, 0]) < INPUT_LIMIT or spare[slot, 1] != 0:
             return slot
     for slot in range(headers[0].inputs):
         store(values[slot], filled(spare[slot, 0]))

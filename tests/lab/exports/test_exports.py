@@ -1,5 +1,7 @@
 import ctypes
+import html
 import json
+import re
 import shutil
 import subprocess
 import sys
@@ -118,7 +120,7 @@ ADDER = Genome.build(3, 2, [Node(3, 0, "identity"), Node(4, 0, "sigmoid")], [Lin
 def test_python_refuses_bad_inputs_as_we_do_and_keeps_its_memory(tmp_path):
     module, network = {}, ADDER.network()
     exec(exported([ADDER], tmp_path, ".py")[0].read_text(encoding="ascii"), module)
-    for count, bad in enumerate([*BAD_INPUTS, None], 1):
+    for count, bad in enumerate([*BAD_INPUTS, None, np.complex128(1 + 2j)], 1):
         messages = []
         for step in (module["activate"], network):
             with pytest.raises(ValueError, match=r"inputs\[2\]") as error:
@@ -183,6 +185,57 @@ def test_free_text_in_a_champion_file_never_reaches_an_export(genomes, tmp_path,
     text = '*/ """\n</svg> marker'
     path = lab.export(champion_of(genomes[-1], preset=text, edits=(text,)), tmp_path / "brain", to)
     assert "marker" not in path.read_text(encoding="utf-8")
+
+
+@pytest.mark.parametrize("to", FORMATS)
+def test_a_genome_and_its_file_export_as_their_champion_does(genomes, tmp_path, to):
+    champion, genome = champion_of(genomes[-1]), genomes[-1]
+    names = {"input_names": champion.task.input_names, "output_names": champion.task.output_names}
+    genome.save(tmp_path / "genome.json")
+    expected, *texts = (
+        lab.export(source, tmp_path / "brain", to, True, **names).read_text(encoding="utf-8")
+        for source in (champion, genome, tmp_path / "genome.json")
+    )
+    of_the_task = r'\nCall it every .*\n|    "(fitness|generation)": .*\n'
+    assert texts == [re.sub(of_the_task, "", expected)] * 2
+    assert "output 1" in lab.export(genome, tmp_path / "plain", to).read_text(encoding="utf-8")
+
+
+AWKWARD_NAMES = {
+    "input_names": ['""" \\x θ', "*/ /* m/s ??/", "</text><script>\x00&amp;"],
+    "output_names": ['two\nlines"]', "ends in \\"],
+}
+
+
+def test_names_stay_text_in_python_svg_and_json(tmp_path):
+    text = {to: lab.export(ADDER, tmp_path / to, to, **AWKWARD_NAMES).read_text(encoding="utf-8") for to in FORMATS}
+    names = [re.sub("[\n\x00]", " ", name) for each in AWKWARD_NAMES.values() for name in each]
+    module = {}
+    exec(text["python"], module)
+    assert re.findall(r"puts\[\d\]: (.*)", module["__doc__"]) == names and module["activate"]([2, 0, 0]) == [2, 0.5]
+    assert set(names) <= {label.text for label in ElementTree.fromstring(text["svg"]).findall(f"{SVG}text")}
+    assert json.loads(text["neat-python"])["metadata"]["input_names"] == names[:3]
+    labels = re.findall(r'label="((?:[^"\\]|\\.)*)", shape=box', text["dot"])
+    assert [html.unescape(re.sub(r"\\n\w+ \+0$|\\(.)", r"\1", label)) for label in labels] == names
+
+
+@pytest.mark.skipif(not shutil.which("cc"), reason="needs a C compiler")
+def test_names_stay_in_the_comment_of_c(tmp_path):
+    path = lab.export(ADDER, tmp_path / "brain.c", **AWKWARD_NAMES)
+    subprocess.run(["cc", "-std=c99", "-Wall", "-Werror", "-fsyntax-only", path], check=True)
+    assert "m/s" in path.read_text(encoding="ascii")
+
+
+@pytest.mark.parametrize("names", ["abc", ["a", "b"], [1, 2, 3], 3])
+def test_names_that_do_not_fit_are_refused(tmp_path, names):
+    with pytest.raises(lab.InputError, match="a name for each input, 3 in all"):
+        lab.export(ADDER, tmp_path / "brain.py", input_names=names)
+
+
+def test_a_damaged_genome_file_is_an_input_error(tmp_path):
+    (tmp_path / "genome.json").write_text('{"format": "neatarena genome", "version": 1, "genome": {}}')
+    with pytest.raises(lab.InputError, match=r"genome\.json is damaged: genome\.inputs"):
+        lab.export(tmp_path / "genome.json", tmp_path / "brain.py")
 
 
 def test_bad_requests_are_refused_and_overwrite_nothing(genomes, tmp_path):

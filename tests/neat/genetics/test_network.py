@@ -121,6 +121,14 @@ def test_inputs_that_are_not_numbers_are_refused(bad):
         adder().predict([bad])
 
 
+@pytest.mark.parametrize("inputs", [np.array([1, 2 + 1j]), [1, np.complex64(2 + 1j)], (1, np.complex128(2 + 1j))])
+def test_an_imaginary_part_is_refused_and_not_dropped(inputs):
+    network = adder().network()
+    with pytest.raises(ValueError, match=r"inputs\[1\] is \(2\+1j\), but"):
+        network(inputs)
+    assert network([1, 2]) == [3]
+
+
 def test_the_largest_inputs_and_weights_cancel_without_overflow():
     genome = Genome.build(2, 1, [Node(2, 0.0, "sigmoid")], [Link(0, 2, 1e12), Link(1, 2, -1e12)])
     genomes, row = Genomes.of([genome]), [9.9e99, 9.9e99]

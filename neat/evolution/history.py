@@ -1,0 +1,39 @@
+"""The figures that `evolve` keeps of each generation."""
+
+import sys
+
+import numpy as np
+
+from ..generation import Generation
+from ..jit.compile import Array
+
+_COUNTS = ("generation", "evaluations", "size", "species", "best_hidden", "best_links")
+_MEASURES = ("best_fitness", "mean_fitness", "mean_hidden", "mean_links", "pruning_share", "noise")
+ROW = np.dtype([(name, "<i8") for name in _COUNTS] + [(name, "<f8") for name in _MEASURES])
+
+Figures = tuple[float, ...]
+"""The values of one `ROW`."""
+
+
+def figures_of(generation: Generation, evaluations: int) -> Figures:
+    genomes, best, size = generation.genomes, generation.leaders[0], len(generation.fitness)
+    hidden, links = genomes.hidden_counts, genomes.link_counts
+    return (
+        *(generation.number, evaluations, size, len(generation.species), int(hidden[best]), int(links[best])),
+        generation.best_fitness,
+        _mean(generation.fitness),
+        int(hidden.sum()) / size,
+        int(links.sum()) / size,
+        generation.pruning_share,
+        generation.noise,
+    )
+
+
+def _mean(fitness: Array) -> float:
+    """A plain sum of the very largest numbers would overflow, and so could their mean, by rounding."""
+    mean = 2 * float((fitness / (2 * len(fitness))).sum())
+    return min(max(mean, -sys.float_info.max), sys.float_info.max)
+
+
+def named(figures: Figures) -> dict[str, float]:
+    return dict(zip(_COUNTS + _MEASURES, figures, strict=True))
