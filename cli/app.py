@@ -8,7 +8,7 @@ from typing import Annotated
 import typer
 
 from ..lab.errors import InputError
-from . import configs, evaluation, evolution, export, refinement, study, tournament, viewer
+from . import configs, evaluation, evolution, export, plugins, refinement, study, tournament, viewer
 from .options import Command
 
 app = typer.Typer(
@@ -18,7 +18,7 @@ app = typer.Typer(
     rich_markup_mode=None,
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
 )
-app.command("list")(configs.list_everything)
+app.command("list")(plugins.with_plugin_option(configs.list_everything))
 for command in (
     configs.init,
     configs.schema,
@@ -34,19 +34,21 @@ for command in (
     study.study,
     study.report,
 ):
-    app.command(cls=Command)(command)
+    app.command(cls=Command)(plugins.with_plugin_option(command))
 
 
 @app.callback(invoke_without_command=True)
 def _top(
     context: typer.Context,
     version: Annotated[bool, typer.Option("--version", help="Show the version and exit.")] = False,
+    plugin_files: plugins.PluginFiles = None,
 ) -> None:
     if version:
         from importlib.metadata import version as installed
 
         typer.echo(f"neatarena {installed('neatarena')}")
         raise typer.Exit
+    plugins.load(plugin_files)
     if context.invoked_subcommand is None:
         viewer.gallery_or(context.get_help())
 
@@ -60,6 +62,12 @@ def main() -> None:
         app(prog_name="neatarena")
     except InputError as error:
         _fail(str(error), 2)
+    except ValueError as error:
+        from ..neat import PluginError
+
+        if not isinstance(error, PluginError):
+            raise
+        _fail("\n".join([str(error), *getattr(error, "__notes__", ())]), 2)
     except OSError as error:
         _fail(f"{error.filename}: {error.strerror}" if error.filename else error.strerror or str(error), 1)
     except MemoryError:

@@ -1,6 +1,7 @@
 """The commands `list`, `init` and `schema`, which help to find or write a config."""
 
 import json
+import sys
 from pathlib import Path
 from typing import Annotated
 
@@ -15,9 +16,10 @@ from .output import command_line, print_json, print_table
 def list_everything(as_json: Json = False) -> None:
     """List the built-in tasks, arenas and champions.
 
-    The list also has the studies and the scripted drivers. Other commands accept any of these names.
+    The list also has the studies and the scripted drivers. Other commands accept any of these names. Any plug-ins that
+    are loaded come last.
     """
-    kinds = catalogue()
+    kinds = catalogue() | _plugins()
     if as_json:
         return print_json(kinds)
     for kind, entries in kinds.items():
@@ -25,6 +27,13 @@ def list_everything(as_json: Json = False) -> None:
         print_table(entries, indent="  ")
         typer.echo()
     typer.echo(f"Try: {command_line('evolve', 'light-seeking')}")
+
+
+def _plugins() -> dict[str, dict[str, str]]:
+    # Importing the registry takes a while, and it can hold a plug-in only if one has imported it already.
+    registry = sys.modules.get("neatarena.neat.plugins")
+    loaded = {plugin.label: plugin.place for plugin in registry.loaded()} if registry else {}
+    return {"plug-ins": loaded} if loaded else {}
 
 
 def init(

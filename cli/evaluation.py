@@ -44,6 +44,8 @@ def evaluate(
         same = result.stored_fitness == result.fitness
         rows["Stored"] = f"{result.stored_fitness:.4f}, " + ("repeated exactly" if same else "which differs")
         rows["Stored"] += f" (from {result.stored_engine})" if result.stored_engine else ""
+    if result.changed_plugins:
+        rows["Plug-ins"] = f"changed since the champion was saved: {', '.join(result.changed_plugins)}"
     if result.lights is not None:
         rows["Trials"] = f"{result.trials:,}, with seed {result.seed}"
         rows["Lights"] = f"{result.lights:.2f} ± {result.lights_error:.2f} a trial"

@@ -13,6 +13,7 @@ import typer
 
 from .. import lab
 from ..lab.catalogue import catalogue
+from .plugins import given_files
 
 
 def print_json(figures: Mapping[str, Any]) -> None:
@@ -27,7 +28,11 @@ def print_table(rows: Mapping[str, str], indent: str = "") -> None:
 
 def command_line(*words: object) -> str:
     """A command that can be pasted into this system's shell."""
-    parts = ["neatarena", *map(_as_argument, words)]
+    parts = [
+        "neatarena",
+        *map(_as_argument, words),
+        *(word for file in given_files for word in ("--plugin", str(file))),
+    ]
     return subprocess.list2cmdline(parts) if os.name == "nt" else shlex.join(parts)
 
 

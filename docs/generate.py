@@ -57,12 +57,12 @@ INTERNAL_MEMBERS = {
     f"{owner}.{member}"
     for owner, members in {
         "Bout": "take_over",
-        "Config": "as_given evaluator with_all_keys",
+        "Config": "as_given evaluator used_plugins with_all_keys",
         "Examples": "activity examine repair repairs",
         "Genome": "__init__ as_dict checked genes inputs_seen",
         "Genomes": "__init__ checked checked_activity checked_rows inputs_seen networks",
         "Network": "__init__",
-        "Problem": "variants with_all_keys",
+        "Problem": "has_known_range has_own_fitness known_measures used_plugins variants with_all_keys",
         "Results": "__init__",
         "Run": "__init__ evolution store",
         "RunReader": "best_of has_champion_file store",

@@ -18,6 +18,12 @@ from .io.folder import Abandoned as Abandoned
 from .json_schema import schema as schema
 from .pictures import Picture as Picture
 from .pictures import draw as draw
+from .plugins.defining import driver as driver
+from .plugins.defining import fitness as fitness
+from .plugins.defining import reward as reward
+from .plugins.defining import schedule as schedule
+from .plugins.defining import sensor as sensor
+from .plugins.loading import load_plugin as load_plugin
 from .problems.base import Problem as Problem
 from .problems.contest import Contest as Contest
 from .problems.fitness_function import Results as Results

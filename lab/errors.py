@@ -12,6 +12,10 @@ class InputError(ValueError):
     """
 
 
+class UnknownName(InputError):
+    """A name in a file is neither built in nor a loaded plug-in. The file itself may be sound."""
+
+
 def from_a_newer_release(path: object, version: int) -> InputError:
     return InputError(f"{path} has format version {version}, from a newer neatarena; upgrade to open it")
 

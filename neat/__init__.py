@@ -6,7 +6,9 @@ from .generation import Generation
 from .genetics.genome import Genome, Genomes, Link, Node
 from .genetics.genome_file import load
 from .genetics.network import Network
+from .plugins import PluginError
 from .population import Population
+from .pruning.schedules import ScheduleView
 from .settings import Settings
 from .tuning.optimizers import descend, search
 
@@ -19,8 +21,10 @@ __all__ = [
     "Link",
     "Network",
     "Node",
+    "PluginError",
     "Population",
     "Result",
+    "ScheduleView",
     "Settings",
     "descend",
     "evolve",

@@ -4,18 +4,20 @@ Built-in things are registered here too, so that a name is looked up in one plac
 """
 
 import difflib
+import re
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
-from dataclasses import dataclass, field
-from typing import Any, Literal, get_args
+from dataclasses import dataclass, field, replace
+from typing import Any, Literal, Self, get_args
 
 import numpy as np
 
 from .jit.compile import Array
-from .user_code import digest_of, failing_line, functions_of, summary
+from .user_code import digest_of, failing_line, functions_of, read_sources, summary
 
 Kind = Literal["sensor", "reward", "fitness", "driver", "schedule", "problem"]
 KINDS: tuple[Kind, ...] = get_args(Kind)
+NAME_PATTERN = r"[a-z_][a-z0-9_-]*"
 
 
 class PluginError(ValueError):
@@ -35,19 +37,32 @@ class Plugin:
     options: Mapping[str, Any] = field(default_factory=dict)
     """The keywords that its decorator was given."""
     built_in: bool = False
+    sent_digest: str | None = None
+    """Its digest in the process that sent it here. This one may have no copy of its source."""
+
+    @property
+    def label(self) -> str:
+        """Its kind and name, as in "sensor north". Files record its digest under this."""
+        return f"{self.kind} {self.name}"
 
     def __str__(self) -> str:
-        return f"the {self.kind} {self.name}"
+        return f"the {self.label}"
 
     @property
     def digest(self) -> str:
         """A hash of its code, of the helper functions that it calls, and of the constants that they read."""
-        return digest_of([self.code, self.options])
+        return self.sent_digest or digest_of([self.code, self.options])
+
+    def for_sending(self) -> Self:
+        return replace(self, sent_digest=self.digest)
 
     def call(self, *arguments: Any, shapes: tuple[tuple[int, ...], ...], **keywords: Any) -> Array:
         """Call it, and return finite floats in one of `shapes`. Raises PluginError for anything else."""
-        with self.guard():
+        # This runs in every tick, where `guard` would cost more than a small plug-in does.
+        try:
             returned = self.code(*arguments, **keywords)
+        except (Exception, SystemExit) as error:
+            raise self._failure(error) from error
         return self.checked(returned, shapes)
 
     @contextmanager
@@ -55,11 +70,13 @@ class Plugin:
         """Turn an exception in the block into a PluginError that names the user's line."""
         try:
             yield
-        except PluginError:
-            raise
         except (Exception, SystemExit) as error:
-            place = failing_line(error) or self.place
-            raise PluginError(f"{place}: {self} raised {summary(error)}") from error
+            raise self._failure(error) from error
+
+    def _failure(self, error: BaseException) -> PluginError:
+        if isinstance(error, PluginError):
+            return PluginError(str(error))
+        return PluginError(f"{failing_line(error) or self.place}: {self} raised {summary(error)}")
 
     def checked(self, returned: Any, shapes: tuple[tuple[int, ...], ...]) -> Array:
         """What it returned, as finite floats in one of `shapes`."""
@@ -72,13 +89,17 @@ class Plugin:
         if values.shape not in shapes:
             raise self.error(f"must return the shape {' or '.join(map(str, shapes))}, not {values.shape}")
         values = values.astype(np.float64)
-        if not np.isfinite(values).all():
+        if np.count_nonzero(np.isfinite(values)) < values.size:
             raise self.error(f"returned {values[~np.isfinite(values)][0]}, but every value must be a finite number")
         return values
 
     def error(self, complaint: str) -> PluginError:
         """An error that points at its definition. `complaint` follows its name, as in "returned nothing"."""
         return PluginError(f"{self.place}: {self} {complaint}")
+
+    @property
+    def file(self) -> str:
+        return self.place.rpartition(", line ")[0]
 
     @property
     def place(self) -> str:
@@ -92,12 +113,20 @@ _REGISTRY: dict[Kind, dict[str, Plugin]] = {kind: {} for kind in KINDS}
 
 def register(kind: Kind, name: str, code: Any, *, built_in: bool = False, **options: Any) -> Plugin:
     """Add a plug-in. It replaces an earlier one of the same name, as when a notebook's cell runs again."""
-    if not isinstance(name, str) or not name.replace("-", "_").isidentifier():
-        raise ValueError(f"{name!r:.40} cannot name a {kind}; use letters, digits, _ and -, and start with a letter")
+    # Settings files ignore the case of letters, and a reward's name is a key there, in which - reads as _.
+    if not (isinstance(name, str) and re.fullmatch(r"[a-z_][a-z0-9_]*" if kind == "reward" else NAME_PATTERN, name)):
+        raise ValueError(f"{name!r:.40} cannot name a {kind}; give it a name of small letters, digits and _")
     if not built_in and name in names(kind, built_in=True):
         raise ValueError(f"{name} is the name of a built-in {kind}; give yours another name")
-    _REGISTRY[kind][name] = Plugin(kind, name, code, options, built_in)
-    return _REGISTRY[kind][name]
+    if not built_in:
+        read_sources(code)
+    return add(Plugin(kind, name, code, options, built_in))
+
+
+def add(plugin: Plugin) -> Plugin:
+    """Add a plug-in whose name has been checked, such as one from another process."""
+    _REGISTRY[plugin.kind][plugin.name] = plugin
+    return plugin
 
 
 def unregister(kind: Kind, name: str) -> None:
@@ -111,10 +140,12 @@ def find(kind: Kind, name: str) -> Plugin:
     return _REGISTRY[kind][name]
 
 
-def missing(kind: Kind, name: str, known: list[str]) -> MissingPlugin:
+def missing(kind: Kind, name: str, known: list[str], key: str = "") -> MissingPlugin:
+    """The error for an unknown name. `key` is the setting that holds it, if the message should start with that."""
     near = difflib.get_close_matches(name[:100], known, n=1)
     advice = f"did you mean {near[0]}?" if near else f"choose from {', '.join(known)}."
-    return MissingPlugin(f"there is no {kind} {name:.40}; {advice} If it is a plug-in, load it with --plugin FILE")
+    message = f"no {kind} is named {name!r:.60}; {advice} If it is a plug-in, load it with --plugin FILE"
+    return MissingPlugin(f"{key}: {message}" if key else message)
 
 
 def names(kind: Kind, *, built_in: bool | None = None) -> list[str]:
@@ -125,3 +156,9 @@ def names(kind: Kind, *, built_in: bool | None = None) -> list[str]:
 def loaded() -> list[Plugin]:
     """Every plug-in that is not built in."""
     return [plugin for kind in KINDS for plugin in _REGISTRY[kind].values() if not plugin.built_in]
+
+
+def of_users(kind: Kind, *used: object) -> list[Plugin]:
+    """The plug-ins among these names. Names of built-in things, and anything that is no name, are left out."""
+    found = (_REGISTRY[kind].get(name) for name in used if isinstance(name, str))
+    return list(dict.fromkeys(plugin for plugin in found if plugin and not plugin.built_in))

@@ -9,6 +9,7 @@ import sysconfig
 import textwrap
 import traceback
 from collections.abc import Iterator, Mapping
+from contextlib import suppress
 from functools import partial
 from pathlib import Path
 from types import CodeType, FunctionType
@@ -22,6 +23,12 @@ def digest_of(value: Any) -> str:
     return hashlib.sha256(_description(value, set()).encode()).hexdigest()[:16]
 
 
+def read_sources(code: Any) -> None:
+    """Read its source now, since the file may be edited before a digest is needed."""
+    for function in functions_of(code):
+        _source(function)
+
+
 def summary(error: BaseException) -> str:
     """An exception's type and message, on one line."""
     message = " ".join(str(error).split())
@@ -30,11 +37,11 @@ def summary(error: BaseException) -> str:
 
 def failing_line(error: BaseException) -> str | None:
     """The file and the line of the user's own code that was running last when the exception was raised."""
-    frames = [frame for frame in traceback.extract_tb(error.__traceback__) if _is_users(frame.filename)]
+    frames = [frame for frame in traceback.extract_tb(error.__traceback__) if is_users(frame.filename)]
     return f"{frames[-1].filename}, line {frames[-1].lineno}" if frames else None
 
 
-def _is_users(filename: str) -> bool:
+def is_users(filename: str) -> bool:
     """False for the files of Python itself, of installed packages, and of neatarena."""
     ours = [Path(__file__).parents[1] / folder for folder in ("neat", "agents", "simulator", "lab", "viewer", "cli")]
     libraries = [sysconfig.get_path("stdlib"), *site.getsitepackages(), site.getusersitepackages()]
@@ -55,7 +62,9 @@ def functions_of(code: Any) -> Iterator[FunctionType]:
         own, *bases = (code if isinstance(code, type) else type(code)).__mro__
         for owner in [own, *(base for base in bases if base.__module__ == own.__module__)]:
             for member in vars(owner).values():
-                function = member.fget if isinstance(member, property) else getattr(member, "__func__", member)
+                function = member.fget if isinstance(member, property) else member
+                if isinstance(member, (staticmethod, classmethod)):
+                    function = member.__func__
                 if isinstance(function, FunctionType) and function.__module__ == own.__module__:
                     yield function
 
@@ -64,10 +73,17 @@ def _description(value: Any, seen: set[int]) -> str:
     """Text that changes when the value does. It is the same in every process, so it holds no addresses."""
     if value is None or isinstance(value, (bool, int, float, complex, str, bytes)):
         return repr(value)
+    if isinstance(value, np.ndarray) and value.dtype.kind in "biuf":
+        return f"{value.shape} {hashlib.sha256(value.astype('<f8').tobytes()).hexdigest()}"
     if isinstance(value, (np.ndarray, np.generic)):
-        return repr(value.tolist())
+        return _description(value.tolist(), seen)
+    if _is_ours(value):
+        arrays = {name: each for name, each in getattr(value, "__dict__", {}).items() if isinstance(each, np.ndarray)}
+        return _description({name: each for name, each in arrays.items() if not name.startswith("_")}, seen)
     if isinstance(value, (tuple, list)):
         return f"[{', '.join(_description(item, seen) for item in value)}]"
+    if isinstance(value, (set, frozenset)):
+        return repr(sorted(_description(item, seen) for item in value))
     if isinstance(value, Mapping):
         return _description(list(value.items()), seen)
     if isinstance(value, partial):
@@ -87,7 +103,9 @@ def _function_description(function: FunctionType, seen: set[int]) -> str:
     read = {each.argval for each in instructions if each.opname == "LOAD_GLOBAL"}
     written = {each.argval for each in instructions if each.opname in ("STORE_GLOBAL", "STORE_DEREF")}
     values = {name: function.__globals__[name] for name in read if name in function.__globals__}
-    values |= inspect.getclosurevars(function).nonlocals
+    for name, cell in zip(function.__code__.co_freevars, function.__closure__ or (), strict=True):
+        with suppress(ValueError):  # a variable that has no value yet
+            values[name] = cell.cell_contents
     used = {
         name: value
         for name, value in sorted(values.items())
@@ -98,14 +116,20 @@ def _function_description(function: FunctionType, seen: set[int]) -> str:
 
 def _is_constant(name: str, value: Any) -> bool:
     """A list or an array may be changed while a plug-in runs, so it counts only if its name is in capitals."""
-    return not name.startswith("__") and (name.isupper() or isinstance(value, (int, float, str, tuple, np.generic)))
+    cannot_change = isinstance(value, (int, float, str, tuple, np.generic)) or _is_ours(value)
+    return not name.startswith("__") and (name.isupper() or cannot_change)
+
+
+def _is_ours(value: Any) -> bool:
+    """True for an object such as `Examples`, of which only the data is the user's."""
+    return type(value).__module__.startswith(f"{__package__}.")
 
 
 def _is_helper(value: Any, caller: FunctionType) -> bool:
     if not callable(value):
         return False
     return any(
-        function.__module__ == caller.__module__ or _is_users(function.__code__.co_filename)
+        function.__module__ == caller.__module__ or is_users(function.__code__.co_filename)
         for function in functions_of(value)
     )
 
@@ -121,7 +145,7 @@ _SOURCES: dict[CodeType, str] = {}
 
 
 def _source(function: FunctionType) -> str:
-    """Its code without comments, layout, docstring or decorators. It is read once, since the file may be edited."""
+    """Its code without comments, layout, docstring or decorators."""
     code = function.__code__
     if code not in _SOURCES:
         try:

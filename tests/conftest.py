@@ -6,6 +6,8 @@ import pytest
 from hypothesis import settings
 
 from neatarena import lab
+from neatarena.lab.problems.base import PROBLEMS
+from neatarena.neat import plugins
 
 # Seeded, and with no deadline: the first example may have to compile.
 settings.register_profile("neatarena", derandomize=True, deadline=None, max_examples=60, database=None)
@@ -16,6 +18,34 @@ SMALL = {
     "fitness.trials": 2,
     "champion": {"validation_trials": 4, "finalists": 4, "final_trials": 6, "test_trials": 20},
 }
+
+
+@pytest.fixture(autouse=True)
+def plugins_forgotten():
+    """No test sees the plug-ins that another has defined."""
+    before = plugins.loaded()
+    yield
+    for plugin in plugins.loaded():
+        if plugin not in before:
+            plugins.unregister(plugin.kind, plugin.name)
+            if plugin.kind == "problem":
+                PROBLEMS.pop(plugin.name, None)
+    for plugin in before:
+        plugins.add(plugin)
+
+
+@pytest.fixture
+def plugin_file(tmp_path):
+    """Write mine.py with the usual imports in lines 1 and 2, and load it unless told not to."""
+
+    def write(source, load=True):
+        path = tmp_path / "mine.py"
+        path.write_text(f"import numpy as np\nfrom neatarena import lab, neat\n{source}", "utf-8")
+        if load:
+            lab.load_plugin(path)
+        return path
+
+    return write
 
 
 @pytest.fixture(scope="session")

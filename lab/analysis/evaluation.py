@@ -62,6 +62,8 @@ class Evaluation:
     """True if a Python function chose the champion. `fitness` is then not the score that it was evolved for."""
     other_body: str | None = None
     """If the task gave a champion another body than it was evolved in, such as a faster one, this text says how."""
+    changed_plugins: list[str] | None = None
+    """The kind and name of each plug-in whose code has changed since the champion's stored score was worked out."""
 
 
 @checked
@@ -102,6 +104,7 @@ def evaluate(
     if champion := match.player.champion:
         figures |= {"hidden": champion.genome.hidden_count, "links": champion.genome.link_count}
         figures["chosen_by_function"] = champion.origin.custom_fitness or None
+        figures["changed_plugins"] = champion.changed_plugins or None
         score, engine = champion.score, champion.engine
         played = match.task, match.seed, match.trials, match.opponent.source if match.opponent else None
         if played == (champion.task, score.seed, score.trials, score.opponent):

@@ -18,6 +18,7 @@ from ..config.model import Seed
 from ..config.parse import Document
 from ..errors import InputError, from_a_newer_release
 from ..io.files import PathLike, read_bytes, unused_path, write_atomically
+from ..plugins.changes import Digests, changed_since, warn_of_changes
 from ..problems.base import MAX_TRIALS, Problem
 
 FORMAT = "neatarena champion"
@@ -85,6 +86,8 @@ class Champion(Section):
     """The version of the file format."""
     engine: Engine = Field(default_factory=Engine.current)
     """The versions of neatarena and pymunk, and the platform, that worked out its score."""
+    plugins: Digests = Field(default_factory=dict)
+    """A hash of the code of each plug-in behind it, under its kind and name, as in `"sensor north"`."""
     origin: Origin = Field(default_factory=Origin)
     """Where it came from: the run's `preset` and `seed`, its `generation` and `population`, and any later `edits`."""
     score: Score
@@ -125,9 +128,18 @@ class Champion(Section):
         target = self.task.fitness.target
         return target is not None and self.fitness is not None and self.fitness >= target
 
+    @property
+    def changed_plugins(self) -> list[str]:
+        """The kind and name of each plug-in whose code has changed since the champion was scored."""
+        return changed_since(self.plugins)
+
     def to_json(self) -> str:
         """Returns the text of its file."""
-        return _readable(self.model_dump(mode="json", by_alias=True), "") + "\n"
+        data = self.model_dump(mode="json", by_alias=True)
+        # The first release refuses keys that it does not know, so they are written only if they are used.
+        if not self.plugins:
+            del data["plugins"]
+        return _readable(data, "") + "\n"
 
     def save(self, path: PathLike, overwrite: bool = False) -> None:
         """Write it to a JSON file. Raises InputError if `path` exists, unless `overwrite` is true."""
@@ -159,4 +171,6 @@ def read_champion(path: Path) -> Champion:
         raise InputError(f"{path} is not a champion file")
     if isinstance(data.get("version"), int) and data["version"] > VERSION:
         raise from_a_newer_release(path, data["version"])
-    return validated(Champion, Document(data, {(): str(path)}))
+    champion = validated(Champion, Document(data, {(): str(path)}))
+    warn_of_changes(champion.plugins, path)
+    return champion

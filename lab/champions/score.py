@@ -3,6 +3,7 @@
 from ...neat import Genome
 from ..config.genome_data import GenomeData
 from ..config.model import Config
+from ..plugins.changes import digests_of
 from ..problems.base import Problem
 from ..problems.evaluator import Evaluator, StoredChampion
 from ..problems.scorer import Scorer
@@ -20,7 +21,8 @@ def tested_champion(genome: Genome, task: Problem, scorer: Scorer, origin: Origi
         trials=trials,
         opponent=opponent,
     )
-    return Champion(origin=origin, score=score, task=task, genome=GenomeData.of(genome))
+    plugins = digests_of(task.used_plugins)
+    return Champion(plugins=plugins, origin=origin, score=score, task=task, genome=GenomeData.of(genome))
 
 
 def run_champion(stored: StoredChampion, config: Config, evaluator: Evaluator, trials: int | None = None) -> Champion:

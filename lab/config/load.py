@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any, get_args
 
 from ...arenas import Arena
+from ...neat.plugins import Plugin
 from ...neat.settings import Algorithm, classic_keys, without_classic_keys
 from .. import catalogue
 from ..errors import InputError, suggestion
@@ -105,6 +106,12 @@ def as_of(config: Config, generation: int) -> Config:
     for change in changes:
         document = _layered(document, Document(change.set), Path())
     return validated(Config, document)
+
+
+def plugins_of(config: Config) -> list[Plugin]:
+    """The plug-ins that a run uses in any of its generations."""
+    phases = [config, *(as_of(config, change.generation) for change in config.changes)]
+    return list(dict.fromkeys(plugin for phase in phases for plugin in phase.used_plugins))
 
 
 def _with_changes(config: Config, added: Iterable[tuple[int, list[Document]]]) -> Config:

@@ -12,7 +12,9 @@ from pydantic.fields import FieldInfo
 from pydantic_core import ErrorDetails
 
 from ...agents.sensors import SENSOR_MODELS
-from ..errors import InputError, suggestion
+from ...neat.plugins import MissingPlugin
+from ..errors import InputError, UnknownName, suggestion
+from ..plugins.loading import load_installed
 from ..problems.variants import ByProblem
 from .invisibles import invisible_hint
 from .parse import Document, Key, dotted, split_key
@@ -38,6 +40,7 @@ _EXPECTED = {
 
 
 def validated(model: type[Model], document: Document) -> Model:
+    load_installed()
     try:
         return model.model_validate(_normalized(model, document.data, (), document))
     except ValidationError as failure:
@@ -45,12 +48,17 @@ def validated(model: type[Model], document: Document) -> Model:
         error = min(failure.errors(), key=lambda error: error["type"] not in _UNKNOWN_KEY)
         key, cause = _explained(model, error)
         cause += invisible_hint(dotted(key) + (error["input"] if isinstance(error["input"], str) else ""))
-        raise InputError(": ".join(filter(None, (document.place_of(key), dotted(key), cause)))) from None
+        kind = UnknownName if isinstance(error.get("ctx", {}).get("error"), MissingPlugin) else InputError
+        raise kind(": ".join(filter(None, (document.place_of(key), dotted(key), cause)))) from None
 
 
 def validated_in_store(model: type[Model], data: Any, store: Path) -> Model:
-    """For data that we wrote ourselves, so that anything wrong with it is damage."""
-    return validated(model, Document(data, {(): f"{store} is damaged"}))
+    """For data that we wrote ourselves, so that anything wrong with it is damage, unless it needs a plug-in."""
+    place = f"{store} is damaged"
+    try:
+        return validated(model, Document(data, {(): place}))
+    except UnknownName as error:
+        raise UnknownName(str(store.parent) + str(error).removeprefix(place)) from None
 
 
 def _normalized(model: type[BaseModel], data: Any, key: Key, document: Document) -> Any:

@@ -5,7 +5,7 @@ from typing import Annotated, Any, Self
 
 from pydantic import BaseModel, Field, create_model, model_validator
 
-from ...neat import Settings
+from ...neat import Settings, plugins
 from ...neat.genetics.arrays import Shape
 from ...neat.population import check_size
 from ...neat.sections import PositiveCount, Section
@@ -103,6 +103,14 @@ class Config(Settings, ByProblem):
         """The part of the config that a champion's file keeps: what the network must do, and how that is scored."""
         problem = PROBLEMS[self.problem]
         return problem.model_construct(**self._values_for(problem))
+
+    @property
+    def used_plugins(self) -> list[plugins.Plugin]:
+        """The plug-ins that these settings name: those of the task, and any schedule."""
+        options = self._run_options.used_plugins
+        return list(
+            dict.fromkeys(self.task.used_plugins + options + plugins.of_users("schedule", self.pruning.strategy))
+        )
 
     @property
     def shape(self) -> Shape:

@@ -7,6 +7,7 @@ from typing import Any, Literal, get_args, get_origin
 
 import yaml
 from pydantic import BaseModel
+from pydantic.fields import FieldInfo
 
 from ..io.files import PathLike, unused_path, write_atomically
 from .load import TaskLike, load_config
@@ -50,8 +51,8 @@ def _lines(section: BaseModel, described: type[BaseModel], data: dict[str, Any],
     for name, value in data.items():
         field = described.model_fields[name]
         comment = field.description or ""
-        if get_origin(field.annotation) is Literal:
-            comment += f" One of: {', '.join(get_args(field.annotation))}."
+        if choices := _choices(field):
+            comment += f" One of: {', '.join(choices)}."
         if not indent:
             yield ""
         yield from textwrap.wrap(comment, 100, initial_indent=f"{indent}# ", subsequent_indent=f"{indent}# ")
@@ -63,6 +64,16 @@ def _lines(section: BaseModel, described: type[BaseModel], data: dict[str, Any],
             yield from (f"{indent}  - {_inline(item)}" for item in value)
         else:
             yield f"{indent}{name}: {_inline(value)}"
+
+
+def _choices(field: FieldInfo) -> list[str]:
+    """Those that plug-ins can add to are not in the field's type, but in its schema."""
+    if get_origin(field.annotation) is Literal:
+        return list(get_args(field.annotation))
+    schema: dict[str, Any] = {}
+    if callable(field.json_schema_extra):
+        field.json_schema_extra(schema)
+    return schema.get("enum", [])
 
 
 def _inline(value: Any) -> str:

@@ -1,6 +1,7 @@
 """What every kind of problem must provide."""
 
 import inspect
+import math
 from abc import abstractmethod
 from collections.abc import Sequence
 from functools import cache
@@ -10,7 +11,7 @@ import numpy as np
 from pydantic import BaseModel, Field, create_model, model_validator
 
 from ...agents import Brain, Script
-from ...neat import Examples, Genome, Genomes
+from ...neat import Examples, Genome, Genomes, plugins
 from ...neat.genetics.activations import Activation
 from ...neat.jit.compile import Array
 from ...neat.sections import Rate, Section
@@ -37,7 +38,8 @@ class Fitness(Section):
     all the lights). A robot that pays nothing to move, starts with 20 energy, and eats 4 of 10 lights worth 10 each
     scores 60 ÷ 120 = 0.5. `lights` is the number of lights eaten, and `share` is that number ÷ all the lights. `wins`,
     for contests only, is 1 for a win, `fitness.draw` for a draw and 0 for a loss. For a table with n wanted outputs
-    (XOR has 4), `squared_error` is n − Σ error², and `rmse` is 1 − √(Σ error² ÷ n)."""
+    (XOR has 4), `squared_error` is n − Σ error², and `rmse` is 1 − √(Σ error² ÷ n). For robots, this can also be the
+    name of a fitness function of your own, which you write as a plug-in."""
     trials: Trials = 3
     """How many bouts each genome plays in each generation. Its fitness is the mean over them. In a contest, it plays
     this many against each opponent, and the two robots swap sides from one bout to the next. A problem with no chance
@@ -62,6 +64,10 @@ class RunOptions(Section):
     def cheapest(self) -> dict[str, Any]:
         """New values for those keys that make a generation as little work as possible."""
         return {}
+
+    @property
+    def used_plugins(self) -> list[plugins.Plugin]:
+        return []
 
 
 class Problem(ByProblem):
@@ -119,6 +125,10 @@ class Problem(ByProblem):
         if "problem" in inspect.get_annotations(cls):
             name = cls.model_fields["problem"].default
             cls.purpose = getattr(cls, "purpose", f"solves {name}")
+            built_in = cls.__module__.startswith(f"{__package__}.")
+            plugins.register("problem", name, cls, built_in=built_in)
+            for measure in cls.measures if built_in else ():
+                plugins.register("fitness", measure, cls, built_in=True)
             PROBLEMS[name] = cls
 
     @classmethod
@@ -138,12 +148,24 @@ class Problem(ByProblem):
 
     @model_validator(mode="after")
     def _can_be_scored(self) -> Self:
-        if self.fitness.measure not in self.measures:
+        measure, known = self.fitness.measure, self.known_measures()
+        if measure not in known:
+            if measure not in plugins.names("fitness"):
+                raise plugins.missing("fitness", measure, known, key="fitness.measure")
             raise ValueError(
-                f"fitness.measure: {self.fitness.measure:.40} cannot score the problem {self.problem}; "
-                f"{suggestion(self.fitness.measure, self.measures)}"
+                f"fitness.measure: {measure} cannot score the problem {self.problem}; {suggestion(measure, known)}"
             )
         return self
+
+    @classmethod
+    def known_measures(cls) -> list[str]:
+        """`measures`, and any loaded plug-ins that can score it."""
+        return list(cls.measures)
+
+    @property
+    def used_plugins(self) -> list[plugins.Plugin]:
+        """The plug-ins that its scores depend on."""
+        return plugins.of_users("problem", self.problem)
 
     @property
     @abstractmethod
@@ -157,8 +179,21 @@ class Problem(ByProblem):
 
     @property
     def fitness_range(self) -> tuple[float, float]:
-        """The lowest and the highest fitness, by default 0 and 1. Studies and `pruning.scale_rates` use them."""
+        """The lowest and the highest fitness, by default 0 and 1. Studies and `pruning.scale_rates` use them.
+
+        An end that is not known is infinite, and they then go by the fitness that they have seen.
+        """
         return 0.0, 1.0
+
+    @property
+    def has_own_fitness(self) -> bool:
+        """Whether the user has said what fitness is, instead of choosing a built-in measure."""
+        return False
+
+    @property
+    def has_known_range(self) -> bool:
+        """Whether both ends of `fitness_range` are finite."""
+        return all(map(math.isfinite, self.fitness_range))
 
     def score(self, genomes: Genomes, activity: Array | None) -> Array:
         """Returns a fitness within `fitness_range` for each genome, which must be the same on every call.
@@ -183,11 +218,13 @@ class Problem(ByProblem):
             raise InputError(f"a fitness function scores a robot's bouts, and the problem {self.problem} has none")
 
     def _checked_score(self, genomes: Genomes, activity: Array | None) -> Array:
-        fitness, (low, high) = np.asarray(self.score(genomes, activity), np.float64), self.fitness_range
-        if fitness.shape != (len(genomes),) or not ((fitness >= low) & (fitness <= high)).all():
-            raise InputError(
-                f"the problem {self.problem} must score each genome with one number in its fitness_range, "
-                f"which is {low:g} to {high:g}"
+        plugin = plugins.find("problem", self.problem)
+        with plugin.guard():
+            fitness = np.asarray(self.score(genomes, activity), np.float64)
+        low, high = self.fitness_range
+        if fitness.shape != (len(genomes),) or not (np.isfinite(fitness) & (fitness >= low) & (fitness <= high)).all():
+            raise plugin.error(
+                f"must score each genome with one number in its fitness_range, which is {low:g} to {high:g}"
             )
         return fitness
 
@@ -263,12 +300,16 @@ class Problem(ByProblem):
 
 def with_keys_of_all(base: type[Section], parts: Sequence[type[BaseModel]]) -> type[BaseModel]:
     """A subclass of `base` with the keys of `parts`, which lists every problem and every measure as a choice."""
-    measures = [measure for problem in PROBLEMS.values() for measure in problem.measures]
+
+    def measures() -> list[str]:
+        built_in = [measure for problem in PROBLEMS.values() for measure in problem.measures]
+        return built_in + [measure for problem in PROBLEMS.values() for measure in problem.known_measures()]
+
     fitness = create_model(
         "Fitness", __base__=Fitness, __doc__=Fitness.__doc__, measure=choice(Fitness, "measure", measures)
     )
     fields = fields_of(parts) | {
-        "problem": choice(ByProblem, "problem", PROBLEMS),
+        "problem": choice(ByProblem, "problem", PROBLEMS.keys),
         "fitness": (fitness, Problem.model_fields["fitness"]),
     }
     return create_model(base.__name__, __base__=base, __doc__=base.__doc__, **fields)

@@ -1,6 +1,6 @@
 """Playing bouts and giving each a fitness, by the task's measure or by a user's function."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -24,16 +24,19 @@ class ScoredBouts(NamedTuple):
 
 
 class BoutScorer(Scorer):
-    """`measure` gives the task's own fitness for an array of outcomes. `yardstick` is a contest's scripted opponent."""
+    """`measure` gives the task's own fitness, and `yardstick` is a contest's scripted opponent."""
 
     def __init__(
         self,
         scenario: Scenario,
-        measure: Callable[[Array], Array],
+        measure: BoutFitness,
         yardstick: Script | None,
         workers: int | None,
         function: BoutFitness | None,
+        own_measure: bool,
     ) -> None:
+        self.judges_by_fitness = own_measure or function is not None
+        """Whether, between champions, a bout goes to the fitter robot instead of to the winner by the rules."""
         self._scenario, self._measure, self.function = scenario, measure, function
         self._yardstick: Script | None = yardstick
         self._simulator = Simulator(scenario, workers)
@@ -46,19 +49,26 @@ class BoutScorer(Scorer):
         self, players: Driver, trials: Array, opponents: Sequence[Driver] = (), activity: Array | None = None
     ) -> ScoredBouts:
         """The arguments are those of `Simulator.play`."""
-        own, rival, _ = self._simulator.play(players, trials, opponents, activity=activity)
-        if not self.function:
-            return ScoredBouts(own, rival, self._measure(own))
+        results = self._results(players, trials, opponents, activity)
+        fitness = checked_fitness(self.function, results) if self.function else self._measure(results)
+        return ScoredBouts(results.own, results.rival, fitness)
+
+    def _results(
+        self, players: Driver, trials: Array, opponents: Sequence[Driver], activity: Array | None = None
+    ) -> Results:
+        played = self._simulator.play(players, trials, opponents, activity=activity)
         frames = self._scenario.rules.max_ticks + 1
-        batch = Results(own, rival, lambda: self._simulator.play(players, trials, opponents, frames=frames).paths)
-        return ScoredBouts(own, rival, checked_fitness(self.function, batch))
+        return Results(
+            played.own, played.rival, lambda: self._simulator.play(players, trials, opponents, frames=frames).paths
+        )
 
     def test(self, players: Sequence[Driver], seed: int, trials: int) -> dict[str, Any]:
         player, *opponents = players
-        own, rival, fitness = self.play(player, trial_seeds(trials, seed, "test"), opponents)
-        figures: dict[str, Any] = {"fitness": float(self._measure(own).mean()), **behaviour(own)}
+        results = self._results(player, trial_seeds(trials, seed, "test"), opponents)
+        own, rival = results.own, results.rival
+        figures: dict[str, Any] = {"fitness": float(self._measure(results).mean()), **behaviour(own)}
         if self.function:
-            figures["custom_fitness"] = float(fitness.mean())
+            figures["custom_fitness"] = float(checked_fitness(self.function, results).mean())
         figures["lights_error"] = float(own["lights"].std() / np.sqrt(trials))
         if opponents:
             losses, draws, wins = np.bincount(own["result"][0] + 1, minlength=3).tolist()

@@ -1,5 +1,6 @@
 """Scoring the generations of a run on a problem, and choosing its champion."""
 
+import math
 from abc import ABC, abstractmethod
 from typing import Any, NamedTuple, Protocol
 
@@ -102,6 +103,11 @@ class DirectEvaluator(Evaluator):
     def __init__(self, scorer: DirectScorer, run: RunContext) -> None:
         super().__init__(scorer, run)
         self._score = scorer.score
+
+    def repeats_validation(self, generation: int) -> bool:
+        archive = self.run.archive
+        (fitness,) = self._score(Genomes.of([archive.best_of(generation).genome]), None)
+        return math.isclose(fitness, archive.validation_score_of(generation), rel_tol=1e-6)
 
     def score(self, generation: int, genomes: Genomes, rivals: Rivals | None, activity: Array | None) -> Array:
         return self._score(genomes, activity)[:, None]

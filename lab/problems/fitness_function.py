@@ -6,6 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from ...neat.jit.compile import Array
+from ...neat.plugins import Plugin
 from ..errors import InputError
 
 _OWN_BOUTS_ONLY = (
@@ -68,6 +69,22 @@ def function_needed(subject: object, call: str) -> InputError:
         f"{subject} was evolved with a Python fitness function, which is not saved with it; "
         f"pass it from Python, as in lab.{call}(..., fitness=your_function)"
     )
+
+
+def plugin_fitness(plugin: Plugin, batch: Results) -> Array:
+    """A plug-in's scores pass the checks of any fitness function, and the errors point at its file and line."""
+    try:
+        fitness = checked_fitness(lambda results: plugin.call(results, shapes=(results.own.shape,)), batch)
+    except InputError as error:
+        raise plugin.error(str(error).removeprefix("the fitness function ")) from None
+    check_in_range(plugin, fitness)
+    return fitness
+
+
+def check_in_range(plugin: Plugin, fitness: Array) -> None:
+    low, high = plugin.options["range"]
+    if len(outside := fitness[(fitness < low) | (fitness > high)]):
+        raise plugin.error(f"returned {outside[0]:g}, which is outside its range of {low:g} to {high:g}")
 
 
 def checked_fitness(function: BoutFitness, batch: Results) -> Array:

@@ -7,7 +7,7 @@ import numpy as np
 from pydantic import Field
 
 from ...agents import Brain, Driver
-from ...neat import Generation, Genome, Genomes
+from ...neat import Generation, Genome, Genomes, plugins
 from ...neat.jit.compile import Array
 from ...neat.sections import Section
 from ...simulator import Bout, Scenario, trial_seeds
@@ -15,7 +15,7 @@ from ..errors import InputError
 from .base import Problem, RunOptions, Trials
 from .bout_scorer import BoutScorer, ScoredBouts
 from .evaluator import Evaluator, RunContext
-from .fitness_function import BoutFitness
+from .fitness_function import BoutFitness, Results, plugin_fitness
 
 MAX_BOUTS = 20_000_000
 """The most bouts that one population may play in one generation."""
@@ -68,8 +68,23 @@ class RobotProblem(Problem, Scenario):
     def output_names(self) -> tuple[str, ...]:
         return self.robot.output_names
 
+    @classmethod
+    def known_measures(cls) -> list[str]:
+        return [*cls.measures, *plugins.names("fitness", built_in=False)]
+
+    @property
+    def fitness_plugin(self) -> plugins.Plugin | None:
+        """The plug-in that `fitness.measure` names, or None for a built-in measure."""
+        return next(iter(plugins.of_users("fitness", self.fitness.measure)), None)
+
+    @property
+    def used_plugins(self) -> list[plugins.Plugin]:
+        return super().used_plugins + plugins.of_users("fitness", self.fitness.measure)
+
     @property
     def fitness_range(self) -> tuple[float, float]:
+        if plugin := self.fitness_plugin:
+            return plugin.options["range"]
         return 0.0, float(max(self.arena.lights.total, 1) if self.fitness.measure == "lights" else 1)
 
     @property
@@ -81,7 +96,7 @@ class RobotProblem(Problem, Scenario):
         return Brain(genome, self.robot.sensors)
 
     def scorer(self, workers: int | None = None, function: BoutFitness | None = None) -> BoutScorer:
-        return BoutScorer(self, self.bout_fitness, self.default_opponent, workers, function)
+        return BoutScorer(self, self.fitness_of, self.default_opponent, workers, function, self.has_own_fitness)
 
     def check_players(self, count: int) -> None:
         drivers: list[Driver] = ["manual" for _ in range(count)]
@@ -104,6 +119,8 @@ class RobotProblem(Problem, Scenario):
 
     def why_fitness_is_constant(self) -> str | None:
         measure, energy = self.fitness.measure, self.rules.energy
+        if self.has_own_fitness:
+            return None
         if (measure == "survival" and energy.per_move) or (measure == "wins" and self.rules.on_contact == "fight"):
             return None
         if not self.arena.lights.total:
@@ -115,8 +132,23 @@ class RobotProblem(Problem, Scenario):
             )
         return None
 
+    @property
+    def has_own_fitness(self) -> bool:
+        return self.fitness.measure not in self.measures
+
+    def fitness_of(self, results: Results) -> Array:
+        """Returns the fitness by `fitness.measure` of each bout, in the shape (genomes, bouts)."""
+        if plugin := self.fitness_plugin:
+            return plugin_fitness(plugin, results)
+        return self.bout_fitness(results.own)
+
     def bout_fitness(self, outcomes: Array) -> Array:
-        """Returns the fitness by `fitness.measure` of each bout in an array of outcomes, such as `Results.own`."""
+        """Returns the fitness by `fitness.measure` of each bout in an array of outcomes, such as `Results.own`.
+
+        A fitness plug-in needs whole `Results`, so with one this raises InputError. Use `fitness_of` then.
+        """
+        if plugin := self.fitness_plugin:
+            raise InputError(f"{plugin} scores whole bouts, so it cannot score their outcomes alone")
         fitness, lights, eaten = self.fitness, self.arena.lights.total, outcomes["lights"]
         share = eaten / max(lights, 1)
         if fitness.measure == "survival":

@@ -1,12 +1,12 @@
 """Settings models that have other keys for each kind of problem."""
 
 from collections.abc import Callable, Iterable
-from typing import Any, Literal, Self, cast
+from typing import Any, Self
 
 from pydantic import BaseModel, Field, model_validator
 
+from ...neat import plugins
 from ...neat.sections import Section
-from ..errors import suggestion
 
 
 class ByProblem(Section):
@@ -18,7 +18,8 @@ class ByProblem(Section):
     problem: str = "solo"
     """The kind of problem, which decides what other keys there are. In `solo`, one robot is alone in its arena. In
     `contest`, two populations evolve, and their robots play against each other. `xor` has no robot: the network must
-    compute exclusive or from two inputs."""
+    compute exclusive or from two inputs. This can also be the name of a problem of your own, which you write as a
+    plug-in."""
 
     @classmethod
     def variants(cls) -> dict[str, type[Self]]:
@@ -39,7 +40,7 @@ class ByProblem(Section):
     def _variant_for(cls, data: dict[str, Any]) -> type[Self]:
         name, variants = data.get("problem", cls.model_fields["problem"].default), cls.variants()
         if not isinstance(name, str) or name not in variants:
-            raise ValueError(f"problem: {name!r:.40} is not a choice; {suggestion(str(name), variants)}")
+            raise plugins.missing("problem", str(name), list(variants), key="problem")
         return variants[name]
 
     def __new__(cls, /, **data: Any) -> Self:
@@ -65,7 +66,11 @@ def fields_of(models: Iterable[type[BaseModel]]) -> dict[str, Any]:
     return {key: (field.annotation, field) for model in models for key, field in model.model_fields.items()}
 
 
-def choice(model: type[BaseModel], key: str, options: Iterable[str]) -> Any:
-    """A model's field of text, limited to these options, in the form that `create_model` takes."""
+def choice(model: type[BaseModel], key: str, options: Callable[[], Iterable[str]]) -> Any:
+    """A model's field of text, whose schema lists the options of that moment, in the form that `create_model` takes."""
     field = model.model_fields[key]
-    return cast(Any, Literal)[*options], Field(field.default, description=field.description)
+
+    def list_options(schema: dict[str, Any]) -> None:
+        schema["enum"] = list(dict.fromkeys(options()))
+
+    return str, Field(field.default, description=field.description, json_schema_extra=list_options)

@@ -1,12 +1,13 @@
 """Evolution on a task, a generation at a time. `run.py` adds the folder, the clock and the signals."""
 
+import copy
 import math
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ...neat import Generation, Genomes, Population
+from ...neat import Generation, Genomes, PluginError, Population
 from ...neat.genetics.arrays import Pool
 from ...neat.jit.compile import Array
 from ...neat.jit.random import derive_seed
@@ -17,6 +18,7 @@ from ..champions.score import run_champion
 from ..config.load import as_of
 from ..config.model import Config
 from ..io.sqlite import damage_reported
+from ..plugins.changes import changed_since, digests_of
 from ..problems.evaluator import Evaluator, Rivals
 from ..problems.fitness_function import BoutFitness
 from .store import Row, Store
@@ -71,6 +73,8 @@ class Evolution(GenerationLoop[Row]):
         """Take up the store's settings for the next generation."""
         self.config = self._config_of(self.totals.generations + 1)
         self._evaluator = self._evaluator_of(self.totals.generations + 1)
+        self._digests = digests_of(self.config.used_plugins)
+        self._knows_range = self.config.task.has_known_range and not self._fitness
         for population in self.populations:
             population.settings, population.fitness_range = self.config, self.config.task.fitness_range
 
@@ -84,9 +88,9 @@ class Evolution(GenerationLoop[Row]):
         return self._config_of(generation).evaluator(self.store, self._workers, self._fitness)
 
     def notice_new_function(self) -> None:
-        """If the user's fitness function now gives other scores, the stored ones are not compared with new ones."""
-        last = self.totals.generations
-        self._function_is_new = bool(self._fitness and last) and not self._evaluator_of(last).repeats_validation(last)
+        """If the user's code now gives other scores, the stored ones are not compared with new ones."""
+        last, may_differ = self.totals.generations, self._fitness or changed_since(self.totals.plugins)
+        self._function_is_new = bool(may_differ and last) and not self._evaluator_of(last).repeats_validation(last)
 
     @property
     def stop_reason(self) -> str | None:
@@ -129,7 +133,7 @@ class Evolution(GenerationLoop[Row]):
         """Score and breed one generation, and return its history: a row for each population."""
         scorer, ticks_before = self._evaluator.scorer, self._evaluator.scorer.ticks
         self._rivals = [Rivals(other, self._leaders[other]) for other in (1, 0)] if self._leaders else [None]
-        rows = super().step()
+        rows = self._step_or_undo() if self._digests else super().step()
         self.totals.generations += 1
         self.totals.ticks += scorer.ticks - ticks_before
         if self._chosen:
@@ -139,6 +143,21 @@ class Evolution(GenerationLoop[Row]):
         self.can_checkpoint = True
         if self._settings_change_in(self.totals.generations + 1):
             self.adopt_settings()
+        return rows
+
+    def _step_or_undo(self) -> list[Row]:
+        """A plug-in can fail halfway through a generation. All earlier generations must still be saved then."""
+        totals, function_is_new, states = self.totals.model_copy(), self._function_is_new, copy.deepcopy(self._states())
+        try:
+            rows = super().step()
+        except PluginError:
+            self.store.discard_after(totals.generations)
+            self.totals, self._function_is_new = totals, function_is_new
+            self._restore(states)
+            self.adopt_settings()
+            self.can_checkpoint = True
+            raise
+        self.totals.plugins = self.totals.plugins | self._digests
         return rows
 
     def score(self, population: int, genomes: Genomes, activity: Array | None) -> Array:
@@ -156,12 +175,12 @@ class Evolution(GenerationLoop[Row]):
         if self._function_is_new:
             totals.function_since, totals.lowest, totals.highest = totals.generations + 1, None, None
             self._function_is_new = False
-        if self._fitness:
+        if not self._knows_range:
             self.populations[population].fitness_range = self._range_with(self._trial_fitness[population])
         return super().breed(population, fitness, activity)
 
     def _range_with(self, bouts: Array) -> tuple[float, float]:
-        """A user's function has no known range, so `pruning.scale_rates` goes by all that it has given so far."""
+        """Where fitness has no known range, `pruning.scale_rates` goes by all that it has given so far."""
         totals = self.totals
         seen = [float(each) for each in (totals.lowest, totals.highest, bouts.min(), bouts.max()) if each is not None]
         low, high = min(seen), max(seen)
@@ -194,11 +213,14 @@ class Evolution(GenerationLoop[Row]):
 
     def checkpoint(self) -> None:
         self.store.set_totals(self.totals)
+        self.store.set_checkpoint(self._states())
+        self.store.commit()
+
+    def _states(self) -> list[dict[str, Array]]:
         states = [population.state() for population in self.populations]
         for state, leaders in zip(states, self._leaders, strict=False):
             state |= {f"leader_{name}": array for name, array in leaders.pool._asdict().items()}
-        self.store.set_checkpoint(states)
-        self.store.commit()
+        return states
 
     def choose_champion(self) -> ChosenChampion:
         """The champion so far, which depends on the store alone, and the ticks that finding it took."""

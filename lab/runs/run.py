@@ -8,11 +8,12 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Annotated, Any, Self
 
+from ...neat import PluginError
 from ..arguments import A_FUNCTION, AnyPath, FitnessFunction, PositiveCount, Seed, checked
 from ..champions.file import Champion
 from ..config.load import Overrides, TaskLike, load_config
 from ..config.model import Config
-from ..io.files import CONFIG_FILE, RUN_FILES, STORE_FILE, STORE_LOG_SUFFIXES
+from ..io.files import CONFIG_FILE, RUN_FILES, STORE_FILE, STORE_LOG_SUFFIXES, shortened
 from ..io.folder import LOCK_FILE, locked, new_folder
 from ..io.signals import stop_requests
 from ..problems.fitness_function import BoutFitness
@@ -165,6 +166,9 @@ class Run:
 
     def __exit__(self, kind: Any, error: Any, traceback: Any) -> None:
         self._held.__exit__(kind, error, traceback)
+        if isinstance(error, PluginError) and (saved := self.evolution.totals.generations):
+            folder = shortened(self.folder)
+            error.add_note(f"The run is saved in {folder} up to generation {saved}. Fix the plug-in, then resume it.")
         # A first generation that fails, as with a faulty fitness function, leaves the folder free for a retry.
         if isinstance(error, Exception) and not self.evolution.totals.generations:
             for name in (*RUN_FILES, *(STORE_FILE + suffix for suffix in STORE_LOG_SUFFIXES), LOCK_FILE):
@@ -197,7 +201,11 @@ class Run:
 
         The run is saved if about a second has passed since it was last saved.
         """
-        rows = self.evolution.step()
+        try:
+            rows = self.evolution.step()
+        except PluginError:
+            self.checkpoint()
+            raise
         self._checkpoint_if_due()
         return rows
 

@@ -18,6 +18,7 @@ from ..config.model import Config
 from ..errors import InputError
 from ..io.files import STORE_FILE
 from ..io.sqlite import Database, Format, damage_reported, damaged
+from ..plugins.changes import Digests, warn_of_changes
 from ..problems.evaluator import StoredChampion
 
 # The column `merit` holds the validation score of a generation's champion.
@@ -56,7 +57,9 @@ class Totals(BaseModel, strict=True):
     highest: FiniteFloat | None = None
     """The highest such fitness."""
     function_since: PositiveCount = 1
-    """The first generation that the user's present fitness function scored."""
+    """The first generation that the user's present fitness function and plug-ins scored."""
+    plugins: Digests = Field(default_factory=dict)
+    """The code of each plug-in as it was when it last took part in a generation."""
 
 
 class Store(Database):
@@ -76,7 +79,7 @@ class Store(Database):
 
     def _load(self) -> None:
         self.config = validated_in_store(Config, self.fact("config"), self.path)
-        self.totals()
+        warn_of_changes(self.totals().plugins, self.path)
         query = """SELECT count(*) = coalesce(max(generation), 0) * ? AND count(*) = total(
             typeof(generation) = 'integer' AND generation >= 1 AND population IN (0, ?)) FROM generations"""
         populations = self.config.task.populations
@@ -112,6 +115,10 @@ class Store(Database):
         sizes = list(zip(species["id"].tolist(), species["size"].tolist(), species["pruning"].tolist(), strict=True))
         key, (nodes, links) = (row["generation"], row["population"]), champion.genes
         self._put("generations", *key, score, json.dumps(row), json.dumps(sizes), nodes.data, links.data)
+
+    def discard_after(self, generation: int) -> None:
+        with self._failure_reported():
+            self._db.execute("DELETE FROM generations WHERE generation > ?", (generation,))
 
     def last_generation(self) -> int:
         return self._one("SELECT coalesce(max(generation), 0) FROM generations")

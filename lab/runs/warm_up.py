@@ -1,5 +1,8 @@
 """Compiling before a run begins, so that compiling is not counted in the run's time."""
 
+from contextlib import suppress
+
+from ...neat import PluginError
 from ..config.model import Config
 from .loop import Evolution
 from .store import Store
@@ -13,6 +16,7 @@ def compile_for(config: Config) -> None:
     needs = config.problem, config.algorithm, config.species.grouping, freezes
     if needs in _compiled:
         return
-    with Store.create(None, config.cheapest()) as store:
+    # A plug-in that fails here fails in the run too, which then tidies up after it.
+    with suppress(PluginError), Store.create(None, config.cheapest()) as store:
         Evolution(store, workers=1).step()
     _compiled.add(needs)

@@ -12,6 +12,7 @@ from ..config.parse import Document, dotted, find_named
 from ..errors import InputError
 from ..io.files import PathLike, as_name, check_writable
 from ..io.folder import is_free, locked
+from ..plugins.changes import in_words
 from .engine import engine_name
 from .layers import leaves
 from .load import read_plan
@@ -51,9 +52,16 @@ def writing(plan: Plan, folder: Path) -> Iterator[StudyStore]:
         if plan.runs < earlier.runs:
             log.warning("%s holds more runs than this study needs. They are kept, but not reported.", folder)
         store.set_plan(plan)
+        if changed := store.changed_plugins(plan):
+            kept = _archived_copy(earlier, folder)
+            store.clear_results_of(changed)
+            names = in_words(sorted({label for labels in changed.values() for label in labels}))
+            log.warning("The code of %s has changed, so its runs are made again. The old ones are in %s.", names, kept)
+        store.record_plugins(plan)
         is_unfinished = any(pending_runs(plan, store)) or any(pending_cross_play(plan, store))
         if is_unfinished and (others := store.engines() - {engine_name()}):
-            kept = _archive_results(store, earlier, folder)
+            kept = _archived_copy(earlier, folder)
+            store.clear_results()
             log.warning(
                 "The runs in %s were made by neatarena %s, and cannot be compared with runs of %s. "
                 "They are now in %s, and all runs are made again.",
@@ -62,14 +70,13 @@ def writing(plan: Plan, folder: Path) -> Iterator[StudyStore]:
         yield store
 
 
-def _archive_results(store: StudyStore, earlier: Plan, folder: Path) -> Path:
-    """Move all results to a study folder of their own. They leave this store only once that one is whole."""
+def _archived_copy(earlier: Plan, folder: Path) -> Path:
+    """Copy all results to a study folder of their own, so that they can be cleared from this one."""
     kept = next(path for number in itertools.count(1) if not (path := folder / f"earlier-{number}").exists())
     with StudyStore(folder) as original:
         original.save_in(kept)
     with StudyStore(kept) as copy:
         copy.set_plan(earlier)
-    store.clear_results()
     return kept
 
 

@@ -5,10 +5,12 @@ from dataclasses import dataclass
 from statistics import fmean
 from typing import Any, NamedTuple
 
+from ...neat import PluginError
 from ...simulator import trial_seeds
 from ..analysis.evaluation import evaluate
 from ..champions.file import Champion
 from ..config.model import Config
+from ..plugins.sending import receive
 from ..runs.loop import Evolution
 from ..runs.store import Row, Store
 from .engine import engine_name
@@ -33,6 +35,8 @@ class RunJob:
     """Of its config in the store."""
     seed: int
     settings: dict[str, Any]
+    plugins: bytes = b""
+    """The code of the plug-ins that the settings name."""
 
     def perform(self) -> RunResult:
         """The very run that `evolve` makes of these settings and this seed."""
@@ -87,6 +91,7 @@ class CrossPlayJob:
     """The control's, in whose arena they meet."""
     champions: dict[int, str]
     """The text of each champion's file, by its arm's position."""
+    plugins: bytes = b""
 
     def perform(self) -> Points:
         task = Config.model_validate(self.settings).task
@@ -109,6 +114,9 @@ Outcome = RunResult | Points | Failure
 def attempt(job: Job) -> Outcome:
     """Whatever goes wrong in one job must not stop the others."""
     try:
+        receive(job.plugins)
         return job.perform()
+    except PluginError as error:
+        return Failure(str(error))
     except Exception as error:
         return Failure(f"{type(error).__name__}: {error}")

@@ -2,9 +2,8 @@
 
 from collections.abc import Iterator
 from pathlib import Path
-from typing import get_args
 
-from ...neat.pruning.schedules import Strategy
+from ...neat.pruning.schedules import SCHEDULES
 from .. import catalogue
 from ..config.load import Overrides, documents_of, load_config
 from ..config.messages import validated
@@ -16,7 +15,6 @@ from .plan import MAX_ARMS, Arm, Experiment, Plan, check_runs
 from .study_file import Design, read_study_file
 
 MAX_NAME = 100
-_STRATEGIES: tuple[str, ...] = get_args(Strategy)
 
 
 def read_plan(path: Path, overrides: Overrides = ()) -> Plan:
@@ -98,23 +96,27 @@ class _Task:
         except InputError as error:
             raise InputError(f"{error} (in {', '.join(filter(None, (self.name, name)))})") from None
         if config.custom_fitness:
-            raise InputError(f"{self._place()}: {self.name} selects by a Python function, which a study cannot call")
+            raise InputError(
+                f"{self._place()}: {self.name} selects by a Python function, which a study cannot call; "
+                "make it a plug-in with lab.fitness"
+            )
         return Arm(name=name or point.name or config.pruning.strategy, point=point.values, config=config)
 
     def _arm_settings(self, name: str, task: Document) -> tuple[Document, list[Document]]:
         settings = self._section("arms").part((name,))
         place, strategy = settings.place_of(()), name.lower()
         _check_name(name, place)
-        if settings.data is None and strategy not in _STRATEGIES:
+        if settings.data is None and strategy not in SCHEDULES:
             raise InputError(
                 f"{place}: the arm {name} has no settings, and is not the name of a pruning strategy; "
-                f"{suggestion(strategy, _STRATEGIES)} (for the task as it is, write `{name}: {{}}`)"
+                f"{suggestion(strategy, SCHEDULES)} (for the task as it is, write `{name}: {{}}`, "
+                "and for a schedule of your own, load it with --plugin FILE)"
             )
         settings.data = dict(settings.data or {})
         for key in {"task", "preset"} & settings.data.keys():
             task = settings.part((key,))
             del settings.data[key]
-        named = [Document(strategy, {(): place}).under(("pruning", "strategy"))] if strategy in _STRATEGIES else []
+        named = [Document(strategy, {(): place}).under(("pruning", "strategy"))] if strategy in SCHEDULES else []
         return task, named + layers_of(settings, self._folder)
 
     def _experiment(self, name: str, arms: list[Arm]) -> Experiment:

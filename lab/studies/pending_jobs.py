@@ -4,6 +4,7 @@ import heapq
 from collections.abc import Iterator
 from dataclasses import replace
 
+from ..plugins.sending import packed
 from .jobs import CrossPlayJob, RunJob
 from .plan import Plan
 from .store import StudyStore
@@ -12,9 +13,10 @@ from .store import StudyStore
 def pending_runs(plan: Plan, store: StudyStore) -> Iterator[RunJob]:
     """All arms advance together, so a study that is stopped early can be read, and its pace is steady."""
     firsts: dict[int, tuple[RunJob, range]] = {}
+    plugins = packed(plan.used_plugins)
     for experiment in sorted(plan.experiments, key=lambda experiment: -experiment.seeds):
         for arm, number in zip(experiment.arms, store.numbers_of(experiment), strict=True):
-            job = RunJob(f"{experiment.name}, {arm.name}", number, plan.first_seed, arm.config.as_data())
+            job = RunJob(f"{experiment.name}, {arm.name}", number, plan.first_seed, arm.config.as_data(), plugins)
             firsts.setdefault(number, (job, plan.seeds_of(experiment)))
 
     def series(first: RunJob, seeds: range) -> Iterator[tuple[float, RunJob]]:
@@ -28,6 +30,7 @@ def pending_runs(plan: Plan, store: StudyStore) -> Iterator[RunJob]:
 
 def pending_cross_play(plan: Plan, store: StudyStore) -> Iterator[CrossPlayJob]:
     """Champions meet those of the same seed only, which keeps the seeds independent of each other."""
+    plugins = packed(plan.used_plugins)
     for experiment in plan.experiments:
         if not experiment.has_cross_play:
             continue
@@ -37,4 +40,4 @@ def pending_cross_play(plan: Plan, store: StudyStore) -> Iterator[CrossPlayJob]:
             finished = {arm: number for arm, number in enumerate(entrants) if number is not None}
             if len(finished) > 1 and store.points(entrants, seed) is None:
                 champions = {arm: store.champion(number, seed).to_json() for arm, number in finished.items()}
-                yield CrossPlayJob(f"{experiment.name}, cross-play", entrants, seed, settings, champions)
+                yield CrossPlayJob(f"{experiment.name}, cross-play", entrants, seed, settings, champions, plugins)

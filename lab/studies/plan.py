@@ -4,8 +4,9 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import Field, field_serializer, model_validator
 
+from ...neat.plugins import Plugin
 from ...neat.sections import Positive, Section
-from ..config.load import as_of
+from ..config.load import as_of, plugins_of
 from ..config.model import Config, Seed
 from ..errors import InputError
 
@@ -73,6 +74,11 @@ class Plan(Section):
     @property
     def runs(self) -> int:
         return sum(experiment.seeds * len(experiment.arms) for experiment in self.experiments)
+
+    @property
+    def used_plugins(self) -> list[Plugin]:
+        arms = (arm for experiment in self.experiments for arm in experiment.arms)
+        return list(dict.fromkeys(plugin for arm in arms for plugin in plugins_of(arm.config)))
 
     def seeds_of(self, experiment: Experiment) -> range:
         return range(self.first_seed, self.first_seed + experiment.seeds)

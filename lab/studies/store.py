@@ -5,6 +5,8 @@ Results are filed by their settings, not their arm, so arms with equal settings 
 
 import json
 import zlib
+from collections.abc import Collection
+from contextlib import suppress
 from pathlib import Path
 from typing import Annotated, Any, NamedTuple, Self
 
@@ -12,10 +14,13 @@ from pydantic import Field, TypeAdapter
 
 from ...neat.sections import Rate
 from ..champions.file import Champion
+from ..config.load import plugins_of
 from ..config.messages import validated_in_store
 from ..config.model import Config
+from ..errors import UnknownName
 from ..io.files import STUDY_FILE
 from ..io.sqlite import Database, Format, damage_reported
+from ..plugins.changes import Digests, changed_since, digests_of
 from ..runs.store import Row
 from .plan import Experiment, Plan
 
@@ -42,6 +47,7 @@ _Figure = Annotated[float, Field(ge=-1e18, le=1e18, strict=True)]
 _FIGURES = TypeAdapter(dict[str, _Figure | None])
 _OF_EVERY_RUN = ("fitness", "hidden", "links", "added_links", "generations")
 _CURVES = TypeAdapter(dict[str, Annotated[list[_Figure], Field(min_length=1)]])
+_PLUGINS = TypeAdapter(dict[int, Digests])
 _POINTS = TypeAdapter(list[list[Rate | None]])
 
 
@@ -70,7 +76,8 @@ class StudyStore(Database):
         # Validating fills in the settings that later releases add, so that equal configs still match.
         with damage_reported(self.path):
             for number, text in self._select("SELECT id, json FROM configs"):
-                self._numbers[_text_of(validated_in_store(Config, json.loads(text), self.path))] = number
+                with suppress(UnknownName):  # an arm that has left the study may need a plug-in that is gone
+                    self._numbers[_text_of(validated_in_store(Config, json.loads(text), self.path))] = number
 
     def plan(self) -> Plan:
         return validated_in_store(Plan, self.fact("plan"), self.path)
@@ -107,6 +114,34 @@ class StudyStore(Database):
             for table in ("runs", "failures", "cross_play"):
                 self._db.execute(f"DELETE FROM {table}")
         self.commit()
+
+    def clear_results_of(self, configs: Collection[int]) -> None:
+        with self._failure_reported():
+            for table in ("runs", "failures"):
+                self._db.executemany(f"DELETE FROM {table} WHERE config = ?", [(number,) for number in configs])
+            self._db.execute("DELETE FROM cross_play")
+        self.commit()
+
+    def changed_plugins(self, plan: Plan) -> dict[int, list[str]]:
+        """For each of the plan's configs that has runs, the plug-ins whose code has changed since those were made."""
+        saved, with_runs = self._plugins(), {number for (number,) in self._select("SELECT DISTINCT config FROM runs")}
+        numbers = {number for experiment in plan.experiments for number in self.numbers_of(experiment)} & with_runs
+        return {number: changed for number in sorted(numbers) if (changed := changed_since(saved.get(number, {})))}
+
+    def record_plugins(self, plan: Plan) -> None:
+        """Note the code with which the plan's runs are made from now on."""
+        saved = self._plugins()
+        for experiment in plan.experiments:
+            for arm, number in zip(experiment.arms, self.numbers_of(experiment), strict=True):
+                if digests := digests_of(plugins_of(arm.config)):
+                    saved[number] = digests
+        if saved:
+            self.set_fact("plugins", saved)
+            self.commit()
+
+    def _plugins(self) -> dict[int, Digests]:
+        with damage_reported(self.path):
+            return _PLUGINS.validate_python(self.fact("plugins") or {})
 
     def has_run(self, config: int, seed: int) -> bool:
         return self._of_run("1", config, seed) is not None

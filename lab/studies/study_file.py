@@ -37,7 +37,8 @@ class Design(Section):
     equivalence: Annotated[float, Field(gt=0, lt=1)] = 0.03
     """The largest difference in fitness that is too small to matter, as a share of the range of fitness. If fitness
     runs from 0 to 10, then at 0.03 the report calls two arms "as fit" when the runs show that their means are within
-    0.3.
+    0.3. Where fitness has no known range, the range runs from the mean fitness of the control's first generation to
+    that of the control's champions.
     """
     note: Text = ""
     """A paragraph of your own, which the report shows above this task's results."""

@@ -1,16 +1,23 @@
 """When to prune. A schedule decides for each species whether its next children grow, are pruned, or both."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
-from typing import Literal, NamedTuple
+from functools import partial
+from typing import Annotated, Literal, NamedTuple
 
 import numpy as np
+from pydantic import AfterValidator, Field
 
+from .. import plugins
 from ..jit.compile import Array
 from ..jit.random import derive_seed
 from ..sections import Amount, Count, PositiveCount, Section
 
-Strategy = Literal["none", "threshold", "random", "stagprune", "blended", "phased", "adaptive"]
+Strategy = Annotated[
+    str,
+    AfterValidator(lambda name: plugins.find("schedule", name).name),
+    Field(json_schema_extra=lambda schema: schema.update(enum=[*plugins.names("schedule")])),
+]
 
 _SHORTEST_PRUNING = 10
 _GENERATIONS_WITHOUT_NEW_FLOOR = 3
@@ -30,6 +37,7 @@ class PruningSettings(Section):
     `phased`: the population prunes when its networks have grown by `margin` links. `adaptive`: a species prunes
     while its members have more links, on average, than the fittest genome. With `auto`, the whole population counts
     as one species, and the default is `adaptive`, which there prunes after growth, and for as long as pruning wins.
+    This can also be the name of a schedule of your own, which you write as a plug-in.
     """
     warmup: Count = 5
     """For the `threshold` strategy: the generation after which the first coin is tossed, also called alpha. Until
@@ -88,6 +96,41 @@ class ScheduleInput(NamedTuple):
     species: Array
 
 
+@dataclass(frozen=True)
+class ScheduleView:
+    """The generation that was just scored, as a schedule of your own sees it. Its arrays are copies.
+
+    With the `auto` algorithm, the whole population counts as one species.
+    """
+
+    generation: int
+    """Its number, counted from 1."""
+    seed: int
+    """The population's seed. For random choices that repeat, use `np.random.default_rng([seed, generation])`."""
+    fitness: Array
+    """The fitness of each genome."""
+    links: Array
+    """The number of enabled links of each genome."""
+    membership: Array
+    """For each genome, the index of its species in `species`."""
+    species: Array
+    """A structured array with a row for each species, so `species["size"]` gives their sizes. `best` and `mean` are
+    the fitness of its members, `stagnant` counts its generations without progress, and `pruning` is whether it has
+    been pruning until now.
+    """
+    settings: PruningSettings
+    """The section `pruning` of the settings, so that a study can vary a key that you read, such as `period`."""
+
+
+def _from_plugin(plugin: plugins.Plugin, phase: Phase, scored: ScheduleInput, settings: PruningSettings) -> None:
+    arrays = (np.array(each) for each in (scored.fitness, scored.links, scored.membership, scored.species))
+    view = ScheduleView(scored.generation, scored.seed, *arrays, settings=settings)
+    pruning = plugin.call(view, shapes=((), (len(scored.species),)))
+    if not np.isin(pruning, (0, 1)).all():
+        raise plugin.error("must return true to prune or false to grow, not other numbers")
+    _set_direction(scored.species, pruning == 1)
+
+
 def _none(phase: Phase, scored: ScheduleInput, settings: PruningSettings) -> None:
     _set_direction(scored.species, pruning=False)
 
@@ -131,15 +174,28 @@ def _adaptive(phase: Phase, scored: ScheduleInput, settings: PruningSettings) ->
     _set_direction(scored.species, mean_links > scored.links[scored.fitness.argmax()])
 
 
-SCHEDULES: dict[Strategy, Callable[[Phase, ScheduleInput, PruningSettings], None]] = {
-    "none": _none,
-    "threshold": _threshold,
-    "random": _random,
-    "stagprune": _stagprune,
-    "blended": _blended,
-    "phased": _phased,
-    "adaptive": _adaptive,
-}
+for _schedule in (_none, _threshold, _random, _stagprune, _blended, _phased, _adaptive):
+    plugins.register("schedule", _schedule.__name__.removeprefix("_"), _schedule, built_in=True)
+
+Schedule = Callable[[Phase, ScheduleInput, PruningSettings], None]
+
+
+class _Schedules(Mapping[str, Schedule]):
+    def __getitem__(self, name: str) -> Schedule:
+        if name not in plugins.names("schedule"):
+            raise KeyError(name)
+        plugin = plugins.find("schedule", name)
+        return plugin.code if plugin.built_in else partial(_from_plugin, plugin)
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(plugins.names("schedule"))
+
+    def __len__(self) -> int:
+        return len(plugins.names("schedule"))
+
+
+SCHEDULES = _Schedules()
+"""The built-in schedules and the loaded plug-ins, by name. Each sets the direction of every species."""
 
 
 def _set_direction(species: Array, pruning: bool | Array) -> None:

@@ -37,7 +37,7 @@ def test_a_name_can_be_defined_again_unless_it_is_built_in():
     with pytest.raises(ValueError, match="built-in reward"):
         plugins.register("reward", "twice", round)
     plugins.unregister("reward", "twice")
-    with pytest.raises(plugins.MissingPlugin, match=r"no reward twice.*--plugin"):
+    with pytest.raises(plugins.MissingPlugin, match=r"no reward is named .twice.*--plugin"):
         plugins.find("reward", "twice")
 
 

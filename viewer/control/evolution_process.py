@@ -3,6 +3,7 @@
 import math
 import multiprocessing
 import os
+import pickle
 import signal
 import time
 from collections.abc import Callable
@@ -11,6 +12,8 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from ...lab import InputError, Run
+from ...lab.plugins.sending import packed, receive
+from ...neat import PluginError, plugins
 
 PACES = (0.5, 1.0, 2.0, 5.0, 20.0, math.inf)
 """The paces that the user can choose, in generations a second."""
@@ -33,8 +36,10 @@ class EvolutionProcess:
     def __init__(self, start: Callable[[], Run], settings: LiveSettings) -> None:
         self.folder: Path | None = None
         """The run's folder. It is None until the run is open and its code is compiled."""
+        # `start` may hold a config, which can be unpickled only once the plug-ins have arrived.
+        work = packed(plugins.loaded()), pickle.dumps(start), settings
         self._pipe, far_end = SPAWN.Pipe()
-        self._process = SPAWN.Process(target=_evolve, args=(far_end, start, settings), name="evolution")
+        self._process = SPAWN.Process(target=_evolve, args=(far_end, *work), name="evolution")
         # The new process inherits this, so that Ctrl-C cannot end it with a traceback while it is still importing.
         handler = signal.signal(signal.SIGINT, signal.SIG_IGN)
         self._process.start()
@@ -66,7 +71,7 @@ class EvolutionProcess:
 
         A process that is still compiling has nothing to save, and is ended.
         """
-        with suppress(InputError, OSError):
+        with suppress(InputError, PluginError, OSError):
             self.running()
         self.adjust(None)
         if not self.folder:
@@ -76,17 +81,18 @@ class EvolutionProcess:
             self.running()
 
 
-def become_background_process() -> None:
-    """Make this process ignore Ctrl-C, which the window handles, and give it a lower priority than the window."""
+def become_background_process(sent_plugins: bytes = b"") -> None:
+    """Ignore Ctrl-C, which the window handles, take a lower priority than the window, and take up its plug-ins."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     if hasattr(os, "nice"):
         os.nice(5)
+    receive(sent_plugins)
 
 
-def _evolve(pipe: Any, start: Callable[[], Run], settings: LiveSettings) -> None:
-    become_background_process()
+def _evolve(pipe: Any, sent_plugins: bytes, start: bytes, settings: LiveSettings) -> None:
+    become_background_process(sent_plugins)
     try:
-        with start() as run:
+        with pickle.loads(start)() as run:
             # A signal to the whole group reaches the window too, which then asks for a proper stop.
             signal.signal(signal.SIGTERM, signal.SIG_IGN)
             run.checkpoint()
@@ -95,7 +101,7 @@ def _evolve(pipe: Any, start: Callable[[], Run], settings: LiveSettings) -> None
                 _step_as_asked(pipe, run, settings)
             if run.evolution.totals.generations:
                 run.finish()
-    except (InputError, OSError) as error:
+    except (InputError, PluginError, OSError) as error:
         pipe.send(error)
 
 

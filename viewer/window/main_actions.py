@@ -3,9 +3,9 @@
 import math
 from collections.abc import Sequence
 from functools import partial
-from typing import TypeVar, get_args
+from typing import TypeVar
 
-from ...neat.pruning.schedules import Strategy
+from ...neat.pruning.schedules import SCHEDULES
 from ..control.evolution_process import PACES
 from ..control.run_control import RunControl
 from ..control.session import Session
@@ -54,8 +54,7 @@ def run_actions(session: Session, run_control: RunControl) -> list[Action]:
     )
     paces = [Action(pace_name(each), "", partial(adjust, pace=each), active=each == pace) for each in PACES]
     strategies = [
-        Action(each, "", partial(adjust, strategy=each), active=each == run_control.strategy)
-        for each in get_args(Strategy)
+        Action(each, "", partial(adjust, strategy=each), active=each == run_control.strategy) for each in SCHEDULES
     ]
 
     def start_or_pause() -> None:

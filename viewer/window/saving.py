@@ -10,6 +10,8 @@ from tempfile import TemporaryDirectory
 
 from ...lab.io.files import check_writable, failure_named, write_atomically
 from ...lab.io.folder import RUNS
+from ...lab.plugins.sending import packed
+from ...neat import plugins
 from ...simulator.recordings.file import SUFFIX, encode
 from ..control.evolution_process import SPAWN, become_background_process
 from ..control.session import Session
@@ -55,7 +57,7 @@ class Saver:
 
         def save(path: Path) -> None:
             # Fonts and surfaces may not be shared between threads.
-            with ProcessPoolExecutor(1, SPAWN, initializer=become_background_process) as process:
+            with ProcessPoolExecutor(1, SPAWN, become_background_process, (packed(plugins.loaded()),)) as process:
                 process.submit(MediaFile(path, view, speed=speed).save, [snapshot]).result()
 
         view = copy.deepcopy(self._view)

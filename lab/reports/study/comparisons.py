@@ -119,7 +119,7 @@ def _comparison(samples: Samples, arm: int, against: int, measure: Measure) -> C
         difference = mean_of(differences, limits)
     bound, no_worse, no_better = None, 1.0, 1.0
     if measure.quality:
-        low, high = (0, 1) if measure.column == "cross_play" else experiment.arms[0].final_config.task.fitness_range
+        low, high = (0, 1) if measure.column == "cross_play" else samples.fitness_range
         bound = experiment.equivalence * (high - low)
         no_worse, no_better = above(differences, -bound, limits.low), above(-differences, -bound, -limits.high)
     test = signed_rank_test(differences)

@@ -91,6 +91,17 @@ class Samples:
             return share_of(int(values.sum()), len(values))
         return mean_of(values, limits_of(self.experiment.arms[arm].config, column))
 
+    @property
+    def fitness_range(self) -> tuple[float, float]:
+        """The task's own range. If it has none: from the control's first generation to the control's champions."""
+        task = self.experiment.arms[0].final_config.task
+        if task.has_known_range:
+            return task.fitness_range
+        if not self.bands[0]:
+            return 0.0, 0.0
+        first, last = float(self.bands[0]["mean_fitness"].mean[0]), self.estimate("fitness", 0).mean
+        return min(first, last), max(first, last)
+
     def has(self, column: str) -> bool:
         return bool(np.isfinite(self.columns[column]).any())
 

@@ -90,7 +90,7 @@ def test_files_as_people_save_them_give_the_same_config(load, content):
         (CLEAN + "fitness: {measure: rmse}\n", r":9: fitness\.measure: rmse cannot score the problem solo"),
         (CLEAN + "fitness: {measure: ligths}\n", r":9: fitness\.measure: .*did you mean lights\?"),
         (CLEAN + "fitness: {yardstick: hunt}\n", r":9: fitness\.yardstick: .*did you mean hunter\?"),
-        (CLEAN + "problem: sole\n", r":9: problem: 'sole' is not a choice; did you mean solo\?"),
+        (CLEAN + "problem: sole\n", r":9: problem: no problem is named 'sole'; did you mean solo\?"),
         (CLEAN + "generations: 2.5\n", r":9: generations: should be a whole number, not '2\.5'"),
         (CLEAN + "stop_when_solved: 2\n", r":9: stop_when_solved: should be true or false, not '2'"),
         (CLEAN + "arena: {size: [1, 2, 3]}\n", r":9: arena\.size: the list should have at most 2 items"),

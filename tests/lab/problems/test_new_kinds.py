@@ -16,7 +16,7 @@ import numpy as np
 import pytest
 import yaml
 
-from neatarena import lab
+from neatarena import lab, neat
 from neatarena.lab.config.genome_data import GenomeData
 from neatarena.lab.problems.base import PROBLEMS
 
@@ -111,7 +111,7 @@ def test_a_setting_of_its_own_is_checked_described_and_can_change(registered, co
 @pytest.mark.parametrize("scores", [2.0, np.nan, [[0.5]]])
 def test_a_score_that_is_not_one_number_in_the_range_is_refused(scores, registered, configs, tmp_path, monkeypatch):
     monkeypatch.setattr(PROBLEMS["echo"], "score", lambda self, genomes, activity: [scores] * len(genomes))
-    with pytest.raises(lab.InputError, match="one number in its fitness_range, which is 0 to 1"):
+    with pytest.raises(neat.PluginError, match="one number in its fitness_range, which is 0 to 1"):
         lab.evolve(configs["echo"], out=tmp_path / "run")
 
 

@@ -26,7 +26,7 @@ def test_the_paper_has_its_arms_and_seeds():
 def test_the_pruning_study_tries_every_choice():
     configs = [arm.config for each in read_plan(catalogue.studies()["pruning"]).experiments for arm in each.arms]
     for key in ("strategy", "choose", "delete"):
-        choices = type(configs[0].pruning).model_fields[key].annotation.__args__
+        choices = lab.schema()["properties"]["pruning"]["properties"][key]["enum"]
         assert {getattr(config.pruning, key) for config in configs} == set(choices)
     assert {config.mutation.add_node for config in configs} >= {0.03, 0.1}
     assert {config.pruning.scale_rates for config in configs} == {False, True}

@@ -11,7 +11,7 @@ from neatarena import lab, viewer
 from neatarena.lab import catalogue
 from neatarena.lab.problems.base import PROBLEMS
 from neatarena.lab.problems.table import TableProblem
-from neatarena.neat import Examples, Genome, Link, Node
+from neatarena.neat import Examples, Genome, Link, Node, plugins
 from neatarena.viewer.drawing.examples.panel import results_on
 
 PAIRS, TRIPLES = (list(itertools.product((0, 1), repeat=count)) for count in (2, 3))
@@ -49,12 +49,15 @@ class Opaque(Majority):
 
 # Defining a problem registers it, which the tests of the settings and the schemas must not see.
 NEW = {name: PROBLEMS.pop(name) for name in list(PROBLEMS) if name.startswith("test-")}
+for name in NEW:
+    plugins.unregister("problem", name)
 
 
 @pytest.fixture(autouse=True)
 def new_problems(monkeypatch):
     for name, problem in NEW.items():
         monkeypatch.setitem(PROBLEMS, name, problem)
+        plugins.register("problem", name, problem)
 
 
 def config_of(name, more=""):
