@@ -23,7 +23,7 @@ def export(
 ) -> None:
     """Save a champion's network as code or a picture.
 
-    The code runs without neatarena.
+    The code runs without neatarena. CHAMPION can also be a genome file that `genome.save` wrote.
 
     Example: neatarena export maze --out brain.py
     """

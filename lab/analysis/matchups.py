@@ -13,7 +13,7 @@ from ..errors import InputError
 from ..io.files import CHAMPION_FILE, as_name
 from ..problems.base import Problem
 from ..problems.fitness_function import BoutFitness
-from ..runs.lookup import ChampionLike, load_champion
+from ..runs.lookup import ChampionLike, find_champion
 
 DEFAULT_TRIALS = 1000
 
@@ -146,7 +146,7 @@ def _player(source: ChampionLike, fitness: BoutFitness | None = None) -> Player:
     name = path.name.removesuffix(".json")
     if path.name == CHAMPION_FILE and path.parent.name:
         name = path.parent.name
-    return Player(name or "champion", load_champion(source, fitness))
+    return Player(name or "champion", find_champion(source, fitness, SCRIPTS))
 
 
 def _check_fit(player: Player, task: Problem) -> None:

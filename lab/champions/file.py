@@ -5,14 +5,15 @@ import platform
 from functools import cache
 from importlib.metadata import version
 from pathlib import Path
-from typing import Annotated, Any, Literal, Self
+from typing import Annotated, Literal, Self
 
 from pydantic import Field, SerializeAsAny, model_validator
 
 from ...agents import Brain, Script
 from ...neat import Genome
+from ...neat.files import readable_json
+from ...neat.genetics.genome_data import GenomeData
 from ...neat.sections import Count, Section
-from ..config.genome_data import GenomeData
 from ..config.messages import validated
 from ..config.model import Seed
 from ..config.parse import Document
@@ -139,24 +140,16 @@ class Champion(Section):
         # The first release refuses keys that it does not know, so they are written only if they are used.
         if not self.plugins:
             del data["plugins"]
-        return _readable(data, "") + "\n"
+        return readable_json(data) + "\n"
 
     def save(self, path: PathLike, overwrite: bool = False) -> None:
         """Write it to a JSON file. Raises InputError if `path` exists, unless `overwrite` is true."""
         write_atomically(unused_path(path, overwrite), self.to_json())
 
+    def _repr_html_(self) -> str:
+        from ..notebook import champion_html
 
-def _readable(value: Any, indent: str) -> str:
-    """JSON with each gene, sensor or small section on one line."""
-    line = json.dumps(value)
-    if len(indent + line) <= 120 or not isinstance(value, dict | list):
-        return line
-    inner = indent + "  "
-    if isinstance(value, list):
-        items = [inner + _readable(item, inner) for item in value]
-    else:
-        items = [f"{inner}{json.dumps(name)}: {_readable(item, inner)}" for name, item in value.items()]
-    return line[0] + "\n" + ",\n".join(items) + "\n" + indent + line[-1]
+        return champion_html(self)
 
 
 def read_champion(path: Path) -> Champion:

@@ -1,7 +1,7 @@
 """Making a genome a champion, with the score that `evaluate` will repeat."""
 
 from ...neat import Genome
-from ..config.genome_data import GenomeData
+from ...neat.genetics.genome_data import GenomeData
 from ..config.model import Config
 from ..plugins.changes import digests_of
 from ..problems.base import Problem

@@ -7,6 +7,7 @@ from pydantic import BaseModel, Field, create_model, model_validator
 
 from ...neat import Settings, plugins
 from ...neat.genetics.arrays import Shape
+from ...neat.genetics.genome_data import GenomeData
 from ...neat.population import check_size
 from ...neat.sections import PositiveCount, Section
 from ...neat.settings import without_classic_keys
@@ -14,7 +15,6 @@ from ..problems.base import PROBLEMS, Fitness, Problem, RunOptions, with_keys_of
 from ..problems.evaluator import ChampionArchive, Evaluator, RunContext
 from ..problems.fitness_function import BoutFitness
 from ..problems.variants import ByProblem, fields_of
-from .genome_data import GenomeData
 
 Seed = Annotated[int, Field(ge=0, lt=2**63)]
 

@@ -1,13 +1,13 @@
 """Reading and writing users' files so that nothing is lost."""
 
 import os
-from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import Path
 
+from ...neat.files import PathLike as PathLike
+from ...neat.files import atomic_write as atomic_write
+from ...neat.files import failure_named as failure_named
+from ...neat.files import write_atomically as write_atomically
 from ..errors import InputError
-
-PathLike = str | os.PathLike[str]
 
 STORE_FILE = "run.sqlite"
 CONFIG_FILE = "config.yaml"
@@ -63,35 +63,3 @@ def unused_path(path: PathLike, overwrite: bool = False) -> Path:
     if os.path.lexists(path) and not overwrite:
         raise InputError(f"{path} already exists; choose another name, or add --force")
     return path
-
-
-def write_atomically(path: Path, content: str | bytes) -> None:
-    with atomic_write(path) as temporary, temporary.open("wb") as file:
-        file.write(content.encode() if isinstance(content, str) else content)
-        file.flush()
-        os.fsync(file.fileno())
-
-
-@contextmanager
-def atomic_write(path: Path) -> Iterator[Path]:
-    """Gives a temporary file that then replaces `path` in one step, so that `path` is never half written."""
-    temporary = path.with_name(f".{path.name}.part")
-    with failure_named(path):
-        path.parent.mkdir(parents=True, exist_ok=True)
-        temporary.unlink(missing_ok=True)
-        try:
-            yield temporary
-            temporary.replace(path)
-        finally:
-            temporary.unlink(missing_ok=True)
-
-
-@contextmanager
-def failure_named(path: Path) -> Iterator[None]:
-    """The system's error for a full disk names no file."""
-    try:
-        yield
-    except OSError as error:
-        if error.errno:
-            error.filename = str(path)
-        raise

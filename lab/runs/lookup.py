@@ -1,5 +1,6 @@
 """Finding the champion that a user names."""
 
+from collections.abc import Iterable
 from pathlib import Path
 
 from ...agents import SCRIPTS
@@ -9,6 +10,7 @@ from ..champions.file import Champion, read_champion
 from ..config.parse import find_named
 from ..errors import InputError
 from ..io.files import CHAMPION_FILE, STORE_FILE, PathLike, as_name
+from ..problems.fitness_function import BoutFitness
 from .reader import RunReader
 
 ChampionLike = Champion | PathLike
@@ -26,6 +28,11 @@ def load_champion(source: ChampionLike, fitness: FitnessFunction | None = None) 
 
     Raises InputError if there is no such champion, or if its file is damaged.
     """
+    return find_champion(source, fitness)
+
+
+def find_champion(source: ChampionLike, fitness: BoutFitness | None, other_names: Iterable[str] = ()) -> Champion:
+    """`other_names` are those that the caller also takes, which may be suggested for a misspelt one."""
     if isinstance(source, Champion):
         return source
     source = as_name(source, "champion")
@@ -37,7 +44,9 @@ def load_champion(source: ChampionLike, fitness: FitnessFunction | None = None) 
         raise InputError(f"{source} is a scripted driver, which has no network")
     if Path(source).suffix.lower() in (".yaml", ".yml"):
         raise InputError(f"{source} is a config, not a champion; `neatarena evolve` makes one from it")
-    path = find_named(source, catalogue.champions(), "champion", Path(), SCRIPTS)
+    if source.lower() in catalogue.presets().keys() - catalogue.champions().keys() and not Path(source).exists():
+        raise InputError(f"the preset {source} has no bundled champion; `neatarena evolve {source}` makes one")
+    path = find_named(source, catalogue.champions(), "champion", Path(), other_names)
     if path.is_dir() and ((path / STORE_FILE).exists() or not (path / CHAMPION_FILE).exists()):
         with RunReader(path, fitness) as run:
             return run.champion()

@@ -116,6 +116,11 @@ class RunReader:
         self._require_function()
         return Evolution(self.store, fitness=self._fitness).choose_champion().champion
 
+    def _repr_html_(self) -> str:
+        from ..notebook import run_html
+
+        return run_html(self.folder)
+
     def _require_function(self) -> None:
         if self.config.custom_fitness and not self._fitness:
             raise function_needed(

@@ -62,6 +62,11 @@ class Summary:
         """Whether the champion reaches the target on its test trials."""
         return self.champion.solved
 
+    def _repr_html_(self) -> str:
+        from ..notebook import summary_html
+
+        return summary_html(self)
+
 
 class Interrupted(KeyboardInterrupt):
     """Raised by `evolve` and `resume` when Ctrl-C or SIGTERM stops a run. Every finished generation has been saved.

@@ -4,7 +4,7 @@ import itertools
 import secrets
 
 from ...neat import Genome
-from ..config.genome_data import GenomeData
+from ...neat.genetics.genome_data import GenomeData
 from ..config.load import Overrides, as_of, load_config, with_change
 from ..config.model import Config
 from ..errors import InputError

@@ -10,6 +10,7 @@ import numpy as np
 from pydantic import BaseModel, Field, FiniteFloat, NonNegativeInt, TypeAdapter
 
 from ...neat import Genome
+from ...neat.files import read_arrays
 from ...neat.genetics.arrays import LINK, NODE, Genes
 from ...neat.jit.compile import Array
 from ...neat.sections import Count, PositiveCount
@@ -183,8 +184,4 @@ def _genes(blob: bytes, dtype: np.dtype[Any]) -> Array:
 
 
 def _arrays(blob: bytes) -> dict[str, Array]:
-    with np.load(io.BytesIO(blob), allow_pickle=False) as archive:
-        # A checkpoint is never compressed, and checksums come first so that numpy parses no damaged header.
-        if sum(member.file_size for member in archive.zip.infolist()) > len(blob) or archive.zip.testzip():
-            raise ValueError("its checkpoint is not as it was written")
-        return dict(archive)
+    return read_arrays(io.BytesIO(blob))

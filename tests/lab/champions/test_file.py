@@ -3,7 +3,7 @@ import json
 import pytest
 
 from neatarena import lab, neat
-from neatarena.lab.config.genome_data import LinkData, NodeData
+from neatarena.neat.genetics.genome_data import LinkData, NodeData
 
 
 @pytest.mark.parametrize("preset", ["xor", "light-seeking", "maze", "paper-coevolution", "duel"])

@@ -13,10 +13,10 @@ import pytest
 
 from neatarena import lab
 from neatarena.lab.champions.file import Origin, Score
-from neatarena.lab.config.genome_data import GenomeData
 from neatarena.lab.exports import FORMATS
 from neatarena.neat import Genome, Link, Node, Population
 from neatarena.neat.genetics.activations import ACTIVATIONS
+from neatarena.neat.genetics.genome_data import GenomeData
 
 ROWS = np.random.default_rng(0).uniform(-1, 1, (12, 3))
 SVG = "{http://www.w3.org/2000/svg}"
@@ -249,3 +249,14 @@ def test_bad_requests_are_refused_and_overwrite_nothing(genomes, tmp_path):
         lab.export(champion, tmp_path / "brain.txt")
     assert [each.read_text() for each in tmp_path.iterdir()] == ["mine"]
     assert "brain_activate" in lab.export(champion, path, "C", overwrite=True).read_text()
+
+
+def test_only_what_can_be_exported_is_suggested(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    with pytest.raises(lab.InputError, match="`neatarena evolve xor` makes one"):
+        lab.export("xor", "brain.py")
+    with pytest.raises(lab.InputError, match="choose from") as refusal:
+        lab.export("foragr", "brain.py")
+    assert "forager" not in str(refusal.value)
+    with pytest.raises(lab.InputError, match="did you mean forager"):
+        lab.evaluate("foragr")

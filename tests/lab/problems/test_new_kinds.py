@@ -17,8 +17,8 @@ import pytest
 import yaml
 
 from neatarena import lab, neat
-from neatarena.lab.config.genome_data import GenomeData
 from neatarena.lab.problems.base import PROBLEMS
+from neatarena.neat.genetics.genome_data import GenomeData
 
 ROOT = Path(lab.__file__).parents[1]
 NEW_KINDS = Path(__file__).with_name("new_kinds")
