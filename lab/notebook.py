@@ -72,8 +72,14 @@ def _about(champion: Champion) -> str:
 
 
 def _html(lines: list[str], curves: Sequence[Sequence[Row]] = (), network: Genome | Champion | None = None) -> str:
-    pictures = [(curves_svg(history), "Fitness and size in each generation") for history in curves if history]
+    parts = [f"<p>{html.escape(line)}</p>\n" for line in lines]
+    parts += [_svg_html(curves_svg(history), "Fitness and size in each generation") for history in curves if history]
+    if any(row["pruning_share"] for history in curves for row in history):
+        parts.append("<p><small>Orange shading shows the share of the genomes that were being pruned.</small></p>\n")
     if network and _is_readable(network.genome if isinstance(network, Champion) else network):
-        pictures.append((draw(network).svg, "The network"))
-    images = [image_html(svg.encode(), "image/svg+xml", description) for svg, description in pictures]
-    return "".join([*(f"<p>{html.escape(line)}</p>\n" for line in lines), *images])
+        parts.append(_svg_html(draw(network).svg, "The network"))
+    return "".join(parts)
+
+
+def _svg_html(svg: str, description: str) -> str:
+    return image_html(svg.encode(), "image/svg+xml", description)

@@ -17,7 +17,7 @@ def checked_file(name: str, value: Any) -> Path:
     """The path of a file, which need not exist yet."""
     if not (isinstance(value, str | os.PathLike) and os.fspath(value)):
         raise ValueError(f"{name} must be the path of a file, not {value!r:.60}")
-    path = Path(os.fsdecode(value)).expanduser()
+    path = Path(os.path.expanduser(os.fsdecode(value)))  # noqa: PTH111, since pathlib's raises for an unknown user
     if path.exists() and not path.is_file():
         raise ValueError(f"{path} is a folder or a device; name a file")
     return path

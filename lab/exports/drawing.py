@@ -2,6 +2,7 @@
 
 import cmath
 import math
+import unicodedata
 from pathlib import Path
 from typing import NamedTuple
 
@@ -39,7 +40,7 @@ def as_dot(subject: Subject) -> str:
 
 def as_svg(source: Subject | NetworkLike) -> str:
     genome, inputs, outputs, _ = source if isinstance(source, Subject) else Subject.of(source)
-    left, right = (2 * _MARGIN + round(_LETTER * max(map(len, names))) for names in (inputs, outputs))
+    left, right = (2 * _MARGIN + round(_LETTER * max(map(_columns, names))) for names in (inputs, outputs))
     room = math.sqrt(genome.hidden_count + 1)
     width, height = round(max(260, 100 * room)), round(max(200, 75 * room, 32 * len(inputs), 32 * len(outputs)))
     # As complex numbers, so that a direction can be turned by multiplying.
@@ -62,6 +63,11 @@ def as_svg(source: Subject | NetworkLike) -> str:
         positive=POSITIVE,
         negative=NEGATIVE,
     )
+
+
+def _columns(name: str) -> float:
+    """Its width in ordinary letters. Capitals are wider, and Chinese characters twice as wide."""
+    return sum(2 if unicodedata.east_asian_width(letter) in "WF" else 1.4 if letter.isupper() else 1 for letter in name)
 
 
 def _strokes(genome: Genome) -> list[Stroke]:

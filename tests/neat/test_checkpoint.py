@@ -82,6 +82,13 @@ def test_a_killed_run_goes_on_from_its_last_save(tmp_path, monkeypatch):
     assert evolve(checkpoint=copy, observer=seen.append) == unbroken and seen[0].number == 2
 
 
+def test_a_checkpoint_of_version_1_goes_on(tmp_path):
+    path, seen = shutil.copy(Path(__file__).with_name("checkpoint-version-1.npz"), tmp_path), []
+    result = evolve(settings={"population": 4, "algorithm": "classic"}, checkpoint=path, observer=seen.append)
+    assert (seen[0].number, len(result.history)) == (4, 25)
+    assert result.fitness == XOR.precise_fitness(result.genome)[0] == max(row["best_fitness"] for row in result.history)
+
+
 def test_with_no_seed_the_run_keeps_the_one_that_it_drew(tmp_path):
     first = evolve(seed=None, generations=3, checkpoint=tmp_path / "run")
     assert evolve(seed=None, checkpoint=tmp_path / "run") == evolve(seed=first.seed)
