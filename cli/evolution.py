@@ -8,7 +8,7 @@ from typing import Annotated
 import typer
 
 from .. import lab
-from ..lab.io.files import shortened
+from ..lab.io.paths import shortened
 from .options import Generations, Json, Overrides, RunFolder, Seed, TaskName, Workers
 from .output import (
     brain_size,

@@ -6,7 +6,6 @@ from typing import Annotated
 import typer
 
 from .. import lab
-from ..lab.io.files import unused_path
 from .options import ChampionName, Force, Json, Seed, Workers
 from .output import brain_size, command_line, compilation_announced, print_json, print_table, progress_bar
 
@@ -33,7 +32,7 @@ def minimize(
 
     Example: neatarena minimize maze --out small.json
     """
-    unused_path(out, force)
+    _unused_path(out, force)
     with compilation_announced(), progress_bar("Cutting") as progress:
         result = lab.minimize(champion, tolerance, seed or 0, workers, progress)
     result.after.save(out, force)
@@ -60,19 +59,27 @@ def polish(
 
     Example: neatarena polish maze --out better.json
     """
-    unused_path(out, force)
+    _unused_path(out, force)
     with compilation_announced(), progress_bar("Polishing") as progress:
         result = lab.polish(champion, steps, seed or 0, workers, progress)
     result.after.save(out, force)
     _report(result, out, as_json)
 
 
+def _unused_path(out: Path, force: bool) -> Path:
+    from ..lab.io.files import unused_path
+
+    return unused_path(out, force)
+
+
 def _print_curve(result: "lab.Refinement") -> None:
-    top = max(max(point.fitness for point in result.curve), 1e-9)
+    values = [point.fitness for point in result.curve]
+    bottom = min(0, *values)
+    span = max(max(values) - bottom, 1e-9)
     kept = [point for point in result.curve if point.as_fit][-1]
     typer.secho("hidden  links  fitness on the trials that judged the cuts", bold=True)
     for point in result.curve:
-        bar = ("#" if point.as_fit else "-") * round(_BAR * max(point.fitness, 0) / top)
+        bar = ("#" if point.as_fit else "-") * round(_BAR * (point.fitness - bottom) / span)
         typer.echo(f"{point.hidden:6} {point.links:6}  {point.fitness:7.3f}  {bar}{'  kept' if point is kept else ''}")
     typer.echo()
 

@@ -13,7 +13,7 @@ from rich.table import Table
 
 from ..agents import SCRIPTS
 from ..lab import Run
-from ..lab.io.files import shortened
+from ..lab.io.paths import shortened
 from ..lab.runs.store import Row
 
 _REDRAW_SECONDS = 0.1

@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from .. import lab
-from ..lab.io.files import shortened
+from ..lab.io.paths import shortened
 from .options import Force, Json, Overrides, Workers
 from .output import command_line, compilation_announced, print_json, print_table, resume_command_shown
 

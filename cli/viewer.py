@@ -9,7 +9,7 @@ import typer
 
 from .. import lab
 from ..lab.errors import InputError
-from ..lab.io.files import shortened
+from ..lab.io.paths import shortened
 from .options import Force, Generations, Opponent, OtherTask, Overrides, RunFolder, Seed
 from .output import command_line, compilation_announced, progress_bar, resume_command_shown
 

@@ -7,7 +7,8 @@ from pathlib import Path
 
 from ..neat import Genome, Result
 from .champions.file import Champion
-from .io.files import STORE_FILE, shortened
+from .io.files import STORE_FILE
+from .io.paths import shortened
 from .pictures import curves_svg, draw
 from .runs.reader import RunReader
 from .runs.run import Summary

@@ -10,7 +10,8 @@ from pathlib import Path
 
 from ..lab import InputError, Run, catalogue, load_config
 from ..lab.config.load import Overrides
-from ..lab.io.files import PathLike, shortened
+from ..lab.io.files import PathLike
+from ..lab.io.paths import shortened
 from ..lab.runs.lookup import ChampionLike
 from ..lab.runs.run import Observer
 from ..simulator.recordings.file import SUFFIX

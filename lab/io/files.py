@@ -38,11 +38,6 @@ def as_name(value: object, kind: str) -> str:
     return os.fsdecode(value)
 
 
-def shortened(path: Path) -> Path:
-    """For showing to the user: a path within the working folder loses that prefix."""
-    return path.relative_to(Path.cwd()) if path.is_relative_to(Path.cwd()) else path
-
-
 def check_writable(path: Path) -> None:
     """That a folder can be written to, or else made."""
     nearest = next(folder for folder in (path, *path.parents) if os.path.lexists(folder))

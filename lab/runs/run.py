@@ -13,8 +13,9 @@ from ..arguments import A_FUNCTION, AnyPath, FitnessFunction, PositiveCount, See
 from ..champions.file import Champion
 from ..config.load import Overrides, TaskLike, load_config
 from ..config.model import Config
-from ..io.files import CONFIG_FILE, RUN_FILES, STORE_FILE, STORE_LOG_SUFFIXES, shortened
+from ..io.files import CONFIG_FILE, RUN_FILES, STORE_FILE, STORE_LOG_SUFFIXES
 from ..io.folder import LOCK_FILE, locked, new_folder
+from ..io.paths import shortened
 from ..io.signals import stop_requests
 from ..problems.fitness_function import BoutFitness
 from .constant_fitness import why_nothing_was_learnt

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from ...lab import Run, Tournament, tournament
-from ...lab.io.files import shortened
+from ...lab.io.paths import shortened
 from ...simulator.batch import available_cores
 from ..model.run_monitor import RunMonitor
 from .evolution_process import EvolutionProcess, LiveSettings
