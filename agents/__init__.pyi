@@ -1,4 +1,5 @@
 from .drivers import Brain, Driver
+from .plugin_sensor import PluginSensor
 from .robot import Robot
 from .script_names import SCRIPTS, Script
 from .sensors import EnergySensor, IntensitySensor, RaySensor, Sensor
@@ -10,6 +11,7 @@ __all__ = [
     "Driver",
     "EnergySensor",
     "IntensitySensor",
+    "PluginSensor",
     "RaySensor",
     "Robot",
     "Script",

@@ -1,12 +1,12 @@
-"""What sets a robot's motors: a network, a script, or a person."""
+"""What sets a robot's motors: a network, a script, a plug-in, or a person."""
 
 import math
 from collections.abc import Sequence
-from typing import Literal, NamedTuple
+from typing import NamedTuple, TypeGuard
 
 import numpy as np
 
-from ..neat import Genome, Genomes
+from ..neat import Genome, Genomes, plugins
 from ..neat.genetics.activity import Activity, add_value
 from ..neat.genetics.arrays import pool_of
 from ..neat.genetics.network import Networks, activity_of, build_networks, forward_pass
@@ -15,13 +15,21 @@ from ..neat.jit.records import Record, UInt32, dtype_of
 from ..neat.jit.simd import LANES, Mask, Quad, any_of, is_set, least, pick, quad, update
 from .body import motion_from, possible_motion
 from .robot import Robot, paper_sensors
-from .script_names import SCRIPTS, Script
+from .script_names import SCRIPTS
 from .scripts import braitenberg, forager, hunter
 from .sensors import Sensor, read_sensor, sensor_records
 from .state import RobotLanes, Scene
 
-_KINDS = ("network", *SCRIPTS, "manual")
-_NETWORK, _BRAITENBERG, _FORAGER, _MANUAL = map(_KINDS.index, ("network", "braitenberg", "forager", "manual"))
+_KINDS = ("network", *SCRIPTS, "manual", "outside")
+_NETWORK, _BRAITENBERG, _FORAGER, _MANUAL, _OUTSIDE = map(
+    _KINDS.index, ("network", "braitenberg", "forager", "manual", "outside")
+)
+_BUILT_IN = (*SCRIPTS, "manual")
+for _name in _BUILT_IN:
+    plugins.register("driver", _name, None, built_in=True)
+
+AGENT = "an environment's agent"
+"""The driver of a robot whose outputs are the actions that an environment is given."""
 
 
 class DriverRow(Record):
@@ -45,8 +53,8 @@ class Brain(NamedTuple):
     sensors: tuple[Sensor, ...]
 
 
-Driver = Brain | Script | Literal["manual"]
-"""A `manual` robot keeps whatever motor values it was last given."""
+Driver = Brain | str
+"""A brain, the name of a script or of a plug-in, or "manual" for a robot that keeps its last motor values."""
 
 
 class DriverTable(NamedTuple):
@@ -63,19 +71,23 @@ def driver_count(driver: Driver) -> int:
     return len(driver.genome) if isinstance(driver, Brain) and isinstance(driver.genome, Genomes) else 1
 
 
+def is_plugin(driver: Driver) -> TypeGuard[str]:
+    return isinstance(driver, str) and driver not in (*_BUILT_IN, AGENT)
+
+
 def sensors_of(driver: Driver, robot: Robot) -> tuple[Sensor, ...]:
     if isinstance(driver, Brain):
         return driver.sensors
     if driver == "braitenberg":
         return paper_sensors(robot.radius)
-    return robot.sensors if driver == "manual" else ()
+    return () if driver in SCRIPTS else robot.sensors
 
 
 def driver_table(drivers: Sequence[Driver], robot: Robot) -> DriverTable:
     """A `Brain` of many genomes gets one row for each. Raises ValueError if a brain does not fit the robot."""
     rows, sensors, groups = [], [], []
     first_sensors: dict[tuple[Sensor, ...], int] = {}
-    networks = 0
+    networks = slots = 0
     for driver in drivers:
         own = sensors_of(driver, robot)
         first = first_sensors.setdefault(own, len(sensors))
@@ -86,15 +98,18 @@ def driver_table(drivers: Sequence[Driver], robot: Robot) -> DriverTable:
             row = np.full(len(groups[-1]), np.array((_NETWORK, 0, first, len(own), 0), DRIVER))
             row["network"] = networks + np.arange(len(row))
             networks += len(row)
-        else:
+        elif driver in _BUILT_IN:
             row = np.array([(_KINDS.index(driver), 0, first, len(own), 0)], DRIVER)
+        else:
+            row = np.array([(_OUTSIDE, 0, first, len(own), 0)], DRIVER)
+            slots = len(own) + len(robot.output_names)
         rows.append(row)
 
     pool = pool_of([group.pool for group in groups])
     sizes = [len(group) for group in groups]
     inputs = np.array([group.shape.inputs for group in groups], np.int64).repeat(sizes)
     recurrent = np.array([group.shape.recurrent for group in groups], np.bool_).repeat(sizes)
-    slots = int(np.diff(pool.node_starts).max(initial=max(map(len, first_sensors))))
+    slots = int(np.diff(pool.node_starts).max(initial=max(slots, *map(len, first_sensors))))
     records = np.concatenate(rows, dtype=DRIVER)
     ends = np.flatnonzero(np.diff(records["first_sensor"], append=-1) | np.diff(records["sensors"], append=-1))
     records["last_alike"] = ends[ends.searchsorted(np.arange(len(records)))]
@@ -115,14 +130,15 @@ def _fitting_genomes(brain: Brain, robot: Robot) -> Genomes:
 
 
 @hot
-def sense(table: DriverTable, scene: Scene, seat: int, values: Array) -> None:
-    """Read the sensors of one seat into `values`. SIMD lanes whose drivers have the same sensors are read together."""
-    waiting = _active_drivers(scene.robots[seat])
+def sense(table: DriverTable, scene: Scene, seat: int, values: Array, wanted: Mask) -> None:
+    """Read one seat's sensors into `values`, in the `wanted` lanes. Lanes with the same sensors are read together."""
+    waiting = pick(wanted, quad(scene.robots[seat].driver), math.inf)
     while any_of(waiting < math.inf):
         driver = table.drivers[int(least(waiting))]
         lanes = waiting <= float(driver.last_alike)
         for index in range(driver.sensors):
-            update(values[index], lanes, read_sensor(table.sensors[driver.first_sensor + index], scene, seat, lanes))
+            sensor = table.sensors[driver.first_sensor + index]
+            update(values[index], lanes, read_sensor(sensor, scene, seat, lanes, quad(values[index])))
         waiting = pick(lanes, math.inf, waiting)
 
 
@@ -130,7 +146,7 @@ def sense(table: DriverTable, scene: Scene, seat: int, values: Array) -> None:
 def decide(table: DriverTable, scene: Scene, seat: int, values: Array) -> None:
     """Let the drivers of one seat set their motors. SIMD lanes that have the same driver are computed together."""
     robot = scene.robots[seat]
-    waiting = _active_drivers(robot)
+    waiting = pick(is_set(robot.active), quad(robot.driver), math.inf)
     while any_of(waiting < math.inf):
         position = least(waiting)
         driver, lanes = table.drivers[int(position)], waiting == position
@@ -142,17 +158,13 @@ def decide(table: DriverTable, scene: Scene, seat: int, values: Array) -> None:
 
 
 @hot
-def _active_drivers(robot: RobotLanes) -> Quad:
-    """The index of the driver in each lane, or infinity where the robot is not active."""
-    return pick(is_set(robot.active), quad(robot.driver), math.inf)
-
-
-@hot
 def _motion(
     table: DriverTable, driver: DriverRow, scene: Scene, seat: int, values: Array, lanes: Mask
 ) -> tuple[Quad, Quad]:
     if driver.kind == _NETWORK:
         forward_pass(table.networks, driver.network, values, lanes)
+    # Python has put the outputs of a plug-in or an agent where a network would.
+    if driver.kind == _NETWORK or driver.kind == _OUTSIDE:
         return motion_from(scene.body, values[driver.sensors :])
     if driver.kind == _BRAITENBERG:
         advance, turn = braitenberg(values, scene)

@@ -1,12 +1,14 @@
 """Each kind of sensor: its settings, and the function that reads it."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Annotated, Any, Literal, NamedTuple, get_args
 
 import numpy as np
-from pydantic import Field
+from pydantic import Field, GetCoreSchemaHandler, GetPydanticSchema
+from pydantic_core import CoreSchema, core_schema
 
+from ..neat import plugins
 from ..neat.jit.compile import Records, hot
 from ..neat.jit.random import between
 from ..neat.jit.records import choice_dtype, struct, values_of
@@ -14,6 +16,7 @@ from ..neat.jit.simd import LANES, Mask, Quad, any_of, clipped, filled, greater,
 from ..neat.sections import Positive, Rate, Section
 from .geometry import Walls, in_sight, ray_to_disc, ray_to_walls
 from .lights import LightLanes
+from .plugin_sensor import PluginSensor
 from .state import RobotLanes, Scene
 
 
@@ -84,11 +87,35 @@ class EnergySensor(Section):
     """The amount of energy that changes the reading by 1."""
 
 
-Sensor = Annotated[IntensitySensor | RaySensor | EnergySensor, Field(discriminator="kind")]
+BuiltInSensor = Annotated[IntensitySensor | RaySensor | EnergySensor, Field(discriminator="kind")]
 
 SENSOR_MODELS = {
-    kind: model for model in get_args(get_args(Sensor)[0]) for kind in get_args(model.model_fields["kind"].annotation)
+    kind: model
+    for model in get_args(get_args(BuiltInSensor)[0])
+    for kind in get_args(model.model_fields["kind"].annotation)
 }
+for _kind, _model in SENSOR_MODELS.items():
+    plugins.register("sensor", _kind, _model, built_in=True)
+
+
+def _validated(value: Any, as_built_in: Callable[[Any], Any]) -> Any:
+    if isinstance(value, dict) and value.get("kind") in plugins.names("sensor", built_in=False):
+        return PluginSensor.model_validate(value)
+    return value if isinstance(value, PluginSensor) else as_built_in(value)
+
+
+def _serialized(sensor: Any, as_built_in: Callable[[Any], Any], options: core_schema.SerializationInfo) -> Any:
+    return sensor.model_dump(mode=options.mode) if isinstance(sensor, PluginSensor) else as_built_in(sensor)
+
+
+def _sensor_schema(_: Any, handler: GetCoreSchemaHandler) -> CoreSchema:
+    """The kinds of plug-ins are known only once they are loaded, so they cannot be members of pydantic's union."""
+    built_in = handler.generate_schema(BuiltInSensor)
+    serialization = core_schema.wrap_serializer_function_ser_schema(_serialized, schema=built_in, info_arg=True)
+    return core_schema.no_info_wrap_validator_function(_validated, built_in, serialization=serialization)
+
+
+Sensor = Annotated[BuiltInSensor | PluginSensor, GetPydanticSchema(_sensor_schema)]
 
 
 def _numbers_of(model: type[Section]) -> list[str]:
@@ -99,9 +126,9 @@ def _numbers_of(model: type[Section]) -> list[str]:
     return derived + [name for name, field in model.model_fields.items() if field.annotation is float]
 
 
-_NUMBERS = {kind: _numbers_of(model) for kind, model in SENSOR_MODELS.items()}
+_NUMBERS = {kind: _numbers_of(model) for kind, model in (SENSOR_MODELS | {"plug-in": PluginSensor}).items()}
 _ALL_NUMBERS = list(dict.fromkeys(name for names in _NUMBERS.values() for name in names))
-SENSOR = struct([("kind", choice_dtype(SENSOR_MODELS)), *((name, float) for name in _ALL_NUMBERS)])
+SENSOR = struct([("kind", choice_dtype(_NUMBERS)), *((name, float) for name in _ALL_NUMBERS)])
 """A sensor as compiled code sees it: its kind, and every number of every model. Those that it lacks are 0."""
 
 
@@ -110,19 +137,23 @@ def sensor_records(sensors: Sequence[Sensor]) -> Records[Sensor]:
 
 
 def _row_of(sensor: Sensor) -> tuple[Any, ...]:
-    numbers = {name: getattr(sensor, name) for name in _NUMBERS[sensor.kind]}
-    return values_of(sensor.kind, SENSOR["kind"]), *(numbers.get(name, 0.0) for name in _ALL_NUMBERS)
+    kind = "plug-in" if isinstance(sensor, PluginSensor) else sensor.kind
+    numbers = {name: getattr(sensor, name) for name in _NUMBERS[kind]}
+    return values_of(kind, SENSOR["kind"]), *(numbers.get(name, 0.0) for name in _ALL_NUMBERS)
 
 
 def sensor_name(sensor: Sensor) -> str:
     """Such as `light +40°`."""
     angle = getattr(sensor, "angle", 0.0)
-    return sensor.kind.replace("_", " ") + (f" {angle:+g}°" if angle else "")
+    return sensor.kind.replace("_", " ") + (f" {angle:+g}°" if angle and isinstance(angle, int | float) else "")
 
 
 @hot
-def read_sensor(sensor: Sensor, scene: Scene, seat: int, lanes: Mask) -> Quad:
-    """One sensor's reading in each of the given SIMD lanes. A robot that is alone counts as its own rival."""
+def read_sensor(sensor: Any, scene: Scene, seat: int, lanes: Mask, from_plugin: Quad) -> Quad:
+    """One sensor's reading in each of the given SIMD lanes. A robot that is alone counts as its own rival.
+
+    `sensor` is a record of `SENSOR`. If it is a plug-in, `from_plugin` is what its function has just returned.
+    """
     robot, rival = scene.robots[seat], scene.robots[len(scene.robots) - 1 - seat]
     if sensor.kind == "light" or sensor.kind == "robot":
         intensity = _total_intensity(sensor, scene, _mount(sensor, scene, robot), rival, lanes)
@@ -137,7 +168,7 @@ def read_sensor(sensor: Sensor, scene: Scene, seat: int, lanes: Mask) -> Quad:
         return clipped((energy - quad(rival.outcome.energy)) / sensor.scale, -1.0, 1.0)
     if sensor.kind == "energy" or sensor.kind == "low_energy":
         return clipped(energy / sensor.scale if sensor.kind == "energy" else 1.0 - energy / sensor.scale, 0.0, 1.0)
-    return filled(0.0)
+    return _noise(sensor, robot, lanes) * sensor.gain * from_plugin
 
 
 class Mount(NamedTuple):

@@ -8,7 +8,7 @@ import numpy as np
 from ..neat.jit.compile import Array, Records, hot
 from ..neat.jit.random import Stream
 from ..neat.jit.records import Address, Int32, Real, Record, Whole, dtype_of
-from ..neat.jit.simd import PerLane
+from ..neat.jit.simd import PerLane, Quad, clipped, greater, quad, store
 from .body import Body
 from .geometry import Walls
 from .lights import LightLanes
@@ -39,6 +39,20 @@ class Outcome(Record, Generic[Whole, Real]):
     forced_stalls: Whole
     energy: Real
     distance: Real
+    x: Real
+    y: Real
+    heading: Real
+    speed: Real
+    collisions: Whole
+
+
+class Extras(Record, Generic[Real]):
+    """The measures that are taken only on request. `simulator.Measures` explains them."""
+
+    goal_distance: Real
+    goal_time: Real
+    goal_reached: Real
+    area: Real
 
 
 class RobotState(Record, Generic[Whole, Real, Flag, Noise]):
@@ -73,9 +87,11 @@ class RobotLanes(RobotState[PerLane[float], PerLane[float], PerLane[float], PerL
     """Whether it has eaten a light in this tick."""
     body: PerLane[Address]
     """The address of its pymunk body."""
+    extras: Extras[PerLane[float]]
 
 
 OUTCOME = dtype_of(Outcome[Int32, float])
+EXTRAS = dtype_of(Extras[float])
 ROBOT = dtype_of(RobotState[Int32, float, bool, Stream])
 ROBOTS = dtype_of(RobotLanes)
 
@@ -95,6 +111,28 @@ def _first_places(wide: np.dtype[Any], narrow: np.dtype[Any]) -> np.dtype[Any]:
 
 
 @hot
+def offset_from_move(robot: RobotLanes, dx: Quad, dy: Quad) -> tuple[Quad, Quad, Quad]:
+    """The vector to a point, which is (dx, dy) from the robot, from the nearest place on the robot's last move.
+
+    The third result says where that place is, from -1 at the start of the move to 0 at its end.
+    """
+    moved_x, moved_y = quad(robot.moved_x), quad(robot.moved_y)
+    back = clipped((dx * moved_x + dy * moved_y) / (moved_x * moved_x + moved_y * moved_y + 1e-300), -1.0, 0.0)
+    return dx - back * moved_x, dy - back * moved_y, back
+
+
+@hot
+def complete_outcome(robot: RobotLanes, tick: float) -> None:
+    """Fill in the fields of the outcome that follow from others, and so need no work in every tick."""
+    outcome = robot.outcome
+    store(outcome.x, quad(robot.x))
+    store(outcome.y, quad(robot.y))
+    store(outcome.heading, quad(robot.heading))
+    store(outcome.speed, quad(outcome.distance) / (greater(quad(outcome.ticks), 1.0) * tick))
+    store(outcome.collisions, quad(outcome.stalls) + quad(outcome.forced_stalls))
+
+
+@hot
 def copy_outcome(four: Outcome[PerLane[float], PerLane[float]], lane: int, one: Outcome[float, float]) -> None:
     """Copy one lane into a record of `OUTCOME`, which stores the counts as integers."""
     one.lights, one.ticks = four.lights[lane], four.ticks[lane]
@@ -102,6 +140,8 @@ def copy_outcome(four: Outcome[PerLane[float], PerLane[float]], lane: int, one: 
     one.spinning, one.idle = four.spinning[lane], four.idle[lane]
     one.stalls, one.forced_stalls = four.stalls[lane], four.forced_stalls[lane]
     one.energy, one.distance = four.energy[lane], four.distance[lane]
+    one.x, one.y, one.heading = four.x[lane], four.y[lane], four.heading[lane]
+    one.speed, one.collisions = four.speed[lane], four.collisions[lane]
 
 
 class Scene(NamedTuple):

@@ -13,9 +13,9 @@ from measuring import neatarena, print_table, seconds
 
 from neatarena import lab
 from neatarena.agents import Brain
-from neatarena.simulator import Simulator
+from neatarena.simulator import Measures, Simulator
 from neatarena.simulator.chipmunk import body_at, step_space
-from neatarena.simulator.world import World, compile_scenario
+from neatarena.simulator.world import Worlds, unpacked
 
 PEER_SECONDS = 4
 
@@ -91,10 +91,11 @@ def tick(folder: Path) -> None:
     with lab.RunReader(folder / "tick") as run:
         task, scenario = run.config.task, run.config.task.scenario
         brains = Brain(run.genomes(), scenario.robot.sensors)
-    world, compiled, count = World(scenario, 1), compile_scenario(scenario, 1), 1_000_000
+    worlds, count = Worlds(scenario, 1, Measures(), 1), 1_000_000
+    groups, compiled = worlds.groups, unpacked(worlds.compiled)
 
     def bare() -> float:
-        arguments = world.lanes.handles[0, 0], world.lanes.body_layout, compiled.top_force, compiled.step
+        arguments = groups.handles[0, 0, 0], groups.body_layout, compiled.top_force, compiled.step
         return seconds(lambda: bare_steps(*arguments, count)) / count
 
     def whole() -> float:

@@ -49,21 +49,23 @@ arguments after a `*` must be given by name, the type after `->` is what is retu
 PUBLIC_NAMES = {
     "neat": neat.__all__,
     "lab": lab.__all__,  # pyright: ignore[reportAttributeAccessIssue]  # lazy_loader makes it from the stub
-    "simulator": ["Bout"],
+    "simulator": ["Bout", "Measures", "Memory", "Robots"],
     "viewer": viewer.__all__,
 }
 
 INTERNAL_MEMBERS = {
     f"{owner}.{member}"
     for owner, members in {
-        "Bout": "take_over",
+        "Bout": "memories take_over",
         "Config": "as_given evaluator used_plugins with_all_keys",
         "Examples": "activity examine repair repairs",
         "Genome": "__init__ as_dict checked genes inputs_seen",
         "Genomes": "__init__ checked checked_activity checked_rows inputs_seen networks",
+        "Memory": "__init__",
         "Network": "__init__",
         "Problem": "has_known_range has_own_fitness known_measures used_plugins variants with_all_keys",
         "Results": "__init__",
+        "Robots": "__init__",
         "Run": "__init__ evolution store",
         "RunReader": "best_of has_champion_file store",
     }.items()

@@ -3,6 +3,9 @@
 from .batch import Results, Simulator
 from .bout import Bout
 from .layouts import trial_seeds
+from .measures import Measures
 from .scenario import Scenario
+from .stepping.memory import Memory
+from .stepping.robots import Robots
 
-__all__ = ["Bout", "Results", "Scenario", "Simulator", "trial_seeds"]
+__all__ = ["Bout", "Measures", "Memory", "Results", "Robots", "Scenario", "Simulator", "trial_seeds"]

@@ -1,23 +1,30 @@
 """Many bouts at once, on several threads. A bout's result never depends on its thread or its batch."""
 
+import math
 import os
 import threading
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor, wait
-from typing import NamedTuple, cast
+from typing import NamedTuple
 
 import numpy as np
 
 from ..agents import Brain, Driver
-from ..agents.drivers import DriverTable, driver_count, driver_table
-from ..agents.state import OUTCOME
+from ..agents.drivers import DriverTable, driver_count, driver_table, sensors_of
 from ..neat import Genomes
-from ..neat.genetics.activity import ACTIVITY
-from ..neat.jit.compile import Array, Integers
+from ..neat.jit.compile import Array
 from ..neat.jit.simd import LANES
+from .measures import Measures, OutcomeFields
 from .scenario import Scenario
-from .tick import BoutBatch, checked_ticks, play, ticks_in_a_call
-from .world import CompiledScenario, World, compile_scenario
+from .stepping.calls import has_plugins
+from .stepping.stepper import Stepper
+from .tick import START, BoutBatch, checked_ticks, new_batch, play, ticks_in_a_call
+from .world import Worlds
+
+WORLDS_IN_STEP = 256
+"""How many bouts are stepped together for plug-ins. Fewer need more calls of Python, and more outgrow the caches."""
+_IN_STEP = -1
+"""The number under which those worlds are kept, beside the workers' own."""
 
 
 class Results(NamedTuple):
@@ -38,6 +45,12 @@ class Results(NamedTuple):
     | `forced_stalls` | the number of times that the other robot stalled against it |
     | `energy` | the energy that it had at the end |
     | `distance` | the length of its path, in metres |
+    | `x`, `y` | where its centre was at the end, in metres |
+    | `heading` | the way that it faced at the end, in radians anticlockwise from the x axis, counting whole turns |
+    | `speed` | its mean speed while it was active, in metres per second |
+    | `collisions` | `stalls` + `forced_stalls` |
+
+    `Measures` adds fields for a goal, for the area covered, and for reward plug-ins.
     """
     rival: Array
     """The same for the opponent. In a bout without one, this repeats `own`."""
@@ -46,22 +59,37 @@ class Results(NamedTuple):
 
     Frame 0 is the start, and frame n is after n ticks. Frames after the end of a bout are NaN.
     """
+    readings: Array
+    """What the player's sensors read at each frame of `paths`, in the shape (players, bouts, frames, sensors).
+
+    It is NaN once the player is out or the bout is over. It has no frames unless `play` was given `readings=True`.
+    """
+    motors: Array
+    """The advance and the turn that the player then chose, in the shape (players, bouts, frames, 2).
+
+    Both are fractions of the top rates, from -1 to 1, and are NaN once the player is out or the bout is over. It has no
+    frames unless `play` was given `motors=True`.
+    """
 
 
 def available_cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
-def _measured(players: Driver, activity: Array | None) -> Array:
+def _measured(players: Driver, activity: Array | None) -> Array | None:
     if isinstance(players, Brain) and isinstance(players.genome, Genomes):
         return players.genome.checked_activity(activity)
-    return np.zeros(0, ACTIVITY)
+    return None
 
 
 class Simulator:
     """Plays many bouts of one `Scenario` as fast as possible, without drawing them.
 
-    `workers` is the number of threads, by default one for each core. It never changes the results.
+    `workers` is the number of threads, by default one for each core. It never changes the results. `measures`
+    asks for extra `Measures`, and by default a task takes those that its fitness needs.
+
+    Bouts that need a sensor, a reward or a driver of your own are played on the calling thread alone, a few hundred
+    at a time. Your functions are then called once in each tick, for all of those robots together.
 
     ```python
     from neatarena.simulator import Scenario, Simulator, trial_seeds
@@ -71,18 +99,19 @@ class Simulator:
     ```
     """
 
-    def __init__(self, scenario: Scenario, workers: int | None = None) -> None:
+    def __init__(self, scenario: Scenario, workers: int | None = None, measures: Measures | None = None) -> None:
         self.scenario = scenario
+        self._measures = scenario.extra_measures if measures is None else measures
+        self._fields = OutcomeFields(self._measures)
         self.ticks = 0
         """The number of ticks that have been simulated so far, summed over all bouts."""
         self._workers = min(max(workers or available_cores(), 1), 256)
         self._threads, self._busy = ThreadPoolExecutor(self._workers), threading.Lock()
-        self._compiled: dict[int, CompiledScenario] = {}
-        self._worlds: dict[tuple[int, int], World] = {}
+        self._worlds: dict[tuple[int, int], Worlds] = {}
 
-    def __reduce__(self) -> tuple[type, tuple[Scenario, int], dict[str, int]]:
+    def __reduce__(self) -> tuple[type, tuple[Scenario, int, Measures], dict[str, int]]:
         """A copy builds pymunk spaces of its own."""
-        return Simulator, (self.scenario, self._workers), {"ticks": self.ticks}
+        return Simulator, (self.scenario, self._workers, self._measures), {"ticks": self.ticks}
 
     def play(
         self,
@@ -92,19 +121,23 @@ class Simulator:
         *,
         activity: Array | None = None,
         frames: int = 0,
+        readings: bool = False,
+        motors: bool = False,
     ) -> Results:
         """Let each player play every trial, alone or against each opponent, and return the `Results`.
 
-        - `players` is the name of a scripted driver, such as "forager", or an `agents.Brain(genome, sensors)`. A
+        - `players` is the name of a script or a plug-in, such as "forager", or an `agents.Brain(genome, sensors)`. A
           `Brain` that holds `Genomes` counts as one player for each genome.
         - `trials` is an array of shape (trials,), as `trial_seeds` gives it. With the shape (opponents, trials), each
           opponent has trials of its own.
         - `opponents` is a list of drivers. The results have all bouts against the first, then all against the second,
           and so on.
         - `activity`, from `Genomes.new_activity`, collects the values of the players' nodes in every tick.
-        - `frames` is how many positions of each bout to keep in `Results.paths`.
+        - `frames` is how many positions of each bout to keep in `Results.paths`. With `readings` or `motors`, as many
+          frames are kept in `Results.readings` or `Results.motors`.
         """
-        table = driver_table([players, *opponents], self.scenario.robot)
+        everyone = [players, *opponents]
+        table = driver_table(everyone, self.scenario.robot)
         count, seats = driver_count(players), 2 if opponents else 1
         rivals = np.arange(count, len(table.drivers)) if opponents else np.zeros(1, np.int64)
         rivals, trials = (grid.ravel() for grid in np.broadcast_arrays(rivals[:, None], trials))
@@ -112,48 +145,55 @@ class Simulator:
         drivers[:, :, 0] = np.arange(count)[:, None]
         if opponents:
             drivers[:, :, 1] = rivals
-        outcomes = np.zeros(drivers.shape, OUTCOME)
-        paths = np.full((count, len(trials), frames, 3), np.nan, np.float32)
-        total = count * len(trials)
-        measured = _measured(players, activity)
-        batch = BoutBatch(
-            cast(Integers, np.tile(trials.astype(np.int64), count)),
+        shape, total = drivers.shape[:2], count * len(trials)
+        batch = new_batch(
+            np.tile(trials, count),
             drivers.reshape(total, seats),
-            outcomes.reshape(total, seats),
-            paths.reshape(total, frames, 3),
-            measured,
+            self._fields,
+            (frames, frames if readings else 0, frames if motors else 0),
+            len(sensors_of(players, self.scenario.robot)),
+            _measured(players, activity),
         )
-        # A player's bouts stay together where they can: lanes then share its network, and no two threads
+        in_step = has_plugins(everyone, self.scenario.robot, self._fields.rewards)
+        # A player's bouts stay together where they can: lanes then share its network, and no two groups of lanes
         # add to its activity.
-        together = len(measured) > 0 or count >= 8 * self._workers
-        rows = np.arange(total).reshape((count, len(trials)) if together else (total, 1))
+        together = len(batch.activity) > 0 or (count >= 8 * self._workers and not in_step)
+        queue = np.arange(total).reshape(shape if together else (total, 1))
         with self._busy:
-            self._run_on_workers(table, batch, rows)
-        return Results(outcomes[:, :, 0], outcomes[:, :, -1], paths)
+            if total and in_step:
+                self._run_in_step(everyone, table, batch, queue)
+            elif total:
+                self._run_on_workers(table, batch, queue)
+        outcomes = self._fields.joined(batch.outcomes, batch.extras, batch.rewards)
+        arrays = outcomes[:, 0], outcomes[:, -1], batch.paths, batch.readings, batch.motors
+        return Results(*(array.reshape(shape + array.shape[1:]) for array in arrays))
 
-    def _run_on_workers(self, table: DriverTable, batch: BoutBatch, rows: Array) -> None:
+    def _cleared_worlds(self, worker: int, seats: int, count: int) -> Worlds:
+        """They are kept for the next batch, since building pymunk's spaces takes longer than most bouts."""
+        if (worker, seats) not in self._worlds or self._worlds[worker, seats].count < count:
+            self._worlds[worker, seats] = Worlds(self.scenario, seats, self._measures, count)
+        self._worlds[worker, seats].clear()
+        return self._worlds[worker, seats]
+
+    def _run_in_step(self, drivers: Sequence[Driver], table: DriverTable, batch: BoutBatch, queue: Array) -> None:
+        groups = len(queue) if len(batch.activity) else math.ceil(len(queue) / LANES)
+        worlds = self._cleared_worlds(_IN_STEP, batch.drivers.shape[1], min(LANES * groups, WORLDS_IN_STEP))
+        self.ticks += Stepper(self.scenario, worlds, drivers, table, batch, self._fields.rewards, queue).finish()
+
+    def _run_on_workers(self, table: DriverTable, batch: BoutBatch, queue: Array) -> None:
         """With n workers, each takes every nth row of bouts, so that long and short bouts even out among them."""
-        seats, workers, cancelled = batch.drivers.shape[1], min(self._workers, len(rows)), threading.Event()
-        if seats not in self._compiled:
-            self._compiled[seats] = compile_scenario(self.scenario, seats)
-        compiled = self._compiled[seats]
-        limit = ticks_in_a_call(compiled, table, self.scenario.arena.lights.total)
+        seats, workers, cancelled = batch.drivers.shape[1], min(self._workers, len(queue)), threading.Event()
 
         def work(worker: int) -> int:
-            if (worker, seats) not in self._worlds:
-                self._worlds[worker, seats] = World(self.scenario, seats)
-            lanes, values = self._worlds[worker, seats].lanes, np.zeros((seats, 2 * table.slots, LANES))
-            # An error or an interruption may have left bouts of an earlier batch in the lanes.
-            lanes.progress["begun"] = lanes.progress["running"] = lanes.progress["moved"] = lanes.robots["active"] = 0
-            bouts, ticks = rows[worker::workers].ravel(), 0
+            worlds, values = self._cleared_worlds(worker, seats, LANES), np.zeros((1, seats, 2 * table.slots, LANES))
+            limit = ticks_in_a_call(worlds.compiled, table, self.scenario.arena.lights.total)
+            rows, ticks = queue[worker::workers].copy(), 0
             while not cancelled.is_set():
-                ticks += checked_ticks(play(compiled, table, lanes, values, batch, bouts, limit))
-                if not lanes.progress["running"].any():
+                ticks += checked_ticks(play(worlds.compiled, table, worlds.groups, values, batch, rows, limit, START))
+                if not worlds.groups.progress["running"].any():
                     break
             return ticks
 
-        if workers == 0:
-            return
         others = [self._threads.submit(work, worker) for worker in range(1, workers)]
         try:
             self.ticks += work(0) + sum(other.result() for other in others)

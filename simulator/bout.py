@@ -3,23 +3,24 @@
 import math
 from collections.abc import Sequence
 from numbers import Integral, Real
-from typing import Any, Literal, cast
+from typing import Any, Literal
 
 import numpy as np
 
 from ..agents import Driver
 from ..agents.body import possible_motion
-from ..agents.drivers import driver_count, driver_table
+from ..agents.drivers import driver_count, driver_table, sensors_of
 from ..agents.lights import packed, uneaten
-from ..agents.state import OUTCOME, ROBOT, Status, first_lane
-from ..neat.genetics.activity import ACTIVITY
-from ..neat.jit.compile import Array, Integers
-from ..neat.jit.simd import LANES, filled
+from ..agents.state import ROBOT, Status, first_lane
+from ..neat.jit.compile import Array
+from ..neat.jit.simd import filled
+from .measures import Measures, OutcomeFields, reset_measures
 from .scenario import Scenario
-from .tick import BoutBatch, checked_ticks, play, ticks_in_a_call
-from .world import World, compile_scenario
+from .stepping.stepper import Memories, Stepper
+from .tick import REPORT, new_batch
+from .world import Worlds, lanes_of
 
-_Edit = tuple[int, Literal["steer", "take_over"], tuple[Any, ...]]
+_Edit = tuple[int, Literal["observe", "steer", "take_over"], tuple[Any, ...]]
 """A tick, and a method that was called on it with its arguments."""
 
 
@@ -27,8 +28,9 @@ class Bout:
     """One bout that you play a tick at a time. It gives exactly the result that `Simulator.play` gives.
 
     `drivers` lists the player and then any opponent, and a robot's place in that list is its seat. A driver is an
-    `agents.Brain`, the name of a script, or "manual" for a robot that you `steer`. `trial` is a whole number that
-    decides the random lights, starts and sensor noise.
+    `agents.Brain`, the name of a script or a plug-in, or "manual" for a robot that you `steer`. `trial` is a whole
+    number that decides the random lights, starts and sensor noise. `measures` asks for extra `Measures`, and by
+    default a task takes those that its fitness needs.
 
     A copy of a bout, or a pickled one, is independent, and goes on exactly as the original would.
 
@@ -42,34 +44,31 @@ class Bout:
     ```
     """
 
-    def __init__(self, scenario: Scenario, drivers: Sequence[Driver], trial: int) -> None:
+    def __init__(
+        self, scenario: Scenario, drivers: Sequence[Driver], trial: int, measures: Measures | None = None
+    ) -> None:
         if len(drivers) not in (1, 2) or any(driver_count(driver) != 1 for driver in drivers):
             raise ValueError("a bout takes one or two drivers")
         if not (isinstance(trial, Integral) and 0 <= trial < 2**63):
             raise ValueError(f"a trial is a whole number from 0 to 2**63 - 1, not {trial!r:.40}")
         self.scenario, self.drivers, self.trial, seats = scenario, tuple(drivers), int(trial), len(drivers)
-        self._compiled, self._world = compile_scenario(scenario, seats), World(scenario, seats, lanes=1)
-        self._lanes, self._robots = self._world.lanes, np.zeros(seats, ROBOT)
-        self._in_lane = first_lane(self._lanes.robots)
+        self._measures = scenario.extra_measures if measures is None else measures
+        self._fields, worlds = OutcomeFields(self._measures), Worlds(scenario, seats, self._measures, 1)
         self._table = driver_table(self.drivers, scenario.robot)
-        self._values = np.zeros((seats, 2 * self._table.slots, LANES))
-        self._batch = BoutBatch(
-            cast(Integers, np.array([trial], np.int64)),
-            np.arange(seats)[None],
-            np.zeros((1, seats), OUTCOME),
-            np.zeros((1, 0, 3), np.float32),
-            np.zeros(0, ACTIVITY),
+        self._batch = new_batch(np.array([trial]), np.arange(seats)[None], self._fields)
+        queue = np.zeros((1, 1), np.int64)
+        self._stepper = Stepper(
+            scenario, worlds, self.drivers, self._table, self._batch, self._fields.rewards, queue, REPORT
         )
-        self._rows, self._limit = (
-            cast(Integers, np.arange(1)),
-            ticks_in_a_call(self._compiled, self._table, len(self._lanes.lights)),
-        )
+        self._lanes, self._values = lanes_of(worlds.groups, 0), self._stepper.values[0]
+        self._ticks, self._running = self._lanes.progress["tick"], self._lanes.progress["running"]
+        self._robots, self._in_lane = np.zeros(seats, ROBOT), first_lane(self._lanes.robots)
         self._edits: list[_Edit] = []
-        self._play(0)
+        self._start()
 
-    def __reduce__(self) -> tuple[type, tuple[Scenario, tuple[Driver, ...], int], tuple[list[_Edit], int]]:
+    def __reduce__(self) -> tuple[type, tuple[Any, ...], tuple[list[_Edit], int]]:
         """pymunk's memory of its contacts cannot be copied, so a copy plays the bout again up to this tick."""
-        return Bout, (self.scenario, self.drivers, self.trial), (list(self._edits), self.tick)
+        return Bout, (self.scenario, self.drivers, self.trial, self._measures), (list(self._edits), self.tick)
 
     def __setstate__(self, state: tuple[list[_Edit], int]) -> None:
         edits, last_tick = state
@@ -80,18 +79,31 @@ class Bout:
 
     def step(self, ticks: int = 1) -> None:
         """Play this many ticks, or fewer if the bout ends first. Once it is over, this does nothing."""
-        if not isinstance(ticks, Integral):
+        if not isinstance(ticks, int | Integral):
             raise ValueError(f"ticks must be a whole number, not {ticks!r:.40}")
-        for left in range(int(ticks), 0, -self._limit):
-            self._play(min(left, self._limit))
-            if self.over:
-                break
+        self._stepper.step(int(ticks))
+        self._robots[:] = self._in_lane
 
-    def take_over(self, tick: int, robots: Array, lights: Array, values: Array | None = None) -> None:
+    def observe(self, seat: int = 0) -> Array:
+        """Return what the sensors of the robot in `seat` read now, in the shape (sensors,).
+
+        The next tick uses these same readings, so a program that calls this, `steer` and `step` in turn sees exactly
+        what a network would. A robot that is out, or whose bout is over, keeps its last readings.
+        """
+        self._check_seat(seat)
+        self._edits.append((self.tick, "observe", (seat,)))
+        self._stepper.observe()
+        self._robots[:] = self._in_lane
+        return self._values[seat, : len(sensors_of(self.drivers[seat], self.scenario.robot)), 0].copy()
+
+    def take_over(
+        self, tick: int, robots: Array, lights: Array, values: Array | None = None, memories: Memories | None = None
+    ) -> None:
         """Jump to a moment of another bout, which you may have edited, and go on from there.
 
-        `tick`, `robots`, `lights` and `values` have the form of the properties with those names. There may be no more
-        lights than the scenario has. Without `values`, all nodes of the networks start at 0.
+        The arguments have the form of the properties with those names. There may be no more lights than the scenario
+        has. Without `values`, all nodes of the networks start at 0, and without `memories` so do those of plug-ins.
+        The extra measures, such as the sums of rewards, start again from this moment.
         """
         progress, (width, height) = self._lanes.progress, self.scenario.arena.size
         inside = (robots["x"] >= 0) & (robots["x"] <= width) & (robots["y"] >= 0) & (robots["y"] <= height)
@@ -106,18 +118,19 @@ class Bout:
             raise ValueError("a robot is outside the arena, or its advance or turn is not from -1 to 1")
         if not all(np.isfinite(each).all() for each in numbers):
             raise ValueError("a heading, an energy, a light or a value is not a finite number")
-        self._edits = [(0, "take_over", (tick, robots.copy(), lights.copy(), values))]
+        self._edits = [(0, "take_over", (tick, robots.copy(), lights.copy(), values, memories))]
         self._in_lane[:], self._lanes.lights[:] = robots, packed(lights, len(self._lanes.lights))
         self._in_lane["driver"] = np.arange(len(robots))
         self._in_lane["active"] = robots["outcome"]["status"] == Status.ACTIVE
-        progress["tick"][0], progress["lights"][0], progress["running"][0], progress["moved"][0] = (
-            max(tick, 0),
-            len(lights),
-            1,
-            1,
-        )
-        self._values[:, : self._table.slots, 0] = values
-        self._play(0)
+        progress["tick"][0], progress["lights"][0] = max(tick, 0), len(lights)
+        for name in ("running", "moved", "unobserved", "new"):
+            progress[name][0] = 1
+        self._values[:, : self._table.slots, 0], self._batch.rewards[:] = values, 0
+        rules = self.scenario.rules
+        for robot, visited in zip(np.asarray(self._lanes.robots).view(np.recarray), self._lanes.visited, strict=True):
+            reset_measures(robot, visited, 0, rules.max_ticks * rules.tick)
+        self._start()
+        self._stepper.restore(memories or {})
 
     def steer(self, seat: int, advance: float, turn: float) -> None:
         """Set the motors of the robot in `seat`, whose driver must be "manual". They stay so until the next call.
@@ -126,8 +139,7 @@ class Bout:
         A positive turn is to the left. A robot with wheels drives slower if it cannot do both, and one with steering
         cannot reverse.
         """
-        if seat not in range(len(self.drivers)):
-            raise ValueError(f"this bout has no seat {seat!r:.40}")
+        self._check_seat(seat)
         if self.drivers[seat] != "manual":
             raise ValueError(f'seat {seat} has a driver of its own; only the driver "manual" can be steered')
         if not all(isinstance(share, Real) and math.isfinite(share) for share in (advance, turn)):
@@ -139,19 +151,23 @@ class Bout:
             robot["advance"], robot["turn"] = motion[0][0], motion[1][0]
             self._robots[:] = self._in_lane
 
-    def _play(self, ticks: int) -> None:
-        checked_ticks(play(self._compiled, self._table, self._lanes, self._values, self._batch, self._rows, ticks))
+    def _check_seat(self, seat: int) -> None:
+        if seat not in range(len(self.drivers)):
+            raise ValueError(f"this bout has no seat {seat!r:.40}")
+
+    def _start(self) -> None:
+        self._stepper.start()
         self._robots[:] = self._in_lane
 
     @property
     def tick(self) -> int:
         """The number of ticks that have been played."""
-        return int(self._lanes.progress["tick"][0])
+        return int(self._ticks[0])
 
     @property
     def over(self) -> bool:
         """True once the bout has ended."""
-        return not self._lanes.progress["running"][0]
+        return not self._running[0]
 
     @property
     def robots(self) -> Array:
@@ -162,6 +178,19 @@ class Bout:
         holds the score so far, with the fields of `Results.own`.
         """
         return _read_only(self._robots)
+
+    @property
+    def outcomes(self) -> Array:
+        """The score so far with the extra measures, as a new structured array of shape (seats,).
+
+        It has the fields of `Results.own`, so `task.bout_fitness(bout.outcomes)` is each robot's fitness.
+        """
+        return self._fields.joined(self._batch.outcomes, self._batch.extras, self._batch.rewards)[0].copy()
+
+    @property
+    def memories(self) -> Memories:
+        """A copy of what the plug-ins remember about the robots, for `take_over`."""
+        return self._stepper.memories()
 
     @property
     def lights(self) -> Array:

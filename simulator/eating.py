@@ -4,9 +4,9 @@ import math
 
 from ..agents.geometry import in_sight
 from ..agents.lights import nearest_lights, remove_lights
-from ..agents.state import RobotLanes
+from ..agents.state import RobotLanes, offset_from_move
 from ..neat.jit.compile import hot
-from ..neat.jit.simd import Quad, add, any_of, clipped, filled, is_set, pick, quad, root, update
+from ..neat.jit.simd import Quad, add, any_of, filled, is_set, pick, quad, root, update
 from .world import CompiledScenario, Lanes
 
 
@@ -42,8 +42,7 @@ def _nearest_edible(scenario: CompiledScenario, lanes: Lanes, robot: RobotLanes)
         dx, dy = quad(light.x) - x, quad(light.y) - y
         from_end = dx * dx + dy * dy
         if any_of(near & (from_end <= farthest * farthest)):
-            back = clipped((dx * moved_x + dy * moved_y) / (moved + 1e-300), -1.0, 0.0)
-            dx, dy = dx - back * moved_x, dy - back * moved_y
+            dx, dy, back = offset_from_move(robot, dx, dy)
             squared = dx * dx + dy * dy
             stays_in_reach = from_end <= reach * reach
             rank = squared - pick(stays_in_reach, 0.0, 2 * reach * reach)

@@ -10,6 +10,7 @@ from ..agents.state import RobotLanes, Status
 from ..neat.jit.compile import Array, hot
 from ..neat.jit.random import Stream, between, bits, derive_seed
 from ..neat.jit.simd import filled
+from .measures import reset_measures
 from .physics import gap_between
 from .regions import contains
 from .scenario import START_GAP
@@ -45,12 +46,8 @@ def trial_seeds(count: int, seed: int, purpose: str, *indices: int) -> Array:
 def set_up(scenario: CompiledScenario, lanes: Lanes, lane: int, trial: int, drivers: Array) -> int:
     """Lay out a bout in a lane, with one driver for each seat. It returns `LAID_OUT`, or a key of `NO_ROOM`."""
     progress, robots = lanes.progress, lanes.robots
-    progress.tick[lane], progress.lights[lane], progress.running[lane], progress.moved[lane] = (
-        0,
-        len(lanes.lights),
-        True,
-        True,
-    )
+    progress.tick[lane], progress.lights[lane] = 0, len(lanes.lights)
+    progress.running[lane] = progress.moved[lane] = progress.unobserved[lane] = progress.new[lane] = True
     progress.layout.state, swapped = np.uint64(trial // len(robots)), trial % len(robots)
     progress.layout.state = bits(progress.layout)
     noise = bits(progress.layout), bits(progress.layout)
@@ -65,6 +62,7 @@ def set_up(scenario: CompiledScenario, lanes: Lanes, lane: int, trial: int, driv
     for seat in range(len(robots)):
         robots[seat].driver[lane], robots[seat].noise[lane].state = drivers[seat], noise[seat ^ first_seat]
         _reset_robot(robots[seat], lane, scenario.rules.energy.start)
+        reset_measures(robots[seat], lanes.visited[seat], lane, scenario.rules.max_ticks * scenario.rules.tick)
     return LAID_OUT
 
 

@@ -12,6 +12,7 @@ from ..agents.geometry import Walls, clearance, walls_of
 from ..arenas import Arena, Rules
 from ..neat.jit.compile import Array
 from ..neat.sections import Section
+from .measures import Measures
 
 MAX_SUBSTEPS = 100
 START_GAP = 0.25
@@ -50,6 +51,11 @@ class Scenario(Section):
     def walls(self) -> Walls:
         """The arena's walls, in the form that the functions of `agents.geometry` take."""
         return walls_of(self.arena.size, self.arena.walls, self.arena.wall_thickness)
+
+    @property
+    def extra_measures(self) -> Measures:
+        """The `Measures` that its bouts take unless others are asked for. A task gives those that its fitness needs."""
+        return Measures()
 
     @model_validator(mode="after")
     def _fits_together(self) -> Self:

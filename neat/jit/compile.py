@@ -69,3 +69,8 @@ def pinned(function: Function, *examples: Any) -> Function:
 def hot(function: Function) -> Function:
     """Let compiled code call a function, inlined. Python still sees the plain function."""
     return cast(Any, register_jitable)(**_OPTIONS, forceinline=True)(function)
+
+
+def hot_view(function: Function) -> Function:
+    """Like `hot`, for a function that returns a tuple with a record in it, which numba cannot return from a call."""
+    return cast(Any, register_jitable)(**_OPTIONS, inline="always")(function)

@@ -2,8 +2,10 @@
 
 import hashlib
 from statistics import NormalDist
+from typing import Any
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from .compile import Array, entry, hot
 from .records import Record, dtype_of
@@ -15,6 +17,7 @@ class Stream(Record):
 
 STREAM = dtype_of(Stream)
 
+_INCREMENT = np.uint64(0x9E3779B97F4A7C15)
 _STEPS = 2048
 _QUANTILES = np.array([NormalDist().inv_cdf((step + 0.5) / (_STEPS + 1)) for step in range(_STEPS + 1)])
 
@@ -29,10 +32,22 @@ def stream_of(seed: int) -> Stream:
     return np.array([(seed,)], STREAM)[0]
 
 
+def uniform_from(first: Array, *others: ArrayLike) -> Array:
+    """An array of random numbers from 0 to 1. Each depends only on the whole numbers at its place in the arguments."""
+    state = np.zeros(first.shape, np.uint64)
+    for key in (first, *others):
+        state = _mixed(state + np.asarray(key).astype(np.uint64) + _INCREMENT)
+    return (state >> np.uint64(11)) * 2.0**-53
+
+
 @hot
 def bits(stream: Stream) -> np.uint64:
-    stream.state += np.uint64(0x9E3779B97F4A7C15)
-    mixed = stream.state
+    stream.state += _INCREMENT
+    return _mixed(stream.state)
+
+
+@hot
+def _mixed(mixed: Any) -> Any:
     mixed = (mixed ^ (mixed >> np.uint64(30))) * np.uint64(0xBF58476D1CE4E5B9)
     mixed = (mixed ^ (mixed >> np.uint64(27))) * np.uint64(0x94D049BB133111EB)
     return mixed ^ (mixed >> np.uint64(31))

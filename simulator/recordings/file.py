@@ -13,11 +13,11 @@ from typing import Annotated, Literal, Self
 import numpy as np
 from pydantic import Field, ValidationError, model_validator
 
-from ...agents import Brain, Driver, Script, Sensor, Status
-from ...agents.drivers import sensors_of
+from ...agents import Brain, Driver, Sensor, Status
+from ...agents.drivers import is_plugin, sensors_of
 from ...arenas import Arena, Lights
 from ...arenas.arena import MAX_LIGHTS, MAX_WALLS, Coordinate
-from ...neat import Genome, Link, Node
+from ...neat import Genome, Link, Node, plugins
 from ...neat.sections import Count, Section
 from ..scenario import Scenario
 from .recorder import MAX_VALUES
@@ -43,7 +43,7 @@ class _Network(Section):
 
 class _Robot(Section):
     name: Annotated[str, Field(max_length=1000)]
-    driver: _Network | Script | Literal["manual"]
+    driver: _Network | Annotated[str, Field(max_length=1000)]
 
 
 class _Segment(Section):
@@ -110,7 +110,12 @@ def decode(content: bytes) -> Recording:
                 return _recording_of(header, _member(archive, _FRAMES), _member(archive, _VALUES))
     except ValidationError as failure:
         error = failure.errors()[0]
+        if error["type"] == "union_tag_invalid":
+            missing = plugins.missing("sensor", error.get("ctx", {})["tag"], plugins.names("sensor"))
+            raise ValueError(f"cannot be opened: {missing}") from None
         raise ValueError(f"is damaged: {'.'.join(map(str, error['loc'])) or 'header'}: {error['msg']}") from None
+    except plugins.MissingPlugin as missing:
+        raise ValueError(f"cannot be opened: {missing}") from None
     except _NONSENSE as error:
         raise ValueError(f"is not a recording, or is damaged: {error!s:.120}") from None
     raise ValueError(f"has format version {data['version']}, from a newer neatarena; upgrade to open it")
@@ -169,7 +174,8 @@ def _driver_of(robot: _Robot, header: _Header) -> Driver:
         if data.outputs != len(body.output_names):
             raise ValueError(f"the network of {robot.name} has the wrong number of outputs for its motors")
     else:
-        driver, slots = data, len(sensors_of(data, body))
+        driver = plugins.find("driver", data).name
+        slots = len(sensors_of(driver, body)) + (len(body.output_names) if is_plugin(driver) else 0)
     if slots > header.slots:
         raise ValueError(f"it lacks node values for {robot.name}")
     return driver

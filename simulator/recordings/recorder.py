@@ -7,6 +7,7 @@ import numpy as np
 
 from ...agents import Driver, Status
 from ..bout import Bout
+from ..measures import Measures
 from ..scenario import Scenario
 from .recording import FRAME, MOTION, NEVER, RECORDED_LIGHT, SCORE, Moment, Recording, Segment
 
@@ -15,7 +16,10 @@ MAX_VALUES = 25_000_000
 
 
 class Recorder:
-    """Use `start` or `fork`, then `step`. A robot whose driver is "manual" is steered through `bout`."""
+    """Use `start` or `fork`, then `step`. A robot whose driver is "manual" is steered through `bout`.
+
+    A recording has no room for extra measures, so none are taken.
+    """
 
     def __init__(
         self, bout: Bout, scenario: Scenario, trial: int, names: Sequence[str], past: Recording | None
@@ -40,7 +44,7 @@ class Recorder:
     @classmethod
     def start(cls, scenario: Scenario, drivers: Sequence[Driver], names: Sequence[str], trial: int) -> Self:
         """`drivers` and `names` are the player's, then any opponent's."""
-        return cls(Bout(scenario, drivers, trial), scenario, trial, names, None)
+        return cls(Bout(scenario, drivers, trial, Measures()), scenario, trial, names, None)
 
     @classmethod
     def fork(cls, past: Recording, moment: Moment) -> Self:
@@ -48,8 +52,9 @@ class Recorder:
         tick = min(moment.tick, past.scenario.rules.max_ticks - 1)
         scenario = _edited_scenario(past, moment)
 
-        # Playing up to the tick advances the sensors' noise, so that the edit alone makes the difference.
-        earlier = Bout(past.scenario, past.segments[0].drivers, past.trial)
+        # Playing up to the tick advances the sensors' noise and the plug-ins' memories, so that the edit alone makes
+        # the difference.
+        earlier = Bout(past.scenario, past.segments[0].drivers, past.trial, Measures())
         earlier.step(tick)
         robots, frame = earlier.robots.copy(), past.frames[tick]
         for name in MOTION:
@@ -62,12 +67,12 @@ class Recorder:
             if pose != was and robot["outcome"]["status"] == Status.STALLED:
                 robot["outcome"]["status"] = Status.ACTIVE
 
-        bout = Bout(scenario, moment.drivers, past.trial)
+        bout = Bout(scenario, moment.drivers, past.trial, Measures())
         values = np.zeros_like(bout.values)
         shared = min(values.shape[1], past.values.shape[2])
         values[:, :shared] = past.values[tick, :, :shared]
         numbered = np.array([(*light, number) for number, light in enumerate(moment.lights)], bout.lights.dtype)
-        bout.take_over(tick, robots, numbered, values)
+        bout.take_over(tick, robots, numbered, values, earlier.memories)
         return cls(bout, past.scenario, past.trial, moment.names, past)
 
     def step(self, ticks: int = 1) -> None:

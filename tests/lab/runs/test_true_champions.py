@@ -52,7 +52,7 @@ def test_with_no_randomness_no_genome_was_fitter_than_the_champion(algorithm, se
     def score_the_next(run, rows=None):
         if run.evolution.totals.generations < 6:
             brain = Brain(run.evolution.populations[0].ask(), config.robot.sensors)
-            own, rival, paths = Simulator(config.task, 1).play(brain, np.array([seed]), frames=151)
+            own, rival, paths, *_ = Simulator(config.task, 1).play(brain, np.array([seed]), frames=151)
             scored.append((function(lab.Results(own, rival, lambda: paths)) if function else own["lights"] / 8).max())
 
     with lab.Run.create(config, seed=seed, generations=3, workers=1, out=tmp_path, fitness=function) as run:
