@@ -46,8 +46,11 @@ def evaluate(
         rows["Stored"] += f" (from {result.stored_engine})" if result.stored_engine else ""
     if result.changed_plugins:
         rows["Plug-ins"] = f"changed since the champion was saved: {', '.join(result.changed_plugins)}"
+    if result.fitness_error is not None:
+        rows["Trials"] = f"{result.trials:,}, with seed {result.seed}; standard error {result.fitness_error:.4f}"
+    if result.lights is None and result.ticks is not None:
+        rows["Episodes"] = f"{result.ticks:.0f} steps on average"
     if result.lights is not None:
-        rows["Trials"] = f"{result.trials:,}, with seed {result.seed}"
         rows["Lights"] = f"{result.lights:.2f} ± {result.lights_error:.2f} a trial"
         rows["Behaviour"] = (
             f"{result.ticks:.0f} ticks and {result.stalls:.2f} stalls a trial; "

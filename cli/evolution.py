@@ -119,7 +119,9 @@ def _print_summary(summary: "lab.Summary") -> None:
     }[summary.stopped]
     result = f"fitness {score.fitness:.3f}"
     if score.lights is not None:
-        result += f", {score.lights:.2f} lights on {counted(score.trials, 'new trial')}"
+        result += f", {score.lights:.2f} lights"
+    if champion.task.has_trials:
+        result += f" on {counted(score.trials, 'new trial')}"
     if score.opponent:
         result += f" against {score.opponent}"
     if (target := champion.task.fitness.target) is not None and summary.stopped != "solved":

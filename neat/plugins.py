@@ -5,19 +5,20 @@ Built-in things are registered here too, so that a name is looked up in one plac
 
 import difflib
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
-from typing import Any, Literal, Self, get_args
+from typing import Any, Literal, Self, TypeVar, get_args
 
 import numpy as np
 
 from .jit.compile import Array
-from .user_code import digest_of, failing_line, functions_of, read_sources, summary
+from .user_code import calling_line, digest_of, failing_line, functions_of, read_sources, summary
 
-Kind = Literal["sensor", "reward", "fitness", "driver", "schedule", "problem"]
+Kind = Literal["sensor", "reward", "fitness", "driver", "schedule", "problem", "environment"]
 KINDS: tuple[Kind, ...] = get_args(Kind)
-NAME_PATTERN = r"[a-z_][a-z0-9_-]*"
+Value = TypeVar("Value")
+_NAME_PATTERN = r"[a-z_][a-z0-9_-]*"
 
 
 class PluginError(ValueError):
@@ -37,6 +38,10 @@ class Plugin:
     options: Mapping[str, Any] = field(default_factory=dict)
     """The keywords that its decorator was given."""
     built_in: bool = False
+    details: Any = None
+    """Whatever else its kind needs. It is no part of the digest."""
+    registered_at: str = "a plug-in"
+    """The user's file and line that registered it."""
     sent_digest: str | None = None
     """Its digest in the process that sent it here. This one may have no copy of its source."""
 
@@ -105,22 +110,29 @@ class Plugin:
     def place(self) -> str:
         """The file and the line at which it is defined."""
         function = next(functions_of(self.code), None)
-        return f"{function.__code__.co_filename}, line {function.__code__.co_firstlineno}" if function else "plug-in"
+        return (
+            f"{function.__code__.co_filename}, line {function.__code__.co_firstlineno}"
+            if function
+            else self.registered_at
+        )
 
 
 _REGISTRY: dict[Kind, dict[str, Plugin]] = {kind: {} for kind in KINDS}
 
 
-def register(kind: Kind, name: str, code: Any, *, built_in: bool = False, **options: Any) -> Plugin:
+def register(
+    kind: Kind, name: str, code: Any, *, built_in: bool = False, details: Any = None, **options: Any
+) -> Plugin:
     """Add a plug-in. It replaces an earlier one of the same name, as when a notebook's cell runs again."""
     # Settings files ignore the case of letters, and a reward's name is a key there, in which - reads as _.
-    if not (isinstance(name, str) and re.fullmatch(r"[a-z_][a-z0-9_]*" if kind == "reward" else NAME_PATTERN, name)):
+    if not (isinstance(name, str) and re.fullmatch(r"[a-z_][a-z0-9_]*" if kind == "reward" else _NAME_PATTERN, name)):
         raise ValueError(f"{name!r:.40} cannot name a {kind}; give it a name of small letters, digits and _")
     if not built_in and name in names(kind, built_in=True):
         raise ValueError(f"{name} is the name of a built-in {kind}; give yours another name")
-    if not built_in:
-        read_sources(code)
-    return add(Plugin(kind, name, code, options, built_in))
+    if built_in:
+        return add(Plugin(kind, name, code, options, built_in))
+    read_sources(code)
+    return add(Plugin(kind, name, code, options, built_in, details, calling_line() or "a plug-in"))
 
 
 def add(plugin: Plugin) -> Plugin:
@@ -131,6 +143,22 @@ def add(plugin: Plugin) -> Plugin:
 
 def unregister(kind: Kind, name: str) -> None:
     del _REGISTRY[kind][name]
+
+
+class Registered(Mapping[str, Value]):
+    """All of one kind, built in or not, as they are registered at each moment. `convert` gives the value for each."""
+
+    def __init__(self, kind: Kind, convert: Callable[[Plugin], Value]) -> None:
+        self._plugins, self._convert = _REGISTRY[kind], convert
+
+    def __getitem__(self, name: str) -> Value:
+        return self._convert(self._plugins[name])
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(list(self._plugins))
+
+    def __len__(self) -> int:
+        return len(self._plugins)
 
 
 def find(kind: Kind, name: str) -> Plugin:

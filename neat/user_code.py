@@ -37,7 +37,16 @@ def summary(error: BaseException) -> str:
 
 def failing_line(error: BaseException) -> str | None:
     """The file and the line of the user's own code that was running last when the exception was raised."""
-    frames = [frame for frame in traceback.extract_tb(error.__traceback__) if is_users(frame.filename)]
+    return _last_users_line(traceback.extract_tb(error.__traceback__))
+
+
+def calling_line() -> str | None:
+    """The file and the line of the user's own code that led to this call."""
+    return _last_users_line(traceback.extract_stack())
+
+
+def _last_users_line(stack: traceback.StackSummary) -> str | None:
+    frames = [frame for frame in stack if is_users(frame.filename)]
     return f"{frames[-1].filename}, line {frames[-1].lineno}" if frames else None
 
 
@@ -58,7 +67,7 @@ def functions_of(code: Any) -> Iterator[FunctionType]:
         yield from functions_of(code.func)
     elif inspect.ismethod(code):
         yield from functions_of(code.__func__)
-    else:
+    elif not _is_ours(code):
         own, *bases = (code if isinstance(code, type) else type(code)).__mro__
         for owner in [own, *(base for base in bases if base.__module__ == own.__module__)]:
             for member in vars(owner).values():

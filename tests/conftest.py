@@ -6,7 +6,6 @@ import pytest
 from hypothesis import settings
 
 from neatarena import lab
-from neatarena.lab.problems.base import PROBLEMS
 from neatarena.neat import plugins
 
 # Seeded, and with no deadline: the first example may have to compile.
@@ -28,8 +27,6 @@ def plugins_forgotten():
     for plugin in plugins.loaded():
         if plugin not in before:
             plugins.unregister(plugin.kind, plugin.name)
-            if plugin.kind == "problem":
-                PROBLEMS.pop(plugin.name, None)
     for plugin in before:
         plugins.add(plugin)
 

@@ -130,7 +130,7 @@ def test_no_folder_has_too_many_modules():
 
 
 def may_know_the_kinds(file):
-    return file.parent == Path("lab/problems") or file == Path("lab/config/model.py")
+    return file.is_relative_to("lab/problems") or file in (Path("lab/config/model.py"), Path("lab/decorators.py"))
 
 
 def test_only_problems_and_the_config_model_import_a_kind_of_problem():

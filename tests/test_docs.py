@@ -210,7 +210,7 @@ def test_an_example_of_lab_in_the_reference_runs(example, terminal, monkeypatch,
         "neatarena.lab.runs.run.load_config",
         lambda task, overrides: small_config(lab.load_config(task, overrides), generations=8),
     )
-    exec(example, {"__name__": "__main__", "lab": lab})
+    exec(example, {"__name__": "__main__", "lab": lab, "neat": neat})
 
 
 @pytest.mark.parametrize("page", [page for page in PAGES if yaml_files(page)], ids=lambda page: page.name)

@@ -7,6 +7,7 @@ write the file anew with `python tests/test_golden_runs.py`, and say in the chan
 import hashlib
 import json
 import platform
+import re
 import tempfile
 from pathlib import Path
 
@@ -31,7 +32,7 @@ def digests(name, folder):
     changes |= {"generations": 45} if "xor" in preset else {"fitness.trials": 2, "champion": FEW_TRIALS}
     lab.evolve(preset, changes, seed=1, out=folder)
     champion = (folder / "champion.json").read_bytes().splitlines()
-    without_versions = b"\n".join(line for line in champion if b'"engine"' not in line)
+    without_versions = b"\n".join(line for line in champion if not re.search(b'"(engine|plugins)"', line))
     files = {"champion.json": without_versions, "history.csv": (folder / "history.csv").read_bytes()}
     return {name: hashlib.sha256(content).hexdigest()[:16] for name, content in files.items()}
 

@@ -31,7 +31,7 @@ class Evaluation:
     lights_error: float | None = None
     """The standard error of `lights`, which is its standard deviation ÷ √trials."""
     ticks: float | None = None
-    """The mean number of ticks in a bout for which the robot was active."""
+    """The mean number of ticks in a bout for which the robot was active, or of steps in an episode."""
     stalls: float | None = None
     """The mean number of times in a bout that it drove into something solid."""
     forced_stalls: float | None = None
@@ -62,6 +62,8 @@ class Evaluation:
     """True if a Python function chose the champion. `fitness` is then not the score that it was evolved for."""
     other_body: str | None = None
     """If the task gave a champion another body than it was evolved in, such as a faster one, this text says how."""
+    fitness_error: float | None = None
+    """The standard error of `fitness`, which is its standard deviation ÷ √trials."""
     changed_plugins: list[str] | None = None
     """The kind and name of each plug-in whose code has changed since the champion's stored score was worked out."""
 

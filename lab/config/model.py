@@ -77,7 +77,12 @@ class Config(Settings, ByProblem):
 
     @classmethod
     def with_defaults(cls, data: dict[str, Any]) -> dict[str, Any]:
-        return PROBLEMS[cls.model_fields["problem"].default].with_defaults(data)
+        problem = PROBLEMS[cls.model_fields["problem"].default]
+        sections = {name: data.get(name, {}) for name in problem.config_defaults}
+        filled = {
+            name: problem.config_defaults[name] | given for name, given in sections.items() if isinstance(given, dict)
+        }
+        return problem.with_defaults(data | filled)
 
     @model_validator(mode="after")
     def _fits_together(self) -> Self:

@@ -25,8 +25,8 @@ MAX_CHARACTERS = 2_500_000
 Key = tuple[str | int, ...]
 
 _NULLS = ("", "~", "null")
-_AS_TYPED = ("arena", "preset")
-"""Keys whose values may be paths. All other names are read in lower case."""
+_AS_TYPED = ("arena", "preset", "env")
+"""Keys whose values may be paths or the ids of environments. All other names are read in lower case."""
 _SYNTAX_HINTS = {
     "start any token|tab": "indent with spaces, not tabs, and quote text that starts with a symbol",
     "mapping values|simple key": "here or above, a key lacks its colon or a plain space after it, or is misaligned",

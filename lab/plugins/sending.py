@@ -1,22 +1,32 @@
 """Sending plug-ins to other processes. The code itself travels, so a worker needs no copy of the user's files."""
 
+import io
+import marshal
 import pickle
 import sys
 import threading
 from collections.abc import Iterable
 from pathlib import Path
-from types import ModuleType
+from types import CodeType, ModuleType
+from typing import Any
 
 import cloudpickle
 
 from ...neat import plugins
 from ...neat.user_code import is_users, summary
 from ..errors import InputError
-from .defining import add_plugin
 from .loading import skip_installed
 
 _lock = threading.Lock()
 _received = b""
+
+
+class _Pickler(cloudpickle.Pickler):
+    def reducer_override(self, obj: Any) -> Any:
+        """cloudpickle leaves out the name of a function's file, but an error has to point at it."""
+        if isinstance(obj, CodeType):
+            return marshal.loads, (marshal.dumps(obj),)
+        return super().reducer_override(obj)
 
 
 def packed(used: Iterable[plugins.Plugin]) -> bytes:
@@ -29,7 +39,8 @@ def packed(used: Iterable[plugins.Plugin]) -> bytes:
         for module in modules:
             cloudpickle.register_pickle_by_value(module)
         try:
-            return cloudpickle.dumps(sent)
+            _Pickler(parcel := io.BytesIO()).dump(sent)
+            return parcel.getvalue()
         except (TypeError, pickle.PicklingError, RuntimeError, ValueError) as error:
             raise InputError(
                 f"the plug-ins {', '.join(each.name for each in sent)} cannot be sent to another process "
@@ -56,5 +67,5 @@ def receive(parcel: bytes) -> None:
         skip_installed()
         if parcel and parcel != _received:
             for plugin in pickle.loads(parcel):
-                add_plugin(plugin)
+                plugins.add(plugin)
             _received = parcel

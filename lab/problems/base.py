@@ -3,9 +3,9 @@
 import inspect
 import math
 from abc import abstractmethod
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import cache
-from typing import Annotated, Any, ClassVar, Self
+from typing import Annotated, Any, ClassVar, Self, SupportsIndex, TypeVar
 
 import numpy as np
 from pydantic import BaseModel, Field, create_model, model_validator
@@ -25,7 +25,14 @@ from .variants import ByProblem, choice, fields_of
 MAX_TRIALS = 1_000_000
 Trials = Annotated[int, Field(ge=1, le=10_000)]
 
-PROBLEMS: dict[str, type["Problem"]] = {}
+
+@cache
+def _class_of(plugin: plugins.Plugin) -> type["Problem"]:
+    """A plug-in that is not itself a class comes with the function that makes one for it."""
+    return plugin.details(plugin) if plugin.details else plugin.code
+
+
+PROBLEMS = plugins.Registered("problem", _class_of)
 """Every kind of problem, by name. Defining a subclass of `Problem` with a name of its own adds it."""
 
 
@@ -37,7 +44,8 @@ class Fitness(Section):
     For robots, `survival` is (ticks lived × `rules.energy.per_tick` + energy left) ÷ (starting energy + the energy of
     all the lights). A robot that pays nothing to move, starts with 20 energy, and eats 4 of 10 lights worth 10 each
     scores 60 ÷ 120 = 0.5. `lights` is the number of lights eaten, and `share` is that number ÷ all the lights. `wins`,
-    for contests only, is 1 for a win, `fitness.draw` for a draw and 0 for a loss. For a table with n wanted outputs
+    for contests only, is 1 for a win, `fitness.draw` for a draw and 0 for a loss. For `gym`, `return` is the sum of an
+    episode's rewards. For a table with n wanted outputs
     (XOR has 4), `squared_error` is n − Σ error², and `rmse` is 1 − √(Σ error² ÷ n). For robots, this can also be the
     name of a fitness function of your own, which you write as a plug-in."""
     trials: Trials = 3
@@ -73,17 +81,16 @@ class RunOptions(Section):
 class Problem(ByProblem):
     """A task: what a network must do, and how that is scored. `Config.task` and `Champion.task` each give one.
 
-    To add a kind of problem, put a subclass in a new file in `lab/problems/`. Give its name as the default of
+    `lab.problem` makes a problem from one function. Write a subclass instead if yours needs settings of its own, or
+    can score a whole generation at once. Defining it in a plug-in file adds it. Give its name as the default of
     `problem`, name its inputs and outputs, and write `score`. Any other field becomes a top-level key of a config, and
     needs a default. If the wanted outputs can be listed, subclass `TableProblem` instead.
 
     ```python
     import numpy as np
 
-    from .base import Problem
 
-
-    class Echo(Problem):
+    class Echo(lab.Problem):
         problem: str = "echo"
         gain: float = 0.5
 
@@ -117,6 +124,10 @@ class Problem(ByProblem):
     """Whether a score depends on chance, so that fitness is a mean over several trials."""
     run_options: ClassVar[type[RunOptions]] = RunOptions
     """The model of any further keys of a config, which a run needs but a champion's file does not keep."""
+    config_defaults: ClassVar[dict[str, dict[str, Any]]] = {}
+    """Its own defaults for keys of a config, by section, as in `{"network": {"recurrent": True}}`."""
+    is_generated: ClassVar[bool] = False
+    """Whether the class is made for a plug-in that is registered already."""
 
     @classmethod
     def __pydantic_init_subclass__(cls, **options: Any) -> None:
@@ -125,14 +136,15 @@ class Problem(ByProblem):
         if "problem" in inspect.get_annotations(cls):
             name = cls.model_fields["problem"].default
             cls.purpose = getattr(cls, "purpose", f"solves {name}")
+            if cls.is_generated:
+                return
             built_in = cls.__module__.startswith(f"{__package__}.")
             plugins.register("problem", name, cls, built_in=built_in)
             for measure in cls.measures if built_in else ():
                 plugins.register("fitness", measure, cls, built_in=True)
-            PROBLEMS[name] = cls
 
     @classmethod
-    def variants(cls) -> dict[str, Any]:
+    def variants(cls) -> Mapping[str, Any]:
         return PROBLEMS
 
     @classmethod
@@ -248,6 +260,19 @@ class Problem(ByProblem):
         """The keys of `network` that suit it. The `auto` algorithm uses them unless the config says otherwise."""
         return {}
 
+    @property
+    def title(self) -> str:
+        """A short name for the task, which the window and the reports show."""
+        return self.problem
+
+    def output_usage(self, genome: Genome) -> str:
+        """Sentences on how this genome's outputs are used, which exported code repeats. It may be empty."""
+        return ""
+
+    def inputs_in_trial(self, genome: Genome, trial: int) -> Array | None:
+        """What the network reads, step by step, in one trial, for the window to show. None if that is not known."""
+        return None
+
     def brain(self, genome: Genome | Genomes) -> Brain:
         """Returns the genome together with the sensors, if any, that give it its inputs."""
         return Brain(genome, ())
@@ -296,6 +321,19 @@ class Problem(ByProblem):
         """
         ignored: Any = {"fitness": True if by_function else {"trials", "target", "yardstick"}}
         return self.model_dump(exclude=ignored) == other.model_dump(exclude=ignored)
+
+    def __reduce_ex__(self, protocol: SupportsIndex) -> Any:
+        """Another process has no module from which pickle could import the class of a plug-in."""
+        if plugins.of_users("problem", self.problem):
+            return Problem.model_validate, (self.model_dump(),)
+        return super().__reduce_ex__(protocol)
+
+
+Base = TypeVar("Base", bound=Problem)
+
+
+def generated_problem(base: type[Base], name: str) -> type[Base]:
+    return create_model(base.__name__, __base__=base, __module__=base.__module__, problem=(str, name))
 
 
 def with_keys_of_all(base: type[Section], parts: Sequence[type[BaseModel]]) -> type[BaseModel]:

@@ -66,7 +66,9 @@ class BoutScorer(Scorer):
         player, *opponents = players
         results = self._results(player, trial_seeds(trials, seed, "test"), opponents)
         own, rival = results.own, results.rival
-        figures: dict[str, Any] = {"fitness": float(self._measure(results).mean()), **behaviour(own)}
+        fitness = self._measure(results)
+        figures: dict[str, Any] = {"fitness": float(fitness.mean()), **behaviour(own)}
+        figures["fitness_error"] = float(fitness.std() / np.sqrt(trials))
         if self.function:
             figures["custom_fitness"] = float(checked_fitness(self.function, results).mean())
         figures["lights_error"] = float(own["lights"].std() / np.sqrt(trials))

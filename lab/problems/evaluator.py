@@ -2,6 +2,7 @@
 
 import math
 from abc import ABC, abstractmethod
+from collections.abc import Sequence
 from typing import Any, NamedTuple, Protocol
 
 from ...neat import Generation, Genome, Genomes, Settings
@@ -78,6 +79,13 @@ class Evaluator(ABC):
     def validate(self, generation: Generation, rivals: Rivals | None) -> Validation:
         """Choose a generation's champion. Where no chance is involved, that is its fittest genome."""
         return Validation(generation.best, generation.best_fitness, {})
+
+    def candidates_of(self, generation: Generation) -> Sequence[Genome]:
+        """The best genome is partly just the luckiest, so an average over its relatives may do better."""
+        selection = self.run.search.selection
+        if selection.inherit == "average":
+            return generation.best, generation.consensus(selection.survival)
+        return generation.finalists or (generation.best,)
 
     def repeats_validation(self, generation: int) -> bool:
         """Whether a stored generation's validation score still holds, where such scores choose the champion."""

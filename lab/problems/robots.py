@@ -180,13 +180,6 @@ class RobotEvaluator(Evaluator):
     def validation_trials(self) -> Array:
         return trial_seeds(self.settings.validation_trials, self.run.seed, "validation")
 
-    def candidates_of(self, generation: Generation) -> Sequence[Genome]:
-        """The best genome is partly just the luckiest, so an average over its relatives may do better."""
-        selection = self.run.search.selection
-        if selection.inherit == "average":
-            return generation.best, generation.consensus(selection.survival)
-        return generation.finalists or (generation.best,)
-
     def best_or_average(
         self, generation: Generation, trials: Array, opponents: Sequence[Driver] = ()
     ) -> tuple[Genome, ScoredBouts]:

@@ -2,18 +2,27 @@
 
 import itertools
 from collections.abc import Callable, Iterator
+from typing import NamedTuple
 
 from ...neat import Genome, Genomes, search
 from ...neat.jit.compile import Array, Records
 from ...neat.jit.random import derive_seed
 from ...simulator import trial_seeds
 
-_SCREENING_TRIALS = 128
-_PRECISE_TRIALS = 2000
-_SEARCH_TRIALS = 32
 _SEARCH_SIZE = 24
 BATCHES_BETWEEN_CHECKS = 10
 _REPAIR_BATCHES = 30
+
+
+class TrialCounts(NamedTuple):
+    """How many trials a genome plays: to be judged, to be compared with other cuts, and in a step of the search."""
+
+    precise: int
+    screening: int
+    search: int
+
+
+BOUT_TRIALS = TrialCounts(precise=2000, screening=128, search=32)
 
 
 class SearchRefiner:
@@ -26,7 +35,10 @@ class SearchRefiner:
 
     repairs = 2
 
-    def __init__(self, fitness: Callable[[Genomes, Array, Array | None], Array], seed: int) -> None:
+    def __init__(
+        self, fitness: Callable[[Genomes, Array, Array | None], Array], seed: int, trials: TrialCounts = BOUT_TRIALS
+    ) -> None:
+        self._trials = trials
         self._fitness, self._seed, self._draws = fitness, seed, itertools.count()
         self.evaluations = 0
 
@@ -37,16 +49,16 @@ class SearchRefiner:
     def _new_trials(self, count: int) -> Array:
         return trial_seeds(count, self._seed, "refining", next(self._draws))
 
-    def screen(self, genomes: Genomes, trials: int = _SCREENING_TRIALS) -> Array:
-        return self._play(genomes, self._new_trials(trials)).mean(axis=1)
+    def screen(self, genomes: Genomes, trials: int | None = None) -> Array:
+        return self._play(genomes, self._new_trials(trials or self._trials.screening)).mean(axis=1)
 
     def precise_fitness(self, genome: Genome) -> Array:
-        return self._play(Genomes.of([genome]), trial_seeds(_PRECISE_TRIALS, self._seed, "examining"))[0]
+        return self._play(Genomes.of([genome]), trial_seeds(self._trials.precise, self._seed, "examining"))[0]
 
     def activity(self, genome: Genome) -> Records:
         genomes = Genomes.of([genome])
         activity = genomes.new_activity()
-        self._play(genomes, self._new_trials(_SEARCH_TRIALS), activity)
+        self._play(genomes, self._new_trials(self._trials.search), activity)
         return activity
 
     def repair(self, genome: Genome, floor: Array) -> tuple[Genome, Array]:
@@ -61,7 +73,7 @@ class SearchRefiner:
         best = genome, self.precise_fitness(genome)
         yield best
         seed = derive_seed(self._seed, "search", next(self._draws))
-        guesses = search(genome, lambda genomes: self.screen(genomes, _SEARCH_TRIALS), _SEARCH_SIZE, seed)
+        guesses = search(genome, lambda genomes: self.screen(genomes, self._trials.search), _SEARCH_SIZE, seed)
         for guess in itertools.islice(guesses, BATCHES_BETWEEN_CHECKS - 1, batches, BATCHES_BETWEEN_CHECKS):
             fitness = self.precise_fitness(guess)
             if fitness.sum() > best[1].sum():

@@ -7,13 +7,13 @@ from typing import ClassVar, Self
 import numpy as np
 from pydantic import model_validator
 
-from ...neat import Examples, Genome, Genomes
+from ...neat import Examples, Genome, Genomes, plugins
 from ...neat.genetics.activations import Activation
 from ...neat.jit.compile import Array
 from ...neat.pruning.minimize import ShrinkStep, shrink
 from ...neat.tuning.freeze import Polisher
 from ...neat.tuning.optimizers import Polished
-from .base import Problem
+from .base import Problem, generated_problem
 from .evaluator import DirectEvaluator, Evaluator, RunContext
 from .fitness_function import BoutFitness
 from .scorer import DirectScorer, Progress
@@ -23,18 +23,15 @@ class TableProblem(Problem):
     """A problem that is a table of inputs and the outputs wanted for them, such as XOR. Wanted outputs are from 0 to 1.
 
     With n wanted outputs in the whole table, the measure `squared_error` is n − Σ error², and `rmse` is 1 − √(Σ error²
-    ÷ n). To add one, put a subclass in a new file in `lab/problems/`. A config with `problem: and` then runs this one:
+    ÷ n). Defining a subclass in a plug-in file adds a problem, as `lab.problem` does with a `neat.Examples`. A config
+    with `problem: and` then runs this one:
 
     ```python
-    from ...neat import Examples
-    from .table import TableProblem
-
-
-    class And(TableProblem):
+    class And(lab.TableProblem):
         problem: str = "and"
 
         columns = ("a", "b", "a and b")
-        table = Examples([[0, 0], [0, 1], [1, 0], [1, 1]], [0, 0, 0, 1])
+        table = neat.Examples([[0, 0], [0, 1], [1, 0], [1, 1]], [0, 0, 0, 1])
     ```
     """
 
@@ -84,7 +81,8 @@ class TableProblem(Problem):
         return -count * float(np.square(max(1 - fitness, 0))) + 1e-12
 
     def score(self, genomes: Genomes, activity: Array | None) -> Array:
-        return self.in_measure(self.table.screen(genomes, activity))
+        with plugins.find("problem", self.problem).guard():
+            return self.in_measure(self.table.screen(genomes, activity))
 
     def scorer(self, workers: int | None = None, function: BoutFitness | None = None) -> DirectScorer:
         self._refuse_function(function)
@@ -131,3 +129,16 @@ class _TableEvaluator(DirectEvaluator):
             return polished._replace(fitness=float(problem.in_measure(np.array(polished.fitness))))
 
         return polish
+
+
+class _ExamplesProblem(TableProblem):
+    is_generated = True
+
+
+def examples_problem(plugin: plugins.Plugin) -> type[Problem]:
+    """The problem for a plug-in that is a `neat.Examples`."""
+    problem = generated_problem(_ExamplesProblem, plugin.name)
+    problem.table, problem.columns = plugin.code, plugin.options["inputs"] + plugin.options["outputs"]
+    if problem.table.targets.min() < 0 or problem.table.targets.max() > 1:
+        problem.config_defaults = {"network": {"output_activation": "identity"}}
+    return problem

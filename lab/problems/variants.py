@@ -1,6 +1,6 @@
 """Settings models that have other keys for each kind of problem."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from typing import Any, Self
 
 from pydantic import BaseModel, Field, model_validator
@@ -18,11 +18,11 @@ class ByProblem(Section):
     problem: str = "solo"
     """The kind of problem, which decides what other keys there are. In `solo`, one robot is alone in its arena. In
     `contest`, two populations evolve, and their robots play against each other. `xor` has no robot: the network must
-    compute exclusive or from two inputs. This can also be the name of a problem of your own, which you write as a
-    plug-in."""
+    compute exclusive or from two inputs. `gym` is a Gymnasium environment, which `env` names. This can also be the
+    name of a problem of your own, which you write as a plug-in."""
 
     @classmethod
-    def variants(cls) -> dict[str, type[Self]]:
+    def variants(cls) -> Mapping[str, type[Self]]:
         """The subclass for each kind of problem, by name."""
         raise NotImplementedError
 

@@ -25,7 +25,7 @@ def why_nothing_was_learnt(store: Store) -> str | None:
         return None
     config, fitness = as_of(store.config, row["generation"]), row["best_fitness"]
     if config.custom_fitness or config.task.has_own_fitness:
-        cause = "The fitness function must give more to the genomes that do better."
+        cause = "The fitness must give more to the genomes that do better, even by a little."
     elif fitness >= config.task.fitness_range[1]:
         cause = "That is the highest possible, so the task is too easy."
     elif row.get("lights") == 0:

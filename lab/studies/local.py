@@ -9,6 +9,7 @@ from contextlib import suppress
 from multiprocessing.connection import wait
 from typing import Any, Self
 
+from ..io.signals import sigint_blocked
 from .jobs import Job, Outcome, attempt
 from .workers import WorkerDiedError
 
@@ -47,7 +48,8 @@ class LocalWorkers:
         return self._send(pool, job)
 
     def _send(self, pool: ProcessPoolExecutor, job: Job) -> Future[Outcome]:
-        future = _submit_with_sigint_blocked(pool, job)
+        with sigint_blocked():
+            future = pool.submit(attempt, job)
         self._busy[future] = pool
         return future
 
@@ -65,17 +67,6 @@ class LocalWorkers:
         self._deaths_in_a_row = 0
         self._idle.append(pool)
         return future.result()
-
-
-def _submit_with_sigint_blocked(pool: ProcessPoolExecutor, job: Job) -> Future[Outcome]:
-    """A new process inherits the signal mask, so Ctrl-C cannot give it a traceback while it imports."""
-    if not hasattr(signal, "pthread_sigmask"):
-        return pool.submit(attempt, job)
-    mask = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
-    try:
-        return pool.submit(attempt, job)
-    finally:
-        signal.pthread_sigmask(signal.SIG_SETMASK, mask)
 
 
 def _exit_with_parent(pipe: Any) -> None:

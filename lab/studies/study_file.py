@@ -82,7 +82,7 @@ def _as_typed(key: Key) -> bool:
             return _as_typed(tuple(inner))
         case ("title" | "task" | "control" | "note" | "set" | "grid" | "arms",) | ("arms" | "captions", _):
             return True
-        case ("arms", _, "task") | ("grid", "arena", int()):
+        case ("arms", _, "task") | ("grid", "arena" | "env", int()):
             return True
     return False
 

@@ -1,6 +1,6 @@
 """When to prune. A schedule decides for each species whether its next children grow, are pruned, or both."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 from typing import Annotated, Literal, NamedTuple
@@ -180,21 +180,11 @@ for _schedule in (_none, _threshold, _random, _stagprune, _blended, _phased, _ad
 Schedule = Callable[[Phase, ScheduleInput, PruningSettings], None]
 
 
-class _Schedules(Mapping[str, Schedule]):
-    def __getitem__(self, name: str) -> Schedule:
-        if name not in plugins.names("schedule"):
-            raise KeyError(name)
-        plugin = plugins.find("schedule", name)
-        return plugin.code if plugin.built_in else partial(_from_plugin, plugin)
-
-    def __iter__(self) -> Iterator[str]:
-        return iter(plugins.names("schedule"))
-
-    def __len__(self) -> int:
-        return len(plugins.names("schedule"))
+def _schedule_of(plugin: plugins.Plugin) -> Schedule:
+    return plugin.code if plugin.built_in else partial(_from_plugin, plugin)
 
 
-SCHEDULES = _Schedules()
+SCHEDULES = plugins.Registered("schedule", _schedule_of)
 """The built-in schedules and the loaded plug-ins, by name. Each sets the direction of every species."""
 
 

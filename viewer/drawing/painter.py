@@ -11,7 +11,7 @@ from .arena import scoreboard
 from .arena.panel import ArenaPanel
 from .brain.panel import BrainPanel
 from .charts.panel import ChartPanel
-from .charts.series import bout_charts, evolution_charts
+from .charts.series import bout_charts, episode_charts, evolution_charts
 from .charts.tournament import HeatMap
 from .examples.panel import ExamplesPanel
 
@@ -45,7 +45,7 @@ class Painter:
     ) -> None:
         """Draw a snapshot in `area`. `hint` is written under an arena until its bout has ended."""
         playbacks, probe = snapshot.playbacks, self._probe(snapshot, pointer)
-        only_brains = not playbacks[0].has_timeline
+        only_brains = not (playbacks[0].recording or playbacks[0].examples)
         brain_states = [playback.brain_states(snapshot.time, probe) for playback in playbacks]
         brain_states = [each[0] for each in brain_states] if len(playbacks) == 2 else brain_states[0]
         with_brain = [at for at, state in enumerate(brain_states) if state.genome and (self.view.panels or only_brains)]
@@ -69,6 +69,8 @@ class Painter:
             self.charts.draw(canvas, self.chart_body, evolution_charts(snapshot.history), snapshot.generation)
         elif self.chart == "Bout" and playbacks[0].recording:
             self.charts.draw(canvas, self.chart_body, bout_charts(playbacks[0].recording), snapshot.time)
+        elif self.chart == "Episode" and playbacks[0].episode:
+            self.charts.draw(canvas, self.chart_body, episode_charts(playbacks[0].episode), snapshot.time)
         elif self.chart == "Tournament" and snapshot.tournament:
             self.heat_map.draw(canvas, self.chart_body, snapshot.tournament, snapshot.pairing, pointer)
 
@@ -86,6 +88,8 @@ class Painter:
             offered.append("Evolution")
         if recording:
             offered.append("Bout")
+        if snapshot.playbacks[0].episode:
+            offered.append("Episode")
         if history and history.populations == 2:
             offered.append("Tournament")
         return offered

@@ -5,7 +5,7 @@ from typing import Literal
 
 from .camera import Camera
 
-ChartTab = Literal["Evolution", "Bout", "Tournament"]
+ChartTab = Literal["Evolution", "Bout", "Episode", "Tournament"]
 
 
 @dataclass

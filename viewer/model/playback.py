@@ -45,11 +45,32 @@ class BrainState(NamedTuple):
 
 
 @dataclass(eq=False)
+class Episode:
+    """A network at work in one trial of a task that has no arena."""
+
+    values: Array
+    """The value of each node in each step, in the shape (steps, nodes). The inputs come first, then the outputs."""
+    inputs: int
+    outputs: int
+
+    @classmethod
+    def of(cls, spec: BoutSpec) -> Self | None:
+        genome = _genome_of(spec.player)
+        if not genome or (rows := spec.match.task.inputs_in_trial(genome, spec.trial_seed)) is None:
+            return None
+        network, values = genome.network(), []
+        for row in rows:
+            network(row)
+            values.append(network.values)
+        return cls(np.array(values), genome.shape.inputs, genome.shape.outputs)
+
+
+@dataclass(eq=False)
 class Playback:
     """A bout, which is recorded as it is simulated.
 
-    A task without an arena has no bout. Its network is then shown on one of its `examples` after another, or simply
-    drawn if it has none.
+    A task without an arena has no bout. Its network is then shown on one of its `examples` after another, or in an
+    `episode`, or simply drawn if it has neither.
     """
 
     spec: BoutSpec | None
@@ -66,13 +87,14 @@ class Playback:
     intact: "Playback | None" = None
     """The same bout without the user's cuts, if there are any."""
     edited: bool = False
+    episode: "Episode | None" = None
 
     @classmethod
     def of(cls, spec: BoutSpec) -> Self:
         scenario = spec.match.task.scenario
         intact = cls.of(uncut) if (uncut := spec.intact) else None
         if not scenario:
-            return cls(spec, None, intact=intact)
+            return cls(spec, None, intact=intact, episode=Episode.of(spec))
         drivers, names = spec.drivers_and_names
         recorder, ghosts = Recorder.start(scenario, drivers, names, spec.trial_seed), None
         if spec.ghost_genomes and not (spec.cuts or spec.driving):
@@ -126,7 +148,7 @@ class Playback:
         """How many ticks there are to play so far."""
         if self.recording:
             return max(self.recording.ticks, self.intact.length if self.intact else 0)
-        return self.cases * TICKS_PER_CASE
+        return len(self.episode.values) if self.episode else self.cases * TICKS_PER_CASE
 
     @property
     def examples(self) -> Examples | None:
@@ -138,7 +160,12 @@ class Playback:
 
     @property
     def has_timeline(self) -> bool:
-        return bool(self.recording or self.examples)
+        return bool(self.recording or self.examples or self.episode)
+
+    @property
+    def has_trials(self) -> bool:
+        """Whether another trial can be shown in its place."""
+        return bool(self.spec and (self.recording or self.episode))
 
     def case_at(self, time: float) -> int:
         """The row of the examples that is shown at a time, counted from 0."""
@@ -214,9 +241,8 @@ class Playback:
                 network, labels = genome.network(), task.input_names + task.output_names
                 for inputs in [probe] if probe else self._inputs_until(time, genome.shape.recurrent):
                     network(inputs)
-                brain_states.append(
-                    BrainState(name, seat, genome, labels, network.values, has_values=self.has_timeline)
-                )
+                values = self.episode.values[min(int(time), self.length - 1)] if self.episode else network.values
+                brain_states.append(BrainState(name, seat, genome, labels, values, has_values=self.has_timeline))
         return brain_states
 
     def _inputs_until(self, time: float, recurrent: bool) -> Array:

@@ -46,9 +46,11 @@ class Snapshot:
     def caption(self) -> str:
         playback, spec = self.playbacks[0], self.playbacks[0].spec
         parts = [f"generation {self.generation:,}"] if self.generation else []
+        if spec and playback.episode:
+            parts.insert(0, spec.match.task.title)
         if not spec:
             parts.append("recording")
-        elif playback.recording:
+        elif playback.has_trials:
             parts.append(f"trial {spec.trial:,}")
         if self.other_bodies:
             parts.append("a brain is in a body that it did not evolve in")

@@ -2,12 +2,13 @@
 
 import math
 from collections.abc import Callable, Collection, Mapping
+from contextlib import suppress
 from functools import partial
 from pathlib import Path
 
 from pygame import FRect
 
-from ...lab import Problem
+from ...lab import InputError, Problem
 from ..control.jobs import Jobs
 from ..drawing.arena.panel import ArenaPanel, draw_ground
 from ..drawing.gallery_preview import draw_preview
@@ -45,7 +46,9 @@ class Gallery:
 
     def _load_previews(self) -> None:
         for entry in self.task_entries:
-            self._tasks[entry.name] = gallery_entries.task_of(entry)
+            # A preset may need a package that is not installed. Evolving it then says which.
+            with suppress(InputError):
+                self._tasks[entry.name] = gallery_entries.task_of(entry)
         for entry in self.task_entries:
             if entry.champion:
                 self._previews[entry.name] = gallery_entries.preview_of(entry)

@@ -18,7 +18,7 @@ Option = TypeVar("Option")
 
 
 def bout_actions(session: Session) -> list[Action]:
-    head, trials = session.playhead, bool(session.spec and session.playback.recording)
+    head, trials = session.playhead, session.playback.has_trials
 
     def play_or_pause() -> None:
         head.playing = not head.playing

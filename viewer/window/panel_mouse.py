@@ -54,8 +54,11 @@ class PanelMouse:
             left = tab.right + 4
         if painter.chart == "Evolution":
             self._controls.hit_areas["chart"] = scrubber(painter.charts.plot, self._timelines.seek_generation)
-        elif painter.chart == "Bout" and (recording := self._session.playback.recording):
-            seek = partial(self._timelines.seek_tick, recording.ticks)
+        elif painter.chart in ("Bout", "Episode"):
+            playback = self._session.playback
+            seek = partial(
+                self._timelines.seek_tick, playback.recording.ticks if playback.recording else playback.length
+            )
             self._controls.hit_areas["chart"] = scrubber(painter.charts.plot, seek)
         elif run_control and play_tournament:
             self._add_tournament_controls(canvas, run_control, play_tournament)

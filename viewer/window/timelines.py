@@ -76,15 +76,15 @@ class Timelines:
         self._stepper(
             canvas, _slot(row, right, 104), actions["Slower"], actions["Faster"], f"{session.playhead.speed:g}×"
         )
-        if session.spec and session.playback.recording:
+        if session.spec and session.playback.has_trials:
             trial = f"trial {session.spec.trial:,}"
             self._stepper(canvas, _slot(row, right + 110, 164), actions["Previous trial"], actions["Next trial"], trial)
 
         time, length, recording = session.playhead.time, max(session.length, 1), session.playback.recording
-        counts = (
-            (int(time), session.length) if recording else (session.playback.case_at(time) + 1, session.playback.cases)
-        )
-        track = self._track(canvas, row, "Tick" if recording else "Case", *counts)
+        if session.playback.examples:
+            track = self._track(canvas, row, "Case", session.playback.case_at(time) + 1, session.playback.cases)
+        else:
+            track = self._track(canvas, row, "Tick" if recording else "Step", int(time), session.length)
         bar = track.inflate(0, 6 - track.height)
         canvas.fill(bar, theme.HOVERED, 3)
         canvas.fill(FRect(bar.topleft, (bar.width * min(time / length, 1), bar.height)), theme.ACCENT, 3)

@@ -12,11 +12,12 @@ from ...analysis.evaluation import Evaluation, evaluate
 from ...analysis.matchups import matchup
 from ...analysis.tournaments import read_tournament, tournament
 from ...champions.file import Champion
-from ...config.load import as_of
+from ...config.load import as_of, plugins_of
 from ...config.write import config_text
 from ...errors import InputError
 from ...exports.drawing import as_svg
 from ...io.csv import csv_text
+from ...plugins.changes import in_words
 from ...problems.fitness_function import BoutFitness
 from ...runs.constant_fitness import why_nothing_was_learnt
 from ...runs.reader import RunReader
@@ -25,6 +26,8 @@ from ..drawing import thinned
 from ..numerals import numeral
 from ..page import Page, Table
 from . import figures as run_figures
+
+_MOST_CASES = 64
 
 
 def write_run_page(page: Page, folder: Path, fitness: BoutFitness | None) -> dict[str, list[str]]:
@@ -56,6 +59,7 @@ def write_run_page(page: Page, folder: Path, fitness: BoutFitness | None) -> dic
         network=page.picture("network", as_svg(champion)),
         truth=_truth_table(champion, task.examples) if task.examples else None,
         populations=populations,
+        plugins=[plugin.label for plugin in plugins_of(config) if plugin.kind != "environment"],
         drivers=drivers,
         tournament=played,
         findings=findings,
@@ -74,6 +78,8 @@ def _about(champion: Champion, last: int) -> list[str]:
     if champion.origin.custom_fitness:
         figure = "" if score.custom_fitness is None else f", which gives it {numeral(score.custom_fitness)}"
         findings.append(f"It was chosen by a Python fitness function{figure}. The curves show that function's values.")
+    if changed := champion.changed_plugins:
+        findings.append(f"The code of {in_words(changed)} has changed since that fitness was measured.")
     if target is not None and champion.fitness is not None:
         findings.append(f"It {'reaches' if champion.solved else 'does not reach'} the target of {target:g}.")
     return findings
@@ -91,7 +97,7 @@ def _population(page: Page, run: RunReader, history: list[dict[str, Any]], side:
 
 def _truth_table(champion: Champion, examples: Examples) -> Table:
     task, given = champion.task, np.hstack([examples.inputs, examples.targets]).tolist()
-    cases = zip(given, champion.genome.predict(examples.inputs).tolist(), strict=True)
+    cases = list(zip(given, champion.genome.predict(examples.inputs).tolist(), strict=True))[:_MOST_CASES]
     rows = [
         [*(f"{value:g}" for value in values), *(f"{output:.3f}" for output in outputs)] for values, outputs in cases
     ]

@@ -58,7 +58,6 @@ def test_built_ins_that_are_written_again_give_the_same_run(
 @pytest.mark.parametrize(("preset", "search"), [("light-seeking", CLASSIC), ("coevolution", {})])
 def test_every_step_goes_by_the_plugins(preset, search, plugin_file, small_config, tmp_path, monkeypatch):
     plugin_file(FAR)
-    monkeypatch.setattr("neatarena.lab.problems.search_refiner._PRECISE_TRIALS", 20)
     monkeypatch.setattr("neatarena.lab.problems.search_refiner._REPAIR_BATCHES", 1)
     config = small_config(preset, **OWN, **search, **{"rules.max_ticks": 30})
     unbroken = lab.evolve(config, workers=1, out=tmp_path / "unbroken")

@@ -52,9 +52,6 @@ def registered(monkeypatch):
         spec = importlib.util.spec_from_file_location(f"new_kind_{name}", NEW_KINDS / f"{name}.py")
         monkeypatch.setitem(sys.modules, spec.name, importlib.util.module_from_spec(spec))
         spec.loader.exec_module(sys.modules[spec.name])
-    yield
-    for name in CONFIGS:
-        del PROBLEMS[name]
 
 
 @pytest.mark.parametrize(("name", "fitness_of"), [("adder", adder_fitness), ("echo", echo_fitness)])

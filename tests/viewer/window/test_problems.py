@@ -1,6 +1,7 @@
 """The viewer shows problems that it has never heard of."""
 
 import itertools
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -48,15 +49,14 @@ class Opaque(Majority):
 
 
 # Defining a problem registers it, which the tests of the settings and the schemas must not see.
-NEW = {name: PROBLEMS.pop(name) for name in list(PROBLEMS) if name.startswith("test-")}
+NEW = {name: PROBLEMS[name] for name in list(PROBLEMS) if name.startswith("test-")}
 for name in NEW:
     plugins.unregister("problem", name)
 
 
 @pytest.fixture(autouse=True)
-def new_problems(monkeypatch):
+def new_problems():
     for name, problem in NEW.items():
-        monkeypatch.setitem(PROBLEMS, name, problem)
         plugins.register("problem", name, problem)
 
 
@@ -130,4 +130,18 @@ def test_the_gallery_pages_through_any_number_of_presets(window, monkeypatch):
         user.press("↓")
         seen |= user.app.controls.hit_areas.keys()
     assert {f"Evolve {name}" for name in presets} <= seen
+    assert user.app.jobs.notice is None
+
+
+def test_a_gym_run_evolves_in_the_window_and_its_brain_plays_an_episode(window):
+    gymnasium = pytest.importorskip("gymnasium")
+    user, few = window(), {"population": 10, "champion.test_trials": 3, "champion.final_trials": 3}
+    user.app.evolve("gym", partial(lab.Run.create, "gym", few, seed=1, generations=1, out="run"))
+    user.wait_for_playback().wait_until(lambda: user.session.monitor.has_champion)
+    user.press("F", "N", "Tab", "Home", "Space")
+    assert user.spec.trial == 1 and user.painter.chart == "Episode"
+    user.playhead.seek(0)
+    user.frames(seconds=0)
+    first, _ = gymnasium.make("CartPole-v1").reset(seed=user.spec.trial_seed % 2**31)
+    assert user.painter.brains[0].state.values[:6] == pytest.approx([*first, *user.playback.genome.network()(first)])
     assert user.app.jobs.notice is None

@@ -8,10 +8,12 @@ from ....agents.drivers import sensors_of
 from ....simulator.recordings.recording import Recording
 from ...graphics import theme
 from ...model.history import History
+from ...model.playback import Episode
 from ..arena.scoreboard import energy_counts
 from .panel import Chart, ChartGroup, Curve
 
 _SPECIES = np.array([theme.mix(theme.FLOOR, colour, 0.62) for colour in theme.SPECIES], np.uint8)
+_SIGNED = np.array([theme.signed(value) for value in np.linspace(-1, 1, 65)], np.uint8)
 _READINGS = np.array([theme.mix(theme.FLOOR, theme.LIGHT, share**0.6) for share in np.linspace(0, 1, 64)], np.uint8)
 
 
@@ -59,3 +61,15 @@ def bout_charts(recording: Recording) -> ChartGroup:
         shades = readings / readings.max(axis=0).clip(1e-9) * (len(_READINGS) - 1)
         charts.append(Chart("Sensors, in rows", [strongest], shades.astype(int), _READINGS))
     return ChartGroup(recording, "tick", 0, charts)
+
+
+@lru_cache(2)
+def episode_charts(episode: Episode) -> ChartGroup:
+    """A row of colour for each input and each output. Each row is scaled by its own largest value."""
+    charts = []
+    for title, first, count in (("Inputs", 0, episode.inputs), ("Outputs", episode.inputs, episode.outputs)):
+        values = episode.values[:, first : first + count]
+        shades = (values / abs(values).max(axis=0).clip(1e-9) + 1) / 2 * (len(_SIGNED) - 1)
+        largest = Curve("largest", theme.MUTED, values.max(axis=1, keepdims=True))
+        charts.append(Chart(f"{title}, in rows", [largest], shades.round().astype(int), _SIGNED))
+    return ChartGroup(episode, "step", 0, charts)

@@ -1,12 +1,18 @@
 """The decorators that make a user's function a plug-in."""
 
+import inspect
 import math
 from collections.abc import Callable, Sequence
+from numbers import Integral
 from typing import Any
 
-from ...neat import plugins
-from ..errors import InputError
-from .loading import load_installed
+from ..neat import Examples, plugins
+from ..neat.genetics.arrays import MAX_NODES
+from .errors import InputError
+from .plugins.loading import load_installed
+from .problems.base import Problem
+from .problems.episodes.function import function_problem
+from .problems.table import examples_problem
 
 Function = Callable[..., Any]
 
@@ -97,9 +103,57 @@ def schedule(function: Function | None = None, *, name: str | None = None) -> An
     return _decorate("schedule", function, name)
 
 
-def add_plugin(plugin: plugins.Plugin) -> None:
-    """Register a plug-in that was defined in another process."""
-    plugins.add(plugin)
+def problem(
+    source: Function | Examples | None = None,
+    *,
+    name: str | None = None,
+    inputs: int | Sequence[str] | None = None,
+    outputs: int | Sequence[str] | None = None,
+    range: tuple[float, float] | None = None,
+) -> Any:
+    """Make a problem of your own, which a config names as `problem: NAME`. It then works with every command.
+
+    - `source` is a function that is given a `neat.Genome` and returns its fitness. If the fitness involves chance, the
+      function must also take a `seed`, and it is then called once for each trial. `source` can also be a
+      `neat.Examples`, or a subclass of `Problem`.
+    - `name` replaces the function's own name. `neat.Examples` need one.
+    - `inputs` and `outputs` are each a count, or a list of names. A function needs both.
+    - `range` is the lowest and the highest fitness that a function can return, if you know them.
+
+    ```python
+    @lab.problem(inputs=["x"], outputs=["y"])
+    def square(genome):
+        network = genome.network()
+        return -sum((network([x])[0] - x * x) ** 2 for x in (0, 0.5, 1))
+    ```
+    """
+    if source is None:
+        return lambda later: problem(later, name=name, inputs=inputs, outputs=outputs, range=range)
+    if isinstance(source, type) and issubclass(source, Problem):
+        if source.model_fields["problem"].default not in plugins.names("problem", built_in=False):
+            raise InputError(f'{source.__name__} needs a name; give it the line `problem: str = "NAME"`')
+        return source  # defining it has registered it
+    if isinstance(source, Examples):
+        counts = source.inputs.shape[1], source.targets.shape[1]
+        columns = _names("input", inputs or counts[0]), _names("output", outputs or counts[1])
+        if tuple(map(len, columns)) != counts:
+            raise InputError(
+                f"the examples have {counts[0]} inputs and {counts[1]} outputs, but other numbers of names"
+            )
+        _register("problem", source, name, details=examples_problem, inputs=columns[0], outputs=columns[1])
+        return source
+    names = {"inputs": _names("input", inputs), "outputs": _names("output", outputs)}
+    has_seed = callable(source) and "seed" in inspect.signature(source).parameters
+    options = names | {"range": _checked_range(range), "has_seed": has_seed}
+    return _decorate("problem", source, name, details=function_problem, **options)
+
+
+def _names(word: str, given: int | Sequence[str] | None) -> tuple[str, ...]:
+    if isinstance(given, Integral) and 0 < int(given) <= MAX_NODES:
+        return tuple(f"{word} {index}" for index in range(int(given)))
+    if isinstance(given, list | tuple) and given and all(isinstance(each, str) for each in given):
+        return tuple(given)
+    raise InputError(f"lab.problem needs {word}s= as a count or a list of names, not {given!r:.40}")
 
 
 def _decorate(kind: plugins.Kind, function: Function | None, name: str | None, **options: Any) -> Any:
