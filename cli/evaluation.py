@@ -15,7 +15,7 @@ def evaluate(
         str,
         typer.Argument(
             metavar="CHAMPION",
-            help="A champion, a run's folder, or the scripted driver braitenberg, forager or hunter.",
+            help="A champion, a run's folder, or a driver: braitenberg, forager, hunter or a plug-in.",
         ),
     ],
     task: OtherTask = None,
@@ -52,6 +52,8 @@ def evaluate(
         rows["Episodes"] = f"{result.ticks:.0f} steps on average"
     if result.lights is not None:
         rows["Lights"] = f"{result.lights:.2f} ± {result.lights_error:.2f} a trial"
+        if result.success is not None:
+            rows["Goal"] = f"reached in {result.success:.1%} of the trials"
         rows["Behaviour"] = (
             f"{result.ticks:.0f} ticks and {result.stalls:.2f} stalls a trial; "
             f"spinning {result.spinning:.0%}, idle {result.idle:.0%}"

@@ -118,7 +118,7 @@ def _print_summary(summary: "lab.Summary") -> None:
         "interrupted": "interrupted, and saved",
     }[summary.stopped]
     result = f"fitness {score.fitness:.3f}"
-    if score.lights is not None:
+    if (scenario := champion.task.scenario) and scenario.arena.lights.total:
         result += f", {score.lights:.2f} lights"
     if champion.task.has_trials:
         result += f" on {counted(score.trials, 'new trial')}"

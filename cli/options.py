@@ -28,7 +28,7 @@ Opponent = Annotated[
     Option(
         "--vs",
         metavar="OPPONENT",
-        help="The opponent: a champion, or the scripted driver braitenberg, forager or hunter.",
+        help="The opponent: a champion, or a driver: braitenberg, forager, hunter or a plug-in.",
     ),
 ]
 OtherTask = Annotated[

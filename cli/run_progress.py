@@ -51,22 +51,24 @@ class Progress:
         pace = f"{count / totals.seconds:,.0f} {unit}"
         if (done := totals.generations - self._mark[1]) and not run.evolution.stop_reason:
             pace += f", {timedelta(seconds=round((now - self._mark[0]) / done * (total - totals.generations)))} left"
+        scenario = run.evolution.config.task.scenario
+        table_rows = [_cells(row, len(rows), bool(scenario and scenario.arena.lights.total)) for row in rows]
         heading = f"generation {totals.generations}/{total}"
         if not live:
-            for row in rows:
-                cells = ", ".join(f"{name} {text}" for name, text in _cells(row, len(rows)).items())
+            for row in table_rows:
+                cells = ", ".join(f"{name} {text}" for name, text in row.items())
                 self._console.print(f"{heading}: {cells}, {pace}", soft_wrap=True)
             return
         bar = Table.grid(padding=(0, 2))
         bar.add_row(heading, ProgressBar(total, totals.generations, width=20), pace)
-        table = Table(*_cells(rows[0], len(rows)), box=None, pad_edge=False, header_style="dim")
-        for row in rows:
-            table.add_row(*_cells(row, len(rows)).values())
+        table = Table(*table_rows[0], box=None, pad_edge=False, header_style="dim")
+        for row in table_rows:
+            table.add_row(*row.values())
         self._live.start()
         self._live.update(Group(bar, table), refresh=True)
 
 
-def _cells(row: Row, populations: int) -> dict[str, str]:
+def _cells(row: Row, populations: int, has_lights: bool) -> dict[str, str]:
     cells = {"side": "AB"[row["population"]]} if populations == 2 else {}
     cells |= {"best": f"{row['best_fitness']:.3f}", "mean": f"{row['mean_fitness']:.3f}"}
     # A problem adds columns of its own to the history, so each of these may be missing.
@@ -74,7 +76,7 @@ def _cells(row: Row, populations: int) -> dict[str, str]:
         cells["champion vs scripts"] = f"{fmean(points):.0%}"
     if "validation_fitness" in row:
         cells["champion"] = f"{row['validation_fitness']:.3f}"
-        if "lights" in row:
+        if "lights" in row and has_lights:
             cells["its lights"] = f"{row['lights']:.1f}"
     return cells | {
         "species": str(row["species"]),

@@ -63,7 +63,8 @@ INTERNAL_MEMBERS = {
         "Genomes": "__init__ checked checked_activity checked_rows inputs_seen networks",
         "Memory": "__init__",
         "Network": "__init__",
-        "Problem": "has_known_range has_own_fitness is_generated known_measures used_plugins variants with_all_keys",
+        "Problem": "has_known_range has_own_fitness is_generated known_measures reference_drivers used_plugins "
+        "variants with_all_keys",
         "Results": "__init__",
         "Robots": "__init__",
         "Run": "__init__ evolution store",

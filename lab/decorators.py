@@ -16,6 +16,10 @@ from .problems.table import examples_problem
 
 Function = Callable[..., Any]
 
+_HINTS: dict[str, str] = dict.fromkeys(
+    ("sensor", "reward", "driver"), "; to keep values between ticks, give it a parameter `memory`"
+)
+
 
 def sensor(function: Function | None = None, *, name: str | None = None) -> Any:
     """Make a function a sensor, which a config names as `{kind: NAME}` in `robot.sensors`.
@@ -162,6 +166,8 @@ def _decorate(kind: plugins.Kind, function: Function | None, name: str | None, *
         return lambda later: _decorate(kind, later, name, **options)
     if not callable(function):
         raise InputError(f"lab.{kind} takes a function, not {function!r:.40}; to give a name, write name=...")
+    if isinstance(function, type):
+        raise InputError(f"lab.{kind} takes a function, not the class {function.__name__}{_HINTS.get(kind, '')}")
     _register(kind, function, name, **options)
     return function
 

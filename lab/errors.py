@@ -16,6 +16,10 @@ class UnknownName(InputError):
     """A name in a file is neither built in nor a loaded plug-in. The file itself may be sound."""
 
 
+class NotFound(InputError):
+    """A name that the user typed is neither built in nor a file."""
+
+
 def from_a_newer_release(path: object, version: int) -> InputError:
     return InputError(f"{path} has format version {version}, from a newer neatarena; upgrade to open it")
 

@@ -7,9 +7,11 @@ from typing import Any
 from pydantic import BaseModel
 
 from ..arenas import Arena
+from ..neat import plugins
 from . import catalogue
 from .config.model import Config
 from .errors import InputError, suggestion
+from .plugins.loading import load_installed
 from .studies.study_file import StudyFile
 
 Schema = dict[str, Any]
@@ -26,6 +28,7 @@ def schema(kind: str = "config") -> Schema:
     `kind` is `"config"`, `"arena"` or `"study"`, and any other raises InputError. The schema is in draft 7, which most
     editors understand.
     """
+    load_installed()
     makers = {"config": lambda: _config("#"), "arena": lambda: schema_of(Arena), "study": _study}
     if kind not in makers:
         raise InputError(f"no schema is named {kind!r}; {suggestion(kind, makers)}")
@@ -66,6 +69,9 @@ def _config(pointer: str) -> Schema:
         "examples": list(catalogue.arenas()),
     }
     sensors = keys["robot"]["properties"]["sensors"]
+    if own_kinds := plugins.names("sensor", built_in=False):
+        own = {"type": "object", "properties": {"kind": {"enum": own_kinds}}, "required": ["kind"]}
+        sensors["items"]["anyOf"].append(own)
     changed = [
         {name: value for name, value in kind.items() if name != "required"} for kind in sensors["items"]["anyOf"]
     ]
@@ -85,6 +91,8 @@ def _settings(config: Schema, config_pointer: str) -> Schema:
         settings["properties"][key] = {"$ref": pointer}
         if _is_list(value):
             settings["patternProperties"][_numbered(key, value)] = {}
+        elif isinstance(each := value.get("additionalProperties"), dict):
+            settings["patternProperties"][_named(key)] = each
     return settings
 
 
@@ -120,6 +128,8 @@ def _study() -> Schema:
             grid["properties"][key] |= nested | {"type": ["array", "object"]}
         if _is_list(value):
             grid.setdefault("patternProperties", {})[_numbered(key, value)] = _values({})
+        elif isinstance(each := value.get("additionalProperties"), dict):
+            grid.setdefault("patternProperties", {})[_named(key)] = _values(each)
     return study | {"definitions": {"config": config, "settings": settings, "grid": grid}}
 
 
@@ -134,6 +144,11 @@ def _numbered(key: str, items: Schema) -> str:
     kinds = items["items"].get("anyOf", ()) if isinstance(items.get("items"), dict) else ()
     parts = dict.fromkeys(["[0-9]+", *(name for kind in kinds for name in kind["properties"])])
     return rf"^{re.escape(key)}\.[0-9]+(\.({'|'.join(parts)}))?$"
+
+
+def _named(key: str) -> str:
+    """A pattern for one entry of a setting whose keys the user chooses, as in `fitness.terms.stalls`."""
+    return rf"^{re.escape(key)}\.\w+$"
 
 
 def _section(keys: Schema) -> Schema:

@@ -134,7 +134,9 @@ def may_know_the_kinds(file):
 
 
 def test_only_problems_and_the_config_model_import_a_kind_of_problem():
-    shared = {f"lab.problems.{name}" for name in ("base", "evaluator", "fitness_function", "scorer", "variants")}
+    shared = {
+        f"lab.problems.{name}" for name in ("base", "evaluator", "fitness_function", "scorer", "settings", "variants")
+    }
     classes = {base for kind in PROBLEMS.values() for base in kind.__mro__ if issubclass(base, Problem)} - {Problem}
     private_names = {"PROBLEMS", *(each.__name__ for each in classes)}
     found = []

@@ -64,6 +64,8 @@ class Evaluation:
     """If the task gave a champion another body than it was evolved in, such as a faster one, this text says how."""
     fitness_error: float | None = None
     """The standard error of `fitness`, which is its standard deviation ÷ √trials."""
+    success: float | None = None
+    """For a task with a `fitness.goal`, the share of the trials in which the robot reached it, from 0 to 1."""
     changed_plugins: list[str] | None = None
     """The kind and name of each plug-in whose code has changed since the champion's stored score was worked out."""
 
@@ -82,7 +84,8 @@ def evaluate(
 
     With only a champion given, it plays the same trials that gave the score in its file.
 
-    - `player` is a champion, in any form that `load_champion` takes, or a scripted driver's name such as `"forager"`.
+    - `player` is a champion, in any form that `load_champion` takes, or a driver's name, such as `"forager"` or
+      that of a plug-in.
     - `task` is a preset's name, a config file, a `Config` or a `Problem`. With None, it is the player's own task, or
       else the opponent's. For scripted drivers alone, it is `light-seeking` for one and `coevolution` for two.
     - `vs` is an opponent, in the same forms as `player`. With None, a contest uses its `fitness.yardstick`.

@@ -4,15 +4,17 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from ...agents import SCRIPTS, Driver, Script
+from ...agents import Driver
 from ...simulator import Bout, trial_seeds
 from ..arguments import Count, FitnessFunction, PositiveCount, Seed, TrialCount, checked
 from ..champions.file import Champion
 from ..config.load import TaskLike, load_config
-from ..errors import InputError
+from ..errors import InputError, NotFound
 from ..io.files import CHAMPION_FILE, as_name
+from ..plugins.loading import load_installed
 from ..problems.base import Problem
 from ..problems.fitness_function import BoutFitness
+from ..problems.settings import driver_names
 from ..runs.lookup import ChampionLike, find_champion
 
 DEFAULT_TRIALS = 1000
@@ -20,10 +22,10 @@ DEFAULT_TRIALS = 1000
 
 @dataclass(frozen=True)
 class Player:
-    """One side of a matchup. Its `source` is a champion, or the name of a scripted driver."""
+    """One side of a matchup. Its `source` is a champion, or the name of a driver."""
 
     name: str
-    source: Champion | Script
+    source: Champion | str
 
     @property
     def champion(self) -> Champion | None:
@@ -139,14 +141,17 @@ def _default_task(first: Player, second: Player | None) -> Problem | str:
 def _player(source: ChampionLike, fitness: BoutFitness | None = None) -> Player:
     if isinstance(source, Champion):
         return Player(source.origin.preset or "champion", source)
-    for script in SCRIPTS:
-        if str(source).lower() == script:
-            return Player(script, script)
+    load_installed()
+    if isinstance(source, str) and source.lower() in driver_names():
+        return Player(source.lower(), source.lower())
     path = Path(as_name(source, "champion"))
     name = path.name.removesuffix(".json")
     if path.name == CHAMPION_FILE and path.parent.name:
         name = path.parent.name
-    return Player(name or "champion", find_champion(source, fitness, SCRIPTS))
+    try:
+        return Player(name or "champion", find_champion(source, fitness, driver_names()))
+    except NotFound as error:
+        raise InputError(f"{error} (for a driver of your own, add --plugin FILE)") from None
 
 
 def _check_fit(player: Player, task: Problem) -> None:

@@ -9,7 +9,7 @@ from typing import Annotated, Literal, Self
 
 from pydantic import Field, SerializeAsAny, model_validator
 
-from ...agents import Brain, Script
+from ...agents import Brain
 from ...neat import Genome
 from ...neat.files import readable_json
 from ...neat.genetics.genome_data import GenomeData
@@ -21,6 +21,7 @@ from ..errors import InputError, from_a_newer_release
 from ..io.files import PathLike, read_bytes, unused_path, write_atomically
 from ..plugins.changes import Digests, changed_since, warn_of_changes
 from ..problems.base import MAX_TRIALS, Problem
+from ..problems.settings import DriverName
 
 FORMAT = "neatarena champion"
 VERSION = 1
@@ -39,7 +40,7 @@ class Score(Section):
     seed: Seed = 0
     """The seed of the trials. With `trials` and `opponent`, it says exactly which bouts were played."""
     trials: Annotated[int, Field(ge=1, le=MAX_TRIALS)] = 1
-    opponent: Script | None = None
+    opponent: DriverName | None = None
 
 
 class Engine(Section):
@@ -140,6 +141,8 @@ class Champion(Section):
         # The first release refuses keys that it does not know, so they are written only if they are used.
         if not self.plugins:
             del data["plugins"]
+        for name in self.task.fitness.unused_keys():
+            del data["task"]["fitness"][name]
         return readable_json(data) + "\n"
 
     def save(self, path: PathLike, overwrite: bool = False) -> None:

@@ -11,6 +11,7 @@ from ...neat.settings import Algorithm, classic_keys, without_classic_keys
 from .. import catalogue
 from ..errors import InputError, suggestion
 from ..io.files import PathLike, as_name
+from ..problems.settings import TERMS
 from .messages import validated
 from .model import Change, Config
 from .parse import Document, Key, dotted, find_named, read_document, read_override, split_key
@@ -217,7 +218,19 @@ def _with_preset(document: Document, folder: Path, algorithm: Algorithm | None) 
 
 
 def _layered(base: Document, layer: Document, folder: Path) -> Document:
-    return reduce(Document.updated, (layer, *_implied_by(layer, folder)), base)
+    return reduce(Document.updated, (layer, *_implied_by(layer, folder), *_implied_fitness(base, layer)), base)
+
+
+def _implied_fitness(base: Document, layer: Document) -> list[Document]:
+    """A layer's measure replaces the terms beneath it, and its terms replace the measure."""
+    match base.data.get("fitness"), layer.data.get("fitness"):
+        case {"terms": dict(beneath)}, {"measure": measure} as fitness if measure != TERMS:
+            own = fitness.get("terms")
+            dropped = {name: 0 for name in beneath if not (isinstance(own, dict) and name in own)}
+            return [Document({"fitness": {"terms": dropped}})] if dropped else []
+        case _, {"terms": dict(terms)} as fitness if terms and "measure" not in fitness:
+            return [Document({"fitness": {"measure": TERMS}})]
+    return []
 
 
 def _implied_by(layer: Document, folder: Path) -> list[Document]:

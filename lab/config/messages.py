@@ -12,7 +12,7 @@ from pydantic.fields import FieldInfo
 from pydantic_core import ErrorDetails
 
 from ...agents.sensors import SENSOR_MODELS
-from ...neat.plugins import MissingPlugin
+from ...neat import plugins
 from ..errors import InputError, UnknownName, suggestion
 from ..plugins.loading import load_installed
 from ..problems.variants import ByProblem
@@ -48,7 +48,8 @@ def validated(model: type[Model], document: Document) -> Model:
         error = min(failure.errors(), key=lambda error: error["type"] not in _UNKNOWN_KEY)
         key, cause = _explained(model, error)
         cause += invisible_hint(dotted(key) + (error["input"] if isinstance(error["input"], str) else ""))
-        kind = UnknownName if isinstance(error.get("ctx", {}).get("error"), MissingPlugin) else InputError
+        is_missing = isinstance(error.get("ctx", {}).get("error"), plugins.MissingPlugin)
+        kind = UnknownName if is_missing or error["type"] == "union_tag_invalid" else InputError
         raise kind(": ".join(filter(None, (document.place_of(key), dotted(key), cause)))) from None
 
 
@@ -115,10 +116,9 @@ def _explained(model: type[BaseModel], error: ErrorDetails) -> tuple[Key, str]:
     if kind in _UNKNOWN_KEY:
         return key, _unknown_key(model, sensor or _section_at(model, key[:-1]), str(key[-1]))
     if kind == "union_tag_invalid":
-        cause = f"no sensor is of the kind {value['kind']!r}; {suggestion(context['tag'], SENSOR_MODELS)}"
-        return (*key, "kind"), cause
+        return (*key, "kind"), str(plugins.missing("sensor", str(value["kind"]), plugins.names("sensor")))
     if kind == "union_tag_not_found":
-        return key, f"a sensor needs a kind: {', '.join(SENSOR_MODELS)}"
+        return key, f"a sensor needs a kind: {', '.join(plugins.names('sensor'))}"
     if kind == "literal_error":
         options = _choices(_annotation_at(sensor or model, key))
         return key, f"{_shown(value)} is not a choice; {suggestion(str(value), options)}"

@@ -11,9 +11,10 @@ from ...neat.genetics.genome_data import GenomeData
 from ...neat.population import check_size
 from ...neat.sections import PositiveCount, Section
 from ...neat.settings import without_classic_keys
-from ..problems.base import PROBLEMS, Fitness, Problem, RunOptions, with_keys_of_all
+from ..problems.base import PROBLEMS, Problem, RunOptions, with_keys_of_all
 from ..problems.evaluator import ChampionArchive, Evaluator, RunContext
 from ..problems.fitness_function import BoutFitness
+from ..problems.settings import Fitness
 from ..problems.variants import ByProblem, fields_of
 
 Seed = Annotated[int, Field(ge=0, lt=2**63)]

@@ -13,7 +13,7 @@ from typing import Any
 
 import yaml
 
-from ..errors import InputError, suggestion
+from ..errors import InputError, NotFound, suggestion
 from ..io.files import read_bytes
 from .invisibles import as_seen, trimmed, with_plain_layout
 
@@ -142,7 +142,7 @@ def find_named(name: str, known: dict[str, Path], kind: str, folder: Path, other
         return path
     if path.suffix or len(Path(name).parts) > 1:
         raise InputError(f"{path} does not exist")
-    raise InputError(f"no {kind} is named {name!r}; {suggestion(name.lower(), [*known, *others])}")
+    raise NotFound(f"no {kind} is named {name!r}; {suggestion(name.lower(), [*known, *others])}")
 
 
 def path_from(folder: Path, name: str) -> Path:

@@ -5,25 +5,25 @@ import math
 from abc import abstractmethod
 from collections.abc import Mapping, Sequence
 from functools import cache
-from typing import Annotated, Any, ClassVar, Self, SupportsIndex, TypeVar
+from typing import Any, ClassVar, Self, SupportsIndex, TypeVar
 
 import numpy as np
 from pydantic import BaseModel, Field, create_model, model_validator
 
-from ...agents import Brain, Script
+from ...agents import Brain
 from ...neat import Examples, Genome, Genomes, plugins
 from ...neat.genetics.activations import Activation
 from ...neat.jit.compile import Array
-from ...neat.sections import Rate, Section
+from ...neat.sections import Section
 from ...simulator import Scenario
 from ..errors import InputError, suggestion
 from .evaluator import DirectEvaluator, Evaluator, RunContext
 from .fitness_function import BoutFitness
 from .scorer import DirectScorer, Progress, Scorer
+from .settings import Fitness
 from .variants import ByProblem, choice, fields_of
 
 MAX_TRIALS = 1_000_000
-Trials = Annotated[int, Field(ge=1, le=10_000)]
 
 
 @cache
@@ -34,36 +34,6 @@ def _class_of(plugin: plugins.Plugin) -> type["Problem"]:
 
 PROBLEMS = plugins.Registered("problem", _class_of)
 """Every kind of problem, by name. Defining a subclass of `Problem` with a name of its own adds it."""
-
-
-class Fitness(Section):
-    """How a genome is scored. A higher fitness is better."""
-
-    measure: str = "survival"
-    """What counts as fitness. Each kind of problem has its own measures, and uses its first one if this is left out.
-    For robots, `survival` is (ticks lived × `rules.energy.per_tick` + energy left) ÷ (starting energy + the energy of
-    all the lights). A robot that pays nothing to move, starts with 20 energy, and eats 4 of 10 lights worth 10 each
-    scores 60 ÷ 120 = 0.5. `lights` is the number of lights eaten, and `share` is that number ÷ all the lights. `wins`,
-    for contests only, is 1 for a win, `fitness.draw` for a draw and 0 for a loss. For `gym`, `return` is the sum of an
-    episode's rewards. For a table with n wanted outputs
-    (XOR has 4), `squared_error` is n − Σ error², and `rmse` is 1 − √(Σ error² ÷ n). For robots, this can also be the
-    name of a fitness function of your own, which you write as a plug-in."""
-    trials: Trials = 3
-    """How many bouts each genome plays in each generation. Its fitness is the mean over them. In a contest, it plays
-    this many against each opponent, and the two robots swap sides from one bout to the next. A problem with no chance
-    in it, such as XOR, ignores this."""
-    draw: Rate = 0.5
-    """With the measure `wins`, the score for a drawn bout. A win scores 1 and a loss scores 0."""
-    light_bonus: Rate = 0.0
-    """With the measure `wins`, how much of the fitness is for eating instead of winning. The fitness is
-    (1 − light_bonus) × the score for the result + light_bonus × the share of the lights eaten. At 0.2, a robot that
-    wins and eats half of the lights scores 0.8 × 1 + 0.2 × 0.5 = 0.9."""
-    target: float | None = None
-    """The task counts as solved when the champion's mean fitness on its test trials is at least this. With null, there
-    is no target, and a run goes on for all of its generations."""
-    yardstick: Script = "forager"
-    """In a contest, the scripted driver that a champion plays to get the score stored in its file. It has no effect on
-    which genomes breed."""
 
 
 class RunOptions(Section):
@@ -161,6 +131,8 @@ class Problem(ByProblem):
     @model_validator(mode="after")
     def _can_be_scored(self) -> Self:
         measure, known = self.fitness.measure, self.known_measures()
+        if self.fitness.goal and not self.scenario:
+            raise ValueError(f"fitness.goal: the problem {self.problem} has no arena")
         if measure not in known:
             if measure not in plugins.names("fitness"):
                 raise plugins.missing("fitness", measure, known, key="fitness.measure")
@@ -173,6 +145,11 @@ class Problem(ByProblem):
     def known_measures(cls) -> list[str]:
         """`measures`, and any loaded plug-ins that can score it."""
         return list(cls.measures)
+
+    @property
+    def reference_drivers(self) -> list[str]:
+        """The drivers that its champions are compared with."""
+        return []
 
     @property
     def used_plugins(self) -> list[plugins.Plugin]:
@@ -251,8 +228,8 @@ class Problem(ByProblem):
         return None
 
     @property
-    def default_opponent(self) -> Script | None:
-        """The scripted driver that a champion plays for its stored score, or None if it has no opponent."""
+    def default_opponent(self) -> str | None:
+        """The driver that a champion plays for its stored score, or None if it has no opponent."""
         return None
 
     @property
@@ -308,7 +285,10 @@ class Problem(ByProblem):
         return None
 
     def key_that_changes_network(self, other: "Problem") -> tuple[str, ...] | None:
-        """The setting that gives `other` different inputs or outputs than this task has, or None if they match."""
+        """The setting that gives `other` different inputs or outputs than this task has, or None if they match.
+
+        Such a setting cannot change during a run.
+        """
         if (self.input_names, self.output_names) == (other.input_names, other.output_names):
             return None
         differing = (name for name, value in self if name != "fitness" and value != getattr(other, name))

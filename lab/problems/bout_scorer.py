@@ -1,11 +1,12 @@
 """Playing bouts and giving each a fitness, by the task's measure or by a user's function."""
 
 from collections.abc import Sequence
+from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from ...agents import Brain, Driver, Script
+from ...agents import Brain, Driver
 from ...neat import Genome, Genomes
 from ...neat.jit.compile import Array
 from ...simulator import Scenario, Simulator, trial_seeds
@@ -30,7 +31,7 @@ class BoutScorer(Scorer):
         self,
         scenario: Scenario,
         measure: BoutFitness,
-        yardstick: Script | None,
+        yardstick: str | None,
         workers: int | None,
         function: BoutFitness | None,
         own_measure: bool,
@@ -38,7 +39,7 @@ class BoutScorer(Scorer):
         self.judges_by_fitness = own_measure or function is not None
         """Whether, between champions, a bout goes to the fitter robot instead of to the winner by the rules."""
         self._scenario, self._measure, self.function = scenario, measure, function
-        self._yardstick: Script | None = yardstick
+        self._yardstick = yardstick
         self._simulator = Simulator(scenario, workers)
 
     @property
@@ -57,10 +58,15 @@ class BoutScorer(Scorer):
         self, players: Driver, trials: Array, opponents: Sequence[Driver], activity: Array | None = None
     ) -> Results:
         played = self._simulator.play(players, trials, opponents, activity=activity)
-        frames = self._scenario.rules.max_ticks + 1
-        return Results(
-            played.own, played.rival, lambda: self._simulator.play(players, trials, opponents, frames=frames).paths
-        )
+
+        def record(trace: str) -> Array:
+            frames = self._scenario.rules.max_ticks + 1
+            again = self._simulator.play(
+                players, trials, opponents, frames=frames, readings=trace == "readings", motors=trace == "motors"
+            )
+            return getattr(again, trace)
+
+        return Results(played.own, played.rival, *(partial(record, trace) for trace in ("paths", "readings", "motors")))
 
     def test(self, players: Sequence[Driver], seed: int, trials: int) -> dict[str, Any]:
         player, *opponents = players
@@ -72,6 +78,8 @@ class BoutScorer(Scorer):
         if self.function:
             figures["custom_fitness"] = float(checked_fitness(self.function, results).mean())
         figures["lights_error"] = float(own["lights"].std() / np.sqrt(trials))
+        if self._scenario.extra_measures.goal:
+            figures["success"] = float(own["goal_reached"].mean())
         if opponents:
             losses, draws, wins = np.bincount(own["result"][0] + 1, minlength=3).tolist()
             figures |= {"wins": wins, "draws": draws, "losses": losses}

@@ -7,8 +7,8 @@ from typing import Annotated, ClassVar, cast
 import numpy as np
 from pydantic import Field
 
-from ...agents import SCRIPTS, Brain, Script
-from ...neat import Generation, Genome, Genomes
+from ...agents import Brain, Driver
+from ...neat import Generation, Genome, Genomes, plugins
 from ...neat.jit.compile import Array
 from ...neat.jit.random import derive_seed
 from ...neat.sections import Section
@@ -20,12 +20,13 @@ from .fitness_function import BoutFitness
 from .metrics import behaviour, points
 from .robots import RobotEvaluator, RobotProblem, RobotRunOptions
 from .scorer import Progress
+from .settings import DriverName
 
 _PLAY_OFF_TRIALS = 96
 
 
 class Opponents(Section):
-    """Whom each genome plays in a contest. All of its opponents come from the other population."""
+    """Whom each genome plays in a contest. Its opponents come from the other population, apart from any `drivers`."""
 
     species_champions: Annotated[int, Field(ge=1, le=100)] = 1
     """Each genome plays the best genome of each of this many species of the other population, as they were in the last
@@ -35,6 +36,9 @@ class Opponents(Section):
     population from forgetting how to beat old strategies. The run so far is cut into this many equal parts, and every
     generation draws one champion at random from each. Early generations have fewer.
     """
+    drivers: Annotated[tuple[DriverName, ...], Field(max_length=100)] = ()
+    """Each genome also plays each of these drivers, which are scripted ones or plug-ins. Use this to evolve against a
+    rival of your own."""
 
 
 class ContestRunOptions(RobotRunOptions):
@@ -43,7 +47,11 @@ class ContestRunOptions(RobotRunOptions):
 
     @property
     def opponent_count(self) -> int:
-        return self.opponents.species_champions + self.opponents.hall_of_fame
+        return self.opponents.species_champions + self.opponents.hall_of_fame + len(self.opponents.drivers)
+
+    @property
+    def used_plugins(self) -> list[plugins.Plugin]:
+        return plugins.of_users("driver", *self.opponents.drivers)
 
 
 class Contest(RobotProblem):
@@ -59,7 +67,7 @@ class Contest(RobotProblem):
     run_options: ClassVar[type[RunOptions]] = ContestRunOptions
 
     @property
-    def default_opponent(self) -> Script:
+    def default_opponent(self) -> str:
         return self.fitness.yardstick
 
     def evaluator(self, run: RunContext) -> Evaluator:
@@ -78,7 +86,8 @@ class Contest(RobotProblem):
 
 class _ContestEvaluator(RobotEvaluator):
     def score(self, generation: int, genomes: Genomes, rivals: Rivals | None, activity: Array | None) -> Array:
-        opponents = [self.problem.brain(genome) for genome in self._opponents(generation, rivals)]
+        opponents: list[Driver] = [self.problem.brain(genome) for genome in self._opponents(generation, rivals)]
+        opponents += self.run.options.opponents.drivers
         trials = self._trials(self.problem.fitness.trials, len(opponents), "training", generation)
         return self.bouts.play(self.problem.brain(genomes), trials, opponents, activity).fitness
 
@@ -108,11 +117,12 @@ class _ContestEvaluator(RobotEvaluator):
             layouts = max(1, _PLAY_OFF_TRIALS // (2 * len(opponents)))
             trials = self._trials(2 * layouts, len(opponents), "averaging", generation.number)
             genome, _ = self.best_or_average(generation, trials, opponents)
-        own, _, fitness = self.bouts.play(self.problem.brain(genome), self.validation_trials, SCRIPTS)
-        score = float(fitness.reshape(len(SCRIPTS), -1)[SCRIPTS.index(self.problem.fitness.yardstick)].mean())
-        shares = points(own.reshape(len(SCRIPTS), -1)).tolist()
+        drivers = self.problem.reference_drivers
+        own, _, fitness = self.bouts.play(self.problem.brain(genome), self.validation_trials, drivers)
+        score = float(fitness.reshape(len(drivers), -1)[drivers.index(self.problem.fitness.yardstick)].mean())
+        shares = points(own.reshape(len(drivers), -1)).tolist()
         metrics = behaviour(own)
-        columns = {f"vs_{script}": share for script, share in zip(SCRIPTS, shares, strict=True)}
+        columns = {f"vs_{name}": share for name, share in zip(drivers, shares, strict=True)}
         columns |= {name: metrics[name] for name in ("lights", "spinning", "idle", "forced_stalls")}
         return Validation(genome, score, columns)
 
@@ -146,10 +156,10 @@ def _cross_play(scorer: BoutScorer, brains: Sequence[Brain], trials: Array, prog
 
 
 def _points_against(scorer: BoutScorer, players: list[Brain], opponent: Brain, trials: Array) -> Array:
-    """The players have equal sensors. With a fitness function, a bout goes to the robot that it scores higher."""
+    """The players have equal sensors. With a fitness of the user's own, a bout goes to the fitter robot."""
     genomes = Genomes.of([cast(Genome, player.genome) for player in players])
     bouts = scorer.play(Brain(genomes, players[0].sensors), trials, [opponent])
-    if not scorer.function:
+    if not scorer.judges_by_fitness:
         return points(bouts.own)
     # Trials come in pairs that differ only in who starts where, so these are the same bouts from the other seat.
     opposed = scorer.play(opponent, trials ^ 1, players).fitness.reshape(bouts.fitness.shape)

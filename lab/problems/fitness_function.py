@@ -14,6 +14,9 @@ _OWN_BOUTS_ONLY = (
     "Leave out ranks, z-scores and random numbers."
 )
 
+Recording = Callable[[], Array]
+"""Plays the bouts again, and returns something of every tick."""
+
 
 class Results:
     """What happened in a batch of bouts. Your fitness function is given one, and returns a score for each bout.
@@ -30,7 +33,14 @@ class Results:
     ```
     """
 
-    def __init__(self, own: Array, rival: Array, record_paths: Callable[[], Array]) -> None:
+    def __init__(
+        self,
+        own: Array,
+        rival: Array,
+        record_paths: Recording,
+        record_readings: Recording | None = None,
+        record_motors: Recording | None = None,
+    ) -> None:
         self.own = own
         """What the genome's robot did. It is a structured array, so `own["lights"]` gives one of these fields:
 
@@ -45,10 +55,15 @@ class Results:
           idle.
         - `stalls`: how many times it drove into something solid.
         - `forced_stalls`: how many times the other robot stalled against it.
+        - `collisions`: `stalls` + `forced_stalls`.
+        - `x`, `y` and `heading`: where it was at the end, in metres, and the way that it faced, in radians.
+        - `speed`: its mean speed while it was active, in metres a second.
+        - `goal_distance`, `goal_time` and `goal_reached`, if there is a `fitness.goal`.
+        - `area` and your own rewards, if `fitness.terms` weighs them or your fitness plug-in `uses` them.
         """
         self.rival = rival
         """The same fields for its opponent. With only one robot, this equals `own`."""
-        self._record_paths = record_paths
+        self._record_paths, self._record_readings, self._record_motors = record_paths, record_readings, record_motors
 
     @cached_property
     def paths(self) -> Array:
@@ -58,6 +73,28 @@ class Results:
         the start, and frames after the end of a bout are NaN. Reading this plays the bouts again, so it takes time.
         """
         return self._record_paths()
+
+    @cached_property
+    def readings(self) -> Array:
+        """What its sensors read at each frame of `paths`, in the shape (genomes, bouts, frames, sensors).
+
+        It is NaN once the robot is out or the bout is over. Reading this plays the bouts again.
+        """
+        return _recorded("readings", self._record_readings)
+
+    @cached_property
+    def motors(self) -> Array:
+        """The advance and the turn that it then chose, from -1 to 1, in the shape (genomes, bouts, frames, 2).
+
+        It is NaN once the robot is out or the bout is over. Reading this plays the bouts again.
+        """
+        return _recorded("motors", self._record_motors)
+
+
+def _recorded(name: str, record: Recording | None) -> Array:
+    if record is None:
+        raise InputError(f"these results have no {name}")
+    return record()
 
 
 BoutFitness = Callable[[Results], Array]
@@ -112,7 +149,13 @@ def checked_fitness(function: BoutFitness, batch: Results) -> Array:
 
 def _called_on(function: BoutFitness, batch: Results, genomes: slice) -> Array:
     # It gets copies, since it may work on them in place.
-    results = Results(batch.own[genomes].copy(), batch.rival[genomes].copy(), lambda: batch.paths[genomes].copy())
+    results = Results(
+        batch.own[genomes].copy(),
+        batch.rival[genomes].copy(),
+        lambda: batch.paths[genomes].copy(),
+        lambda: batch.readings[genomes].copy(),
+        lambda: batch.motors[genomes].copy(),
+    )
     returned, shape = function(results), results.own.shape
     try:
         fitness = np.array(returned, np.float64)

@@ -1,21 +1,23 @@
 """What all problems with robots share."""
 
+import math
 from collections.abc import Sequence
-from typing import Annotated, Any, ClassVar
+from typing import Annotated, Any, ClassVar, Self
 
 import numpy as np
-from pydantic import Field
+from pydantic import Field, model_validator
 
-from ...agents import Brain, Driver
+from ...agents import SCRIPTS, Brain, Driver
 from ...neat import Generation, Genome, Genomes, plugins
 from ...neat.jit.compile import Array
 from ...neat.sections import Section
-from ...simulator import Bout, Scenario, trial_seeds
+from ...simulator import Bout, Measures, Scenario, trial_seeds
 from ..errors import InputError
-from .base import Problem, RunOptions, Trials
+from .base import Problem, RunOptions
 from .bout_scorer import BoutScorer, ScoredBouts
 from .evaluator import Evaluator, RunContext
 from .fitness_function import BoutFitness, Results, plugin_fitness
+from .settings import MEASURES_AS_TERMS, TERMS, Trials
 
 MAX_BOUTS = 20_000_000
 """The most bouts that one population may play in one generation."""
@@ -70,7 +72,7 @@ class RobotProblem(Problem, Scenario):
 
     @classmethod
     def known_measures(cls) -> list[str]:
-        return [*cls.measures, *plugins.names("fitness", built_in=False)]
+        return [*cls.measures, TERMS, *plugins.names("fitness", built_in=False)]
 
     @property
     def fitness_plugin(self) -> plugins.Plugin | None:
@@ -79,12 +81,46 @@ class RobotProblem(Problem, Scenario):
 
     @property
     def used_plugins(self) -> list[plugins.Plugin]:
-        return super().used_plugins + plugins.of_users("fitness", self.fitness.measure)
+        return [
+            *super().used_plugins,
+            *plugins.of_users("sensor", *(sensor.kind for sensor in self.robot.sensors)),
+            *plugins.of_users("reward", *self._needed_measures),
+            *plugins.of_users("fitness", self.fitness.measure),
+            *plugins.of_users("driver", self.fitness.yardstick),
+        ]
+
+    @property
+    def _needed_measures(self) -> Sequence[str]:
+        return plugin.options["uses"] if (plugin := self.fitness_plugin) else list(self.fitness.weights)
+
+    @property
+    def extra_measures(self) -> Measures:
+        needed, fitness = self._needed_measures, self.fitness
+        rewards = tuple(name for name in needed if name not in plugins.names("reward", built_in=True))
+        return Measures(fitness.goal, fitness.goal_radius, "area" in needed, rewards)
+
+    @property
+    def reference_drivers(self) -> list[str]:
+        # With nobody to hunt, the hunter only forages.
+        scripts = [name for name in SCRIPTS if self.default_opponent or name != "hunter"]
+        return scripts + [plugin.name for plugin in plugins.of_users("driver", self.fitness.yardstick)]
+
+    @model_validator(mode="after")
+    def _can_be_measured(self) -> Self:
+        goal, (width, height) = self.fitness.goal, self.arena.size
+        if goal and (goal[0] > width or goal[1] > height):
+            raise ValueError(f"fitness.goal: ({goal[0]:g}, {goal[1]:g}) is outside the arena of {width:g} × {height:g}")
+        for name in self._needed_measures:
+            if name not in plugins.names("reward"):
+                raise plugins.missing("reward", name, plugins.names("reward"), key="fitness.measure")
+        return self
 
     @property
     def fitness_range(self) -> tuple[float, float]:
         if plugin := self.fitness_plugin:
             return plugin.options["range"]
+        if self.fitness.measure == TERMS:
+            return -math.inf, math.inf
         return 0.0, float(max(self.arena.lights.total, 1) if self.fitness.measure == "lights" else 1)
 
     @property
@@ -115,16 +151,19 @@ class RobotProblem(Problem, Scenario):
     def key_that_changes_network(self, other: Problem) -> tuple[str, ...] | None:
         if self.input_names != other.input_names:
             return "robot", "sensors"
+        if self.default_opponent and self.reference_drivers != other.reference_drivers:
+            return "fitness", "yardstick"  # the history has a column for each of those drivers
         return ("robot", "drive") if self.output_names != other.output_names else None
 
     def why_fitness_is_constant(self) -> str | None:
         measure, energy = self.fitness.measure, self.rules.energy
-        if self.has_own_fitness:
+        only_counts_lights = measure == TERMS and self.fitness.weights.keys() <= {"lights", "share"}
+        if self.has_own_fitness and not only_counts_lights:
             return None
         if (measure == "survival" and energy.per_move) or (measure == "wins" and self.rules.on_contact == "fight"):
             return None
         if not self.arena.lights.total:
-            return "arena.lights: with no lights, every robot would have the same fitness"
+            return "arena.lights: with no lights, every robot would have the same fitness; see fitness.terms"
         if measure == "survival" and not energy.per_light:
             return (
                 "rules.energy.per_light: with lights that give no energy, and survival as fitness.measure, "
@@ -149,9 +188,17 @@ class RobotProblem(Problem, Scenario):
         """
         if plugin := self.fitness_plugin:
             raise InputError(f"{plugin} scores whole bouts, so it cannot score their outcomes alone")
+        if self.fitness.measure != TERMS:
+            return self._measured(self.fitness.measure, outcomes)
+        total = np.zeros(outcomes.shape)
+        for name, weight in self.fitness.weights.items():
+            total += weight * (self._measured(name, outcomes) if name in MEASURES_AS_TERMS else outcomes[name])
+        return total
+
+    def _measured(self, measure: str, outcomes: Array) -> Array:
         fitness, lights, eaten = self.fitness, self.arena.lights.total, outcomes["lights"]
         share = eaten / max(lights, 1)
-        if fitness.measure == "survival":
+        if measure == "survival":
             # Ticks lived plus those that the energy left would pay for. Without a cost for moving, that
             # is all the energy ever held, and counting it so gives equal robots exactly equal scores.
             energy = self.rules.energy
@@ -159,10 +206,10 @@ class RobotProblem(Problem, Scenario):
             if energy.per_move:
                 held = outcomes["ticks"] * energy.per_tick + outcomes["energy"]
             return held / (energy.start + energy.per_light * lights)
-        if fitness.measure == "wins":
+        if measure == "wins":
             points = np.array([0.0, fitness.draw, 1.0])[outcomes["result"] + 1]
             return (1 - fitness.light_bonus) * points + fitness.light_bonus * share
-        return share if fitness.measure == "share" else eaten.astype(np.float64)
+        return share if measure == "share" else eaten.astype(np.float64)
 
 
 class RobotEvaluator(Evaluator):

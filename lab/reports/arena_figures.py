@@ -8,7 +8,7 @@ from matplotlib.patches import Circle
 
 from ...arenas import Arena
 from ...simulator import Bout
-from .drawing import BLUE, ORANGE, as_svg
+from .drawing import BLUE, GREEN, ORANGE, as_svg
 
 _SIDE = 3.1
 _LIGHT = "#e69f00"
@@ -35,7 +35,9 @@ def paths(bout: Bout) -> Figure:
         axes.plot(*path.T, color=colour, marker="o", markevery=[0], ms=4)
         axes.add_patch(Circle(path[-1], bout.scenario.robot.radius, color=colour, alpha=0.5, linewidth=0))
     eaten = " to ".join(map(str, bout.robots["outcome"]["lights"].tolist()))
-    axes.set_title(f"Lights eaten: {eaten}", fontsize=9)
+    axes.set_title(f"Lights eaten: {eaten}" if len(lights) else "", fontsize=9)
+    if (measures := bout.scenario.extra_measures).goal:
+        axes.add_patch(Circle(measures.goal, measures.goal_radius, fill=False, color=GREEN, linestyle="--"))
     axes.set(xticks=[], yticks=[])
     return figure
 

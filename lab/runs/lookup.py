@@ -3,7 +3,6 @@
 from collections.abc import Iterable
 from pathlib import Path
 
-from ...agents import SCRIPTS
 from .. import catalogue
 from ..arguments import FitnessFunction, checked
 from ..champions.file import Champion, read_champion
@@ -11,6 +10,7 @@ from ..config.parse import find_named
 from ..errors import InputError
 from ..io.files import CHAMPION_FILE, STORE_FILE, PathLike, as_name
 from ..problems.fitness_function import BoutFitness
+from ..problems.settings import driver_names
 from .reader import RunReader
 
 ChampionLike = Champion | PathLike
@@ -40,7 +40,7 @@ def find_champion(source: ChampionLike, fitness: BoutFitness | None, other_names
     if generation.isdecimal() and Path(name).is_dir() and not Path(source).exists():
         with RunReader(name, fitness) as run:
             return run.champion_of(int(generation))
-    if source.lower() in SCRIPTS:
+    if source.lower() in driver_names():
         raise InputError(f"{source} is a scripted driver, which has no network")
     if Path(source).suffix.lower() in (".yaml", ".yml"):
         raise InputError(f"{source} is a config, not a champion; `neatarena evolve` makes one from it")

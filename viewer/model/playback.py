@@ -11,7 +11,7 @@ from ...agents.drivers import sensors_of
 from ...agents.sensors import sensor_name
 from ...neat import Examples, Genome
 from ...neat.jit.compile import Array
-from ...simulator import Simulator
+from ...simulator import Measures, Simulator
 from ...simulator.recordings.recorder import Recorder
 from ...simulator.recordings.recording import Moment, Recording
 from .bout_spec import BoutSpec
@@ -102,7 +102,7 @@ class Playback:
                 Brain(spec.ghost_genomes, scenario.robot.sensors),
                 min(scenario.rules.max_ticks + 1, _GHOST_FRAMES),
             )
-            results = Simulator(scenario, workers=1).play(
+            results = Simulator(scenario, workers=1, measures=Measures()).play(
                 ghost_genomes, np.array([spec.trial_seed]), drivers[1:], frames=frames
             )
             ghosts = results.paths[:, 0]

@@ -7,7 +7,6 @@ import numpy as np
 from matplotlib.colors import to_rgba_array
 from matplotlib.figure import Figure
 
-from ....agents import SCRIPTS
 from ....neat.jit.compile import Array
 from ...analysis.tournaments import Tournament
 from ...charts.species_bands import species_bands
@@ -16,11 +15,12 @@ from ..drawing import BLUE, GREEN, GREY, ORANGE, WIDTH, as_svg, draw_matrix, thi
 History = dict[str, Array]
 """One population's columns of `history.csv`."""
 
+_AGAINST_DRIVERS = "Champion's points against scripted drivers"
 _PANELS = {
     "Fitness": {"best_fitness": "best", "mean_fitness": "mean", "validation_fitness": "champion"},
     "Hidden nodes": {"best_hidden": "best", "mean_hidden": "mean"},
     "Links": {"best_links": "best", "mean_links": "mean"},
-    "Champion's points against scripted drivers": {f"vs_{name}": name for name in SCRIPTS},
+    _AGAINST_DRIVERS: {},
     "Share of the champion's ticks": {"spinning": "spinning", "idle": "idle"},
 }
 _GROWING = ("#9ecae1", "#4292c6", "#c6dbef", "#6baed6", "#2171b5")
@@ -31,12 +31,15 @@ _SLICES = 200
 @as_svg
 def curves(history: History) -> Figure:
     """Each panel is shaded by the share of the genomes that prune."""
-    shown = {title: lines for title, lines in _PANELS.items() if lines.keys() & history.keys()}
+    rivals = {name: name.removeprefix("vs_") for name in history if name.startswith("vs_")}
+    shown = {
+        title: lines for title, lines in (_PANELS | {_AGAINST_DRIVERS: rivals}).items() if lines.keys() & history.keys()
+    }
     rows, at = math.ceil(len(shown) / 3), thinned(len(history["generation"]))
     figure, generations = Figure((WIDTH, 2.7 * rows)), history["generation"][at]
     panels = figure.subplots(rows, math.ceil(len(shown) / rows)).ravel()
     for axes, (title, lines) in zip(panels, shown.items(), strict=False):
-        for order, ((name, label), colour) in enumerate(zip(lines.items(), (BLUE, GREY, GREEN), strict=False)):
+        for order, ((name, label), colour) in enumerate(zip(lines.items(), (BLUE, GREY, GREEN, ORANGE), strict=False)):
             if name in history:
                 marker = "o" if len(at) == 1 else ""
                 axes.plot(generations, history[name][at], color=colour, label=label, marker=marker, zorder=5 - order)
@@ -44,7 +47,14 @@ def curves(history: History) -> Figure:
         axes.fill_between(generations, 0.88 * history["pruning_share"][at], step="mid", **shade)
         low, high = axes.get_ylim()
         axes.set(title=title, xlabel="generation", ylim=(low, high + 0.15 * (high - low)))
-        axes.legend(fontsize=8, loc="upper left", ncols=3, borderaxespad=0, handlelength=1, columnspacing=1)
+        axes.legend(
+            fontsize=8,
+            loc="upper left",
+            ncols=2 if len(lines) > 3 else 3,
+            borderaxespad=0,
+            handlelength=1,
+            columnspacing=1,
+        )
         whole_numbers(axes)
     for axes in panels[len(shown) :]:
         axes.set_visible(False)

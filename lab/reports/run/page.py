@@ -6,7 +6,6 @@ from typing import Any
 
 import numpy as np
 
-from ....agents import SCRIPTS
 from ....neat import Examples
 from ...analysis.evaluation import Evaluation, evaluate
 from ...analysis.matchups import matchup
@@ -110,25 +109,28 @@ def _comparison_with_scripts(
 ) -> dict[str, Any]:
     """Alone, each driver plays the champion's test trials. In a contest, the champion plays each script."""
     task, seed, trials = champion.task, champion.score.seed, champion.score.trials
+    scripts = task.reference_drivers
     if task.default_opponent:
-        scripts = SCRIPTS
         sides = {f"champion against {script}": (champion, script) for script in scripts}
     else:
-        scripts = [script for script in SCRIPTS if script != "hunter"]  # with nobody to hunt, it only forages
         sides = {"champion": (champion, None)} | {script: (script, None) for script in scripts}
     scores = {name: evaluate(player, task, vs, trials, seed, fitness=fitness) for name, (player, vs) in sides.items()}
-    findings += [_verdict(script, scores) for script in scripts]
+    findings += [_verdict(script, scores, task.has_own_fitness) for script in scripts]
     matches = {name: matchup(player, task, vs, trials, seed) for name, (player, vs) in sides.items()}
     # Alone, all drivers are shown on one trial. Against each script, the champion has a typical one of its own.
     shown = {name: matches.get("champion", match).typical_trial() for name, match in matches.items()}
     rows: list[dict[str, Any]] = [{"driver": name} | vars(score) for name, score in scores.items()]
     columns = ["driver", "fitness", "lights", "lights_error", "ticks", "stalls", "spinning", "idle"]
+    if task.fitness.goal:
+        columns.insert(2, "success")
     if fitness:
         columns.insert(2, "custom_fitness")
     if task.default_opponent:
         columns += ["wins", "draws", "losses", "forced_stalls"]
     files["drivers.csv"] = page.attach("drivers.csv", csv_text(rows, columns))
     columns.remove("lights_error")
+    if task.scenario and not task.scenario.arena.lights.total:
+        columns.remove("lights")
     cells = [
         [f"{row[name]}" if isinstance(row[name], str | int) else numeral(row[name]) for name in columns] for row in rows
     ]
@@ -141,13 +143,19 @@ def _comparison_with_scripts(
     }
 
 
-def _verdict(script: str, scores: dict[str, Evaluation]) -> str:
+def _verdict(script: str, scores: dict[str, Evaluation], by_fitness: bool) -> str:
     """A lead counts if it is over twice its standard error."""
     if duel := scores.get(f"champion against {script}"):
         wins, losses = duel.wins or 0, duel.losses or 0
         lead, error = wins - losses, (wins + losses) ** 0.5
         better, worse = "beats", "loses to"
         figures = f"{wins:,} won, {duel.draws:,} drawn, {losses:,} lost"
+    elif by_fitness:
+        ours, theirs = scores["champion"], scores[script]
+        lead = ours.fitness - theirs.fitness
+        error = np.hypot(ours.fitness_error or 0, theirs.fitness_error or 0) if ours.trials > 1 else np.inf
+        better, worse = "is fitter than", "is less fit than"
+        figures = f"{numeral(ours.fitness)} against {numeral(theirs.fitness)}"
     else:
         ours, theirs = scores["champion"], scores[script]
         lead = (ours.lights or 0) - (theirs.lights or 0)

@@ -42,13 +42,13 @@ MEASURES = {
 def compared(samples: Samples) -> list[Measure]:
     """Chosen by the settings, never by the results. Each further test weakens the rest, so none repeats another."""
     configs = [arm.final_config for arm in samples.experiment.arms]
-    contest, units = samples.experiment.has_cross_play, {config.fitness.measure for config in configs}
+    contest, units = samples.experiment.has_cross_play, {config.fitness.formula for config in configs}
     stops_early = any(config.stop_when_solved and config.fitness.target is not None for config in configs)
     wanted = {
         "fitness": len(units) == 1,
         "lights": len(units) > 1 or "wins" in units,
         "evaluations": stops_early,
-        "solved": len({(config.fitness.measure, config.fitness.target) for config in configs}) == 1,
+        "solved": len({(config.fitness.formula, config.fitness.target) for config in configs}) == 1,
         **dict.fromkeys(("cross_play", "hidden", "links"), True),
         **dict.fromkeys(("last_hidden", "last_added_links"), not stops_early),
         **dict.fromkeys(("spinning", "idle", "forced_stalls"), contest),
@@ -59,7 +59,8 @@ def compared(samples: Samples) -> list[Measure]:
 def described(samples: Samples) -> list[Measure]:
     """Those that are compared, and others that are only shown."""
     columns = {"fitness", "solved", "solved_generation", *(measure.column for measure in compared(samples))}
-    if samples.experiment.arms[0].final_config.fitness.measure != "lights":
+    task = samples.experiment.arms[0].final_config.task
+    if task.fitness.measure != "lights" and task.scenario and task.scenario.arena.lights.total:
         columns.add("lights")
     if not samples.experiment.config.task.has_trials and "last_hidden" in columns:
         columns |= {"last_fitness", "solved_hidden", "solved_added_links"}

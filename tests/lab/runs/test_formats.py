@@ -26,7 +26,7 @@ def test_a_version_1_run_opens_whole_and_goes_on(tmp_path):
 
 
 def test_every_robot_preset_has_a_champion():
-    robots = {name for name in catalogue.presets() if lab.load_config(name).problem != "xor"}
+    robots = {name for name in catalogue.presets() if lab.load_config(name).task.scenario}
     assert set(catalogue.champions()) == robots
 
 

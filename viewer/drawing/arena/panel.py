@@ -61,7 +61,7 @@ class ArenaPanel:
     def _draw_walls_and_lights(self, canvas: Canvas, viewport: Viewport, scenario: Scenario, moment: Moment) -> None:
         floor, radius = _floor(viewport, scenario), scenario.robot.radius
         rect = floor.inflate(2 * _OUTER_WALL, 2 * _OUTER_WALL).clip(viewport.rect)
-        ground = viewport, scenario.arena, moment.walls
+        ground = viewport, scenario.arena, moment.walls, scenario.extra_measures
 
         def paint(canvas: Canvas) -> None:
             self._ground.draw(
@@ -75,7 +75,7 @@ class ArenaPanel:
 
 
 def draw_ground(canvas: Canvas, viewport: Viewport, scenario: Scenario, walls: tuple[Wall, ...]) -> None:
-    """Draw the floor, its grid and the walls."""
+    """Draw the floor, its grid, any goal and the walls."""
     (width, height), floor = scenario.arena.size, _floor(viewport, scenario)
     outer = floor.inflate(2 * _OUTER_WALL, 2 * _OUTER_WALL).clip(viewport.rect.inflate(20, 20))
     canvas.fill(outer, theme.mix(theme.WALL, theme.PANEL, 0.35), 5)
@@ -86,6 +86,10 @@ def draw_ground(canvas: Canvas, viewport: Viewport, scenario: Scenario, walls: t
     for y in np.arange(step, height - step / 100, step).tolist():
         canvas.fill(FRect(floor.left, viewport.point(0, y)[1], floor.width, 1 / min(canvas.scale, 1)), theme.GRID)
     with canvas.clipped(floor):
+        if (measures := scenario.extra_measures).goal:
+            centre, radius = viewport.point(*measures.goal), max(measures.goal_radius * viewport.scale, 4)
+            canvas.circle(centre, radius, theme.mix(theme.FLOOR, theme.GREEN, 0.22))
+            canvas.circle(centre, radius, theme.GREEN, 1.5)
         _draw_walls(canvas, viewport, walls, max(scenario.arena.wall_thickness * viewport.scale / 2, 1))
 
 

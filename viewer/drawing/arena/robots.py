@@ -50,7 +50,7 @@ def draw_sensors(
     """
     centre, size = viewport.point(*pose[:2]), radius * viewport.scale
     for sensor, reading in zip(sensors, abs(readings).clip(0, 1).tolist(), strict=False):
-        settings = vars(sensor)
+        settings = {name: value for name, value in sensor if isinstance(value, int | float)}
         angle, ink = pose[2] + math.radians(settings.get("angle", 0)), theme.mix(theme.FAINT, theme.TEXT, reading)
         mount = toward(centre, angle, size)
         if "view" in settings:

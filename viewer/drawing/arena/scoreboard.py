@@ -19,6 +19,11 @@ def energy_counts(rules: Rules) -> bool:
     return bool(rules.energy.per_tick or rules.energy.per_move) or rules.on_contact == "fight"
 
 
+def has_lights(recording: Recording) -> bool:
+    """Whether the bout ever has a light, which the user may have added."""
+    return any(len(segment.lights) for segment in recording.segments)
+
+
 def draw_scoreboard(canvas: Canvas, rect: FRect, recording: Recording, time: float) -> None:
     tick, seats = min(int(time), recording.ticks), recording.seats
     width, rules = (rect.width + 24) / len(seats) - 24, recording.scenario.rules
@@ -27,13 +32,15 @@ def draw_scoreboard(canvas: Canvas, rect: FRect, recording: Recording, time: flo
         left, frame, colour = rect.left + seat * (width + 24), recording.frames[tick, seat], theme.SIDES[seat]
         upper, lower, right = rect.top + 18, rect.top + 38, left + width
         draw_robot(canvas, (left + 8, upper), 0, 8, colour)
-        eaten = f"{frame['lights']}"
-        if width > 220:
-            eaten += " light" if frame["lights"] == 1 else " lights"
-        score = canvas.text(eaten, (right, upper), size=14, align=1, bold=True)
-        draw_lights(canvas, [(score.left - 10, upper)], 4)
+        score_left = right
+        if has_lights(recording):
+            eaten = f"{frame['lights']}"
+            if width > 220:
+                eaten += " light" if frame["lights"] == 1 else " lights"
+            score_left = canvas.text(eaten, (right, upper), size=14, align=1, bold=True).left
+            draw_lights(canvas, [(score_left - 10, upper)], 4)
         name = recording.segment_at(tick).names[seat]
-        canvas.text(name, (left + 24, upper), size=14, bold=True, widest=score.left - left - 46)
+        canvas.text(name, (left + 24, upper), size=14, bold=True, widest=score_left - left - 46)
 
         energy = max(float(frame["energy"]), 0)
         if frame["status"] != Status.ACTIVE:

@@ -9,7 +9,7 @@ from ....simulator.recordings.recording import Recording
 from ...graphics import theme
 from ...model.history import History
 from ...model.playback import Episode
-from ..arena.scoreboard import energy_counts
+from ..arena.scoreboard import energy_counts, has_lights
 from .panel import Chart, ChartGroup, Curve
 
 _SPECIES = np.array([theme.mix(theme.FLOOR, colour, 0.62) for colour in theme.SPECIES], np.uint8)
@@ -54,9 +54,11 @@ def bout_charts(recording: Recording) -> ChartGroup:
     title, column = ("Energy", "energy") if energy_counts(recording.scenario.rules) else ("Lights", "lights")
     score = [Curve(name, theme.SIDES[side], frames[column][:, [side]].clip(0), 0) for side, name in enumerate(names)]
     motors = [Curve("speed", theme.GREEN, own["advance"]), Curve("left turn", theme.PURPLE, own["turn"])]
-    charts = [Chart(title, score), Chart("Motors", motors)]
+    charts = [Chart("Motors", motors)]
+    if energy_counts(recording.scenario.rules) or has_lights(recording):
+        charts.insert(0, Chart(title, score))
     if count := len(sensors_of(recording.segments[-1].drivers[0], recording.scenario.robot)):
-        readings = abs(recording.values[following, 0, :count]).clip(0, 1)
+        readings = abs(recording.values[following, 0, :count])
         strongest = Curve("strongest", theme.LIGHT, readings.max(axis=1, keepdims=True))
         shades = readings / readings.max(axis=0).clip(1e-9) * (len(_READINGS) - 1)
         charts.append(Chart("Sensors, in rows", [strongest], shades.astype(int), _READINGS))
