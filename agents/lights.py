@@ -31,12 +31,12 @@ def packed(lights: Array, capacity: int) -> Array:
     return records
 
 
-def uneaten(lights: Records[LightLanes]) -> Array:
-    """Return the lights that are left in the first lane, one record for each."""
-    left = ~np.isnan(lights["x"][:, 0])
+def uneaten(lights: Records[LightLanes], lane: int) -> Array:
+    """Return the lights that are left in a lane, one record for each."""
+    left = ~np.isnan(lights["x"][:, lane])
     result = np.empty(np.count_nonzero(left), LIGHT)
     for name in LIGHT.names or ():
-        result[name] = lights[name][left, 0]
+        result[name] = lights[name][left, lane]
     return result
 
 

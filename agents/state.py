@@ -1,6 +1,7 @@
 """A robot's state during a bout, and the world as a robot perceives it."""
 
 from enum import IntEnum
+from functools import cache
 from typing import Any, Generic, NamedTuple, TypeVar
 
 import numpy as np
@@ -96,16 +97,21 @@ ROBOT = dtype_of(RobotState[Int32, float, bool, Stream])
 ROBOTS = dtype_of(RobotLanes)
 
 
-def first_lane(robots: Records[RobotLanes]) -> Array:
-    """A view of the first lane, which can be assigned to and from an array of `ROBOT`."""
-    return np.asarray(robots).view(_first_places(ROBOTS, ROBOT))
+def one_lane(robots: Records[RobotLanes], lane: int) -> Array:
+    """A view of one lane, which can be assigned to and from an array of `ROBOT`."""
+    return np.asarray(robots).view(_places_in_lane(ROBOTS, ROBOT, lane))
 
 
-def _first_places(wide: np.dtype[Any], narrow: np.dtype[Any]) -> np.dtype[Any]:
-    if narrow.names is None:
-        return wide.base
+@cache
+def _places_in_lane(wide: np.dtype[Any], narrow: np.dtype[Any], lane: int) -> np.dtype[Any]:
     fields: Any = wide.fields
-    places = {name: (_first_places(wide[name].base, narrow[name]), fields[name][1]) for name in narrow.names}
+    places = {}
+    for name in narrow.names or ():
+        field, offset = fields[name]
+        if field.shape:
+            places[name] = field.base, offset + lane * field.base.itemsize
+        else:
+            places[name] = _places_in_lane(field, narrow[name], lane), offset
     formats, offsets = zip(*places.values(), strict=True)
     return np.dtype({"names": list(places), "formats": formats, "offsets": offsets, "itemsize": wide.itemsize})
 

@@ -5,6 +5,7 @@ from .analysis.matchups import matchup as matchup
 from .analysis.refinement import Refinement as Refinement
 from .analysis.refinement import minimize as minimize
 from .analysis.refinement import polish as polish
+from .analysis.scoring import score as score
 from .analysis.tournaments import Tournament as Tournament
 from .analysis.tournaments import read_tournament as read_tournament
 from .analysis.tournaments import tournament as tournament

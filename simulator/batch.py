@@ -165,7 +165,7 @@ class Simulator:
             elif total:
                 self._run_on_workers(table, batch, queue)
         outcomes = self._fields.joined(batch.outcomes, batch.extras, batch.rewards)
-        arrays = outcomes[:, 0], outcomes[:, -1], batch.paths, batch.readings, batch.motors
+        arrays = outcomes[:, 0], outcomes[:, -1], batch.paths[:, 0], batch.readings[:, 0], batch.motors[:, 0]
         return Results(*(array.reshape(shape + array.shape[1:]) for array in arrays))
 
     def _cleared_worlds(self, worker: int, seats: int, count: int) -> Worlds:

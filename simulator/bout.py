@@ -11,7 +11,7 @@ from ..agents import Driver
 from ..agents.body import possible_motion
 from ..agents.drivers import driver_count, driver_table, sensors_of
 from ..agents.lights import packed, uneaten
-from ..agents.state import ROBOT, Status, first_lane
+from ..agents.state import ROBOT, Status, one_lane
 from ..neat.jit.compile import Array
 from ..neat.jit.simd import filled
 from .measures import Measures, OutcomeFields, reset_measures
@@ -62,7 +62,7 @@ class Bout:
         )
         self._lanes, self._values = lanes_of(worlds.groups, 0), self._stepper.values[0]
         self._ticks, self._running = self._lanes.progress["tick"], self._lanes.progress["running"]
-        self._robots, self._in_lane = np.zeros(seats, ROBOT), first_lane(self._lanes.robots)
+        self._robots, self._in_lane = np.zeros(seats, ROBOT), one_lane(self._lanes.robots, 0)
         self._edits: list[_Edit] = []
         self._start()
 
@@ -195,7 +195,7 @@ class Bout:
     @property
     def lights(self) -> Array:
         """The lights that are left, as a structured array with `x` and `y` in metres, and each light's `number`."""
-        return _read_only(uneaten(self._lanes.lights))
+        return _read_only(uneaten(self._lanes.lights, 0))
 
     @property
     def values(self) -> Array:

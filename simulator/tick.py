@@ -48,11 +48,11 @@ class BoutBatch(NamedTuple):
     rewards: Array
     """The sum of each reward plug-in, of shape (rewards, bouts, seats)."""
     paths: Array
-    """The x, y and heading of the first seat's robot, of shape (bouts, frames, 3). Evolution asks for 0 frames."""
+    """The x, y and heading in the first few seats, of shape (bouts, seats, frames, 3). Evolution asks for 0 frames."""
     readings: Array
-    """The readings of that robot, of shape (bouts, frames, sensors)."""
+    """The readings of those robots, of shape (bouts, seats, frames, sensors)."""
     motors: Array
-    """Its advance and turn, of shape (bouts, frames, 2)."""
+    """Their advance and turn, of shape (bouts, seats, frames, 2)."""
     activity: Records[Activity]
     """One record for each node of the first seat's networks. It is empty if activity is not measured."""
 
@@ -64,11 +64,13 @@ def new_batch(
     frames: tuple[int, int, int] = (0, 0, 0),
     sensors: int = 0,
     activity: Array | None = None,
+    traced_seats: int = 1,
 ) -> BoutBatch:
-    """`frames` is how many to keep of the paths, of the readings of the player's `sensors`, and of the motors."""
+    """`frames` is how many to keep of the paths, of the readings of that many `sensors`, and of the motors."""
     bouts, seats = drivers.shape
     paths, readings, motors = (
-        np.full((bouts, count, width), np.nan, np.float32) for count, width in zip(frames, (3, sensors, 2), strict=True)
+        np.full((bouts, traced_seats, count, width), np.nan, np.float32)
+        for count, width in zip(frames, (3, sensors, 2), strict=True)
     )
     return BoutBatch(
         np.array(trials, np.int64),
@@ -102,7 +104,7 @@ def act(scenario: CompiledScenario, table: DriverTable, lanes: Lanes, values: Ar
     update(lanes.progress.unobserved, is_set(lanes.progress.running), 1.0)
     for seat in range(len(lanes.robots)):
         decide(table, _scene_of(scenario, lanes), seat, values[seat])
-    _record_decisions(table, lanes, values[0], batch)
+    _record_decisions(table, lanes, values, batch)
     for step in range(scenario.substeps):
         detect_stalls(scenario, lanes)
         if step == 0:
@@ -246,30 +248,34 @@ def _keep_before(groups: LaneGroups, group: int, wanted: Mask, options: int) -> 
 
 @hot
 def _record_path(lanes: Lanes, moved: Mask, batch: BoutBatch) -> None:
-    player, frames = lanes.robots[0], batch.paths.shape[1]
+    frames = batch.paths.shape[2]
     if frames == 0:
         return
-    for lane in range(LANES):
-        if moved[lane] and lanes.progress.tick[lane] < frames:
-            pose = batch.paths[lanes.progress.bout[lane], int(lanes.progress.tick[lane])]
-            pose[0], pose[1], pose[2] = player.x[lane], player.y[lane], player.heading[lane]
+    for seat in range(batch.paths.shape[1]):
+        robot = lanes.robots[seat]
+        for lane in range(LANES):
+            if moved[lane] and lanes.progress.tick[lane] < frames:
+                pose = batch.paths[lanes.progress.bout[lane], seat, int(lanes.progress.tick[lane])]
+                pose[0], pose[1], pose[2] = robot.x[lane], robot.y[lane], robot.heading[lane]
 
 
 @hot
 def _record_decisions(table: DriverTable, lanes: Lanes, values: Array, batch: BoutBatch) -> None:
-    """Keep what the player has read and decided in this tick, as far as the batch asks for it."""
-    player = lanes.robots[0]
+    """Keep what the robots have read and decided in this tick, as far as the batch asks for it."""
     if len(batch.activity):
-        record_activity(table, player, values, batch.activity)
-    if batch.readings.shape[1] == 0 and batch.motors.shape[1] == 0:
+        record_activity(table, lanes.robots[0], values[0], batch.activity)
+    readings, motors = batch.readings, batch.motors
+    if readings.shape[2] == 0 and motors.shape[2] == 0:
         return
-    for lane in range(LANES):
-        bout, frame = lanes.progress.bout[lane], int(lanes.progress.tick[lane])
-        if player.active[lane] and frame < batch.readings.shape[1]:
-            for sensor in range(batch.readings.shape[2]):
-                batch.readings[bout, frame, sensor] = values[sensor, lane]
-        if player.active[lane] and frame < batch.motors.shape[1]:
-            batch.motors[bout, frame, 0], batch.motors[bout, frame, 1] = player.advance[lane], player.turn[lane]
+    for seat in range(motors.shape[1]):
+        robot = lanes.robots[seat]
+        for lane in range(LANES):
+            bout, frame = lanes.progress.bout[lane], int(lanes.progress.tick[lane])
+            if robot.active[lane] and frame < readings.shape[2]:
+                for sensor in range(readings.shape[3]):
+                    readings[bout, seat, frame, sensor] = values[seat, sensor, lane]
+            if robot.active[lane] and frame < motors.shape[2]:
+                motors[bout, seat, frame, 0], motors[bout, seat, frame, 1] = robot.advance[lane], robot.turn[lane]
 
 
 @hot

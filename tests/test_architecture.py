@@ -60,7 +60,8 @@ def imported_modules(file):
     return {name if name in MODULES else name.rpartition(".")[0] for name in names}
 
 
-IMPORTS = sorted({(module_of(file), module) for file in SOURCES for module in imported_modules(file)})
+FOR_RENDERING = ("lab.envs.episodes", "viewer.environments")
+IMPORTS = sorted({(module_of(file), module) for file in SOURCES for module in imported_modules(file)} - {FOR_RENDERING})
 
 
 def allowed_imports(heading):

@@ -9,22 +9,28 @@ from ...agents import Driver, Status
 from ..bout import Bout
 from ..measures import Measures
 from ..scenario import Scenario
+from ..stepping.agent_bouts import WorldView
 from .recording import FRAME, MOTION, NEVER, RECORDED_LIGHT, SCORE, Moment, Recording, Segment
 
 MAX_VALUES = 25_000_000
 """Readings and node values in one recording."""
 
 
-class Recorder:
-    """Use `start` or `fork`, then `step`. A robot whose driver is "manual" is steered through `bout`.
+class Frames:
+    """The frames of a bout that someone else plays. Call `record` after each tick.
 
-    A recording has no room for extra measures, so none are taken.
+    `past` is a recording to keep up to the bout's present tick.
     """
 
     def __init__(
-        self, bout: Bout, scenario: Scenario, trial: int, names: Sequence[str], past: Recording | None
+        self,
+        bout: Bout | WorldView,
+        scenario: Scenario,
+        trial: int,
+        names: Sequence[str],
+        past: Recording | None = None,
     ) -> None:
-        self.bout, self._scenario, self._trial = bout, scenario, trial
+        self._source, self._scenario, self._trial = bout, scenario, trial
         length, (seats, slots) = scenario.rules.max_ticks + 1, bout.values.shape
         slots = max(slots, past.values.shape[2] if past else 0)
         if length * seats * slots > MAX_VALUES:
@@ -39,7 +45,40 @@ class Recorder:
             self._frames[: bout.tick] = past.frames[: bout.tick]
             self._values[: bout.tick, :, : past.values.shape[2]] = past.values[: bout.tick]
         self._eaten = sum(bout.robots["outcome"]["lights"].tolist())
-        self._record_frame()
+        self.record()
+
+    @property
+    def recording(self) -> Recording:
+        """The bout so far. It shares its arrays with the recorder, so it costs nothing."""
+        bout, end = self._source, self._source.tick + 1
+        frames, values = self._frames[:end], self._values[:end]
+        return Recording(self._scenario, self._trial, self._segments, frames, values, bout.over)
+
+    def record(self) -> None:
+        tick, robots, values = self._source.tick, self._source.robots, self._source.values
+        frame, outcomes = self._frames[tick], robots["outcome"]
+        for name in MOTION:
+            frame[name] = robots[name]
+        for name in SCORE:
+            frame[name] = outcomes[name]
+        self._values[tick, :, : values.shape[1]] = values
+        if (eaten := sum(outcomes["lights"].tolist())) > self._eaten:
+            gone = self._lights["eaten"] == NEVER
+            gone[self._source.lights["number"]] = False
+            self._lights["eaten"][gone], self._eaten = tick, eaten
+
+
+class Recorder(Frames):
+    """Use `start` or `fork`, then `step`. A robot whose driver is "manual" is steered through `bout`.
+
+    A recording has no room for extra measures, so none are taken.
+    """
+
+    def __init__(
+        self, bout: Bout, scenario: Scenario, trial: int, names: Sequence[str], past: Recording | None
+    ) -> None:
+        super().__init__(bout, scenario, trial, names, past)
+        self.bout = bout
 
     @classmethod
     def start(cls, scenario: Scenario, drivers: Sequence[Driver], names: Sequence[str], trial: int) -> Self:
@@ -80,31 +119,11 @@ class Recorder:
             if self.bout.over:
                 return
             self.bout.step()
-            self._record_frame()
+            self.record()
 
     def finished(self) -> Recording:
         self.step(self._scenario.rules.max_ticks)
         return self.recording
-
-    @property
-    def recording(self) -> Recording:
-        """The bout so far. It shares its arrays with the recorder, so it costs nothing."""
-        bout, end = self.bout, self.bout.tick + 1
-        frames, values = self._frames[:end], self._values[:end]
-        return Recording(self._scenario, self._trial, self._segments, frames, values, bout.over)
-
-    def _record_frame(self) -> None:
-        tick, robots, values = self.bout.tick, self.bout.robots, self.bout.values
-        frame, outcomes = self._frames[tick], robots["outcome"]
-        for name in MOTION:
-            frame[name] = robots[name]
-        for name in SCORE:
-            frame[name] = outcomes[name]
-        self._values[tick, :, : values.shape[1]] = values
-        if (eaten := sum(outcomes["lights"].tolist())) > self._eaten:
-            gone = self._lights["eaten"] == NEVER
-            gone[self.bout.lights["number"]] = False
-            self._lights["eaten"][gone], self._eaten = tick, eaten
 
 
 def _edited_scenario(past: Recording, moment: Moment) -> Scenario:

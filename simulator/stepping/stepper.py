@@ -114,15 +114,15 @@ class Stepper:
         played, self._sensed = self._play(1, self._options), False
         for call in self._rewards:
             call()
-        if self._active_count.item() < active:
-            if refill:
-                self.start()
-            else:
-                self._select_robots()
+        some_stopped = self._active_count.item() < active
+        if some_stopped and refill:
+            self.start()
+        elif some_stopped or self._options & OBSERVE_STOPPED:
+            self._select_robots()
         return played
 
     def _select_robots(self) -> None:
-        """Tell the plug-ins which robots they concern. That changes only when a robot stops or a bout starts."""
+        """Tell the plug-ins which robots they concern."""
         groups = self._worlds.groups
         active = groups.robots["active"].ravel().nonzero()[0]
         sensing, new_robots = active, active[:0]

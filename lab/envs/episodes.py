@@ -1,0 +1,173 @@
+"""What the three environments share: their task, their trials, and the rewards of their episodes."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from gymnasium.error import ResetNeeded
+from gymnasium.spaces import Box
+
+from ...agents import Driver, PluginSensor, Sensor
+from ...neat.jit.compile import Array
+from ...simulator import trial_seeds
+from ...simulator.stepping.agent_bouts import AgentBouts
+from ..analysis.matchups import matchup
+from ..config.load import Overrides, TaskLike, load_config
+from ..errors import InputError
+from ..problems.base import Problem
+from ..problems.fitness_function import Results
+from ..runs.lookup import ChampionLike
+
+RENDER_MODES = ["human", "rgb_array"]
+INFO_FIELDS = ("lights", "energy", "x", "y", "result")
+"""The fields of an agent's outcome so far that `info` has."""
+
+
+def robot_task(task: TaskLike | Problem, overrides: Overrides) -> Problem:
+    if not isinstance(task, Problem):
+        task = load_config(task, overrides).task
+    elif overrides:
+        raise InputError("overrides need a preset, a config file or a Config as the task, not a Problem")
+    if not task.scenario:
+        raise InputError(f"the problem {task.problem} has no arena, so it cannot be an environment")
+    return task
+
+
+def opponents_in(task: Problem, vs: ChampionLike | None) -> list[Driver]:
+    """The opponent that `evaluate` would choose, if any."""
+    return matchup("forager", task, vs).drivers[1:]
+
+
+class Episodes:
+    """`count` worlds, each with `agents` robots that are driven by actions. An episode is one bout."""
+
+    def __init__(
+        self, task: Any, count: int, agents: int, opponents: Sequence[Driver], render_mode: str | None = None
+    ) -> None:
+        if render_mode not in (None, *RENDER_MODES):
+            raise InputError(f"render_mode must be human, rgb_array or None, not {render_mode!r:.40}")
+        task.check_players(agents + len(opponents))
+        self._task, self._agents = task, agents
+        self._scores_whole_bouts = task.fitness_plugin is not None
+        self._bouts = AgentBouts(task, count, agents, opponents, traced=self._scores_whole_bouts)
+        self._action_shape = count, agents, len(task.output_names)
+        self._first_trials, self._played = np.full(count, -1), np.zeros(count, np.int64)
+        self._fitness = np.zeros((count, agents))
+        self._never = np.zeros(count, np.bool_)
+        self.over = np.ones(count, np.bool_)
+        """Whether each world needs a new episode."""
+        self.outcomes = self._bouts.outcomes
+        """The outcomes so far, in the shape (worlds, seats)."""
+        self.renderer = self._new_renderer(render_mode) if render_mode else None
+
+    def _new_renderer(self, render_mode: str) -> Any:
+        from ...viewer.environments import Renderer
+
+        return Renderer(self._bouts, in_window=render_mode == "human")
+
+    def observation_space(self) -> Box:
+        low, high = np.transpose([_range_of(sensor) for sensor in self._task.robot.sensors])
+        return Box(low, high, dtype=np.float64)
+
+    def action_space(self) -> Box:
+        low, high = self._task.robot.output_range
+        return Box(low, high, self._action_shape[-1:], np.float64)
+
+    def metadata(self) -> dict[str, Any]:
+        return {"render_modes": RENDER_MODES, "render_fps": max(1, round(1 / self._task.rules.tick))}
+
+    def reset(self, worlds: Array, seeds: Sequence[int | None], options: dict[str, Any] | None) -> None:
+        """Start an episode in each of these worlds. With a seed, a world goes to the first test trial of that seed."""
+        trial = (options or {}).get("trial")
+        if trial is not None and not (isinstance(trial, int | np.integer) and 0 <= trial <= 10**9):
+            raise InputError(f"the option trial must be a whole number from 0 to a billion, not {trial!r:.40}")
+        for world, seed in zip(worlds.tolist(), seeds, strict=True):
+            if seed is None and self._first_trials[world] < 0:
+                seed = int(np.random.default_rng().integers(2**63))
+            if seed is not None:
+                self._first_trials[world], self._played[world] = trial_seeds(1, seed, "test")[0], 0
+        if trial is not None:
+            self._played[worlds] = trial
+        self.begin_next(worlds)
+
+    def begin_next(self, worlds: Array) -> None:
+        """Start the next trial in each of these worlds."""
+        if self._first_trials[worlds].min() < 0:
+            raise ResetNeeded("call reset before step")
+        try:
+            self._bouts.begin(worlds, self._first_trials[worlds] + self._played[worlds])
+        except ValueError as error:
+            raise InputError(str(error)) from None
+        self._played[worlds] += 1
+        self._fitness[worlds], self.over, self.outcomes = 0, self._bouts.over, self._bouts.outcomes
+        if self.renderer:
+            self.renderer.begin(worlds)
+
+    def observe(self) -> Array:
+        """The readings, in the shape (worlds, agents, sensors)."""
+        readings = self._bouts.observe()
+        if self.renderer:
+            self.renderer.record()
+        return readings
+
+    def act(self, actions: Any, shape: tuple[int, ...]) -> tuple[Array, Array, Array]:
+        """Play a tick in the worlds that are not over. `shape` is the one that the user must give `actions` in.
+
+        Returns the rewards in the shape (worlds, agents), and for each world whether its episode has just been
+        terminated, and whether it has just been truncated.
+        """
+        self._bouts.act(_checked_actions(actions, shape).reshape(self._action_shape))
+        over, self.outcomes = self._bouts.over, self._bouts.outcomes
+        ended, self.over = over > self.over, over
+        truncated = self._bouts.timed_out(ended) if np.count_nonzero(ended) else self._never.copy()
+        if self._scores_whole_bouts:
+            fitness = self._fitness.copy()
+            if ended.any():
+                scores = [self._task.fitness_of(self._results(ended, agent))[0] for agent in range(self._agents)]
+                fitness[ended] = np.transpose(scores)
+        else:
+            fitness = self._task.bout_fitness(self.outcomes[:, : self._agents])
+        rewards, self._fitness = fitness - self._fitness, np.array(fitness, np.float64)
+        return rewards, ended ^ truncated, truncated
+
+    def _results(self, worlds: Array, agent: int) -> Results:
+        """These worlds' bouts, as those of one genome."""
+        batch, outcomes = self._bouts.batch, self.outcomes[worlds][None]
+        traces = [
+            lambda array=array: array[worlds, agent][None] for array in (batch.paths, batch.readings, batch.motors)
+        ]
+        return Results(outcomes[:, :, agent], outcomes[:, :, -1 - agent], *traces)
+
+    def info(self, agent: int) -> dict[str, Any]:
+        """About an agent of the first world."""
+        outcome = self.outcomes[0, agent]
+        return {name: outcome[name].item() for name in INFO_FIELDS}
+
+    def picture(self, world: int) -> Array | None:
+        if not self.renderer:
+            return None
+        if self._first_trials[world] < 0:
+            raise ResetNeeded("call reset before render")
+        return self.renderer.picture(world)
+
+    def close(self) -> None:
+        if self.renderer:
+            self.renderer.close()
+
+
+def _range_of(sensor: Sensor) -> tuple[float, float]:
+    if isinstance(sensor, PluginSensor):
+        return -np.inf, np.inf
+    return -1.0 if sensor.kind == "energy_lead" else 0.0, 1.0
+
+
+def _checked_actions(actions: Any, shape: tuple[int, ...]) -> Array:
+    try:
+        outputs = np.asarray(actions, np.float64)
+    except (TypeError, ValueError):
+        raise InputError(f"an action must be an array of numbers, not {actions!r:.40}") from None
+    if outputs.shape != shape:
+        raise InputError(f"the actions must have the shape {shape}, not {outputs.shape}")
+    if np.count_nonzero(np.isfinite(outputs)) < outputs.size:
+        raise InputError(f"an action must be finite, not {outputs[~np.isfinite(outputs)][0]}")
+    return outputs

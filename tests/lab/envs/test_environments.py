@@ -1,0 +1,131 @@
+import pickle
+import warnings
+
+import gymnasium
+import numpy as np
+import pytest
+from gymnasium.error import ResetNeeded
+from gymnasium.utils.env_checker import check_env, data_equivalence
+from gymnasium.vector import AutoresetMode
+from pettingzoo.test import parallel_api_test, parallel_seed_test
+
+from neatarena import lab
+from neatarena.lab.envs import ArenaEnv, ArenaVectorEnv, parallel_env
+from neatarena.simulator import trial_seeds
+
+ID = "neatarena.lab.envs:neatarena/Arena-v0"
+SHORT = {"rules.max_ticks": 25, "arena.size": [4, 4], "arena.starts.margin": 0.5}
+
+
+def episode(env, policy, **reset):
+    """Play one episode, and return its rewards and whether it was truncated."""
+    readings, rewards, terminated, truncated = env.reset(**reset)[0], [], False, False
+    while not (terminated or truncated):
+        assert readings in env.observation_space
+        readings, reward, terminated, truncated, _ = env.step(policy(readings))
+        rewards.append(reward)
+    return rewards, truncated
+
+
+def scored_bouts(match, count):
+    trials = trial_seeds(count, match.seed, "test")
+    return match.task.scorer(1).play(match.drivers[0], trials, match.drivers[1:])
+
+
+@pytest.mark.parametrize("task", ["light-seeking", "duel"])
+def test_gymnasium_accepts_it_without_a_warning(task):
+    with warnings.catch_warnings():
+        warnings.simplefilter("error")
+        check_env(gymnasium.make(ID, task=task).unwrapped, skip_render_check=True)
+
+
+@pytest.mark.parametrize("task", ["coevolution", "duel", "maze"])
+def test_pettingzoo_accepts_it_without_a_warning(task):
+    with warnings.catch_warnings():
+        warnings.simplefilter("error")
+        parallel_api_test(parallel_env(task), 200)
+        parallel_seed_test(lambda: parallel_env(task))
+
+
+@pytest.mark.parametrize("preset", ["light-seeking", "paper-light-seeking", "maze", "duel"])
+def test_a_champion_repeats_the_bouts_of_evaluate_and_the_rewards_add_up_to_their_fitness(preset):
+    match, env, sums = lab.matchup(preset, seed=5), ArenaEnv(preset), []
+    bouts = scored_bouts(match, 3)
+    for trial in range(3):
+        rewards, _ = episode(env, match.player.champion.genome.network(), seed=None if trial else 5)
+        assert env.outcome == bouts.own[0, trial]
+        sums.append(sum(rewards))
+    assert sums == pytest.approx(bouts.fitness[0], abs=1e-12)
+    assert np.mean(sums) == pytest.approx(lab.evaluate(preset, trials=3, seed=5).fitness)
+
+
+def test_two_champions_repeat_their_bout_as_agents():
+    champion, env = lab.load_champion("duel"), parallel_env("duel")
+    bouts = scored_bouts(lab.matchup("duel", vs="duel", seed=2), 4)
+    networks = {agent: champion.genome.network() for agent in env.possible_agents}
+    readings, sums = env.reset(2, {"trial": 3})[0], np.zeros(2)
+    while env.agents:
+        readings, rewards, *_ = env.step({agent: networks[agent](readings[agent]) for agent in env.agents})
+        sums += list(rewards.values())
+    outcomes = np.array([bouts.own[0, 3], bouts.rival[0, 3]])
+    assert list(env.outcomes.values()) == list(outcomes)
+    assert sums == pytest.approx(env.task.bout_fitness(outcomes))
+
+
+@pytest.mark.parametrize("mode", AutoresetMode)
+@pytest.mark.parametrize("vs", [None, "forager"])
+def test_the_vector_environment_equals_gymnasiums_own(mode, vs):
+    overrides = SHORT | {"robot.sensors": [{"kind": "light", "noise": 0.1}, {"kind": "range"}]}
+    ours = gymnasium.make_vec(ID, 7, overrides=overrides, vs=vs, autoreset_mode=mode)
+    theirs = gymnasium.make_vec(ID, 7, "sync", {"autoreset_mode": mode}, overrides=overrides, vs=vs)
+    assert isinstance(ours, ArenaVectorEnv) and ours.observation_space == theirs.observation_space
+    assert data_equivalence(ours.reset(seed=3), theirs.reset(seed=3), exact=True)
+    random, endings = np.random.default_rng(0), np.zeros(2)
+    for _ in range(80):
+        actions = random.uniform(0, 1, (7, 2))
+        step = ours.step(actions)
+        assert data_equivalence(step, theirs.step(actions), exact=True)
+        endings += np.sum(step[2:4], axis=1)
+        if mode == AutoresetMode.DISABLED and (ended := step[2] | step[3]).any():
+            first, second = (env.reset(options={"reset_mask": ended}) for env in (ours, theirs))
+            assert data_equivalence(first, second, exact=True)
+    assert endings.all(), "some episodes must be terminated, and some truncated"
+
+
+def test_only_the_limit_on_ticks_truncates():
+    stand_still, no_energy = lambda _: [0, 0], {"rules.energy.start": 5, "rules.energy.per_tick": 1}
+    rewards, truncated = episode(ArenaEnv(overrides=SHORT), stand_still, seed=0)
+    assert (len(rewards), truncated) == (25, True)
+    rewards, truncated = episode(ArenaEnv(overrides=SHORT | no_energy), stand_still, seed=0)
+    assert (len(rewards), truncated) == (5, False)
+
+
+def test_a_pickled_environment_has_the_same_task():
+    env = ArenaEnv("maze", {"rules.max_ticks": 9})
+    copy = pickle.loads(pickle.dumps(env))
+    assert copy.task == env.task and data_equivalence(copy.reset(seed=1), env.reset(seed=1), exact=True)
+
+
+@pytest.mark.parametrize(
+    ("use", "message"),
+    [
+        (lambda _: ArenaEnv("xor"), "has no arena"),
+        (lambda _: ArenaEnv(render_mode="ansi"), "render_mode must be"),
+        (lambda _: ArenaVectorEnv(0), "num_envs must be"),
+        (lambda env: env.step([1, 1, 1]), r"shape \(2,\), not \(3,\)"),
+        (lambda env: env.step([1, np.nan]), "must be finite, not nan"),
+        (lambda env: env.step("left"), "array of numbers"),
+        (lambda env: env.reset(options={"trial": -1}), "trial must be"),
+    ],
+)
+def test_mistakes_are_named(use, message):
+    env = ArenaEnv()
+    env.reset(seed=0)
+    with pytest.raises(lab.InputError, match=message):
+        use(env)
+
+
+def test_a_step_needs_a_running_episode():
+    for env, action in ((ArenaEnv(), [0, 0]), (ArenaVectorEnv(2), np.zeros((2, 2))), (parallel_env(), {})):
+        with pytest.raises(ResetNeeded):
+            env.step(action)
