@@ -50,19 +50,19 @@ def evaluate(
         rows["Trials"] = f"{result.trials:,}, with seed {result.seed}; standard error {result.fitness_error:.4f}"
     if result.lights is None and result.ticks is not None:
         rows["Episodes"] = f"{result.ticks:.0f} steps on average"
-    if result.lights is not None:
+    if result.lights_in_arena:
         rows["Lights"] = f"{result.lights:.2f} ± {result.lights_error:.2f} a trial"
-        if result.success is not None:
-            rows["Goal"] = f"reached in {result.success:.1%} of the trials"
+    if result.success is not None:
+        rows["Goal"] = f"reached in {result.success:.1%} of the trials"
+    if result.stalls is not None:
         rows["Behaviour"] = (
             f"{result.ticks:.0f} ticks and {result.stalls:.2f} stalls a trial; "
             f"spinning {result.spinning:.0%}, idle {result.idle:.0%}"
         )
     if result.wins is not None and result.draws is not None:
         points = (result.wins + result.draws / 2) / result.trials
-        rows["Opponent"] = (
-            f"{result.opponent}: {result.opponent_lights:.2f} lights, {result.forced_stalls:.2f} stalls against it"
-        )
+        eaten = f"{result.opponent_lights:.2f} lights, " if result.lights_in_arena else ""
+        rows["Opponent"] = f"{result.opponent}: {eaten}{result.forced_stalls:.2f} stalls against it"
         rows["Result"] = f"{result.wins} won, {result.draws} drawn, {result.losses} lost: {points:.1%} of the points"
     if result.hidden is not None and result.links is not None:
         rows["Brain"] = brain_size(result.hidden, result.links)

@@ -86,7 +86,12 @@ def commands(page):
 
 
 def program(page):
-    return "\n".join(blocks(page, "python"))
+    return "\n".join(block for block in blocks(page, "python") if block not in python_files(page).values())
+
+
+def python_files(page):
+    """A Python block that gives a file's name in its first line is that file."""
+    return {named[1]: block for block in blocks(page, "python") if (named := re.match(r"# (\w+\.py)\n", block))}
 
 
 def yaml_files(page):
@@ -98,6 +103,11 @@ def first_column(page, heading):
     """The names in the first column of the table under a heading."""
     text = (ROOT / "docs" / page).read_text(encoding="utf-8").partition(f"# {heading}\n")[2].partition("\n#")[0]
     return {name for cell in re.findall(r"^\| (`.*?) \|", text, re.MULTILINE) for name in re.findall(r"`(.*?)`", cell)}
+
+
+def is_run_here(page):
+    """tests/test_wheel.py runs the page on plug-ins, with neatarena installed as users have it."""
+    return (page.name == "plugins.md") == ("site-packages" in Path(lab.__file__).parts)
 
 
 @pytest.fixture
@@ -135,8 +145,8 @@ class Terminal(ExitStack):
         if tool == "dask":
             return self._start_dask(name, words)
         assert tool == "neatarena", line
-        # XOR has no trials to make fewer, and is quick as it is.
-        shrinking = "" if "xor" in words else SHRINKING.get(name, "")
+        # A table has no trials to make fewer, and is quick as it is.
+        shrinking = "" if {"xor", "majority.yaml"} & set(words) else SHRINKING.get(name, "")
         result = CliRunner().invoke(app, [name, *words, *shrinking.split()], catch_exceptions=False)
         assert result.exit_code == 0, f"{line}\n{result.output}"
         if output_file:
@@ -175,11 +185,11 @@ def terminal(tmp_path, monkeypatch):
 
 @pytest.mark.parametrize(
     "page",
-    [page for page in PAGES if page != REFERENCE and (commands(page) or program(page))],
+    [page for page in PAGES if page != REFERENCE and (commands(page) or program(page)) and is_run_here(page)],
     ids=lambda page: page.name,
 )
 def test_the_examples_on_a_page_run_in_order(page, terminal, monkeypatch, small_run, hasty_reader):
-    for name, text in yaml_files(page).items():
+    for name, text in (yaml_files(page) | python_files(page)).items():
         Path(name).write_text(text, encoding="utf-8")
     for preset in set(re.findall(r"runs/([a-z-]+)-1\b", "\n".join(commands(page)))):
         shutil.copytree(small_run(preset), f"runs/{preset}-1")
@@ -203,7 +213,7 @@ def test_the_examples_on_a_page_run_in_order(page, terminal, monkeypatch, small_
     ids=lambda block: re.search(r"lab\.[\w.]+", block)[0],
 )
 def test_an_example_of_lab_in_the_reference_runs(example, terminal, monkeypatch, small_run, small_config):
-    """Its other examples are run by tests/neat/test_docstrings.py and tests/test_recipes.py."""
+    """Its other examples are run by tests/neat/test_docstrings.py and tests/lab/problems/test_new_kinds.py."""
     shutil.copytree(small_run("light-seeking"), "my-run")
     monkeypatch.setattr("matplotlib.figure.Figure.savefig", lambda *_, **__: None)
     monkeypatch.setattr(

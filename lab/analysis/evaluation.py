@@ -66,6 +66,8 @@ class Evaluation:
     """The standard error of `fitness`, which is its standard deviation ÷ √trials."""
     success: float | None = None
     """For a task with a `fitness.goal`, the share of the trials in which the robot reached it, from 0 to 1."""
+    lights_in_arena: int | None = None
+    """How many lights a bout starts with."""
     changed_plugins: list[str] | None = None
     """The kind and name of each plug-in whose code has changed since the champion's stored score was worked out."""
 

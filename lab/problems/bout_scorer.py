@@ -36,8 +36,7 @@ class BoutScorer(Scorer):
         function: BoutFitness | None,
         own_measure: bool,
     ) -> None:
-        self.judges_by_fitness = own_measure or function is not None
-        """Whether, between champions, a bout goes to the fitter robot instead of to the winner by the rules."""
+        self._own_measure = own_measure
         self._scenario, self._measure, self.function = scenario, measure, function
         self._yardstick = yardstick
         self._simulator = Simulator(scenario, workers)
@@ -53,6 +52,20 @@ class BoutScorer(Scorer):
         results = self._results(players, trials, opponents, activity)
         fitness = checked_fitness(self.function, results) if self.function else self._measure(results)
         return ScoredBouts(results.own, results.rival, fitness)
+
+    def results(
+        self, bouts: ScoredBouts, players: Driver, trials: Array, opponents: Sequence[Driver], by_function: bool = False
+    ) -> Array:
+        """1, 0 or -1 for each win, draw or loss in `bouts`, which `play` gave for the same arguments.
+
+        If the task has a fitness of the user's own, the fitter robot wins, and otherwise the rules decide. With
+        `by_function`, so does the robot that the user's function scores higher.
+        """
+        if not (self._own_measure or (by_function and self.function)):
+            return bouts.own["result"]
+        # Trials come in pairs that differ only in who starts where, so these are the same bouts from the other seat.
+        opposed = [self.play(each, trials ^ 1, [players]).fitness.reshape(len(bouts.own), -1) for each in opponents]
+        return np.sign(bouts.fitness - np.hstack(opposed)).astype(np.int64)
 
     def _results(
         self, players: Driver, trials: Array, opponents: Sequence[Driver], activity: Array | None = None
@@ -70,18 +83,22 @@ class BoutScorer(Scorer):
 
     def test(self, players: Sequence[Driver], seed: int, trials: int) -> dict[str, Any]:
         player, *opponents = players
-        results = self._results(player, trial_seeds(trials, seed, "test"), opponents)
+        seeds = trial_seeds(trials, seed, "test")
+        results = self._results(player, seeds, opponents)
         own, rival = results.own, results.rival
-        fitness = self._measure(results)
+        fitness = selected_by = self._measure(results)
         figures: dict[str, Any] = {"fitness": float(fitness.mean()), **behaviour(own)}
         figures["fitness_error"] = float(fitness.std() / np.sqrt(trials))
         if self.function:
-            figures["custom_fitness"] = float(checked_fitness(self.function, results).mean())
+            selected_by = checked_fitness(self.function, results)
+            figures["custom_fitness"] = float(selected_by.mean())
         figures["lights_error"] = float(own["lights"].std() / np.sqrt(trials))
+        figures["lights_in_arena"] = self._scenario.arena.lights.total
         if self._scenario.extra_measures.goal:
             figures["success"] = float(own["goal_reached"].mean())
         if opponents:
-            losses, draws, wins = np.bincount(own["result"][0] + 1, minlength=3).tolist()
+            (result,) = self.results(ScoredBouts(own, rival, selected_by), player, seeds, opponents)
+            losses, draws, wins = np.bincount(result + 1, minlength=3).tolist()
             figures |= {"wins": wins, "draws": draws, "losses": losses}
             figures["opponent_lights"] = float(rival["lights"].mean())
         else:

@@ -117,11 +117,11 @@ class _ContestEvaluator(RobotEvaluator):
             layouts = max(1, _PLAY_OFF_TRIALS // (2 * len(opponents)))
             trials = self._trials(2 * layouts, len(opponents), "averaging", generation.number)
             genome, _ = self.best_or_average(generation, trials, opponents)
-        drivers = self.problem.reference_drivers
-        own, _, fitness = self.bouts.play(self.problem.brain(genome), self.validation_trials, drivers)
-        score = float(fitness.reshape(len(drivers), -1)[drivers.index(self.problem.fitness.yardstick)].mean())
-        shares = points(own.reshape(len(drivers), -1)).tolist()
-        metrics = behaviour(own)
+        drivers, brain, trials = self.problem.reference_drivers, self.problem.brain(genome), self.validation_trials
+        bouts = self.bouts.play(brain, trials, drivers)
+        score = float(bouts.fitness.reshape(len(drivers), -1)[drivers.index(self.problem.fitness.yardstick)].mean())
+        shares = points(self.bouts.results(bouts, brain, trials, drivers).reshape(len(drivers), -1)).tolist()
+        metrics = behaviour(bouts.own)
         columns = {f"vs_{name}": share for name, share in zip(drivers, shares, strict=True)}
         columns |= {name: metrics[name] for name in ("lights", "spinning", "idle", "forced_stalls")}
         return Validation(genome, score, columns)
@@ -156,11 +156,6 @@ def _cross_play(scorer: BoutScorer, brains: Sequence[Brain], trials: Array, prog
 
 
 def _points_against(scorer: BoutScorer, players: list[Brain], opponent: Brain, trials: Array) -> Array:
-    """The players have equal sensors. With a fitness of the user's own, a bout goes to the fitter robot."""
-    genomes = Genomes.of([cast(Genome, player.genome) for player in players])
-    bouts = scorer.play(Brain(genomes, players[0].sensors), trials, [opponent])
-    if not scorer.judges_by_fitness:
-        return points(bouts.own)
-    # Trials come in pairs that differ only in who starts where, so these are the same bouts from the other seat.
-    opposed = scorer.play(opponent, trials ^ 1, players).fitness.reshape(bouts.fitness.shape)
-    return (np.sign(bouts.fitness - opposed).mean(axis=1) + 1) / 2
+    """The players have equal sensors."""
+    batch = Brain(Genomes.of([cast(Genome, player.genome) for player in players]), players[0].sensors)
+    return points(scorer.results(scorer.play(batch, trials, [opponent]), batch, trials, [opponent], by_function=True))

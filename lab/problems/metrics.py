@@ -14,6 +14,6 @@ def behaviour(outcomes: Array) -> dict[str, float]:
     return {name: total / per.get(name, outcomes.size) for name, total in totals.items()}
 
 
-def points(outcomes: Array) -> Array:
+def points(results: Array) -> Array:
     """Each player's share of the points, where a win is 1 point and a draw is half a point."""
-    return (np.mean(outcomes["result"], axis=-1) + 1) / 2
+    return (np.mean(results, axis=-1) + 1) / 2

@@ -127,7 +127,7 @@ def test_the_terms_can_change_during_a_run(small_config, tmp_path):
         assert champion.task.fitness.formula == formula and champion.origin.generation > generations - 2
 
 
-def test_a_contest_with_all_three_kinds_works_in_every_step(plugin_file, small_config, tmp_path):
+def test_a_contest_with_all_three_kinds_works_in_every_step(plugin_file, small_config, tmp_path, monkeypatch):
     plugin_file(MINE)
     rival = {"fitness.yardstick": "straight", "opponents.drivers": ["straight"], "fitness.terms.eastward": 1}
     config = small_config("coevolution", **OWN, **rival, generations=4)
@@ -150,10 +150,13 @@ def test_a_contest_with_all_three_kinds_works_in_every_step(plugin_file, small_c
         bout.step(20)
         own, other = bout.robots["x"] - start
         points.append((np.sign(own - other) + 1) / 2)
-    assert played.points[3][0] == pytest.approx(np.mean(points))
+    result = lab.evaluate(f"{run}@4", vs=f"{run}@1", seed=played.seed, trials=6)
+    assert played.points[3][0] == pytest.approx(np.mean(points)) == (result.wins + result.draws / 2) / 6
     assert any("straight" in finding for finding in lab.report(run).findings["run"])
     assert "east" in lab.export(run, tmp_path / "brain.py").read_text("utf-8")
-    assert lab.polish(run, steps=1, workers=1).after.plugins == champion.plugins
+    monkeypatch.setattr("neatarena.lab.problems.search_refiner._REPAIR_BATCHES", 1)
+    for refined in (lab.polish(run, steps=1, workers=1), lab.minimize(run, workers=1)):
+        assert refined.after.plugins == champion.plugins and refined.before.score == champion.score
 
 
 def test_training_against_a_driver_changes_the_fitness(plugin_file, small_config, tmp_path):
@@ -190,3 +193,16 @@ def test_a_sensor_that_fails_stops_the_run_where_it_can_be_resumed(plugin_file, 
     with lab.RunReader(tmp_path / "run") as run:
         assert len(run.history()) == 3
     assert lab.resume(tmp_path / "run", workers=1).champion == unbroken.champion
+
+
+def test_a_built_in_sensor_written_again_gives_the_same_run(plugin_file, small_config, tmp_path, monkeypatch):
+    plugin_file("@lab.sensor\ndef battery(robots):\n    return np.clip(robots['energy'] / 64, 0, 1)")
+
+    def evolved(sensor, workers, at_once):
+        monkeypatch.setattr("neatarena.simulator.batch.WORLDS_IN_STEP", at_once)
+        config = small_config("light-seeking", **{"robot.sensors": [{"kind": "light"}, sensor], "generations": 3})
+        summary = lab.evolve(config, workers=workers, out=tmp_path / f"{at_once}")
+        return summary.champion.genome, summary.champion.score, (summary.folder / "history.csv").read_text("utf-8")
+
+    built_in = evolved({"kind": "energy", "scale": 64}, 1, 4)
+    assert evolved({"kind": "battery"}, 1, 256) == evolved({"kind": "battery"}, 2, 12) == built_in

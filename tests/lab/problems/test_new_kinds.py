@@ -1,13 +1,10 @@
-"""A new kind of problem is one new file in lab/problems/, and everything then works with it."""
+"""A new kind of problem is one subclass in a plug-in file, and everything then works with it."""
 
-import csv
 import importlib.util
+import inspect
 import itertools
-import json
-import os
+import re
 import runpy
-import shutil
-import subprocess
 import sys
 from pathlib import Path
 
@@ -20,7 +17,7 @@ from neatarena import lab, neat
 from neatarena.lab.problems.base import PROBLEMS
 from neatarena.neat.genetics.genome_data import GenomeData
 
-ROOT = Path(lab.__file__).parents[1]
+BIT_PAIRS = list(itertools.product((0, 1), repeat=2))
 NEW_KINDS = Path(__file__).with_name("new_kinds")
 SEARCH = "population: 30\nmutation: {add_node: 0.3}\nnetwork: {recurrent: false}\n"
 CONFIGS = {
@@ -118,19 +115,16 @@ def test_a_table_must_name_every_column(registered, configs, monkeypatch):
         lab.load_config(configs["adder"])
 
 
-def test_a_study_finds_the_new_files_in_a_copy_of_the_package(configs, tmp_path):
-    copy = tmp_path / "site/neatarena"
-    for folder in ("neat", "arenas", "agents", "simulator", "lab", "cli"):
-        shutil.copytree(ROOT / folder, copy / folder)  # with its compiled code, which saves compiling again
-    for name in configs:
-        shutil.copy(NEW_KINDS / f"{name}.py", copy / "lab/problems")
-    study = "tasks: [adder.yaml, echo.yaml]\nseeds: 2\nset: {generations: 4}\narms: [none, random]\n"
-    (tmp_path / "study.yaml").write_text(study)
-    line = [sys.executable, "-m", "neatarena.cli", "study", "study.yaml", "--out", "out", "--workers", "1"]
-    subprocess.run(line, cwd=tmp_path, env=os.environ | {"PYTHONPATH": str(copy.parent)}, check=True, timeout=200)
-
-    rows = list(csv.DictReader((tmp_path / "out/runs.csv").read_text("utf-8").splitlines()))
-    assert [row["task"] for row in rows] == ["adder.yaml"] * 4 + ["echo.yaml"] * 4
-    champions = [json.loads(path.read_text("utf-8")) for path in sorted(tmp_path.glob("out/report-files/*.json"))]
-    assert [champion["task"]["problem"] for champion in champions] == ["adder", "adder", "echo", "echo"]
-    assert max(float(row["fitness"]) for row in rows[4:]) == max(each["score"]["fitness"] for each in champions[2:])
+@pytest.mark.parametrize(
+    ("base", "name", "fitness_of"),
+    [
+        (lab.Problem, "echo", lambda network: echo_fitness(network, 0.5)),
+        (lab.TableProblem, "and", lambda network: sum(1 - (network([a, b])[0] - a * b) ** 2 for a, b in BIT_PAIRS)),
+    ],
+)
+def test_the_example_in_a_docstring_is_learnt(base, name, fitness_of, plugin_file, tmp_path):
+    plugin_file(*re.findall(r"```python\n(.*?)```", inspect.getdoc(base), re.DOTALL))
+    champion = lab.evolve(lab.Config(problem=name), seed=1, generations=20, out=tmp_path / "run").champion
+    assert (
+        0.95 * champion.task.fitness_range[1] < champion.fitness == pytest.approx(fitness_of(champion.genome.network()))
+    )

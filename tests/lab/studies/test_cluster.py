@@ -2,9 +2,10 @@ import math
 import os
 import shutil
 import socket
+import sqlite3
 import subprocess
 import sys
-from contextlib import ExitStack
+from contextlib import ExitStack, closing
 from pathlib import Path
 
 import pytest
@@ -133,3 +134,31 @@ def test_an_unreachable_scheduler_is_refused(tiny_study, tmp_path, monkeypatch):
     with pytest.raises(lab.InputError, match="not a scheduler's address"):
         lab.study(tiny_study, out=tmp_path / "out", cluster="tcp://127.0.0.1:port")
     assert not (tmp_path / "out").exists()
+
+
+def test_workers_get_the_plugins_and_report_a_failure_at_its_line(cluster, plugin_file, study_file, rows_of, tmp_path):
+    file = plugin_file(
+        "lab.sensor(lambda robots: robots['x'], name='east')\n"
+        "lab.reward(lambda robots: robots['x'], name='eastward')\n"
+        "lab.reward(lambda robots: robots['z'], name='broken')\n"
+        "lab.driver(lambda readings: np.hstack([readings, readings]), name='eager')\n"
+    )
+    study = study_file(
+        """
+        task: coevolution
+        seeds: 1
+        set:
+          {population: 6, generations: 2, rules.max_ticks: 10, robot.sensors: [{kind: east}], opponents.drivers: [eager],
+          champion: {validation_trials: 2, final_trials: 2, test_trials: 2}}
+        arms: {sound: {fitness.terms.eastward: 1}, faulty: {fitness.terms.broken: 1}}
+        """
+    )
+    file.unlink()
+    summary = lab.study(study, out=tmp_path / "out", cluster=cluster.start(tmp_path, workers=1))
+    assert (summary.finished, summary.failed) == (1, 1)
+    with closing(sqlite3.connect(summary.folder / "study.sqlite")) as store:
+        assert "mine.py, line 5: the reward broken raised KeyError" in str(
+            store.execute("SELECT * FROM failures").fetchall()
+        )
+    local = lab.study(study, out=tmp_path / "local", workers=1)
+    assert rows_of(summary.folder / "runs.csv") == rows_of(local.folder / "runs.csv") != []
