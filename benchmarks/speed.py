@@ -2,6 +2,7 @@
 
 Usage: python benchmarks/speed.py [PART ...], with the names in PARTS; by default all.
 It needs `pip install genoxide`, an idle machine with two cores, and a display for `frames` and `windows`.
+To time Kheperax beside `vector`, run speed_plugins.py.
 """
 
 import sys
@@ -10,6 +11,7 @@ from pathlib import Path
 
 import speed_commands
 import speed_core
+import speed_plugins
 import speed_robots
 import speed_viewer
 from measuring import neatarena
@@ -18,6 +20,9 @@ PARTS = {
     "robots": speed_robots.presets,
     "sizes": speed_robots.sizes,
     "tick": speed_robots.tick,
+    "plugins": speed_plugins.plugins,
+    "vector": speed_plugins.vector,
+    "steps": speed_plugins.steps,
     "core": speed_core.core,
     "start": speed_commands.start,
     "scale": speed_commands.scale,

@@ -14,6 +14,7 @@ EXPECTED = {
     "double_pole.py": r"balanced for 100,000 steps",
     "executor.py": r"solved=True",
     "own_fitness.py": r"solved=True",
+    "pyribs_learner.py": r"on unseen trials beats braitenberg",
     "robot_fitness.py": r"[2-9]\.\d lights and 0\.0\d crashes",
 }
 

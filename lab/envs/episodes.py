@@ -1,6 +1,7 @@
 """What the three environments share: their task, their trials, and the rewards of their episodes."""
 
 from collections.abc import Sequence
+from operator import itemgetter
 from typing import Any
 
 import numpy as np
@@ -58,6 +59,7 @@ class Episodes:
         """Whether each world needs a new episode."""
         self.outcomes = self._bouts.outcomes
         """The outcomes so far, in the shape (worlds, seats)."""
+        self._info_of = itemgetter(*map((self.outcomes.dtype.names or ()).index, INFO_FIELDS))
         self.renderer = self._new_renderer(render_mode) if render_mode else None
 
     def _new_renderer(self, render_mode: str) -> Any:
@@ -127,7 +129,7 @@ class Episodes:
                 fitness[ended] = np.transpose(scores)
         else:
             fitness = self._task.bout_fitness(self.outcomes[:, : self._agents])
-        rewards, self._fitness = fitness - self._fitness, np.array(fitness, np.float64)
+        rewards, self._fitness = fitness - self._fitness, fitness
         return rewards, ended ^ truncated, truncated
 
     def _results(self, worlds: Array, agent: int) -> Results:
@@ -140,8 +142,7 @@ class Episodes:
 
     def info(self, agent: int) -> dict[str, Any]:
         """About an agent of the first world."""
-        outcome = self.outcomes[0, agent]
-        return {name: outcome[name].item() for name in INFO_FIELDS}
+        return dict(zip(INFO_FIELDS, self._info_of(self.outcomes.item(0, agent)), strict=True))
 
     def picture(self, world: int) -> Array | None:
         if not self.renderer:

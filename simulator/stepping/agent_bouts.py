@@ -12,9 +12,9 @@ from ...neat.jit.compile import Array
 from ...neat.jit.simd import LANES
 from ..measures import OutcomeFields
 from ..scenario import Scenario
-from ..tick import OBSERVE_STOPPED, REPORT, new_batch
+from ..tick import OBSERVE_NEXT, OBSERVE_STOPPED, REPORT, new_batch
 from ..world import Worlds
-from .calls import value_places
+from .calls import has_plugins, value_places
 from .stepper import Stepper
 
 
@@ -35,7 +35,10 @@ class AgentBouts:
         self.batch = new_batch(
             np.zeros(count), drivers, self._fields, (frames, frames, frames), inputs, traced_seats=agents
         )
-        no_queue, options = np.zeros((0, 1), np.int64), OBSERVE_STOPPED | REPORT
+        # Without plug-ins, one call of compiled code can both play a tick and read the sensors for the next.
+        self._observes_apart = has_plugins(self.drivers, scenario.robot, ())
+        options = OBSERVE_STOPPED | REPORT | (0 if self._observes_apart else OBSERVE_NEXT)
+        no_queue = np.zeros((0, 1), np.int64)
         self.stepper = Stepper(
             scenario, worlds, self.drivers, table, self.batch, self._fields.rewards, no_queue, options
         )
@@ -59,7 +62,8 @@ class AgentBouts:
 
     def observe(self) -> Array:
         """The agents' readings, in the shape (worlds, agents, sensors). Robots that have stopped are read too."""
-        self.stepper.observe()
+        if self._observes_apart:
+            self.stepper.observe()
         return self._values.take(self._inputs)
 
     def act(self, outputs: Array) -> None:

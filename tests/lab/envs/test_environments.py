@@ -11,6 +11,7 @@ from pettingzoo.test import parallel_api_test, parallel_seed_test
 
 from neatarena import lab
 from neatarena.lab.envs import ArenaEnv, ArenaVectorEnv, parallel_env
+from neatarena.neat import Genome, Link, Node
 from neatarena.simulator import trial_seeds
 
 ID = "neatarena.lab.envs:neatarena/Arena-v0"
@@ -129,3 +130,47 @@ def test_a_step_needs_a_running_episode():
     for env, action in ((ArenaEnv(), [0, 0]), (ArenaVectorEnv(2), np.zeros((2, 2))), (parallel_env(), {})):
         with pytest.raises(ResetNeeded):
             env.step(action)
+
+
+OWN_CODE = """
+@lab.sensor
+def fading_x(robots, memory):
+    memory["x"] = 0.5 * memory["x"] + robots["x"] - robots.before["x"] + robots.random()
+    return memory["x"]
+
+@lab.reward
+def eastward(robots):
+    return robots["x"]
+
+@lab.fitness
+def whole_bout(results):
+    traces = results.paths, results.readings, results.motors
+    return sum(np.nansum(trace, axis=(2, 3), dtype=float) for trace in traces) + results.rival["x"]
+
+@lab.driver
+def circling(readings):
+    return np.c_[readings[:, 0], np.ones(len(readings))]
+"""
+
+
+@pytest.mark.parametrize("vs", [None, "circling"])
+@pytest.mark.parametrize(
+    "fitness",
+    [{"terms": {"eastward": 0.1, "area": 2, "goal_time": -1, "stalls": -3}, "goal": [2, 2]}, {"measure": "whole_bout"}],
+)
+def test_plugins_and_terms_give_the_bouts_and_the_fitness_that_the_lab_gives(plugin_file, fitness, vs):
+    plugin_file(OWN_CODE)
+    sensors = [{"kind": "light"}, {"kind": "fading_x"}, {"kind": "range"}]
+    task = lab.load_config("light-seeking", SHORT | {"robot.sensors": sensors, "fitness": fitness}).task
+    genome = Genome.build(3, 2, [Node(3, 1, "tanh"), Node(4, 0, "tanh")], [Link(0, 3, -2), Link(1, 4, 1)])
+    bouts = task.scorer(1).play(task.brain(genome), trial_seeds(6, 9, "test"), [vs] if vs else [])
+    env, played = ArenaVectorEnv(3, task, vs=vs), [[], [], []]
+    readings, sums = env.reset(seed=[9, 8, 9])[0], np.zeros(3)
+    while len(played[2]) < 6:
+        readings, rewards, terminated, truncated, _ = env.step(genome.predict(readings))
+        sums += rewards
+        for world in np.flatnonzero(terminated | truncated):
+            played[world].append((env.outcomes[world], sums[world]))
+            sums[world] = 0
+    outcomes, returns = zip(*played[2], strict=True)
+    assert list(outcomes) == list(bouts.own[0]) and returns == pytest.approx(bouts.fitness[0])
