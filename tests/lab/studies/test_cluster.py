@@ -148,8 +148,8 @@ def test_workers_get_the_plugins_and_report_a_failure_at_its_line(cluster, plugi
         task: coevolution
         seeds: 1
         set:
-          {population: 6, generations: 2, rules.max_ticks: 10, robot.sensors: [{kind: east}], opponents.drivers: [eager],
-          champion: {validation_trials: 2, final_trials: 2, test_trials: 2}}
+          {population: 6, generations: 2, rules.max_ticks: 10, robot.sensors: [{kind: east}],
+          opponents.drivers: [eager], champion: {validation_trials: 2, final_trials: 2, test_trials: 2}}
         arms: {sound: {fitness.terms.eastward: 1}, faulty: {fitness.terms.broken: 1}}
         """
     )
