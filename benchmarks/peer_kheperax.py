@@ -6,6 +6,8 @@ Usage: python peer_kheperax.py WORLDS STEPS. It needs `pip install kheperax`.
 import json
 import sys
 import time
+from collections.abc import Callable
+from typing import Any
 
 import jax
 import numpy as np
@@ -24,7 +26,7 @@ step = jax.jit(jax.vmap(env.step))
 start = step(jax.vmap(env.reset)(jax.random.split(jax.random.PRNGKey(0), worlds)), actions[0])
 
 
-def from_python():
+def from_python() -> None:
     state = start
     for action in actions:
         state = step(state, action)
@@ -32,21 +34,21 @@ def from_python():
 
 
 @jax.jit
-def whole_episode(state, actions):
-    def one_step(state, action):
+def whole_episode(state: Any, actions: Any) -> Any:
+    def one_step(state: Any, action: Any) -> Any:
         state = step(state, action)
         return state, state.obs
 
     return jax.lax.scan(one_step, state, actions)[1]
 
 
-def rate(work):
+def rate(work: Callable[[], None]) -> float:
     began = time.process_time()
     work()
     return worlds * steps / (time.process_time() - began)
 
 
-def compiled():
+def compiled() -> None:
     np.asarray(whole_episode(start, actions))
 
 
