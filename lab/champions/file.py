@@ -7,7 +7,7 @@ from importlib.metadata import version
 from pathlib import Path
 from typing import Annotated, Literal, Self
 
-from pydantic import Field, SerializeAsAny, model_validator
+from pydantic import AfterValidator, Field, SerializeAsAny, model_validator
 
 from ...agents import Brain
 from ...neat import Genome
@@ -22,9 +22,10 @@ from ..io.files import PathLike, read_bytes, unused_path, write_atomically
 from ..plugins.changes import Digests, changed_since, warn_of_changes
 from ..problems.base import MAX_TRIALS, Problem
 from ..problems.settings import DriverName
+from .versions import fits_version_1, task_data
 
 FORMAT = "neatarena champion"
-VERSION = 1
+VERSION = 2
 MAX_BYTES = 10_000_000
 
 
@@ -84,8 +85,8 @@ class Champion(Section):
 
     format: Literal["neatarena champion"] = FORMAT
     """Marks the file as a champion."""
-    version: Literal[1] = VERSION
-    """The version of the file format."""
+    version: Annotated[Literal[1, 2], AfterValidator(lambda _: VERSION)] = VERSION
+    """The newest version of the file format. A champion that uses nothing newer is saved in version 1."""
     engine: Engine = Field(default_factory=Engine.current)
     """The versions of neatarena and pymunk, and the platform, that worked out its score."""
     plugins: Digests = Field(default_factory=dict)
@@ -137,12 +138,10 @@ class Champion(Section):
 
     def to_json(self) -> str:
         """Returns the text of its file."""
-        data = self.model_dump(mode="json", by_alias=True)
-        # The first release refuses keys that it does not know, so they are written only if they are used.
+        data = self.model_dump(mode="json", by_alias=True) | {"task": task_data(self.task)}
         if not self.plugins:
             del data["plugins"]
-        for name in self.task.fitness.unused_keys():
-            del data["task"]["fitness"][name]
+            data["version"] = 1 if fits_version_1("task", data["task"]) else VERSION
         return readable_json(data) + "\n"
 
     def save(self, path: PathLike, overwrite: bool = False) -> None:

@@ -139,6 +139,8 @@ class Database:
         self._db.execute("PRAGMA journal_mode = WAL")
         # Each commit is copied into the store itself as soon as the readers allow.
         self._db.execute("PRAGMA wal_autocheckpoint = 1")
+        # What is written from now on may need this release.
+        self._db.execute(f"PRAGMA user_version = {self.FORMAT.version}")
         self._writing = True
 
     def _one(self, query: str, *arguments: Any) -> Any:

@@ -110,8 +110,3 @@ class Fitness(Section):
             for name, weight in self.weights.items()
         ]
         return " ".join(parts).removeprefix("+ ") or self.measure.replace("_", " ")
-
-    def unused_keys(self) -> list[str]:
-        """Those that were added after the first release, and are at their defaults."""
-        changed = self.model_dump(exclude_defaults=True)
-        return [name for name in ("terms", "goal", "goal_radius") if name not in changed]

@@ -64,7 +64,7 @@ class Totals(BaseModel, strict=True):
 
 
 class Store(Database):
-    FORMAT = Format("run", STORE_FILE, int.from_bytes(b"NEAT"), 1, _TABLES)
+    FORMAT = Format("run", STORE_FILE, int.from_bytes(b"NEAT"), 2, _TABLES)
     config: Config
 
     @classmethod

@@ -59,7 +59,7 @@ class RunResult(NamedTuple):
 
 
 class StudyStore(Database):
-    FORMAT = Format("study", FILE_NAME, int.from_bytes(b"NEAS"), 1, _TABLES)
+    FORMAT = Format("study", FILE_NAME, int.from_bytes(b"NEAS"), 2, _TABLES)
 
     def __init__(self, folder: Path | None) -> None:
         self._numbers: dict[str, int] = {}

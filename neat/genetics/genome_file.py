@@ -10,7 +10,7 @@ from ..files import PathLike, checked_file, newer_format
 from .genome import FILE_FORMAT, FILE_VERSION, MAX_FILE_BYTES, Genome
 from .genome_data import GenomeData
 
-CHAMPION_FORMAT, CHAMPION_VERSION = "neatarena champion", 1
+CHAMPION_FORMAT, CHAMPION_VERSION = "neatarena champion", 2
 
 
 def load(path: PathLike) -> Genome:

@@ -94,7 +94,7 @@ def test_another_engines_score_is_shown_beside_ours(small_run, tmp_path):
     [
         (lambda text: text[:300], "damaged"),
         (lambda text: "[" * 100_000, "not a champion file"),
-        (lambda text: text.replace('"version": 1', '"version": 2'), "newer neatarena"),
+        (lambda text: text.replace('"version": 1', '"version": 3'), "newer neatarena"),
         (lambda text: text.replace('"source": 0', '"source": 777', 1), "does not exist"),
         (lambda text: text.replace('"problem": "xor"', '"problem": "solo"'), "cannot score"),
     ],

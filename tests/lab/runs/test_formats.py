@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from neatarena import lab
+from neatarena import lab, neat
 from neatarena.lab import catalogue
 
 VERSION_1 = Path(__file__).parent / "run-version-1"
@@ -36,3 +36,14 @@ def test_a_bundled_champion_plays_its_preset_as_well_as_it_claims(name):
     assert (champion.task, champion.origin.preset) == (lab.load_config(name).task, name)
     # Another platform's sine may differ in its last bit, and the bouts with it.
     assert result.fitness == pytest.approx(result.stored_fitness, rel=0.08)
+
+
+@pytest.mark.parametrize("change", ["fitness.terms.speed=1", "fitness.goal=[1, 1]"])
+def test_a_champion_is_saved_in_version_1_unless_it_needs_more(change, tmp_path):
+    old = lab.load_champion(VERSION_1 / "champion.json")
+    assert json.loads(old.to_json())["task"] == json.loads((VERSION_1 / "champion.json").read_text())["task"]
+    assert json.loads(old.to_json())["version"] == 1
+    new = old.model_copy(update={"task": lab.load_config(VERSION_1 / "config.yaml", [change]).task})
+    new.save(tmp_path / "new.json")
+    assert json.loads(new.to_json())["version"] == 2 and lab.load_champion(tmp_path / "new.json") == new
+    assert neat.load(tmp_path / "new.json") == old.genome
