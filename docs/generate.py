@@ -122,6 +122,18 @@ def section(name: str, schema: Schema) -> Iterator[str]:
     yield from table(schema["properties"])
     if "sensors" in schema["properties"]:
         yield from sensor_kinds(schema["properties"]["sensors"]["items"]["anyOf"])
+    if "obstacles" in schema["properties"]:
+        yield from shape_kinds(schema["properties"])
+
+
+def shape_kinds(arena: Schema) -> Iterator[str]:
+    shared = arena["obstacles"]["items"]["properties"]
+    yield "#### Shapes\n\nEach item of `obstacles`, `pucks` and `zones` has these keys.\n"
+    yield from table(shared)
+    for name in ("pucks", "zones"):
+        kind = arena[name]["items"]
+        yield f"#### More keys of {name}\n\n{meaning(kind)}\n"
+        yield from table({key: value for key, value in kind["properties"].items() if key not in shared})
 
 
 def sensor_kinds(kinds: list[Schema]) -> Iterator[str]:
@@ -156,6 +168,8 @@ def values(value: Schema) -> str:
         return " or ".join(dict.fromkeys(map(values, value["anyOf"])))
     if "enum" in value or "const" in value:
         return ", ".join(map(code, value.get("enum") or [value["const"]]))
+    if "properties" in value:
+        return "a section"
     if value["type"] in ("number", "integer"):
         return numbers(value)
     if value["type"] == "array":

@@ -7,13 +7,13 @@ import numpy as np
 from ..agents.geometry import wall_distance
 from ..agents.lights import put_light
 from ..agents.state import RobotLanes, Status
+from ..arenas.checks import START_GAP
 from ..neat.jit.compile import Array, hot
 from ..neat.jit.random import Stream, between, bits, derive_seed
 from ..neat.jit.simd import filled
 from .measures import reset_measures
 from .physics import gap_between
 from .regions import contains
-from .scenario import START_GAP
 from .world import CompiledScenario, Lanes
 
 _ATTEMPTS = 200_000

@@ -3,22 +3,18 @@
 import math
 from typing import Self
 
-import numpy as np
-from numpy.typing import ArrayLike
 from pydantic import Field, model_validator
 
 from ..agents import Robot
-from ..agents.geometry import Walls, clearance, walls_of
+from ..agents.geometry import Walls, walls_of
 from ..arenas import Arena, Rules
-from ..neat.jit.compile import Array
+from ..arenas.checks import faults_of
 from ..neat.sections import Section
 from .measures import Measures
 
 MAX_SUBSTEPS = 100
-START_GAP = 0.25
-"""A random start leaves this share of the radius free around the robot."""
 
-_GRID = 24
+_NEEDS = {"catch": "`on_contact: catch`", "pucks": "pucks and a depot", "laps": "checkpoints", "goal": "a goal"}
 
 
 class Scenario(Section):
@@ -57,6 +53,25 @@ class Scenario(Section):
         """The `Measures` that its bouts take unless others are asked for. A task gives those that its fitness needs."""
         return Measures()
 
+    @property
+    def aim(self) -> str | None:
+        """What counts as success in a bout, as in `rules.success`. It is None if the task has no such thing."""
+        return self.rules.success or next(iter(self._possible_aims(self.arena.layouts[0])), None)
+
+    def for_testing(self) -> Self:
+        """Returns it with the arena's `test_variants` in place of its `variants`, if it has any."""
+        return self.model_copy(update={"arena": self.arena.for_testing()}) if self.arena.test_variants else self
+
+    def _possible_aims(self, layout: Arena) -> list[str]:
+        kinds = {zone.kind for zone in layout.zones if zone.copies}
+        possible = {
+            "catch": self.rules.on_contact == "catch",
+            "pucks": "depot" in kinds and any(puck.copies for puck in layout.pucks),
+            "laps": "checkpoint" in kinds,
+            "goal": "goal" in kinds,
+        }
+        return [aim for aim in possible if possible[aim]]
+
     @model_validator(mode="after")
     def _fits_together(self) -> Self:
         if self.substeps > MAX_SUBSTEPS:
@@ -64,34 +79,10 @@ class Scenario(Section):
                 f"robot.speed: the robot would move {self.substeps // 2} times its radius in one tick, "
                 f"but the limit is {MAX_SUBSTEPS // 2} times; lower the speed or rules.tick"
             )
-        walls, radius = self.walls, self.robot.radius
-        lights, starts = self.arena.lights, self.arena.starts
-        for index, (x, y, _) in enumerate(starts.poses):
-            if clearance(walls, x, y) < radius - 1e-9:
-                raise ValueError(f"arena.starts.poses.{index}: a robot at ({x:g}, {y:g}) is inside a wall")
-        if len(starts.poses) == 2 and math.dist(starts.poses[0][:2], starts.poses[1][:2]) < 2 * radius:
-            raise ValueError("arena.starts.poses.1: the two robots overlap")
-        positions = lights.positions or ()
-        in_a_wall = _clearances(walls, positions) < 0
-        if in_a_wall.any():
-            index = int(in_a_wall.argmax())
-            x, y = positions[index]
-            raise ValueError(f"arena.lights.positions.{index}: the light at ({x:g}, {y:g}) is inside a wall")
-        if lights.positions is None and lights.count and not _has_room(walls, lights.margin, radius):
-            raise ValueError("arena.lights.margin: the margin and the walls leave no room for the lights")
-        if not starts.poses and not _has_room(walls, starts.margin, radius * (1 + START_GAP)):
-            raise ValueError("arena.starts.margin: the margin and the walls leave no room for a robot to start")
+        for prefix, layout in self.arena.keyed_layouts():
+            for fault in faults_of(layout, self.robot.radius):
+                raise ValueError(f"arena.{prefix}{fault}")
+            if self.aim in _NEEDS and self.aim not in self._possible_aims(layout):
+                key = "rules.success" if self.rules.success and not prefix else f"arena.{prefix}zones"
+                raise ValueError(f"{key}: success is `{self.aim}`, which needs {_NEEDS[self.aim]}")
         return self
-
-
-def _has_room(walls: Walls, margin: float, needed: float) -> bool:
-    """Whether 1% of a grid is free, so that drawing places at random will soon find one."""
-    if 2 * margin > min(walls.width, walls.height):
-        return False
-    steps = (np.arange(_GRID) + 0.5) / _GRID
-    grid = np.meshgrid(*(margin + (length - 2 * margin) * steps for length in (walls.width, walls.height)))
-    return bool(np.count_nonzero(_clearances(walls, np.dstack(grid)) >= needed) > _GRID**2 // 100)
-
-
-def _clearances(walls: Walls, points: ArrayLike) -> Array:
-    return clearance(walls, *np.reshape(points, (-1, 2)).T)

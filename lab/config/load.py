@@ -12,6 +12,7 @@ from .. import catalogue
 from ..errors import InputError, suggestion
 from ..io.files import PathLike, as_name
 from ..problems.settings import TERMS
+from .arena_files import arena_layers, read_settings
 from .messages import validated
 from .model import Change, Config
 from .parse import Document, Key, dotted, find_named, read_document, read_override, split_key
@@ -183,7 +184,7 @@ def _read_task(name: str) -> tuple[Path, Document]:
     path = find_named(name, catalogue.presets(), "preset or file", Path())
     if path.is_dir():
         raise InputError(f"{name} is a folder, not a task; to continue a run, use `neatarena resume`")
-    document = _read(path)
+    document = read_settings(path)
     if "genome" in document.data:
         raise InputError(f"{name} is a champion, not a task; start from it with `neatarena evolve TASK --from {name}`")
     if document.data.keys() & {"task", "tasks", "arms"}:
@@ -191,14 +192,6 @@ def _read_task(name: str) -> tuple[Path, Document]:
     if document.data and document.data.keys() <= Arena.model_fields.keys():
         raise InputError(as_arena)
     return path, document
-
-
-def _read(path: Path) -> Document:
-    """A built-in file has no places, so that an error points at what the user wrote."""
-    document = read_document(path)
-    if path in (*catalogue.presets().values(), *catalogue.arenas().values()):
-        return Document(document.data)
-    return document
 
 
 def _with_preset(document: Document, folder: Path, algorithm: Algorithm | None) -> Document:
@@ -209,7 +202,7 @@ def _with_preset(document: Document, folder: Path, algorithm: Algorithm | None) 
     if name not in presets:
         raise InputError(f"{document.place_of(('preset',))}: no preset is named {name!r}; {suggestion(name, presets)}")
     document.data["preset"] = name
-    base = _with_preset(_read(presets[name]), folder, algorithm)
+    base = _with_preset(read_settings(presets[name]), folder, algorithm)
     if algorithm == "auto":
         base = Document(without_classic_keys(base.data))
     elif algorithm == "classic" and name in catalogue.classic_settings():
@@ -218,7 +211,7 @@ def _with_preset(document: Document, folder: Path, algorithm: Algorithm | None) 
 
 
 def _layered(base: Document, layer: Document, folder: Path) -> Document:
-    return reduce(Document.updated, (layer, *_implied_by(layer, folder), *_implied_fitness(base, layer)), base)
+    return reduce(Document.updated, (layer, *arena_layers(base, layer, folder), *_implied_fitness(base, layer)), base)
 
 
 def _implied_fitness(base: Document, layer: Document) -> list[Document]:
@@ -230,22 +223,4 @@ def _implied_fitness(base: Document, layer: Document) -> list[Document]:
             return [Document({"fitness": {"terms": dropped}})] if dropped else []
         case _, {"terms": dict(terms)} as fitness if terms and "measure" not in fitness:
             return [Document({"fitness": {"measure": TERMS}})]
-    return []
-
-
-def _implied_by(layer: Document, folder: Path) -> list[Document]:
-    """What a layer's `arena` says beyond its own keys."""
-    match layer.data.get("arena"):
-        case str() | Path() as name:
-            try:
-                path = find_named(str(name), catalogue.arenas(), "arena", folder)
-            except InputError as error:
-                raise InputError(f"{layer.place_of(('arena',))}: {error}") from None
-            arena = _read(path)
-            if "arena" in arena.data:
-                raise InputError(f"{arena.place_of(('arena',))}: an arena's file holds only what stands under `arena:`")
-            # The name has replaced the arena beneath, so nothing of that is left.
-            return [arena.under(("arena",))]
-        case {"lights": {"count": _} as lights} if "positions" not in lights:
-            return [Document({"arena": {"lights": {"positions": None}}})]
     return []

@@ -25,7 +25,7 @@ MAX_CHARACTERS = 2_500_000
 Key = tuple[str | int, ...]
 
 _NULLS = ("", "~", "null")
-_AS_TYPED = ("arena", "preset", "env")
+_AS_TYPED = ("arena", "map", "variants", "test_variants", "preset", "env")
 """Keys whose values may be paths or the ids of environments. All other names are read in lower case."""
 _SYNTAX_HINTS = {
     "start any token|tab": "indent with spaces, not tabs, and quote text that starts with a symbol",
@@ -210,7 +210,8 @@ class _Reader:
         text = trimmed(node.value)
         if not getattr(node, "style", None) and text.lower() in _NULLS:
             return None
-        is_path = any(str(name).lower() in _AS_TYPED for name in (self._outer + key)[-1:])
+        names = [name for name in self._outer + key if isinstance(name, str)]
+        is_path = any(name.lower().rpartition(".")[2] in _AS_TYPED for name in names[-1:])
         return text if is_path or self._as_typed(key) else text.lower()
 
     def _section(self, node: yaml.MappingNode, key: Key) -> dict[str | int, Any]:

@@ -7,8 +7,8 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from .. import catalogue
-from ..config.parse import Document, Key, dotted, path_from, split_key
+from ..config.arena_files import with_paths_from
+from ..config.parse import Document, Key, dotted, split_key
 from ..errors import InputError
 from .plan import MAX_ARMS
 
@@ -60,9 +60,7 @@ def leaves(document: Document, key: Key = ()) -> Iterator[tuple[Key, Document]]:
 def _layer(key: Key, value: Document, folder: Path) -> Document:
     if key == ("seed",):
         raise InputError(f"{value.place_of(())}: a study gives each run its seed; set `seeds` or `first_seed`")
-    if key == ("arena",) and isinstance(value.data, str) and value.data.lower() not in catalogue.arenas():
-        value = Document(str(path_from(folder, value.data)), value.places)
-    return value.under(key)
+    return with_paths_from(value.under(key), folder)
 
 
 def label_of(value: Any) -> str:
