@@ -64,6 +64,9 @@ def evaluate(
         eaten = f"{result.opponent_lights:.2f} lights, " if result.lights_in_arena else ""
         rows["Opponent"] = f"{result.opponent}: {eaten}{result.forced_stalls:.2f} stalls against it"
         rows["Result"] = f"{result.wins} won, {result.draws} drawn, {result.losses} lost: {points:.1%} of the points"
+    approaches = {"ahead": result.approach_ahead, "behind": result.approach_behind}
+    if speeds := [f"{speed:+.2f} when {case}" for case, speed in approaches.items() if speed is not None]:
+        rows["Approach"] = f"{' and '.join(speeds)} in energy; 1 is top speed towards the opponent"
     if result.hidden is not None and result.links is not None:
         rows["Brain"] = brain_size(result.hidden, result.links)
     if result.other_body:

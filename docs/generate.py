@@ -64,7 +64,7 @@ INTERNAL_MEMBERS = {
         "Memory": "__init__",
         "Network": "__init__",
         "Problem": "has_known_range has_own_fitness is_generated known_measures reference_drivers used_plugins "
-        "variants with_all_keys",
+        "tactics variants with_all_keys",
         "Results": "__init__",
         "Robots": "__init__",
         "Run": "__init__ evolution store",

@@ -27,7 +27,7 @@ from .pictures import Picture as Picture
 from .pictures import draw as draw
 from .plugins.loading import load_plugin as load_plugin
 from .problems.base import Problem as Problem
-from .problems.contest import Contest as Contest
+from .problems.contests.problem import Contest as Contest
 from .problems.fitness_function import Results as Results
 from .problems.solo import Solo as Solo
 from .problems.table import TableProblem as TableProblem

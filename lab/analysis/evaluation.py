@@ -66,6 +66,12 @@ class Evaluation:
     """The standard error of `fitness`, which is its standard deviation ÷ √trials."""
     success: float | None = None
     """For a task with a `fitness.goal`, the share of the trials in which the robot reached it, from 0 to 1."""
+    approach_ahead: float | None = None
+    """In a contest with fights, its mean speed towards its opponent while it has more energy, from -1 to 1 of its top
+    speed. Only the first 1,000 trials count, and in them the ticks in which the robots are within 15 radii of each
+    other and the lead is over a tenth of the starting energy. It is None if there was no such tick."""
+    approach_behind: float | None = None
+    """The same while it has less energy. Below 0, it flees."""
     lights_in_arena: int | None = None
     """How many lights a bout starts with."""
     changed_plugins: list[str] | None = None
@@ -105,6 +111,7 @@ def evaluate(
     """
     match = matchup(player, task, vs, trials, seed, fitness)
     figures = match.task.scorer(workers, fitness).test(match.drivers, match.seed, match.trials)
+    figures |= match.task.tactics(match.drivers, match.seed, match.trials)
     figures["other_body"] = " ".join(match.other_bodies) or None
     if match.opponent:
         figures["opponent"] = match.opponent.name

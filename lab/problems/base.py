@@ -10,7 +10,7 @@ from typing import Any, ClassVar, Self, SupportsIndex, TypeVar
 import numpy as np
 from pydantic import BaseModel, Field, create_model, model_validator
 
-from ...agents import Brain
+from ...agents import Brain, Driver
 from ...neat import Examples, Genome, Genomes, plugins
 from ...neat.genetics.activations import Activation
 from ...neat.jit.compile import Array
@@ -267,6 +267,10 @@ class Problem(ByProblem):
         Returns a matrix whose element [i, j] is the share of the points that brain i takes from brain j.
         """
         raise NotImplementedError
+
+    def tactics(self, players: Sequence[Driver], seed: int, trials: int) -> dict[str, float]:
+        """Further fields of an `Evaluation`, which take bouts of their own to measure."""
+        return {}
 
     def lowest_fitness(self, output_activation: Activation) -> float:
         """The lowest fitness that a network with this activation on its outputs can have."""

@@ -17,7 +17,7 @@ from .base import Problem, RunOptions
 from .bout_scorer import BoutScorer, ScoredBouts
 from .evaluator import Evaluator, RunContext
 from .fitness_function import BoutFitness, Results, plugin_fitness
-from .settings import MEASURES_AS_TERMS, TERMS, Trials
+from .settings import MEASURES_AS_TERMS, TERMS, Trials, term_names
 
 MAX_BOUTS = 20_000_000
 """The most bouts that one population may play in one generation."""
@@ -111,8 +111,8 @@ class RobotProblem(Problem, Scenario):
         if goal and (goal[0] > width or goal[1] > height):
             raise ValueError(f"fitness.goal: ({goal[0]:g}, {goal[1]:g}) is outside the arena of {width:g} × {height:g}")
         for name in self._needed_measures:
-            if name not in plugins.names("reward"):
-                raise plugins.missing("reward", name, plugins.names("reward"), key="fitness.measure")
+            if name not in term_names():
+                raise plugins.missing("reward", name, term_names(), key="fitness.measure")
         return self
 
     @property

@@ -26,6 +26,12 @@ def driver_names() -> list[str]:
     return [*SCRIPTS, *plugins.names("driver", built_in=False)]
 
 
+def term_names() -> list[str]:
+    """The built-in measures and the reward plug-ins, without those that only neatarena's own figures use."""
+    hidden = [name for name in plugins.names("reward", built_in=True) if name.startswith("_")]
+    return [name for name in plugins.names("reward") if name not in hidden]
+
+
 def _known_driver(name: str) -> str:
     if name not in driver_names():
         raise plugins.missing("driver", name, driver_names())
@@ -85,8 +91,8 @@ class Fitness(Section):
     @model_validator(mode="after")
     def _terms_fit(self) -> Self:
         for name in self.weights:
-            if name not in plugins.names("reward"):
-                raise plugins.missing("reward", name, plugins.names("reward"), key="terms")
+            if name not in term_names():
+                raise plugins.missing("reward", name, term_names(), key="terms")
             if name in GOAL_MEASURES and not self.goal:
                 raise ValueError(f"terms.{name}: this needs a point; give one as fitness.goal, such as [6, 6]")
         if self.weights and self.measure in plugins.names("fitness", built_in=False):

@@ -1,10 +1,11 @@
 import os
 import shutil
+from statistics import fmean
 
 import pytest
 
 from neatarena import lab
-from neatarena.lab.problems import contest
+from neatarena.lab.problems.contests import problem as contest
 
 
 def tournament_of(beats, size):
@@ -89,3 +90,19 @@ def test_scripted_drivers_never_affect_selection(small_run, small_config, tmp_pa
     with lab.RunReader(tmp_path) as changed, lab.RunReader(small_run("coevolution")) as plain:
         assert list(changed.genomes()) == list(plain.genomes())
     assert lab.load_champion(tmp_path).genome == lab.load_champion(small_run("coevolution")).genome
+
+
+def test_approach_is_the_speed_towards_a_near_opponent_by_who_leads():
+    match, speeds = lab.matchup("duel", vs="hunter", trials=8), {True: [], False: []}
+    for trial in range(8):
+        bout = match.bout(trial)
+        while not bout.over:
+            (here, there), energy = bout.robots["x"] + 1j * bout.robots["y"], bout.robots["outcome"]["energy"].copy()
+            bout.step()
+            if abs(there - here) <= 150 and abs(energy[0] - energy[1]) > 200 and energy[0] > 0:
+                move = complex(bout.robots["x"][0], bout.robots["y"][0]) - here
+                speeds[bool(energy[0] > energy[1])].append((move * abs(there - here) / (there - here)).real / 1.33)
+    result = lab.evaluate("duel", vs="hunter", trials=8)
+    assert (result.approach_ahead, result.approach_behind) == pytest.approx([*map(fmean, speeds.values())])
+    assert lab.evaluate("hunter", "duel", vs="forager", trials=8).approach_ahead > 0.5
+    assert lab.evaluate("coevolution", trials=2).approach_ahead is None

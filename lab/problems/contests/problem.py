@@ -7,22 +7,24 @@ from typing import Annotated, ClassVar, cast
 import numpy as np
 from pydantic import Field
 
-from ...agents import Brain, Driver
-from ...neat import Generation, Genome, Genomes, plugins
-from ...neat.jit.compile import Array
-from ...neat.jit.random import derive_seed
-from ...neat.sections import Section
-from ...simulator import trial_seeds
-from .base import RunOptions
-from .bout_scorer import BoutScorer
-from .evaluator import Evaluator, Rivals, RunContext, StoredChampion, Validation
-from .fitness_function import BoutFitness
-from .metrics import behaviour, points
-from .robots import RobotEvaluator, RobotProblem, RobotRunOptions
-from .scorer import Progress
-from .settings import DriverName
+from ....agents import Brain, Driver
+from ....neat import Generation, Genome, Genomes, plugins
+from ....neat.jit.compile import Array
+from ....neat.jit.random import derive_seed
+from ....neat.sections import Section
+from ....simulator import trial_seeds
+from ..base import RunOptions
+from ..bout_scorer import BoutScorer
+from ..evaluator import Evaluator, Rivals, RunContext, StoredChampion, Validation
+from ..fitness_function import BoutFitness
+from ..metrics import behaviour, points
+from ..robots import RobotEvaluator, RobotProblem, RobotRunOptions
+from ..scorer import Progress
+from ..settings import DriverName
+from .approach import approach
 
 _PLAY_OFF_TRIALS = 96
+_TACTICS_TRIALS = 1000
 
 
 class Opponents(Section):
@@ -72,6 +74,11 @@ class Contest(RobotProblem):
 
     def evaluator(self, run: RunContext) -> Evaluator:
         return _ContestEvaluator(self, run)
+
+    def tactics(self, players: Sequence[Driver], seed: int, trials: int) -> dict[str, float]:
+        if self.rules.on_contact != "fight":
+            return {}
+        return approach(self, players, trial_seeds(min(trials, _TACTICS_TRIALS), seed, "test"))
 
     def cross_play(
         self,

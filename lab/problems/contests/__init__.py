@@ -1,0 +1,3 @@
+"""Two populations that evolve against each other."""
+
+from . import problem as problem
