@@ -26,7 +26,7 @@ from neatarena.neat import Genome, Link, Node
 from neatarena.viewer.control.session import Session
 from neatarena.viewer.model.sources import open_replay
 from neatarena.viewer.window.app import App
-from neatarena.viewer.window.main_screen import MainScreen
+from neatarena.viewer.window.main.screen import MainScreen
 
 SIZE = 1280, 800
 FRAMES = 240

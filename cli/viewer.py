@@ -21,6 +21,7 @@ Save = Annotated[
 ]
 Panels = Annotated[bool, typer.Option("--panels/--no-panels", help="Show the brains and charts, or the arena alone.")]
 Size = Annotated[str | None, typer.Option(metavar="WxH", help="The width and height in pixels, as in 1280x800.")]
+Projector = Annotated[bool, typer.Option("--projector", help="Use a light theme, and in a window also large text.")]
 
 
 def watch(
@@ -43,10 +44,17 @@ def watch(
             help="How many processor cores to evolve on. By default, a window leaves one free.",
         ),
     ] = None,
+    race: Annotated[
+        list[str] | None,
+        typer.Option(
+            metavar="KEY=VALUE", help="Evolve a second run beside it, on the same seed but with this setting."
+        ),
+    ] = None,
     out: RunFolder = None,
     save: Save = None,
     panels: Panels = True,
     size: Size = None,
+    projector: Projector = False,
     force: Force = False,
 ) -> None:
     """Evolve in a window, or follow a run.
@@ -59,9 +67,9 @@ def watch(
     from .run_progress import Progress
 
     if source is None:
-        if any(option is not None for option in (seed, generations, out, save)):
+        if any(option is not None for option in (seed, generations, out, save, race or None)):
             raise InputError("name a task or a run, as in `neatarena watch light-seeking`")
-        return _say(viewer.gallery(_pixels(size), workers))
+        return _say(viewer.gallery(_pixels(size), workers, projector))
     try:
         with resume_command_shown("resume"), compilation_announced(), Progress() as progress:
             saved = viewer.watch(
@@ -76,6 +84,8 @@ def watch(
                 size=_pixels(size),
                 overwrite=force,
                 observer=progress,
+                race=race or (),
+                projector=projector,
             )
     except lab.Interrupted as stop:
         typer.echo(f"Interrupted, and saved. To go on: {command_line('resume', shortened(stop.summary.folder))}")
@@ -94,13 +104,17 @@ def replay(
     task: OtherTask = None,
     vs: Opponent = None,
     seed: Seed = None,
-    trial: Annotated[int, typer.Option(min=0, metavar="N", help="Which trial to show, counted from 0.")] = 0,
+    trial: Annotated[
+        int | None,
+        typer.Option(min=0, metavar="N", help="Which trial to show, counted from 0. By default, a typical one."),
+    ] = None,
     beside: Annotated[
         str | None, typer.Option(metavar="CHAMPION", help="Show a second champion beside it, in the same trial.")
     ] = None,
     save: Save = None,
     panels: Panels = True,
     size: Size = None,
+    projector: Projector = False,
     speed: Annotated[
         float | None,
         typer.Option(metavar="X", help="The playback speed, from 0.25 to 50. A speed of 1 plays ten ticks a second."),
@@ -134,6 +148,7 @@ def replay(
             tick=tick,
             overwrite=force,
             progress=progress,
+            projector=projector,
         )
     _say(saved)
 

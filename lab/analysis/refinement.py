@@ -1,5 +1,6 @@
 """Making a finished champion fitter or smaller."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -13,6 +14,8 @@ from ..champions.score import tested_champion
 from ..problems.fitness_function import BoutFitness, function_needed
 from ..problems.scorer import Scorer
 from ..runs.lookup import ChampionLike, load_champion
+
+TOLERANCE = 0.005
 
 
 class Point(NamedTuple):
@@ -75,7 +78,7 @@ def polish(
 @checked
 def minimize(
     source: ChampionLike,
-    tolerance: Share = 0.005,
+    tolerance: Share = TOLERANCE,
     seed: Seed = 0,
     workers: PositiveCount | None = None,
     progress: ProgressFunction | None = None,
@@ -94,7 +97,18 @@ def minimize(
     ```
     """
     champion, scorer = _with_scorer(source, workers, fitness, "minimize")
-    target = champion.task.fitness.target
+    genome, curve = champion.genome, []
+    for step in scorer.shrink(genome, seed, floor_within(tolerance, champion.task.fitness.target)):
+        genome = step.genome if step.as_fit else genome
+        curve.append(Point(step.genome.hidden_count, step.genome.link_count, step.fitness, step.as_fit))
+        if progress:
+            progress(1 - step.genome.link_count / max(champion.genome.link_count, 1))
+    before, after = _rescored(champion, champion.genome, None, scorer), _rescored(champion, genome, "minimize", scorer)
+    return Refinement(before, after, curve=tuple(curve))
+
+
+def floor_within(tolerance: float, target: float | None) -> Callable[[Array], Array]:
+    """A function from a champion's fitness to the lowest that minimizing may leave."""
 
     def floor_for(fitness: Array) -> Array:
         floor = fitness - tolerance * np.abs(fitness)
@@ -102,14 +116,7 @@ def minimize(
             floor[0] = max(floor[0], target)
         return floor
 
-    genome, curve = champion.genome, []
-    for step in scorer.shrink(genome, seed, floor_for):
-        genome = step.genome if step.as_fit else genome
-        curve.append(Point(step.genome.hidden_count, step.genome.link_count, step.fitness, step.as_fit))
-        if progress:
-            progress(1 - step.genome.link_count / max(champion.genome.link_count, 1))
-    before, after = _rescored(champion, champion.genome, None, scorer), _rescored(champion, genome, "minimize", scorer)
-    return Refinement(before, after, curve=tuple(curve))
+    return floor_for
 
 
 def _with_scorer(

@@ -79,7 +79,7 @@ class User:
     @property
     def _simulating(self):
         playbacks = self.session.playbacks if hasattr(self.screen, "session") else ()
-        return any(not playback.complete and playback.manual_seat is None for playback in playbacks)
+        return any(not playback.complete and not playback.is_steered for playback in playbacks)
 
     def wait_for_playback(self):
         return self.wait_until(lambda: hasattr(self.screen, "session") and self.session.playbacks).settle()
@@ -113,7 +113,7 @@ class User:
 
     def _position(self, point):
         point = self.hit_area(point) if isinstance(point, str) else point
-        return tuple(round(each * self.app.display.canvas.scale) for each in point)
+        return tuple(round(each * self.app.canvas.scale) for each in point)
 
     def hover(self, point):
         self.post(pygame.MOUSEMOTION, pos=self._position(point), rel=(0, 0), buttons=(0, 0, 0))
@@ -129,6 +129,12 @@ class User:
     def click(self, *points):
         for point in points:
             self.drag(point)
+
+    def type(self, field, text):
+        self.click(field)
+        for letter in text:
+            self.post(pygame.KEYDOWN, key=0, mod=0, unicode=letter)
+        self.press("Enter")
 
     def scroll(self, point, notches):
         self.hover(point)
@@ -157,7 +163,7 @@ def replaying(window):
 
     def replay(source, size=(1280, 800), beside=None, **options):
         user = window(size)
-        user.app.open(partial(open_replay, source, MatchOptions(**options), beside=beside))
+        user.app.open(partial(open_replay, source, MatchOptions(**options), 0, beside))
         return user.settle()
 
     return replay

@@ -11,6 +11,8 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from numba.core import event
+
 from ...lab import InputError, Run
 from ...lab.plugins.sending import packed, receive
 from ...neat import PluginError, plugins
@@ -36,6 +38,8 @@ class EvolutionProcess:
     def __init__(self, start: Callable[[], Run], settings: LiveSettings) -> None:
         self.folder: Path | None = None
         """The run's folder. It is None until the run is open and its code is compiled."""
+        self.compiling = False
+        """Whether it has found that its code is not compiled yet."""
         # `start` may hold a config, which can be unpickled only once the plug-ins have arrived.
         work = packed(plugins.loaded()), pickle.dumps(start), settings
         self._pipe, far_end = SPAWN.Pipe()
@@ -59,6 +63,7 @@ class EvolutionProcess:
                 message = self._pipe.recv()
                 if isinstance(message, Exception):
                     raise message
+                self.compiling = message is None
                 self.folder = message
         if not alive and self._process.exitcode:
             raise ChildProcessError(
@@ -81,6 +86,19 @@ class EvolutionProcess:
             self.running()
 
 
+class _ReportCompiling(event.Listener):
+    def __init__(self, pipe: Any) -> None:
+        self._pipe = pipe
+
+    def on_start(self, event: Any) -> None:
+        if self._pipe:
+            self._pipe.send(None)
+        self._pipe = None
+
+    def on_end(self, event: Any) -> None:
+        pass
+
+
 def become_background_process(sent_plugins: bytes = b"") -> None:
     """Ignore Ctrl-C, which the window handles, take a lower priority than the window, and take up its plug-ins."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)
@@ -92,7 +110,9 @@ def become_background_process(sent_plugins: bytes = b"") -> None:
 def _evolve(pipe: Any, sent_plugins: bytes, start: bytes, settings: LiveSettings) -> None:
     become_background_process(sent_plugins)
     try:
-        with pickle.loads(start)() as run:
+        with event.install_listener("numba:compile", _ReportCompiling(pipe)):
+            run = pickle.loads(start)()
+        with run:
             # A signal to the whole group reaches the window too, which then asks for a proper stop.
             signal.signal(signal.SIGTERM, signal.SIG_IGN)
             run.checkpoint()

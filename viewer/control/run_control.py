@@ -8,11 +8,14 @@ from typing import Any
 from ...lab import Run, Tournament, tournament
 from ...lab.io.paths import shortened
 from ...simulator.batch import available_cores
+from ..model.bout_spec import BoutSpec
+from ..model.history import History
 from ..model.run_monitor import RunMonitor
 from .evolution_process import EvolutionProcess, LiveSettings
 from .jobs import FAILURES, Jobs
 
 _POLL_SECONDS = 0.2
+_NO_HISTORY = History()
 
 
 class RunControl:
@@ -30,11 +33,37 @@ class RunControl:
 
     @property
     def generations(self) -> int:
-        return self.monitor.history.generations if self.monitor else 0
+        return self.history.generations
+
+    @property
+    def monitors(self) -> tuple[RunMonitor, ...]:
+        """One for each run that is shown, or none until all have their folders."""
+        return (self.monitor,) if self.monitor else ()
+
+    @property
+    def history(self) -> History:
+        return self.monitor.history if self.monitor else _NO_HISTORY
+
+    @property
+    def has_champion(self) -> bool:
+        return bool(self.monitors) and all(monitor.has_champion for monitor in self.monitors)
+
+    @property
+    def started(self) -> bool:
+        """Whether this window has a process that evolves, or is paused."""
+        return self.process is not None
+
+    @property
+    def compiling(self) -> bool:
+        return bool(self.process and self.process.compiling)
+
+    def specs(self, generation: int | None) -> list[BoutSpec]:
+        """For each run, a bout of a generation's champion. None gives the champion of the whole run."""
+        return [each.spec(generation) if generation else each.champion_spec() for each in self.monitors]
 
     @property
     def evolving(self) -> bool:
-        return bool(self.process) and not self.settings.paused
+        return self.started and not self.settings.paused
 
     @property
     def strategy(self) -> str:
@@ -47,13 +76,17 @@ class RunControl:
 
     def start_or_pause(self) -> None:
         """Start, pause or continue evolution. A finished run gets half as many generations again, and at least 10."""
-        if self.process:
+        if self.started:
             self.adjust(paused=not self.settings.paused)
         elif self.monitor:
             total, done = self.monitor.config.generations, self.generations
-            changes = {"stop_when_solved": False} if self.monitor.solved else {}
-            total = total if done < total else done + max(10, done // 2)
-            self.start(partial(Run.open, self.monitor.folder, changes, generations=total))
+            self.go_on_to(total if done < total else done + max(10, done // 2))
+
+    def go_on_to(self, total: int) -> None:
+        assert self.monitor
+        changes = {"stop_when_solved": False} if self.monitor.solved else {}
+        total = max(total, self.monitor.history.generations)
+        self.start(partial(Run.open, self.monitor.folder, changes, generations=total))
 
     def adjust(self, **changes: Any) -> None:
         """Change some of the `LiveSettings`. If evolution is stopped, they apply when it starts."""
@@ -66,12 +99,12 @@ class RunControl:
         if self.process:
             self._check_on(self.process)
         self._since_poll += seconds
-        if self._since_poll >= _POLL_SECONDS and not self._jobs.busy("poll"):
+        if self._since_poll >= _POLL_SECONDS and not self._jobs.busy(job := f"poll {id(self)}"):
             self._since_poll = 0.0
             if self.monitor:
-                self._jobs.submit("poll", self.monitor.refresh)
+                self._jobs.submit(job, self.monitor.refresh)
             elif self._written:
-                self._jobs.submit("poll", partial(RunMonitor, self._written), partial(setattr, self, "monitor"))
+                self._jobs.submit(job, partial(RunMonitor, self._written), partial(setattr, self, "monitor"))
 
     def _check_on(self, process: EvolutionProcess) -> None:
         try:

@@ -18,6 +18,7 @@ from .examples.panel import ExamplesPanel
 GAP = 8
 TABS = 38
 """The height of the charts' heading."""
+_WIRING_BAR = 92
 _CAPTION = 26
 """The height of the line under an arena."""
 
@@ -36,7 +37,11 @@ class Painter:
         self.heat_map = HeatMap()
         self.chart: ChartTab | None = None
         self.chart_rect = FRect()
-        self._brains = BrainPanel(), BrainPanel()
+        self.wiring_rect = FRect()
+        """The room that is left for the tools that wire a brain. It is empty unless they are in use."""
+        self.notice_room = FRect()
+        """Where a message hides no brain."""
+        self._brains = BrainPanel(view), BrainPanel(view)
         self._arenas = ArenaPanel(), ArenaPanel()
         self._tables = ExamplesPanel(), ExamplesPanel()
 
@@ -45,18 +50,33 @@ class Painter:
     ) -> None:
         """Draw a snapshot in `area`. `hint` is written under an arena until its bout has ended."""
         playbacks, probe = snapshot.playbacks, self._probe(snapshot, pointer)
-        only_brains = not (playbacks[0].recording or playbacks[0].examples)
+        view, spec = self.view, playbacks[0].spec
+        only_brains = not (playbacks[0].recording or playbacks[0].examples) or (
+            view.brain_alone and self.has_brain(snapshot)
+        )
+        wiring = view.wiring and bool(spec and spec.match.player.champion and spec.driving != "alone")
         brain_states = [playback.brain_states(snapshot.time, probe) for playback in playbacks]
         brain_states = [each[0] for each in brain_states] if len(playbacks) == 2 else brain_states[0]
-        with_brain = [at for at, state in enumerate(brain_states) if state.genome and (self.view.panels or only_brains)]
+        with_brain = [
+            at for at, state in enumerate(brain_states) if state.genome and (view.panels or only_brains or wiring)
+        ]
+        with_brain = with_brain[:1] if wiring and len(playbacks) == 1 else with_brain
         brain_states = [brain_states[at] for at in with_brain]
         offered = self.charts_for(snapshot)
         self.chart = self.view.chart if self.view.chart in offered else next(iter(offered), None)
-        self.chart = self.chart if self.view.panels else None
+        self.chart = self.chart if view.panels and not (wiring or view.brain_alone) else None
+        self.wiring_rect = FRect()
+        if wiring and (only_brains or len(playbacks) == 2):
+            area, self.wiring_rect = _without_bar(area)
         if only_brains:
             tasks, brains, self.chart_rect = _divide_without_task(area, len(brain_states), self.chart)
         else:
             tasks, brains, self.chart_rect = _divide(area, len(playbacks), with_brain, self.chart)
+        if wiring and not self.wiring_rect:
+            brains[0], self.wiring_rect = _without_bar(brains[0])
+        self.notice_room = (
+            tasks[0].unionall(tasks) if tasks else self.chart_rect or FRect(area.left, area.top, area.width, 40)
+        )
 
         drawn = [self._draw_task(canvas, rect, snapshot, at, probe, hint) for at, rect in enumerate(tasks)]
         self.viewports = [viewport for viewport in drawn if viewport]
@@ -78,6 +98,10 @@ class Painter:
     def chart_body(self) -> FRect:
         rect = self.chart_rect
         return FRect(rect.left + 14, rect.top + TABS, rect.width - 28, rect.height - TABS - 6)
+
+    @staticmethod
+    def has_brain(snapshot: Snapshot) -> bool:
+        return any(state.genome for state in snapshot.playbacks[0].brain_states(0))
 
     @staticmethod
     def charts_for(snapshot: Snapshot) -> list[ChartTab]:
@@ -112,10 +136,13 @@ class Painter:
         field = FRect(rect.left + 4, board.bottom, rect.width - 8, rect.height - board.height - 4 - _CAPTION)
         viewport = self.view.camera.viewport(field, recording.scenario.arena.size, margin=6)
         self._arenas[at].draw(canvas, viewport, playback, snapshot.time, self.view, None if at else snapshot.draft)
-        scoreboard.draw_scoreboard(canvas, board, recording, snapshot.time)
+        scoreboard.draw_scoreboard(canvas, board, playback, snapshot.time)
         caption = rect.centerx, field.bottom + _CAPTION / 2
-        if snapshot.time >= recording.ticks and not playback.recorder and not snapshot.draft:
-            canvas.text(recording.ending, caption, size=14, align=0.5, bold=True, widest=board.width)
+        if snapshot.scores and playback.spec:
+            hint = f"Mean fitness {snapshot.scores[at]:,.3f} in {playback.spec.match.trials:,} trials"
+            canvas.text(hint, caption, align=0.5, bold=True, widest=board.width)
+        elif not snapshot.draft and (verdict := playback.verdict(snapshot.time)):
+            canvas.text(verdict, caption, size=14, align=0.5, bold=True, widest=board.width)
         else:
             canvas.text(hint, caption, theme.MUTED, align=0.5, widest=board.width)
         return viewport
@@ -131,6 +158,10 @@ def _split(rect: FRect, share: float, down: bool) -> tuple[FRect, FRect]:
         first.width = round(share * (rect.width - GAP))
         second.left, second.width = first.right + GAP, rect.width - first.width - GAP
     return first, second
+
+
+def _without_bar(rect: FRect) -> tuple[FRect, FRect]:
+    return _split(rect, 1 - _WIRING_BAR / rect.height, down=True)
 
 
 def _divide(

@@ -24,7 +24,11 @@ def draw_titled_frame(surface: Surface, painter: Painter, snapshot: Snapshot) ->
 
 
 def draw_title(canvas: Canvas, rect: FRect, snapshot: Snapshot) -> None:
-    title = canvas.text(snapshot.title, rect.midleft, size=17, bold=True, widest=0.6 * rect.width)
-    canvas.text(
-        snapshot.caption, (title.right + 14, rect.centery + 1), theme.MUTED, widest=rect.width - title.width - 14
-    )
+    """Draw the title and the caption, one above the other if they do not fit side by side."""
+    width = canvas.text_width(snapshot.title, 17, bold=True) + 14
+    if width + canvas.text_width(snapshot.caption) <= rect.width or not snapshot.caption:
+        canvas.text(snapshot.title, rect.midleft, size=17, bold=True, widest=rect.width)
+        canvas.text(snapshot.caption, (rect.left + width, rect.centery + 1), theme.MUTED)
+    else:
+        canvas.text(snapshot.title, (rect.left, rect.centery - 9), size=15, bold=True, widest=rect.width)
+        canvas.text(snapshot.caption, (rect.left, rect.centery + 10), theme.MUTED, 12, widest=rect.width)

@@ -13,12 +13,6 @@ from ..graphics import theme
 _COLOURS = 255
 """A GIF has 256 colours. The last is kept to mark the pixels that did not change since the frame before."""
 _FLAT_COLOURS = 20
-_KEY_COLOURS = [
-    theme.mix(theme.PANEL, ink, share)
-    for ink in (theme.BLUE, theme.ORANGE, theme.YELLOW, theme.GREEN, theme.PURPLE)
-    for share in (0.4, 0.6, 0.8, 1)
-]
-"""These colours carry meaning, so the palette includes them even if few pixels have them."""
 
 
 def encode_gif(frames: Iterable[Surface], samples: Iterable[Surface], rate: int) -> bytes:
@@ -58,11 +52,19 @@ def _palette(samples: Sequence[Array]) -> Array:
     """
     colours, counts = np.unique(samples, return_counts=True)
     weighted = _channels(colours.repeat(np.cbrt(counts).astype(int)))
-    cut = Image.fromarray(weighted.astype(np.uint8)[None]).quantize(_COLOURS - _FLAT_COLOURS - len(_KEY_COLOURS))
+    cut = Image.fromarray(weighted.astype(np.uint8)[None]).quantize(_COLOURS - _FLAT_COLOURS - len(_key_colours()))
     return np.r_[
-        _KEY_COLOURS, _channels(colours[counts.argsort()[-_FLAT_COLOURS:]]), np.reshape(cut.getpalette() or (), (-1, 3))
+        _key_colours(),
+        _channels(colours[counts.argsort()[-_FLAT_COLOURS:]]),
+        np.reshape(cut.getpalette() or (), (-1, 3)),
     ]
 
 
 def _channels(colours: Array) -> Array:
     return ((colours[:, None] >> (16, 8, 0)) & 255).astype(float)
+
+
+def _key_colours() -> list[theme.Colour]:
+    """These colours carry meaning, so the palette includes them even if few pixels have them."""
+    inks = theme.BLUE, theme.ORANGE, theme.LIGHT, theme.GREEN, theme.PURPLE, theme.RED
+    return [theme.mix(theme.PANEL, ink, share) for ink in inks for share in (0.4, 0.6, 0.8, 1)]

@@ -1,11 +1,14 @@
 """Choosing the few bouts that `watch --save` films to show how a run progressed."""
 
 from dataclasses import replace
+from pathlib import Path
 
 from ...lab import InputError, Run
 from ...lab.runs.run import Observer
 from ...lab.runs.store import Row
+from ..model.editing.surgery import mean_fitness
 from ..model.playback import Playback
+from ..model.race import SUBFOLDERS, Contenders, as_contender, names_of
 from ..model.run_monitor import RunMonitor
 from ..model.snapshot import Snapshot
 
@@ -28,6 +31,29 @@ def evolved(run: Run, observer: Observer | None) -> RunMonitor:
         run.complete(observe)
     monitor.refresh()
     return monitor
+
+
+def raced(contenders: Contenders, folder: Path, workers: int | None, observer: Observer | None) -> list[RunMonitor]:
+    """Evolve the two runs of a race to their ends, one after the other."""
+    runs = zip(contenders, SUBFOLDERS, strict=True)
+    return [evolved(Run.create(config, out=folder / side, workers=workers), observer) for config, side in runs]
+
+
+def race_highlights(title: str, left: RunMonitor, right: RunMonitor) -> list[Snapshot]:
+    """Snapshots of both runs in two early generations and with their champions."""
+    names = names_of(left.config, right.config)
+    history = left.history.beside(right.history, names)
+    if not history.generations:
+        raise InputError(f"{left.folder.parent} has no generation yet; open it with `neatarena watch` to continue it")
+    champions = [left.champion_spec(), right.champion_spec()]
+    trial, snapshots = champions[1].match.typical_trial(_CANDIDATES), []
+    for generation in (*_early_generations(history.generations), None):
+        specs = [each.spec(generation) for each in (left, right)] if generation else champions
+        specs = [as_contender(replace(spec, trial=trial), at, names[at]) for at, spec in enumerate(specs)]
+        playbacks = tuple(Playback.of(spec).frozen() for spec in specs)
+        scores = () if generation else tuple(mean_fitness(spec.match) for spec in specs)
+        snapshots.append(Snapshot(title, playbacks, max(each.length for each in playbacks), history, scores=scores))
+    return snapshots
 
 
 def highlights(monitor: RunMonitor) -> list[Snapshot]:

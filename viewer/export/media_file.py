@@ -13,6 +13,8 @@ from ...lab.io.files import PathLike, unused_path, write_atomically
 from ...simulator.recordings.file import SUFFIX, encode
 from ..drawing.painter import Painter
 from ..drawing.titled_frame import draw_titled_frame
+from ..graphics import theme
+from ..graphics.theme import Name
 from ..graphics.view_options import ViewOptions
 from ..model.playhead import HOLD_SECONDS, TICKS_A_SECOND, comfortable_speed
 from ..model.snapshot import Snapshot
@@ -39,15 +41,22 @@ class MediaFile:
     view: ViewOptions = field(default_factory=ViewOptions)
     size: tuple[int, int] | None = None
     speed: float | None = None
+    theme: Name = "dark"
 
     @classmethod
     def checked(
-        cls, path: PathLike, panels: bool, size: tuple[int, int] | None, speed: float | None, overwrite: bool
+        cls,
+        path: PathLike,
+        panels: bool,
+        size: tuple[int, int] | None,
+        speed: float | None,
+        overwrite: bool,
+        light: bool = False,
     ) -> "MediaFile":
         """Make one, but raise InputError first if it could not be saved, so that no work is wasted."""
         path = unused_path(path, overwrite)
         cls.check_format(path, size)
-        return cls(path, ViewOptions(panels=panels), size, speed)
+        return cls(path, ViewOptions(panels=panels), size, speed, "light" if light else "dark")
 
     @staticmethod
     def check_format(path: Path, size: tuple[int, int] | None) -> None:
@@ -69,6 +78,7 @@ class MediaFile:
         A film plays the bout of each snapshot in turn, and a PNG or a recording is of the last one.
         """
         last = snapshots[-1]
+        theme.use(self.theme)
         if self.kind == SUFFIX:
             if not last.playbacks[0].recording:
                 raise InputError("this task has no arena, so there is no bout to record; save a .png, .gif or .mp4")

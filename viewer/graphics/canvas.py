@@ -15,7 +15,7 @@ from pygame import FRect, Surface, draw
 
 from ...neat.jit.compile import Array
 from . import theme
-from .fonts import ICONS, Face, font, rendered
+from .fonts import ICONS, Face, rendered, wrapped
 from .theme import Colour
 
 Point = tuple[float, float]
@@ -79,11 +79,11 @@ class Canvas:
         # pygame moves a box that starts outside the surface, rather than cutting it.
         self.surface.fill(colour, box.clip(self.surface.get_clip()))
 
-    def card(self, rect: FRect, colour: Colour = theme.RAISED, edge: Colour = theme.HOVERED) -> None:
+    def card(self, rect: FRect, colour: Colour | None = None, edge: Colour | None = None) -> None:
         """Draw a rounded box with an outline, as for a menu or a tooltip."""
         rim = max(1, round(self.scale)) / self.scale
-        self.fill(rect.inflate(2 * rim, 2 * rim), edge, 8 + rim)
-        self.fill(rect, colour, 8)
+        self.fill(rect.inflate(2 * rim, 2 * rim), edge or theme.HOVERED, 8 + rim)
+        self.fill(rect, colour or theme.RAISED, 8)
 
     def line(self, start: Point, end: Point, colour: Colour, width: float = 1) -> None:
         draw.aaline(self.surface, colour, self.pixel(start), self.pixel(end), max(1, round(width * self.scale)))
@@ -143,8 +143,8 @@ class Canvas:
         low, high = np.floor(pixels.min(axis=0)).clip(-1e6, 1e6), np.ceil(pixels.max(axis=0)).clip(-1e6, 1e6)
         box = pygame.Rect(*low, *(high - low + 2)).clip(self.surface.get_clip())
         overlay = Surface(box.size)
-        self.part(box, overlay).polygon(points, theme.mix((0, 0, 0), colour, strength))
-        self.surface.blit(overlay, box, special_flags=pygame.BLEND_RGB_ADD)
+        self.part(box, overlay).polygon(points, theme.mix((0, 0, 0), tint_of(colour), strength))
+        self.surface.blit(overlay, box, special_flags=tint_blend())
 
     def image(self, rect: FRect, colours: Array, smooth: bool = True) -> None:
         """Stretch an array of RGB colours, with the shape (width, height, 3), over a rectangle."""
@@ -156,7 +156,7 @@ class Canvas:
         self,
         text: str,
         at: Point,
-        colour: Colour = theme.TEXT,
+        colour: Colour | None = None,
         size: float = 13,
         *,
         align: float = 0,
@@ -169,23 +169,24 @@ class Canvas:
         wider than `widest` is cut short.
         """
         limit = None if widest is None else round(widest * self.scale)
-        return self._blit_text(rendered(text, _face(bold), round(size * self.scale), colour, limit), at, align)
+        glyphs = rendered(text, _face(bold), round(size * self.scale), colour or theme.TEXT, limit)
+        return self._blit_text(glyphs, at, align)
 
     def text_width(self, text: str, size: float = 13, bold: bool = False) -> float:
         return rendered(text, _face(bold), round(size * self.scale), theme.TEXT, None).width / self.scale
 
     def wrapped(self, text: str, widest: float, size: float = 13) -> list[str]:
-        lines, glyphs = [""], font(_face(False), round(size * self.scale))
-        for word in text.split():
-            if lines[-1] and glyphs.size(f"{lines[-1]} {word}")[0] > widest * self.scale:
-                lines.append("")
-            lines[-1] = f"{lines[-1]} {word}".strip()
-        return lines
+        return list(wrapped(text, round(size * self.scale), round(widest * self.scale)))
 
-    def paragraph(self, text: str, rect: FRect, size: float = 12) -> None:
-        """Draw wrapped text from the top of `rect`, and leave out the lines that do not fit."""
-        for row, line in enumerate(self.wrapped(text, rect.width, size)[: max(0, int(rect.height / (size + 5)))]):
-            self.text(line, (rect.left, rect.top + (row + 0.5) * (size + 5)), theme.MUTED, size)
+    def paragraph(self, text: str, rect: FRect, size: float = 12, colour: Colour | None = None) -> float:
+        """Draw wrapped text from the top of `rect`, and return where it ends. An ellipsis marks a cut."""
+        lines, room = self.wrapped(text, rect.width, size), max(0, int(rect.height / (size + 5)))
+        if len(lines) > room > 0:
+            lines[room - 1] += f" {lines[room]}"
+        for row, line in enumerate(lines[:room]):
+            at = rect.left, rect.top + (row + 0.5) * (size + 5)
+            self.text(line, at, colour or theme.MUTED, size, widest=rect.width + 1)
+        return rect.top + min(len(lines), room) * (size + 5)
 
     def icon(self, name: str, centre: Point, colour: Colour, size: float = 20) -> None:
         self._blit_text(rendered(ICONS[name], "MaterialIcons.ttf", round(size * self.scale), colour), centre, 0.5)
@@ -206,11 +207,21 @@ class Layer:
 
     def draw(self, canvas: Canvas, rect: FRect, key: object, paint: Callable[[Canvas], object]) -> None:
         box = canvas.box(rect)
-        if self._key != (key := (key, tuple(box), canvas.scale)):
+        if self._key != (key := (key, tuple(box), canvas.scale, theme.NAME)):
             self._key, self._surface = key, Surface(box.size, 0, canvas.surface)
             self._surface.fill(theme.PANEL)
             paint(canvas.part(box, self._surface))
         canvas.surface.blit(self._surface, box)
+
+
+def tint_blend() -> int:
+    """How tints and glows are blended. They add light to a dark floor, and take it from a light one."""
+    return pygame.BLEND_RGB_ADD if theme.NAME == "dark" else pygame.BLEND_RGB_SUB
+
+
+def tint_of(colour: Colour) -> Colour:
+    """What `tint_blend` must blend in to move the floor towards a colour."""
+    return colour if theme.NAME == "dark" else (255 - colour[0], 255 - colour[1], 255 - colour[2])
 
 
 def arc(centre: Point, radius: float, start: float, end: float, steps: int = 20) -> Array:

@@ -36,3 +36,13 @@ def rendered(text: str, face: Face, pixels: int, colour: Colour, widest: int | N
         text = text.rstrip() + "…"
     # SDL refuses text that has no width.
     return glyphs.render(text if glyphs.size(text)[0] else " ", True, colour)
+
+
+@lru_cache(512)
+def wrapped(text: str, pixels: int, widest: int) -> tuple[str, ...]:
+    lines, glyphs = [""], font("Inter-Regular.otf", pixels)
+    for word in text.split():
+        if lines[-1] and glyphs.size(f"{lines[-1]} {word}")[0] > widest:
+            lines.append("")
+        lines[-1] = f"{lines[-1]} {word}".strip()
+    return tuple(lines)

@@ -5,12 +5,13 @@ from functools import cached_property
 from typing import Literal
 
 from ...agents import Brain, Driver
-from ...lab import Matchup
+from ...lab import Champion, Matchup
 from ...neat import Genome, Genomes
 from ...simulator import trial_seeds
-from .surgery import Part, with_cuts
+from .editing.surgery import Part, champion_with, cut_name, with_cuts
 
 Driving = Literal["alone", "against"]
+Rewiring = Literal["wired by hand", "minimized"]
 
 
 @dataclass(frozen=True)
@@ -28,6 +29,16 @@ class BoutSpec:
     """The nodes and links that the user has cut out of the player's brain."""
     driving: Driving | None = None
     """Whether the user drives a robot, either alone or against the player."""
+    marks_losses: bool = True
+    """Whether the brain panel marks what `previous_champions` had and these do not."""
+    rewired: Genome | None = None
+    """A genome that takes the place of the player's own. Any cuts apply to it."""
+    rewirings: tuple[Rewiring, ...] = ()
+    """How `rewired` came about."""
+    contender: int = 0
+    """Which of the two runs of a race it comes from."""
+    typical_trial: int | None = None
+    """A trial in which the player is known to have about its median fitness."""
 
     @property
     def trial_seed(self) -> int:
@@ -37,9 +48,52 @@ class BoutSpec:
     def player(self) -> Driver:
         """The player's driver, with any cuts applied."""
         champion = self.match.player.champion
-        if champion and self.cuts:
-            return Brain(with_cuts(champion.genome, self.cuts), champion.brain.sensors)
+        if champion and self.changes:
+            return Brain(self.genome, champion.brain.sensors)
         return self.match.player.driver
+
+    @property
+    def uncut_genome(self) -> Genome:
+        """Only a player that is a champion has one."""
+        assert self.match.player.champion
+        return self.rewired or self.match.player.champion.genome
+
+    @cached_property
+    def genome(self) -> Genome:
+        return with_cuts(self.uncut_genome, self.cuts) if self.cuts else self.uncut_genome
+
+    @property
+    def changes(self) -> str:
+        """What the user has done to the brain, such as "minimized, 2 cuts". It is empty if they have done nothing."""
+        cuts = ["1 cut" if len(self.cuts) == 1 else f"{len(self.cuts)} cuts"] if self.cuts else []
+        return ", ".join([*self.rewirings, *cuts])
+
+    def with_genome(self, genome: Genome, how: Rewiring) -> "BoutSpec":
+        """The same bout with another brain for the player. What minimizing takes away is marked."""
+        return replace(
+            self,
+            rewired=genome,
+            rewirings=tuple(dict.fromkeys((*self.rewirings, how))),
+            cuts=frozenset(),
+            previous_champions=(self.genome if how == "minimized" else None, None),
+            marks_losses=True,
+            ghost_genomes=None,
+            typical_trial=None,
+        )
+
+    def in_typical_trial(self, among: int = 31) -> "BoutSpec":
+        """The player's median bout among its first few, since any one bout may be lucky or unlucky."""
+        if not self.match.task.scenario:
+            return self
+        trial = self.match.typical_trial(among)
+        return replace(self, trial=trial, typical_trial=trial)
+
+    def as_champion(self) -> Champion:
+        """The player with the user's changes, scored again on its own task."""
+        intact = self.match.player.champion
+        assert intact
+        cuts = sorted(cut_name(cut, intact.task) for cut in self.cuts)
+        return champion_with(self.genome, (*self.rewirings, *cuts), self.match)
 
     @property
     def intact(self) -> "BoutSpec | None":
@@ -53,7 +107,7 @@ class BoutSpec:
     def drivers_and_names(self) -> tuple[list[Driver], list[str]]:
         """The driver of each seat, and the name to show for it."""
         match = self.match
-        name = match.player.name + (" with cuts" if self.cuts else "")
+        name = ", ".join([match.player.name, *self.rewirings]) + (" with cuts" if self.cuts else "")
         if self.driving == "alone":
             return ["manual"], ["You"]
         if self.driving == "against":

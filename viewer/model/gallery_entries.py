@@ -1,44 +1,57 @@
-"""What the gallery lists: the presets, the bundled champions, and recent runs and recordings."""
+"""What the gallery lists: the presets with their champions, and the user's saved work."""
 
+import re
 from contextlib import suppress
+from functools import lru_cache
 from pathlib import Path
-from typing import NamedTuple
+from typing import Literal, NamedTuple
+
+import yaml
 
 from ...lab import InputError, Problem, RunReader, catalogue, load_champion, load_config, matchup
+from ...lab.champions.file import FORMAT
 from ...lab.io.files import STORE_FILE
 from ...lab.io.folder import RUNS
 from ...simulator.recordings.file import SUFFIX
 from .bout_spec import BoutSpec
 from .playback import Playback
+from .race import SUBFOLDERS, is_race
 
-MOST_RECENT = 9
-_FEATURED = ("light-seeking", "maze", "coevolution", "duel", "xor")
-"""The presets that a newcomer should try first."""
+Kind = Literal["run", "champion", "world", "recording"]
+MOST_SAVED = 200
+_KINDS: dict[str, Kind] = {".json": "champion", ".yaml": "world", ".yml": "world", SUFFIX: "recording"}
+_LESSONS = Path(__file__).parent.parent / "assets/lessons.yaml"
 
 
 class TaskEntry(NamedTuple):
     """A card of the gallery. `preset` and `champion` say whether there is a preset or a champion of this name."""
 
     name: str
+    group: str
     about: str
     preset: bool
     champion: bool
 
 
-class Recent(NamedTuple):
+class Saved(NamedTuple):
     path: Path
+    kind: Kind
     about: str
 
 
 def task_entries() -> list[TaskEntry]:
-    """The featured presets, and then the others in alphabetical order."""
+    """The tasks in the order of the lessons, from first steps to the papers, and then any others."""
     kinds = catalogue.catalogue()
     presets, champions = kinds["presets"], kinds["champions"]
-    found = [
-        TaskEntry(name, about, name in presets, name in champions) for name, about in (champions | presets).items()
+    groups: dict[str, dict[str, str]] = yaml.safe_load(_LESSONS.read_text(encoding="utf-8"))
+    taught = {name for lessons in groups.values() for name in lessons}
+    groups["More"] = {name: about for name, about in (champions | presets).items() if name not in taught}
+    return [
+        TaskEntry(name, group, about, name in presets, name in champions)
+        for group, lessons in groups.items()
+        for name, about in lessons.items()
+        if name in presets or name in champions
     ]
-    places = {name: place for place, name in enumerate(_FEATURED)}
-    return sorted(found, key=lambda each: (places.get(each.name, len(places)), each.name))
 
 
 def task_of(entry: TaskEntry) -> Problem:
@@ -46,28 +59,42 @@ def task_of(entry: TaskEntry) -> Problem:
 
 
 def preview_of(entry: TaskEntry) -> Playback:
-    return Playback.of(BoutSpec(matchup(entry.name))).frozen()
+    return Playback.of(BoutSpec(matchup(entry.name)).in_typical_trial(among=5)).frozen()
 
 
-def recents() -> list[Recent]:
-    """The newest runs and recordings in the current folder and in runs/. Runs that cannot be read are left out."""
-    files = [
-        path
-        for folder in (Path(), RUNS)
-        for pattern in (f"*/{STORE_FILE}", f"*{SUFFIX}")
-        for path in folder.glob(pattern)
-    ]
-    found: list[Recent] = []
-    for path in sorted(filter(Path.is_file, files), key=lambda path: path.stat().st_mtime, reverse=True):
-        with suppress(InputError):
-            found.append(Recent(path, "recording") if path.suffix == SUFFIX else _run(path.parent))
-        if len(found) == MOST_RECENT:
-            break
-    return found
+def saved_work() -> list[Saved]:
+    """The runs, races, champions, worlds and recordings in the current folder and in runs/, newest first."""
+    changed: dict[Path, float] = {}
+    for path in (*Path().glob("*"), *RUNS.glob("*")):
+        with suppress(OSError):  # it may be gone already
+            run = path / SUBFOLDERS[0] if is_race(path) else path
+            # A run that is being written changes its store's log, and not the store.
+            files = [path] if path.suffix.lower() in _KINDS and path.is_file() else run.glob(f"{STORE_FILE}*")
+            if times := [
+                file.stat().st_mtime for file in files if file.stat().st_size and not file.name.endswith("-shm")
+            ]:
+                changed[path] = max(times)
+    newest = sorted(changed, key=changed.__getitem__, reverse=True)[:MOST_SAVED]
+    return list(filter(None, (_saved(path, path.absolute(), changed[path]) for path in newest)))
 
 
-def _run(folder: Path) -> Recent:
-    with RunReader(folder) as run:
+@lru_cache(2 * MOST_SAVED)
+def _saved(path: Path, absolute: Path, changed: float) -> Saved | None:
+    """None for what cannot be read, or is no file of ours. The last two arguments only keep the cache fresh."""
+    with suppress(InputError, OSError):
+        if path.is_dir():
+            return _run(path)
+        kind = _KINDS[path.suffix.lower()]
+        with path.open("rb") as file:
+            start = file.read(20_000).decode("utf-8-sig", "replace")
+        is_world = re.search(r"^(arena|preset|problem|robot|walls|lights|size):", start, re.MULTILINE)
+        if {"champion": FORMAT in start, "world": is_world, "recording": True}[kind]:
+            return Saved(path, kind, kind)
+    return None
+
+
+def _run(folder: Path) -> Saved:
+    with RunReader(folder / SUBFOLDERS[0] if is_race(folder) else folder) as run:
         count = run.store.last_generation()
-        length = "1 generation" if count == 1 else f"{count:,} generations"
-        return Recent(folder, f"{run.config.preset or run.config.problem} · {length}")
+    length = "1 generation" if count == 1 else f"{count:,} generations"
+    return Saved(folder, "run", f"{'race' if is_race(folder) else 'run'} · {length}")

@@ -33,6 +33,8 @@ class History:
     """
     against_scripts: bool = False
     """Whether `champion` is a share of the points against the scripted drivers. Otherwise it is a fitness."""
+    contenders: tuple[str, ...] = ()
+    """In a race, the names of its two runs. Each then takes the place of a population in `columns`."""
 
     @property
     def generations(self) -> int:
@@ -40,7 +42,19 @@ class History:
 
     @property
     def populations(self) -> int:
-        return self.columns["species"].shape[1]
+        return 1 if self.contenders else self.columns["species"].shape[1]
+
+    def beside(self, other: Self, names: tuple[str, ...]) -> Self:
+        """The history of a race between two runs, as far as both have come."""
+        count = min(self.generations, other.generations)
+        pairs = {
+            name: (values[:count, :1], other.columns[name][:count, :1])
+            for name, values in self.columns.items()
+            if count
+        }
+        return type(self)(
+            {name: np.concatenate(pair, axis=1) for name, pair in pairs.items()}, self.against_scripts, names
+        )
 
     def extended(self, store: Store) -> Self:
         """A history that also has the generations that were added to the store since this one was read."""

@@ -1,12 +1,14 @@
 """What is played back: a bout and its ghosts, or a network that works through a table of examples."""
 
 import time
+from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, replace
+from functools import lru_cache
 from typing import NamedTuple, Self
 
 import numpy as np
 
-from ...agents import Brain, Driver
+from ...agents import Brain, Driver, Status
 from ...agents.drivers import sensors_of
 from ...agents.sensors import sensor_name
 from ...neat import Examples, Genome
@@ -15,7 +17,8 @@ from ...simulator import Measures, Simulator
 from ...simulator.recordings.recorder import Recorder
 from ...simulator.recordings.recording import Moment, Recording
 from .bout_spec import BoutSpec
-from .surgery import Part
+from .editing.arena_edits import Edits
+from .editing.surgery import Part, with_side
 
 TICKS_PER_CASE = 20
 """Each row of a table of examples is shown for this many ticks."""
@@ -36,6 +39,15 @@ class BrainState(NamedTuple):
     """The names of the inputs, then those of the outputs."""
     values: Array
     """The value of each node: first the inputs, then the outputs, then the hidden nodes."""
+    mean_sizes: Sequence[float]
+    """The mean of the absolute value of each node, over the whole bout."""
+    colour: int = 0
+    """An index into the theme's `SIDES`."""
+    family: Hashable = None
+    """It is the same for brains in which equal ids mean the same node."""
+    changes: str = ""
+    """As in `BoutSpec`."""
+    marks_losses: bool = True
     cuts: frozenset[Part] = frozenset()
     previous_champion: Genome | None = None
     output_range: tuple[float, float] = (-np.inf, np.inf)
@@ -86,7 +98,8 @@ class Playback:
     """
     intact: "Playback | None" = None
     """The same bout without the user's cuts, if there are any."""
-    edited: bool = False
+    edits: Edits | None = None
+    """What the user has changed in the arena."""
     episode: "Episode | None" = None
 
     @classmethod
@@ -97,7 +110,7 @@ class Playback:
             return cls(spec, None, intact=intact, episode=Episode.of(spec))
         drivers, names = spec.drivers_and_names
         recorder, ghosts = Recorder.start(scenario, drivers, names, spec.trial_seed), None
-        if spec.ghost_genomes and not (spec.cuts or spec.driving):
+        if spec.ghost_genomes and not (spec.changes or spec.driving):
             ghost_genomes, frames = (
                 Brain(spec.ghost_genomes, scenario.robot.sensors),
                 min(scenario.rules.max_ticks + 1, _GHOST_FRAMES),
@@ -108,7 +121,7 @@ class Playback:
             ghosts = results.paths[:, 0]
         return cls(spec, recorder.recording, recorder, ghosts, intact)
 
-    def forked(self, moment: Moment) -> Self:
+    def forked(self, moment: Moment, edits: Edits | None) -> Self:
         """A bout that keeps this one's past and goes on from an edited moment.
 
         It has no ghosts, since they played in the arena as it was before the edit.
@@ -119,24 +132,40 @@ class Playback:
             drivers, names = spec.drivers_and_names
             moment = moment._replace(drivers=tuple(drivers), names=tuple(names))
             if uncut := spec.intact:
-                intact = replace(self, spec=uncut).forked(moment)
+                intact = replace(self, spec=uncut).forked(moment, edits)
         recorder = Recorder.fork(self.recording, moment)
-        return type(self)(spec, recorder.recording, recorder, intact=intact, edited=True)
+        return type(self)(spec, recorder.recording, recorder, intact=intact, edits=edits)
+
+    def edited_at(self, before: Moment, after: Moment) -> Self:
+        """Go on from a moment that the user has changed. Edits that they made later in the bout are brought forward."""
+        assert self.recording
+        edits = (self.edits or Edits()).plus(before, after)
+        if self.edits and after.tick < self.start:
+            after = edits.made_in(after, self.recording.scenario, at_start=False)
+        return self.forked(after, edits)
+
+    def with_edits(self, edits: Edits | None) -> Self:
+        """The same bout from its start, with these edits in place."""
+        if not (edits and self.recording):
+            return self
+        return self.forked(edits.made_in(self.recording.moment(0), self.recording.scenario), edits)
 
     def again(self, spec: BoutSpec) -> Self:
-        """Play again with other cuts or drivers. The user's edits are kept if the number of robots stays the same."""
-        if self.recording and self._keeps_edits(spec):
-            return replace(self, spec=spec).forked(self.recording.moment(self.start))
-        return self.of(spec)
+        """Play again with another brain or other drivers, from the user's last edit if the robots stay the same."""
+        if self.recording and self._keeps_past(spec):
+            return replace(self, spec=spec).forked(self.recording.moment(self.start), self.edits)
+        return self.of(spec).with_edits(self.edits)
 
     def restart_for(self, spec: BoutSpec) -> int:
         """The tick from which `again` plays."""
-        return self.start if self._keeps_edits(spec) else 0
+        return self.start if self._keeps_past(spec) else 0
 
-    def _keeps_edits(self, spec: BoutSpec) -> bool:
-        return (
-            self.edited and self.recording is not None and len(spec.drivers_and_names[0]) == len(self.recording.seats)
-        )
+    def _keeps_past(self, spec: BoutSpec) -> bool:
+        return bool(self.edited and self.spec and len(spec.drivers_and_names[0]) == len(self.spec.drivers_and_names[0]))
+
+    @property
+    def edited(self) -> bool:
+        return self.edits is not None
 
     @property
     def start(self) -> int:
@@ -178,17 +207,49 @@ class Playback:
     @property
     def has_user_changes(self) -> bool:
         """Whether the user has edited, cut or driven in it, so that dropping it would lose their work."""
-        return self.edited or bool(self.spec and (self.spec.cuts or (self.spec.driving and self.length)))
+        return self.edited or self.has_unrepeatable_changes
+
+    @property
+    def has_unrepeatable_changes(self) -> bool:
+        """Whether it has work by the user that does not carry over to the next bout, as edits of the arena do."""
+        return bool(self.spec and (self.spec.changes or (self.spec.driving and self.length)))
 
     @property
     def manual_seat(self) -> int | None:
         drivers = self.recording.segments[-1].drivers if self.recording else ()
         return drivers.index("manual") if "manual" in drivers else None
 
+    @property
+    def is_steered(self) -> bool:
+        """Whether the bout waits for the user, whose robot is still in it."""
+        seat, recording = self.manual_seat, self.recording
+        return bool(
+            self.recorder and recording and seat is not None and recording.frames["status"][-1, seat] == Status.ACTIVE
+        )
+
+    def verdict(self, time: float) -> str:
+        """How the bout ends, once `time` has reached its end or the user's own robot is out. Until then it is empty."""
+        recording, seat = self.recording, self.manual_seat
+        if not recording or self.recorder:
+            return ""
+        ending = recording.ending
+        if self.spec and self.spec.match.task.has_own_fitness and self.spec.match.opponent:
+            ending = ending.partition(". ")[0]  # the fitter robot wins, whatever the rules say
+        if time >= recording.ticks:
+            return ending
+        is_out = seat is not None and recording.frames["status"][int(time), seat] != Status.ACTIVE
+        return f"You are out. {ending.partition('. ')[2]}".strip() if is_out else ""
+
+    @property
+    def colours(self) -> list[int]:
+        """For each seat, an index into the theme's `SIDES`. The right run of a race has the second colour."""
+        assert self.recording
+        return [seat ^ (self.spec.contender if self.spec else 0) for seat in self.recording.seats]
+
     def record(self, seconds: float = np.inf) -> None:
         """Simulate more of the bout, for about this many seconds. If the user drives, only `drive` advances it."""
         deadline = time.perf_counter() + seconds
-        while self.recorder and self.manual_seat is None:
+        while self.recorder and not self.is_steered:
             self._step(_TICKS_AT_A_TIME)
             if time.perf_counter() > deadline:
                 return
@@ -197,7 +258,7 @@ class Playback:
 
     def drive(self, until: float, advance: float, turn: float) -> None:
         """Simulate up to the tick `until` with the user's steering. `advance` and `turn` are from -1 to 1."""
-        while self.recorder and self.manual_seat is not None and self.length < until:
+        while self.recorder and self.manual_seat is not None and self.is_steered and self.length < until:
             self.recorder.bout.steer(self.manual_seat, advance, turn)
             self._step(1)
 
@@ -225,12 +286,14 @@ class Playback:
         brain_states = self._robot_states(self.recording, time) if self.recording else self._network_states(time, probe)
         spec = self.spec
         if spec and spec.driving != "alone":
-            brain_states = [
-                state._replace(previous_champion=spec.previous_champions[state.seat] if state.genome else None)
-                for state in brain_states
-            ]
-            if spec.match.player.champion and spec.cuts and time >= self.start:
-                brain_states[0] = brain_states[0]._replace(genome=spec.match.player.champion.genome, cuts=spec.cuts)
+            brain_states = [_described(state, spec) for state in brain_states]
+            if spec.changes and time >= self.start:
+                own = brain_states[0]
+                values = np.where([slot in spec.cuts for slot in range(len(own.values))], 0, own.values)
+                values[spec.genome.shape.inputs :] = own.values[spec.genome.shape.inputs :]
+                brain_states[0] = own._replace(
+                    genome=spec.uncut_genome, values=values, cuts=spec.cuts, changes=spec.changes
+                )
         return brain_states
 
     def _network_states(self, time: float, probe: tuple[float, ...] | None) -> list[BrainState]:
@@ -242,8 +305,17 @@ class Playback:
                 for inputs in [probe] if probe else self._inputs_until(time, genome.shape.recurrent):
                     network(inputs)
                 values = self.episode.values[min(int(time), self.length - 1)] if self.episode else network.values
-                brain_states.append(BrainState(name, seat, genome, labels, values, has_values=self.has_timeline))
+                brain_states.append(
+                    BrainState(
+                        name, seat, genome, labels, values, self._mean_sizes(genome), seat, has_values=self.has_timeline
+                    )
+                )
         return brain_states
+
+    def _mean_sizes(self, genome: Genome) -> Sequence[float]:
+        if self.episode:
+            return _mean_sizes(self.episode)[0]
+        return _mean_sizes_on(self.examples, genome) if self.examples else ()
 
     def _inputs_until(self, time: float, recurrent: bool) -> Array:
         """The rows of inputs that bring a new network to its state at a time."""
@@ -258,9 +330,20 @@ class Playback:
         brain_states = []
         for seat, driver in enumerate(segment.drivers):
             genome = _genome_of(driver)
-            labels = tuple(map(sensor_name, sensors_of(driver, body))) + (body.output_names if genome else ())
+            labels = tuple(with_side(sensor_name(each)) for each in sensors_of(driver, body)) + (
+                body.output_names if genome else ()
+            )
             brain_states.append(
-                BrainState(segment.names[seat], seat, genome, labels, values[seat], output_range=body.output_range)
+                BrainState(
+                    segment.names[seat],
+                    seat,
+                    genome,
+                    labels,
+                    values[seat],
+                    _mean_sizes(recording)[seat],
+                    seat,
+                    output_range=body.output_range,
+                )
             )
         return brain_states
 
@@ -269,12 +352,26 @@ Playbacks = tuple[Playback, ...]
 """The playback that the user can change, then any that is shown beside it."""
 
 
-def side_by_side(spec: BoutSpec, other: BoutSpec | None) -> Playbacks:
-    """The playback of `spec`, and if `other` is given, one of its player in the same trial with the same opponent."""
+def side_by_side(spec: BoutSpec, other: BoutSpec | None) -> tuple[BoutSpec, ...]:
+    """`spec`, and if `other` is given, a bout of its player in the same trial with the same opponent."""
     if not other:
-        return (Playback.of(spec),)
+        return (spec,)
     match = replace(spec.match, player=other.match.player)
-    return Playback.of(spec), Playback.of(BoutSpec(match, spec.trial, other.generation, cuts=other.cuts))
+    return spec, BoutSpec(
+        match, spec.trial, other.generation, cuts=other.cuts, rewired=other.rewired, rewirings=other.rewirings
+    )
+
+
+def _described(state: BrainState, spec: BoutSpec) -> BrainState:
+    """Add what only the spec knows: the brain's ancestry, and its run in a race."""
+    player = spec.match.opponent if state.seat else spec.match.player
+    origin = player.champion.origin if player and player.champion else None
+    return state._replace(
+        previous_champion=spec.previous_champions[state.seat] if state.genome else None,
+        marks_losses=spec.marks_losses,
+        colour=state.seat ^ spec.contender,
+        family=origin and (spec.contender, origin.preset, origin.seed, origin.population),
+    )
 
 
 def prepared(playbacks: Playbacks) -> Playbacks:
@@ -286,6 +383,22 @@ def prepared(playbacks: Playbacks) -> Playbacks:
         playback.record(_PREPARING_SECONDS)
         playback.brain_states(0)
     return playbacks
+
+
+@lru_cache(4)
+def _mean_sizes(source: Recording | Episode) -> list[list[float]]:
+    """For each seat, the mean absolute value of each node. A long bout is sampled."""
+    values = source.values[:: 1 + len(source.values) // 256]
+    return np.atleast_2d(abs(values).mean(axis=0)).tolist()
+
+
+@lru_cache(4)
+def _mean_sizes_on(examples: Examples, genome: Genome) -> list[float]:
+    network, values = genome.network(), []
+    for row in examples.inputs[:256]:
+        network(row)
+        values.append(network.values)
+    return np.abs(values).mean(axis=0).tolist()
 
 
 def _genome_of(driver: Driver) -> Genome | None:

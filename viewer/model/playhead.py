@@ -43,9 +43,6 @@ class Playhead:
     def seek(self, time: float) -> None:
         self.time, self._held = max(time, 0), 0.0
 
-    def rewind(self, length: int) -> None:
-        self.seek(length if self.reverse else 0)
-
     def step(self, ticks: int) -> None:
         self.playing = False
         self.seek(int(self.time) + ticks)

@@ -100,13 +100,17 @@ class RunMonitor:
         if "@" not in match.player.name:
             ghost_genomes = ghost_genomes or self._ghost_genomes(self.history.generations)
             match = replace(match, player=replace(match.player, name=f"{self.folder.resolve().name} champion"))
-        previous_champion = self._previous_champion(origin.generation, origin.population)
+        # The run's champion won a final among all generations, so the one before it is no ancestor to compare with.
+        previous_champion = (
+            self._previous_champion(origin.generation, origin.population) if "@" in match.player.name else None
+        )
         ghost_genomes = ghost_genomes if match.task.input_names == self.config.task.input_names else None
         return BoutSpec(
             match,
             generation=origin.generation,
             previous_champions=(previous_champion, None),
             ghost_genomes=ghost_genomes,
+            marks_losses=self._prunes_in(origin.generation),
         )
 
     def _spec(self, sides: list[tuple[int, int]], seed: int | None, task: str | Problem | None) -> BoutSpec:
@@ -124,6 +128,7 @@ class RunMonitor:
                 self._previous_champion(*sides[1]) if rival else None,
             ),
             ghost_genomes=self._ghost_genomes(generation) if fits else None,
+            marks_losses=self._prunes_in(generation),
         )
 
     def _player(self, generation: int, population: int) -> tuple[Player, int]:
@@ -135,6 +140,9 @@ class RunMonitor:
         champion = run_champion(store.best_of(generation, population), config, evaluator, trials=1)
         side = f" {'AB'[population]}" if config.task.populations == 2 else ""
         return Player(f"Generation {generation}{side}", champion), evaluator.test_trials
+
+    def _prunes_in(self, generation: int) -> bool:
+        return as_of(self._reader.config, generation).pruning.strategy != "none"
 
     def _ghost_genomes(self, generation: int) -> Genomes | None:
         """A sample of the generation, or else of its offspring, if either was seen."""

@@ -5,9 +5,9 @@ from typing import Self
 
 from ...lab import Tournament
 from ...simulator.recordings.recording import Moment
+from .editing.surgery import SurgeryEffect
 from .history import History
 from .playback import Playback
-from .surgery import SurgeryEffect
 
 
 @dataclass(frozen=True)
@@ -21,6 +21,8 @@ class Snapshot:
     draft: Moment | None = None
     """An edit that the user is still dragging, which is drawn in place of the recorded moment."""
     tournament: Tournament | None = None
+    scores: tuple[float, ...] = ()
+    """The mean fitness of each of two players that are side by side, once it has been measured."""
 
     @property
     def generation(self) -> int | None:
@@ -46,16 +48,20 @@ class Snapshot:
     def caption(self) -> str:
         playback, spec = self.playbacks[0], self.playbacks[0].spec
         parts = [f"generation {self.generation:,}"] if self.generation else []
+        if self.history and self.history.contenders and len(self.playbacks) == 2:
+            other = self.playbacks[1].spec
+            parts = parts if other and other.generation == self.generation else ["the two champions"]
         if spec and playback.episode:
             parts.insert(0, spec.match.task.title)
         if not spec:
             parts.append("recording")
         elif playback.has_trials:
-            parts.append(f"trial {spec.trial:,}")
+            typical = spec.trial == spec.typical_trial and not (playback.edited or spec.changes or spec.driving)
+            parts.append(f"trial {spec.trial:,}" + (", a typical bout" if typical else ""))
         if self.other_bodies:
             parts.append("a brain is in a body that it did not evolve in")
         if playback.recording and (playback.edited or len(playback.recording.segments) > 1):
-            parts.append(f"edited on tick {playback.start:,}")
+            parts.append(f"edited on tick {playback.start:,}" if playback.start else "edited")
         return " · ".join(parts)
 
     @property

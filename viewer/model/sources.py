@@ -4,13 +4,15 @@ from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
-from ...lab import InputError, catalogue, matchup
+from ...lab import Config, InputError, catalogue, load_config, matchup
 from ...lab.io.files import STORE_FILE, read_bytes
 from ...lab.runs.lookup import ChampionLike
+from ...simulator import Scenario
 from ...simulator.recordings.file import MAX_BYTES, SUFFIX, decode
 from ...simulator.recordings.recording import Recording
 from .bout_spec import BoutSpec
 from .playback import Playback, Playbacks, prepared, side_by_side
+from .race import SUBFOLDERS, is_race
 from .run_monitor import NO_OPTIONS, MatchOptions, RunMonitor
 
 
@@ -20,6 +22,8 @@ class Opened(NamedTuple):
     title: str
     playbacks: Playbacks
     monitor: RunMonitor | None = None
+    rival: RunMonitor | None = None
+    """The second run of a race."""
 
 
 def is_run(name: object) -> bool:
@@ -35,15 +39,22 @@ def read_recording(path: Path) -> Recording:
 
 
 def open_run(folder: Path) -> Opened:
-    """Open a run without a bout, since it may have no generation yet."""
+    """Open a run or a race without a bout, since it may have no generation yet."""
+    if is_race(folder):
+        return Opened(folder.resolve().name, (), *(RunMonitor(folder / side) for side in SUBFOLDERS))
     return Opened(folder.resolve().name, (), RunMonitor(folder))
 
 
 def open_replay(
-    source: ChampionLike, options: MatchOptions = NO_OPTIONS, trial: int = 0, beside: ChampionLike | None = None
+    source: ChampionLike,
+    options: MatchOptions = NO_OPTIONS,
+    trial: int | None = None,
+    beside: ChampionLike | None = None,
 ) -> Opened:
     """Open a recording, or one trial of a champion or a scripted driver. The arguments are those of `replay`."""
     path = Path(str(source))
+    if is_race(path):
+        raise InputError(f"{path} is a race; open it with `neatarena watch`, or replay {path / SUBFOLDERS[0]}")
     if path.suffix.lower() == SUFFIX:
         if options != NO_OPTIONS or trial or beside:
             raise InputError(
@@ -51,18 +62,38 @@ def open_replay(
             )
         return Opened(path.stem, (Playback(None, read_recording(path)),))
     match = options.match(source)
-    if not 0 <= trial < match.trials:
+    if trial is not None and not 0 <= trial < match.trials:
         raise InputError(f"--trial must be from 0 to {match.trials - 1:,}")
     folder = next(filter(is_run, (path, Path(str(source).rpartition("@")[0] or path))), None)
     monitor = RunMonitor(folder, options) if folder and match.player.champion and not _is_built_in(source) else None
     spec = monitor.champion_spec(match) if monitor else BoutSpec(match)
-    playbacks = side_by_side(replace(spec, trial=trial), None if beside is None else spec_beside(spec, beside))
-    return Opened(match.player.name, prepared(playbacks), monitor)
+    spec = spec.in_typical_trial() if trial is None else replace(spec, trial=trial)
+    specs = side_by_side(spec, None if beside is None else spec_beside(spec, beside))
+    return Opened(match.player.name, prepared(tuple(map(Playback.of, specs))), monitor)
 
 
 def spec_beside(spec: BoutSpec, other: ChampionLike) -> BoutSpec:
     """A bout of another champion in the same task. Raises InputError if it cannot play that task."""
     return BoutSpec(matchup(other, spec.match.task))
+
+
+def config_behind(playback: Playback, monitor: RunMonitor | None) -> Config:
+    """The settings for a new run of what is on show. A champion's preset adds the search to its task."""
+    if monitor:
+        return Config.model_validate(monitor.config.as_given() | {"ancestor": None, "changes": ()})
+    if not playback.spec:
+        assert playback.recording
+        problem = "contest" if len(set(playback.recording.segments[0].names)) == 2 else "solo"
+        return Config.model_validate(
+            playback.recording.scenario.model_dump(mode="json", include=set(Scenario.model_fields))
+            | {"problem": problem}
+        )
+    task, champion = playback.spec.match.task, playback.spec.match.player.champion
+    preset = champion.origin.preset if champion else None
+    search = load_config(preset).as_given() if preset and preset in catalogue.presets() else {}
+    return Config.model_validate(
+        (search if search.get("problem") == task.problem else {}) | task.model_dump(mode="json")
+    )
 
 
 def _is_built_in(source: ChampionLike) -> bool:

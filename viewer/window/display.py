@@ -7,9 +7,11 @@ import pygame
 
 from ..drawing.arena.robots import draw_robot
 from ..graphics import theme
-from ..graphics.canvas import Canvas, Point
+from ..graphics.canvas import Canvas
 
 USUAL_SIZE = 1280, 800
+LARGE_TEXT_SIZE = 1024, 640
+"""With large text, the window has only this many canvas units, so that each is a quarter larger."""
 LEAST_SIZE = 800, 500
 
 
@@ -43,14 +45,9 @@ class Display:
         self.full_screen = False
         pygame.key.set_repeat(350, 40)
 
-    @property
-    def canvas(self) -> Canvas:
-        return Canvas.fitting(self.window.get_surface())
-
-    def point(self, position: Point) -> Point:
-        """Convert a mouse position to canvas units. On a high-resolution screen, mouse positions are not in pixels."""
-        ratio = self.canvas.area.width / self.window.size[0]
-        return position[0] * ratio, position[1] * ratio
+    def canvas(self, large_text: bool) -> Canvas:
+        surface = self.window.get_surface()
+        return Canvas.fitting(surface, LARGE_TEXT_SIZE, least=0) if large_text else Canvas.fitting(surface)
 
     def toggle_full_screen(self) -> None:
         self.full_screen = not self.full_screen

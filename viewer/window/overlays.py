@@ -14,53 +14,56 @@ from ..graphics.fonts import ASSETS
 from ..graphics.view_options import ViewOptions
 from ..model.playback import Playback
 from ..model.sources import read_recording
-from .action import Action
+from ..widgets.action import Action
 
-MOUSE = {
-    "Wheel": "Zoom the arena",
-    "Drag": "Pan, or move a light or robot",
-    "Right-drag": "Turn a robot",
-    "Hover": "Read a node or a link",
-    "Click": "Cut or restore a link or node",
-    "Drop": "Open a file or a run's folder",
-}
-_LINE, _COLUMN, _KEYS = 22, 300, 84
-_ROWS = 23
+_LINE, _COLUMN, _KEYS = 20, 316, 84
+_ROWS = 27
 _SHORT_WAIT = 3.0
 """For this many seconds, the waiting screen shows only its title."""
 
 
-def draw_help(canvas: Canvas, groups: Mapping[str, list[Action]], mouse: Mapping[str, str]) -> None:
-    sections = {title: [(each.key, each.name) for each in group] for title, group in groups.items() if group}
-    columns: list[list[tuple[str, str]]] = [[]]
-    for title, lines in (sections | {"Mouse": list(mouse.items())}).items():
-        if len(columns[-1]) + len(lines) + 1 > _ROWS:
-            columns.append([])
-        columns[-1] += [(title, ""), *lines, ("", "")]
-    card = FRect(0, 0, _COLUMN * len(columns) + 36, _LINE * max(map(len, columns)) + 62)
+def draw_sheet(canvas: Canvas, title: str, size: tuple[float, float]) -> FRect:
+    """Dim the window, draw a card with a title in its middle, and return the room under the title."""
+    card = FRect((0, 0), size)
     card.center = canvas.area.center
-    canvas.surface.fill((90, 90, 90), special_flags=pygame.BLEND_RGB_MULT)
+    canvas.surface.fill((110, 110, 110), special_flags=pygame.BLEND_RGB_MULT)
     canvas.card(card, theme.PANEL)
-    canvas.text("Controls", (card.left + 28, card.top + 30), size=17, bold=True)
-    canvas.text("Esc closes this", (card.right - 28, card.top + 30), theme.MUTED, 12, align=1)
+    canvas.text(title, (card.left + 28, card.top + 28), size=17, bold=True)
+    canvas.text("Esc closes this", (card.right - 28, card.top + 28), theme.MUTED, 12, align=1)
+    return FRect(card.left + 28, card.top + 52, card.width - 56, card.height - 62)
+
+
+def draw_help(canvas: Canvas, groups: Mapping[str, list[Action]], mouse: Mapping[str, str]) -> None:
+    sections = {title: [(each.key, each.name) for each in group if each.key] for title, group in groups.items()}
+    columns: list[list[tuple[str, str]]] = []
+    for title, lines in (sections | {"Mouse": list(mouse.items())}).items():
+        if lines:
+            column = next((each for each in columns if len(each) + len(lines) + 1 <= _ROWS), None)
+            if column is None:
+                columns.append(column := [])
+            column += [(title, ""), *lines, ("", "")]
+    width = min(_COLUMN, (canvas.area.width - 60) / len(columns))
+    body = draw_sheet(canvas, "Controls", (width * len(columns) + 36, _LINE * max(map(len, columns)) + 50))
     for across, column in enumerate(columns):
         for down, (key, name) in enumerate(column):
-            x, y = card.left + 28 + across * _COLUMN, card.top + 68 + down * _LINE
+            x, y = body.left + across * width, body.top + 8 + down * _LINE
             if name:
-                canvas.fill(cap := FRect(x, y - 9, max(canvas.text_width(key, 12) + 12, 22), 19), theme.RAISED, 5)
+                canvas.fill(cap := FRect(x, y - 9, max(canvas.text_width(key, 12) + 12, 22), 18), theme.RAISED, 5)
                 canvas.text(key, cap.center, size=12, align=0.5)
-                canvas.text(name, (x + _KEYS, y), theme.TEXT, widest=_COLUMN - _KEYS - 12)
+                canvas.text(name, (x + _KEYS, y), theme.TEXT, widest=width - _KEYS - 12)
             else:
                 canvas.text(key, (x, y), theme.ACCENT, bold=True)
 
 
-def draw_notice(canvas: Canvas, text: str, bad: bool = False) -> None:
-    lines = canvas.wrapped(text, 640)[:4]
-    card = FRect(0, 0, min(max(canvas.text_width(line) for line in lines), 640) + 36, 18 + 19 * len(lines))
-    card.midbottom = canvas.area.centerx, canvas.area.bottom - 140
+def draw_notice(canvas: Canvas, room: FRect, text: str, bad: bool = False) -> None:
+    """Draw a message at the bottom of `room`."""
+    widest = min(room.width - 52, 640)
+    lines = canvas.wrapped(text, widest)[:6]
+    card = FRect(0, 0, min(max(canvas.text_width(line) for line in lines), widest) + 36, 14 + 19 * len(lines))
+    card.midbottom = room.centerx, room.bottom - 4
     canvas.card(card, edge=theme.ORANGE if bad else theme.ACCENT)
     for row, line in enumerate(lines):
-        canvas.text(line, (card.left + 18, card.top + 18 + 19 * row), widest=642)
+        canvas.text(line, (card.left + 18, card.top + 16 + 19 * row), widest=widest + 2)
 
 
 def draw_wait(canvas: Canvas, seconds: float, title: str, reason: str) -> None:

@@ -1,7 +1,9 @@
 import math
 from pathlib import Path
 
+import numpy as np
 import pytest
+from shapely import LineString, Point
 
 from neatarena import lab
 from neatarena.viewer.drawing.charts.series import bout_charts
@@ -148,3 +150,40 @@ def test_any_generation_can_be_challenged(replaying, run):
     user.frames(1, 0.3)
     assert user.recording.segments[0].names == ("Generation 1", "You")
     assert user.recording.frames["advance"][1:, 1].tolist() == [1, 1, 1]
+
+
+def test_edits_outlast_the_start_a_loop_another_trial_and_an_earlier_edit(user):
+    user.press("3")
+    user.drag(user.place(0.3, 0.1), user.place(2, 0.1))
+    (wall,) = now(user).walls
+    user.press("←", "←", "2")
+    user.click(user.place(6.8, 6.8))
+    light = user.recording.moment(3).lights[-1]
+    assert user.recording.moment(3).walls == (wall,)
+    user.press("Space")
+    for go_on in (lambda: user.frames(1, 1000), lambda: user.press("N"), lambda: user.press("Home")):
+        go_on()
+        start = user.settle().recording.moment(0)
+        assert start.walls == (wall,) and light in start.lights
+    user.click("Clear the edits")
+    assert user.recording.moment(0).walls == ()
+
+
+def test_a_robot_steps_aside_when_a_kept_wall_crosses_its_next_start(user):
+    x, y = user.spec.match.bout(1).robots[["x", "y"]][0].tolist()
+    user.press("3")
+    user.drag(user.place(x - 0.3, y), user.place(x + 0.3, y))
+    user.press("N")
+    start = user.recording.moment(0)
+    distance = LineString(np.reshape(start.walls, (2, 2))).distance(Point(start.poses[0][:2]))
+    assert 0.25 <= distance < 0.5
+
+
+def test_a_challenge_gives_its_verdict_as_soon_as_the_user_has_crashed(replaying, seeker):
+    user = replaying(seeker)
+    user.press("V")
+    user.hold("↑")
+    user.wait_until(lambda: user.playback.complete, 0.1)
+    out = int((user.recording.frames["status"][:, 1] != 0).argmax())
+    assert 0 < out < user.recording.ticks and user.playback.verdict(out - 1) == ""
+    assert user.playback.verdict(out) == "You are out. Winner: seeker"

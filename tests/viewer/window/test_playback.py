@@ -78,7 +78,7 @@ def test_zoom_keeps_the_pointer_s_place_and_a_drag_pans(replaying, seeker):
 def test_each_layer_can_be_hidden_and_brought_back(replaying, run, key):
     user = replaying(run("solo"))
     user.frames(5, 0.1)
-    area = user.app.display.canvas.box(user.painter.viewports[0].rect)
+    area = user.app.canvas.box(user.painter.viewports[0].rect)
     arena = np.s_[area.left : area.right, area.top : area.bottom]
     shown = user.pixels[arena]
     user.press(key)
@@ -92,8 +92,8 @@ def test_hovering_gives_a_link_s_weight_and_a_node_s_bias(replaying, seeker):
     geometry = user.painter.brains[0].geometry
     user.hover(next(link.middle for link in geometry.links if link.pair == (0, 3)))
     user.frames(seconds=0)
-    name, weight, _ = user.app.controls.hit_areas["brain 0"].tip
-    assert name == "light +40° → left wheel" and weight.startswith("weight -3.000")
+    name, weight, *_ = user.app.controls.hit_areas["brain 0"].tip
+    assert name == "light 40° left → left wheel" and weight.startswith("weight -3.000")
     user.hover(geometry.positions[4])
     user.frames(seconds=0)
     assert "tanh, bias +0.300" in user.app.controls.hit_areas["brain 0"].tip
@@ -113,20 +113,23 @@ def test_every_action_has_a_key_and_a_control_that_overlaps_no_other(replaying, 
     user = replaying(run("contest"), size)
     user.click("Tournament chart")
     hit_areas = dict(user.app.controls.hit_areas)
-    area, rects = user.app.display.canvas.area, [hit_area.rect for hit_area in hit_areas.values()]
+    area, rects = user.app.canvas.area, [hit_area.rect for hit_area in hit_areas.values()]
     assert all(area.contains(rect) and len(rect.collidelistall(rects)) == 1 for rect in rects)
+    user.click("Display")
+    hit_areas |= user.app.controls.hit_areas
+    user.press("Esc")
     user.click("Save")
     actions = [action for group in user.app.actions().values() for action in group]
     assert len({action.key for action in actions if action.key}) == len(actions)
     # The charts' tabs stand for the one action that has no button of its name.
-    assert {action.name for action in actions} - user.app.controls.hit_areas.keys() == {"Next chart"}
+    assert {action.name for action in actions} - (hit_areas | user.app.controls.hit_areas).keys() == {"Next chart"}
 
 
 def test_the_layout_follows_the_window_s_size(replaying, seeker):
     user = replaying(seeker)
-    small = user.painter.viewports[0].scale * user.app.display.canvas.scale
+    small = user.painter.viewports[0].scale * user.app.canvas.scale
     user.app.display.window.size = 2560, 1600
     user.frames(2, 0)
-    assert user.painter.viewports[0].scale * user.app.display.canvas.scale == pytest.approx(2 * small)
+    assert user.painter.viewports[0].scale * user.app.canvas.scale == pytest.approx(2 * small)
     user.click("Play or pause")
     assert not user.playhead.playing

@@ -147,3 +147,42 @@ def test_keys_cycle_the_settings_and_follow_a_finished_run_to_its_champion(repla
     assert user.spec.match.player.champion == lab.load_champion("solo")
     user.frames(1, 1000)
     assert user.settle().spec.trial == 1
+
+
+def test_a_new_run_shows_its_first_generations_however_fast_it_evolves(window, configs):
+    user, shown = window(), []
+    user.app.evolve("solo", partial(lab.Run.create, configs / "solo.yaml", seed=1, generations=25))
+    user.session.run_control.adjust(pace=math.inf)
+    user.wait_until(lambda: user.session.run_control.has_champion, 0.2 / 60).wait_for_playback()
+    user.press("Home")
+    while "champion" not in user.spec.match.player.name:
+        shown.append(user.spec.generation)
+        user.frames(1, 1000)
+        user.settle()
+    assert shown == [1, 2, 3, 4, 5, 10, 20]
+    geometry = user.painter.brains[0].geometry
+    assert not (geometry.grown or geometry.lost_links)
+
+
+def test_nothing_is_marked_as_removed_in_a_run_that_never_prunes(configs):
+    for strategy, marks in (("none", False), ("random", True)):
+        run = lab.evolve(configs / "solo.yaml", {"pruning.strategy": strategy}, generations=2, workers=1)
+        assert RunMonitor(run.folder).spec(2).marks_losses == marks
+
+
+def test_a_race_is_filmed_and_reopened_with_both_runs_as_they_were_saved(window, configs):
+    task, options = configs / "solo.yaml", {"generations": 4, "workers": 1, "size": (320, 200)}
+    viewer.watch(task, race=["population=20"], save="race.png", **options)
+    sides = [Path("runs/solo-race-1", side) for side in ("left", "right")]
+    left, right = (lab.load_config(side / "config.yaml") for side in sides)
+    assert (left.seed, left.population, right.population) == (right.seed, 30, 20)
+    user = window()
+    user.app.show_gallery()
+    user.settle().press("1")
+    user.wait_for_playback().click(user.hit_area("generations", 0))
+    assert [panel.state.name for panel in user.painter.brains] == ["population 30", "population 20"]
+    assert [panel.state.genome for panel in user.painter.brains] == [best_of(side, 1) for side in sides]
+    links = evolution_charts(user.session.snapshot.history).charts[1].curves
+    assert [curve.values[-1, 0] for curve in links] == [best_of(side, 4).link_count for side in sides]
+    with pytest.raises(lab.InputError, match="must differ"):
+        viewer.watch(task, race=["population=30"], save="same.png", **options)

@@ -1,6 +1,5 @@
 """Drawing the lights, their glow, and the shadows that walls cast in it."""
 
-from functools import lru_cache
 from itertools import repeat
 
 import numpy as np
@@ -10,9 +9,9 @@ from pygame import Surface
 from ....simulator.recordings.recording import Moment
 from ...graphics import theme
 from ...graphics.camera import Viewport
-from ...graphics.canvas import Canvas, Points, disc
+from ...graphics.canvas import Canvas, Points, disc, tint_blend
 
-_GLOW = (120, 96, 30)
+_GLOWS = {"dark": (120, 96, 30), "light": (0, 50, 190)}
 _CORE = (255, 251, 224)
 _WIDEST_GLOW = 320
 """The largest radius of a glow, in pixels. The limit keeps drawing fast when the user zooms in."""
@@ -29,25 +28,25 @@ def draw_glows(canvas: Canvas, viewport: Viewport, moment: Moment, radius: float
     if moment.walls and not crowded:
         ends = (np.reshape(moment.walls, (1, -1, 2)) - np.reshape(moment.lights, (-1, 1, 2))) * (unit, -unit)
         glows = [_shadowed(reach, tuple(each.ravel().tolist())) for each in ends.round()]
-    canvas.stamp(glows, viewport.points(moment.lights), pygame.BLEND_RGB_ADD)
+    canvas.stamp(glows, viewport.points(moment.lights), tint_blend())
 
 
 def draw_lights(canvas: Canvas, centres: Points, size: float) -> None:
-    for radius, colour in ((size, theme.LIGHT), (0.55 * size, _CORE)):
+    for radius, colour in ((size, theme.LIGHT), (0.55 * size, _CORE if theme.NAME == "dark" else theme.YELLOW)):
         canvas.stamp(repeat(disc(max(1, round(radius * canvas.scale)), colour)), centres)
 
 
-@lru_cache(8)
+@theme.cached(8)
 def _glow(reach: int) -> Surface:
     offsets = np.linspace(-1, 1, 2 * min(reach, 96))
     distance = np.hypot(offsets[:, None], offsets)
     strength = (1 - distance**2).clip(0) ** 2 / (1 + (distance * 5.5) ** 1.7)
     glow = Surface(distance.shape, depth=32)
-    pygame.surfarray.blit_array(glow, (strength[..., None] * _GLOW).round().astype(np.uint8))
+    pygame.surfarray.blit_array(glow, (strength[..., None] * _GLOWS[theme.NAME]).round().astype(np.uint8))
     return pygame.transform.smoothscale(glow, (2 * reach, 2 * reach))
 
 
-@lru_cache(_MOST_SHADOWED + 16)
+@theme.cached(_MOST_SHADOWED + 16)
 def _shadowed(reach: int, wall_ends: tuple[float, ...]) -> Surface:
     """A glow with shadows. `wall_ends` has x1, y1, x2 and y2 of each wall, in pixels from the light."""
     glow = _glow(reach).copy()

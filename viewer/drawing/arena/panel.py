@@ -47,7 +47,7 @@ class ArenaPanel:
             if view.ghosts and playback.ghosts is not None:
                 draw_ghosts(canvas, viewport, playback.ghosts, time, radius)
             if not draft:
-                _draw_trails_and_sensors(canvas, viewport, recording, moment, time, active, view)
+                _draw_trails_and_sensors(canvas, viewport, recording, moment, time, active, view, playback.colours)
         with canvas.clipped(viewport.rect):
             _draw_ripples(canvas, viewport, recording, time, size)
             if playback.intact and (intact := playback.intact.recording) and not draft:
@@ -56,7 +56,9 @@ class ArenaPanel:
                     draw_trail(canvas, viewport, intact, 0, time, pose, theme.MUTED)
                 draw_outline(canvas, viewport.point(*pose[:2]), pose[2], size, "without cuts")
             for seat, (x, y, heading) in enumerate(moment.poses):
-                draw_robot(canvas, viewport.point(x, y), heading, size, theme.SIDES[seat], active[seat])
+                draw_robot(
+                    canvas, viewport.point(x, y), heading, size, theme.SIDES[playback.colours[seat]], active[seat]
+                )
 
     def _draw_walls_and_lights(self, canvas: Canvas, viewport: Viewport, scenario: Scenario, moment: Moment) -> None:
         floor, radius = _floor(viewport, scenario), scenario.robot.radius
@@ -101,14 +103,15 @@ def _draw_trails_and_sensors(
     time: float,
     active: Array,
     view: ViewOptions,
+    colours: list[int],
 ) -> None:
     body = recording.scenario.robot
     for seat, pose in enumerate(moment.poses):
         if view.trails:
-            draw_trail(canvas, viewport, recording, seat, time, pose, theme.SIDES[seat])
+            draw_trail(canvas, viewport, recording, seat, time, pose, theme.SIDES[colours[seat]])
         if view.sensors and active[seat]:
             sensors, readings = sensors_of(moment.drivers[seat], body), recording.values_at(time)[seat]
-            draw_sensors(canvas, viewport, pose, body.radius, sensors, readings, theme.SIDES[1 - seat])
+            draw_sensors(canvas, viewport, pose, body.radius, sensors, readings, theme.SIDES[1 - colours[seat]])
 
 
 def _floor(viewport: Viewport, scenario: Scenario) -> FRect:

@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Sequence
-from functools import lru_cache
 
 import numpy as np
 import pygame
@@ -98,7 +97,7 @@ def draw_ghosts(canvas: Canvas, viewport: Viewport, paths: Array, time: float, r
     canvas.stamp([_ghost(pixels, heading) for heading in headings], viewport.points(poses[:, :2]))
 
 
-@lru_cache(32)
+@theme.cached(32)
 def _body(radius: int, colour: Colour) -> Surface:
     """An image of a robot that faces right, on a square with sides of three radii."""
     body, dark = Surface((3 * radius, 3 * radius), pygame.SRCALPHA), theme.mix(colour, theme.FLOOR, 0.8)
@@ -113,7 +112,7 @@ def _body(radius: int, colour: Colour) -> Surface:
     return body
 
 
-@lru_cache(4 * _GHOST_HEADINGS)
+@theme.cached(4 * _GHOST_HEADINGS)
 def _ghost(radius: int, heading: int) -> Surface:
     ghost, angle = Surface((4 * radius, 4 * radius), pygame.SRCALPHA), heading / _GHOST_HEADINGS * math.tau
     ghost.fill((*theme.GHOST, 0))

@@ -7,6 +7,7 @@ from ....arenas import Rules
 from ....simulator.recordings.recording import Recording
 from ...graphics import theme
 from ...graphics.canvas import Canvas
+from ...model.playback import Playback
 from .lights import draw_lights
 from .robots import draw_robot
 
@@ -24,12 +25,18 @@ def has_lights(recording: Recording) -> bool:
     return any(len(segment.lights) for segment in recording.segments)
 
 
-def draw_scoreboard(canvas: Canvas, rect: FRect, recording: Recording, time: float) -> None:
+def draw_scoreboard(canvas: Canvas, rect: FRect, playback: Playback, time: float) -> None:
+    recording = playback.recording
+    assert recording
     tick, seats = min(int(time), recording.ticks), recording.seats
     width, rules = (rect.width + 24) / len(seats) - 24, recording.scenario.rules
     most = max(float(recording.frames["energy"].max()), rules.energy.start)
     for seat in seats:
-        left, frame, colour = rect.left + seat * (width + 24), recording.frames[tick, seat], theme.SIDES[seat]
+        left, frame, colour = (
+            rect.left + seat * (width + 24),
+            recording.frames[tick, seat],
+            theme.SIDES[playback.colours[seat]],
+        )
         upper, lower, right = rect.top + 18, rect.top + 38, left + width
         draw_robot(canvas, (left + 8, upper), 0, 8, colour)
         score_left = right

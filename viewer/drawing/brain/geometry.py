@@ -11,7 +11,7 @@ from ....lab.charts.network_layout import Positions, node_positions
 from ....neat import Genome
 from ....neat.jit.compile import Array
 from ...graphics.canvas import Point, arc
-from ...model.surgery import Part
+from ...model.editing.surgery import Part
 
 _BEZIER = np.array([[(1 - t) ** 2, 2 * t * (1 - t), t**2] for t in np.linspace(0, 1, 9)])
 _REACH = 5
@@ -37,12 +37,20 @@ class NetworkGeometry:
     the next. This genome's nodes are added to it.
     """
 
-    def __init__(self, genome: Genome, previous_champion: Genome | None, rect: FRect, memory: Positions) -> None:
+    def __init__(
+        self,
+        genome: Genome,
+        previous_champion: Genome | None,
+        rect: FRect,
+        memory: Positions,
+        marks_losses: bool = True,
+    ) -> None:
         inputs, outputs, _ = genome.shape
         older = previous_champion or genome
+        self.rect = rect
         self.slots = {node: slot for slot, node in enumerate([*range(inputs), *(node.id for node in genome.nodes)])}
         """For each node's id, its index in `BrainState.values`."""
-        self.lost_nodes = [node.id for node in older.nodes if node.id not in self.slots]
+        self.lost_nodes = [node.id for node in older.nodes if marks_losses and node.id not in self.slots]
         places = node_positions(genome, memory)
         if self.lost_nodes:
             places = node_positions(older, memory | places) | places
@@ -57,7 +65,9 @@ class NetworkGeometry:
         weights, earlier = _weights(genome), _weights(older)
         self.links = self._link_paths(weights)
         """The enabled links, sorted by the size of their weights so that the strongest is drawn on top."""
-        self.lost_links = self._link_paths({pair: weight for pair, weight in earlier.items() if pair not in weights})
+        self.lost_links = self._link_paths(
+            {pair: weight for pair, weight in earlier.items() if marks_losses and pair not in weights}
+        )
         new_nodes = {node.id for node in genome.nodes} - {node.id for node in older.nodes}
         self.grown: set[Part] = {*(weights.keys() - earlier.keys()), *new_nodes}
 
@@ -77,6 +87,20 @@ class NetworkGeometry:
         along = ((offsets * spans).sum(axis=1) / ((spans**2).sum(axis=1) + 1e-9)).clip(0, 1)
         gaps = np.hypot(*(offsets - along[:, None] * spans).T)
         return self.links[owners[gaps.argmin()]].pair if gaps.min(initial=np.inf) <= _REACH else None
+
+    def paths_through(self, part: Part) -> set[Part]:
+        """A link alone, or every link by which signals reach a node or spread from it."""
+        if isinstance(part, tuple):
+            return {part}
+        picked: set[Part] = {part}
+        for near, far in ((0, 1), (1, 0)):
+            reached, edge = {part}, {part}
+            while edge:
+                pairs = [link.pair for link in self.links if link.pair[near] in edge]
+                picked.update(pairs)
+                edge = {pair[far] for pair in pairs} - reached
+                reached |= edge
+        return picked
 
     def _link_paths(self, weights: dict[tuple[int, int], float]) -> list[LinkPath]:
         """A link that runs forward is straight.

@@ -1,5 +1,6 @@
 """The names and values beside a network's inputs and outputs."""
 
+import re
 from itertools import groupby
 
 from ...graphics import theme
@@ -36,7 +37,9 @@ def draw_labels(
         (x, top), (_, bottom) = geometry.positions[nodes[0]], geometry.positions[nodes[-1]]
         x, y = x - geometry.radii[0] - 6, (top + bottom) / 2
         if state.has_values and row >= _LEAST_ROW:
-            canvas.text(_figure(values[nodes[0]]), (x, y), theme.TEXT, size, align=1)
+            canvas.text(
+                "blind" if nodes[0] in state.cuts else _figure(values[nodes[0]]), (x, y), theme.TEXT, size, align=1
+            )
             x -= _VALUE_WIDTH
         elif len(nodes) > 1:
             canvas.line((x + 2, top), (x + 2, bottom), theme.FAINT)
@@ -57,7 +60,7 @@ def draw_labels(
 def _input_names(labels: tuple[str, ...], row: float) -> dict[tuple[int, ...], str]:
     if row >= _LEAST_ROW:
         return {(node,): label for node, label in enumerate(labels)}
-    kinds = groupby(range(len(labels)), lambda node: labels[node].rstrip(" +-.0123456789°"))
+    kinds = groupby(range(len(labels)), lambda node: re.sub(r" ([\d.]+° (left|right)|ahead|behind)$", "", labels[node]))
     return {tuple(nodes): kind for kind, nodes in kinds}
 
 

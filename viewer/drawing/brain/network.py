@@ -1,56 +1,67 @@
 """Drawing a network's links and nodes."""
 
 import math
-from functools import lru_cache
 
 import numpy as np
 from pygame import SRCALPHA, FRect, Surface
 
 from ...graphics import theme
 from ...graphics.canvas import Canvas, Point, toward
-from ...model.surgery import Part, is_cut
+from ...model.editing.surgery import Part, is_cut
+from ...model.playback import BrainState
 from .geometry import LinkPath, NetworkGeometry
 
 _LEVELS = 16
 """A node has this many shades for positive values, and as many for negative ones."""
-_LINK_LEVELS = 64
-_POSITIVE_SHADES, _NEGATIVE_SHADES = [
-    [theme.mix(theme.PANEL, ink, level / _LINK_LEVELS) for level in range(_LINK_LEVELS + 1)]
-    for ink in (theme.POSITIVE, theme.NEGATIVE)
-]
-_HALO, _NEW = theme.mix(theme.PANEL, theme.GROWN, 0.26), theme.mix(theme.PANEL, theme.GROWN, 0.7)
 
 
-def draw_links(canvas: Canvas, geometry: NetworkGeometry, cuts: frozenset[Part], values: dict[int, float]) -> None:
-    """Draw the links. A link's width shows the size of its weight, and its brightness the value of its source node."""
-    _draw_missing(canvas, geometry, cuts)
-    for link, share in _uncut(geometry, cuts):
-        width = 1 + 2.6 * share
+def draw_links(
+    canvas: Canvas, geometry: NetworkGeometry, state: BrainState, values: dict[int, float], picked: set[Part] | None
+) -> None:
+    """Draw the links. A link's width shows its effect in the whole bout, and its brightness what it carries now.
+
+    If some parts are `picked`, all other links are faint.
+    """
+    _draw_missing(canvas, geometry, state.cuts)
+    for link, share in link_effects(geometry, state):
+        width = 1 + 4 * share
+        if picked is not None and link.pair not in picked:
+            canvas.lines(link.path, _colour(link, 0.12), width)
+            continue
         if link.pair in geometry.grown:
-            canvas.lines(link.path, _HALO, width + 5)
-        colour = _colour(link, 0.36 + 0.64 * min(abs(values[link.pair[0]]), 1) ** 0.6)
+            canvas.lines(link.path, theme.mix(theme.PANEL, theme.GROWN, 0.26), width + 5)
+        slot = geometry.slots[link.pair[0]]
+        active = min(abs(values[link.pair[0]]) / (2 * state.mean_sizes[slot] + 1e-9), 1) if state.has_values else 1
+        colour = _colour(link, 1 if picked else 0.42 + 0.58 * active**0.6)
         canvas.lines(link.path, colour, width)
         if len(link.path) > 2 and link.pair[0] != link.pair[1]:
             _draw_arrow(canvas, link, colour)
 
 
-def draw_thin_links(canvas: Canvas, geometry: NetworkGeometry, cuts: frozenset[Part]) -> None:
-    """Draw the links of a large network. All are thin, brightness shows a weight's size, and new ones are green."""
-    _draw_missing(canvas, geometry, cuts)
-    whole = _uncut(geometry, cuts)
-    colours = [_NEW if link.pair in geometry.grown else _colour(link, 0.2 + 0.55 * share) for link, share in whole]
-    canvas.hairlines([link.path for link, _ in whole], colours)
+def draw_thin_links(canvas: Canvas, geometry: NetworkGeometry, state: BrainState, picked: set[Part] | None) -> None:
+    """Draw the links of a large network. All are thin, brightness shows their effect, and new ones are green."""
+    _draw_missing(canvas, geometry, state.cuts)
+    shown = [each for each in link_effects(geometry, state) if picked is None or each[0].pair in picked]
+    new = theme.mix(theme.PANEL, theme.GROWN, 0.7)
+    colours = [new if link.pair in geometry.grown else _colour(link, 0.2 + 0.6 * share) for link, share in shown]
+    canvas.hairlines([link.path for link, _ in shown], colours)
 
 
-def _uncut(geometry: NetworkGeometry, cuts: frozenset[Part]) -> list[tuple[LinkPath, float]]:
-    """The links that are not cut, each with its weight's size as a share of the largest (or of 1, if that is more)."""
-    heaviest = max([1.0, *(abs(link.weight) for link in geometry.links)])
-    return [(link, abs(link.weight) / heaviest) for link in geometry.links if not is_cut(link.pair, cuts)]
+def link_effect(geometry: NetworkGeometry, state: BrainState, link: LinkPath) -> float:
+    """The mean size of what a link carries. A large weight on a sensor that reads nearly 0 does little."""
+    return abs(link.weight) * (state.mean_sizes[geometry.slots[link.pair[0]]] if state.has_values else 1)
+
+
+def link_effects(geometry: NetworkGeometry, state: BrainState) -> list[tuple[LinkPath, float]]:
+    """The links that are not cut, weakest first, each with its effect as a share of the largest."""
+    uncut = [link for link in geometry.links if not is_cut(link.pair, state.cuts)]
+    effects = [link_effect(geometry, state, link) for link in uncut]
+    largest = max([1e-9, *effects])
+    return sorted(((link, each / largest) for link, each in zip(uncut, effects, strict=True)), key=lambda it: it[1])
 
 
 def _colour(link: LinkPath, strength: float) -> theme.Colour:
-    shades = _NEGATIVE_SHADES if link.weight < 0 else _POSITIVE_SHADES
-    return shades[round(strength * _LINK_LEVELS)]
+    return theme.mix(theme.PANEL, theme.NEGATIVE if link.weight < 0 else theme.POSITIVE, strength)
 
 
 def _draw_missing(canvas: Canvas, geometry: NetworkGeometry, cuts: frozenset[Part]) -> None:
@@ -90,7 +101,7 @@ def draw_nodes(canvas: Canvas, geometry: NetworkGeometry, cuts: frozenset[Part],
             _draw_cross(canvas, link.middle, 5, theme.TEXT)
 
 
-@lru_cache(512)
+@theme.cached(512)
 def _node(radius: int, level: int) -> Surface:
     node, rim = Surface((2 * radius + 2, 2 * radius + 2), SRCALPHA), radius // 6
     canvas, box = Canvas(node, 1), FRect(1, 1, 2 * radius, 2 * radius)

@@ -15,7 +15,8 @@ from ...graphics.theme import Colour
 
 _GUTTER = 128
 _AXIS = 20
-PRUNING_SHADE = theme.mix(theme.FLOOR, theme.PRUNED, 0.2)
+_HEADING = 34
+_LEAST_WIDTH_FOR_GUTTER = 420
 
 
 class Curve(NamedTuple):
@@ -57,30 +58,43 @@ class ChartPanel:
     def __init__(self) -> None:
         self.plot = FRect()
         """The rectangle in which the curves are drawn, from the first time on its left to the last on its right."""
+        self.titles: dict[str, FRect] = {}
+        """For each chart, the room that holds its title and figures."""
         self._layer = Layer()
 
     def draw(self, canvas: Canvas, rect: FRect, group: ChartGroup, cursor: float | None) -> None:
-        self.plot = plot = FRect(rect.left + _GUTTER, rect.top, rect.width - _GUTTER, max(rect.height - _AXIS, 30))
+        # A narrow panel has each chart's title and figures above it, and a wide one beside it.
+        gutter, heading = (0, _HEADING) if rect.width < _LEAST_WIDTH_FOR_GUTTER and rect.height > 400 else (_GUTTER, 0)
+        self.plot = plot = FRect(rect.left + gutter, rect.top, rect.width - gutter, max(rect.height - _AXIS, 30))
         height = (plot.height + 6) / len(group.charts)
-        boxes = [FRect(plot.left, plot.top + row * height, plot.width, height - 6) for row in range(len(group.charts))]
+        tops = [plot.top + row * height + heading for row in range(len(group.charts))]
+        boxes = [FRect(plot.left, top, plot.width, height - 6 - heading) for top in tops]
         self._layer.draw(canvas, rect, group.key, lambda canvas: _draw_group(canvas, rect, boxes, group))
         index = group.length - 1 if cursor is None else min(max(cursor - group.first, 0), group.length - 1)
-        if cursor is not None:
-            x = plot.left + (plot.width - 1) * (index / (group.length - 1) if group.length > 1 else 0.5)
-            canvas.fill(FRect(x, plot.top, 1.2, plot.height), theme.TEXT)
+        x = plot.left + (plot.width - 1) * (index / (group.length - 1) if group.length > 1 else 0.5)
+        self.titles = {}
         for box, chart in zip(boxes, group.charts, strict=True):
-            step = min(16, box.height / 3 + 1.5)
-            canvas.text(chart.title, (rect.left, box.top + 6), size=12, bold=True)
-            for row, curve in enumerate(chart.curves, 1):
-                y = box.top + 6 + row * step
-                canvas.text(curve.name, (rect.left, y), curve.colour, 11, widest=_GUTTER - 40)
+            if cursor is not None:
+                canvas.fill(FRect(x, box.top, 1.2, box.height), theme.TEXT)
+            if heading:
+                room, width = FRect(box.left, box.top - heading, box.width, heading), (box.width + 18) / 2
+                rows = [FRect(room.left + at * width, room.top + 16, width - 18, 14) for at in range(2)]
+            else:
+                room, step = FRect(rect.left, box.top, gutter - 10, box.height), min(16, box.height / 3 + 1.5)
+                rows = [FRect(room.left, room.top - 1 + at * step, room.width, 14) for at in (1, 2)]
+            self.titles[chart.title] = room
+            canvas.text(chart.title, (room.left, room.top + 6), size=12, bold=True)
+            for row, curve in zip(rows, chart.curves, strict=False):
                 figures = " | ".join(f"{value:z,.{curve.digits}f}" for value in curve.values[int(index)].tolist())
-                canvas.text(figures.replace("-", "−"), (plot.left - 10, y), size=11, align=1)
+                used = canvas.text(figures.replace("-", "−"), row.midright, size=11, align=1)
+                canvas.text(curve.name, row.midleft, curve.colour, 11, widest=used.left - row.left - 4)
 
 
 def draw_pruning(canvas: Canvas, box: FRect, pruning: Array, ground: Colour) -> None:
     shares = pruning[_cells(len(pruning), box.width)][:, None, None]
-    canvas.image(box, np.add(ground, shares * np.subtract(PRUNING_SHADE, ground)), smooth=False)
+    canvas.image(
+        box, np.add(ground, shares * np.subtract(theme.mix(theme.FLOOR, theme.PRUNED, 0.2), ground)), smooth=False
+    )
 
 
 def draw_curve(canvas: Canvas, box: FRect, values: Array, span: tuple[float, float], colour: Colour) -> None:
@@ -122,7 +136,11 @@ def _draw_group(canvas: Canvas, rect: FRect, boxes: list[FRect], group: ChartGro
     canvas.text(f"{group.unit} {group.first}", (plot.left, y), theme.MUTED, 11)
     canvas.text(f"{group.first + group.length - 1:,}", (plot.right, y), theme.MUTED, 11, align=1)
     if group.pruning is not None and group.pruning.any():
-        draw_legend(canvas, (rect.left - 2, y), [("patch", theme.mix(PRUNING_SHADE, theme.PRUNED, 0.3), "pruning")])
+        draw_legend(
+            canvas,
+            (rect.left - 2 if plot.left > rect.left else plot.centerx - 24, y),
+            [("patch", theme.mix(theme.FLOOR, theme.PRUNED, 0.44), "pruning")],
+        )
 
 
 def _draw_limit(canvas: Canvas, limit: float, x: float, y: float) -> None:

@@ -1,7 +1,5 @@
 """Choosing the curves for the charts of a run and of a bout."""
 
-from functools import lru_cache
-
 import numpy as np
 
 from ....agents.drivers import sensors_of
@@ -12,15 +10,13 @@ from ...model.playback import Episode
 from ..arena.scoreboard import energy_counts, has_lights
 from .panel import Chart, ChartGroup, Curve
 
-_SPECIES = np.array([theme.mix(theme.FLOOR, colour, 0.62) for colour in theme.SPECIES], np.uint8)
-_SIGNED = np.array([theme.signed(value) for value in np.linspace(-1, 1, 65)], np.uint8)
-_READINGS = np.array([theme.mix(theme.FLOOR, theme.LIGHT, share**0.6) for share in np.linspace(0, 1, 64)], np.uint8)
 
-
-@lru_cache(2)
+@theme.cached(2)
 def evolution_charts(history: History) -> ChartGroup:
     """The charts of fitness, size and species. A run that only ever had one species gets two charts of size instead."""
     columns = history.columns
+    if history.contenders:
+        return _race_charts(history)
 
     def champion_and_mean(title: str, champion: str, mean: str, whole: bool = False) -> Chart:
         shown = Curve("champion", theme.YELLOW, columns[champion], 0 if whole else 2)
@@ -38,14 +34,27 @@ def evolution_charts(history: History) -> ChartGroup:
         links = Curve("links", theme.GREEN, columns["mean_links"], 1)
         nodes = Curve("nodes", theme.ORANGE, columns["mean_hidden"], 1)
         alive, bands = Curve("alive", theme.MUTED, columns["species"], 0), columns["bands"]
+        palette = np.array([theme.mix(theme.FLOOR, colour, 0.62) for colour in theme.SPECIES], np.uint8)
         charts += [
             Chart("Mean size", [links, nodes]),
-            Chart("Species", [alive], bands.reshape(len(bands), -1), _SPECIES),
+            Chart("Species", [alive], bands.reshape(len(bands), -1), palette),
         ]
     return ChartGroup(history, "generation", 1, charts, columns["pruning_share"].mean(axis=1))
 
 
-@lru_cache(2)
+def _race_charts(history: History) -> ChartGroup:
+    """The champions of two runs, each in the colour of its robot."""
+
+    def chart(title: str, column: str, digits: int) -> Chart:
+        values, names = history.columns[column], enumerate(history.contenders)
+        return Chart(title, [Curve(name, theme.SIDES[run], values[:, [run]], digits) for run, name in names])
+
+    score = chart("Points vs scripts" if history.against_scripts else "Fitness", "champion", 3)
+    charts = [score, chart("Links", "best_links", 0), chart("Hidden nodes", "best_hidden", 0)]
+    return ChartGroup(history, "generation", 1, charts, history.columns["pruning_share"].max(axis=1))
+
+
+@theme.cached(2)
 def bout_charts(recording: Recording) -> ChartGroup:
     """The charts of the score, and of the player's motors and sensors."""
     # The readings and motor values of a tick are stored with the frame that follows it.
@@ -59,19 +68,20 @@ def bout_charts(recording: Recording) -> ChartGroup:
         charts.insert(0, Chart(title, score))
     if count := len(sensors_of(recording.segments[-1].drivers[0], recording.scenario.robot)):
         readings = abs(recording.values[following, 0, :count])
-        strongest = Curve("strongest", theme.LIGHT, readings.max(axis=1, keepdims=True))
-        shades = readings / readings.max(axis=0).clip(1e-9) * (len(_READINGS) - 1)
-        charts.append(Chart("Sensors, in rows", [strongest], shades.astype(int), _READINGS))
+        strongest = Curve("strongest", theme.YELLOW, readings.max(axis=1, keepdims=True))
+        palette = np.array([theme.mix(theme.FLOOR, theme.LIGHT, each**0.6) for each in np.linspace(0, 1, 64)], np.uint8)
+        shades = readings / readings.max(axis=0).clip(1e-9) * (len(palette) - 1)
+        charts.append(Chart("Sensors, in rows", [strongest], shades.astype(int), palette))
     return ChartGroup(recording, "tick", 0, charts)
 
 
-@lru_cache(2)
+@theme.cached(2)
 def episode_charts(episode: Episode) -> ChartGroup:
     """A row of colour for each input and each output. Each row is scaled by its own largest value."""
     charts = []
     for title, first, count in (("Inputs", 0, episode.inputs), ("Outputs", episode.inputs, episode.outputs)):
         values = episode.values[:, first : first + count]
-        shades = (values / abs(values).max(axis=0).clip(1e-9) + 1) / 2 * (len(_SIGNED) - 1)
+        shades = (values / abs(values).max(axis=0).clip(1e-9) + 1) / 2 * 64
         largest = Curve("largest", theme.MUTED, values.max(axis=1, keepdims=True))
-        charts.append(Chart(f"{title}, in rows", [largest], shades.round().astype(int), _SIGNED))
+        charts.append(Chart(f"{title}, in rows", [largest], shades.round().astype(int), theme.signed_shades(65)))
     return ChartGroup(episode, "step", 0, charts)

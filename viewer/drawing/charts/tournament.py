@@ -8,7 +8,6 @@ from ...graphics import theme
 from ...graphics.canvas import Canvas, Layer, Point
 from ...graphics.legend import draw_legend
 
-_SHADES = np.array([theme.signed(value) for value in np.linspace(-1, 1, 101)], np.uint8)
 _NOTES = 150
 """The space that is kept for text, beside the matrix or under it."""
 
@@ -50,7 +49,9 @@ class HeatMap:
 
     def _draw_matrix(self, canvas: Canvas, rect: FRect, result: Tournament) -> None:
         grid, count = self.grid, len(result.generations)
-        canvas.image(grid, _SHADES[(np.array(result.points).T * 100).round().astype(int)], smooth=False)
+        canvas.image(
+            grid, theme.signed_shades(101)[(np.array(result.points).T * 100).round().astype(int)], smooth=False
+        )
         for at in np.unique(np.linspace(0, count - 1, min(count, max(2, int(grid.width / 44)))).round().astype(int)):
             offset, label = (at + 0.5) * grid.width / count, str(result.generations[at])
             canvas.text(label, (grid.left - 5, grid.top + offset), theme.MUTED, 10, align=1)

@@ -13,7 +13,6 @@ from ...graphics.canvas import Canvas, Layer, Point
 MARGIN = 0.15
 """The map covers inputs from -MARGIN to 1 + MARGIN, so that the cases do not lie on its edge."""
 _SAMPLES = 288
-_SHADES = np.array([theme.mix(theme.FLOOR, theme.signed(value, theme.FLOOR), 0.8) for value in np.linspace(-1, 1, 256)])
 
 
 def is_binary(values: Array) -> bool:
@@ -68,4 +67,5 @@ def _colours(genome: Genome) -> Array:
     steps = np.linspace(-MARGIN, 1 + MARGIN, _SAMPLES)
     grid = np.stack(np.meshgrid(steps, steps[::-1], indexing="ij"), axis=-1)
     outputs = genome.predict(grid.reshape(-1, 2)).reshape(_SAMPLES, _SAMPLES)
-    return _SHADES[(255 * outputs.clip(0, 1)).astype(int)]
+    shades = np.array([theme.signed(value, theme.FLOOR) for value in np.linspace(-0.8, 0.8, 256)])
+    return shades[(255 * outputs.clip(0, 1)).astype(int)]

@@ -6,17 +6,17 @@ from functools import partial
 import numpy as np
 from pygame import FRect
 
-from ...simulator.recordings.recording import Recording
-from ..control.run_control import RunControl
-from ..control.session import Session
-from ..drawing.arena.lights import draw_lights
-from ..drawing.charts.panel import draw_curve, draw_pruning
-from ..graphics import theme
-from ..graphics.canvas import Canvas, Layer, Point
-from ..model.history import History
-from .action import Action
-from .controls import BUTTON, Controls, Drag, HitArea
-from .main_actions import pace_name
+from ....simulator.recordings.recording import Recording
+from ...control.run_control import RunControl
+from ...control.session import Session
+from ...drawing.arena.lights import draw_lights
+from ...drawing.charts.panel import draw_curve, draw_pruning
+from ...graphics import theme
+from ...graphics.canvas import Canvas, Layer, Point
+from ...model.history import History
+from ...widgets.action import Action
+from ...widgets.controls import BUTTON, Controls, Drag, HitArea
+from .actions import pace_name
 
 ROW = 40
 _LEFT, _LABEL, _RIGHT = 6 * (BUTTON + 2), 104, 274
@@ -53,15 +53,18 @@ class Timelines:
 
     def draw_run(self, canvas: Canvas, row: FRect, actions: Mapping[str, Action], run_control: RunControl) -> None:
         assert run_control.monitor
-        history, generation = run_control.monitor.history, self._session.snapshot.generation or 1
-        state = "Evolving" if run_control.evolving else "Paused" if run_control.process else "Evolve"
+        history, generation = run_control.history, self._session.snapshot.generation or 1
+        state = "Evolving" if run_control.evolving else "Paused" if run_control.started else "Evolve"
         start = actions["Start or pause evolution"]._replace(active=run_control.evolving)
         self._controls.button(canvas, _slot(row, 0, 3 * BUTTON + 4), start, state)
         self._buttons(canvas, row, 3, actions, "Previous generation", "Next generation", "Follow the newest generation")
         pace, right = pace_name(run_control.settings.pace), row.width - _RIGHT
         self._controls.button(canvas, _slot(row, right, 104), actions["Pace of evolution"], pace)
         self._controls.button(
-            canvas, _slot(row, right + 110, 164), actions["Pruning strategy"], f"pruning: {run_control.strategy}"
+            canvas,
+            _slot(row, right + 110, 164),
+            actions["Pruning strategy"],
+            "a race" if history.contenders else f"pruning: {run_control.strategy}",
         )
 
         track = self._track(canvas, row, "Generation", generation, history.generations)

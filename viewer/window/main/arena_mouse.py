@@ -6,14 +6,14 @@ from typing import Literal
 
 import pygame
 
-from ...simulator import Scenario
-from ...simulator.recordings.recording import Moment
-from ..control.session import Session
-from ..graphics.camera import Camera, Viewport
-from ..graphics.canvas import Point
-from ..model import arena_edits
-from ..model.playback import Playback
-from .controls import Drag, HitArea
+from ....simulator import Scenario
+from ....simulator.recordings.recording import Moment
+from ...control.session import Session
+from ...graphics.camera import Camera, Viewport
+from ...graphics.canvas import Point
+from ...model.editing import arena_edits
+from ...model.playback import Playback
+from ...widgets.controls import Drag, HitArea
 
 Tool = Literal["move", "light", "wall", "erase"]
 HINTS: dict[Tool, str] = {
@@ -114,7 +114,7 @@ class ArenaMouse:
     def _commit(self, before: Moment, after: Moment, refusal: str) -> None:
         self._session.draft = None
         if self._held and after != before:
-            self._session.fork(self._held, after)
+            self._session.fork(self._held, before, after)
         elif refusal:
             self._session.jobs.notify(refusal)
 

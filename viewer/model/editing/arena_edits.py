@@ -3,18 +3,21 @@
 Each edit returns a new moment, or the same one if the change is impossible.
 """
 
+import cmath
 import math
-from typing import Literal, NamedTuple
+from typing import Literal, NamedTuple, TypeVar
 
 import numpy as np
 import yaml
 
-from ...agents.geometry import clearance, walls_of
-from ...arenas.arena import MAX_LIGHTS, MAX_WALLS
-from ...lab.config.messages import validated
-from ...lab.config.parse import Document
-from ...simulator import Scenario
-from ...simulator.recordings.recording import Moment, Point, Recording, Wall
+from ....agents.geometry import clearance, walls_of
+from ....arenas.arena import MAX_LIGHTS, MAX_WALLS
+from ....lab.config.messages import validated
+from ....lab.config.parse import Document
+from ....simulator import Scenario
+from ....simulator.recordings.recording import Moment, Point, Pose, Recording, Wall
+
+Item = TypeVar("Item", Point, Wall)
 
 _ARENA_NOTE = """\
 # An arena from the viewer. Use it as in: neatarena evolve light-seeking arena=THIS_FILE
@@ -27,6 +30,60 @@ class ArenaObject(NamedTuple):
 
     kind: Literal["robot", "light", "wall"]
     number: int
+
+
+class Edits(NamedTuple):
+    """The sum of the user's edits, which can be made again in another bout."""
+
+    added_walls: tuple[Wall, ...] = ()
+    removed_walls: tuple[Wall, ...] = ()
+    added_lights: tuple[Point, ...] = ()
+    removed_lights: tuple[Point, ...] = ()
+    poses: tuple[tuple[int, Pose], ...] = ()
+    """Each robot that the user has placed, as its seat and its pose."""
+
+    def plus(self, before: Moment, after: Moment) -> "Edits":
+        walls = _summed(self.added_walls, self.removed_walls, before.walls, after.walls)
+        lights = _summed(self.added_lights, self.removed_lights, before.lights, after.lights)
+        poses = {seat: pose for seat, pose in enumerate(after.poses) if pose != before.poses[seat]}
+        return Edits(*walls, *lights, tuple((dict(self.poses) | poses).items()))
+
+    def made_in(self, moment: Moment, scenario: Scenario, at_start: bool = True) -> Moment:
+        """A moment with these edits. Robots are placed only `at_start`, and one that a new wall crosses steps aside."""
+        walls = tuple(wall for wall in moment.walls if wall not in self.removed_walls)
+        walls += tuple(wall for wall in self.added_walls if wall not in walls)
+        lights = tuple(light for light in moment.lights if light not in self.removed_lights)
+        lights += tuple(light for light in self.added_lights if light not in lights)
+        half = scenario.arena.wall_thickness / 2
+        lights = tuple(light for light in lights if all(_gap(wall, light) > half for wall in self.added_walls))
+        placed = dict(self.poses) if at_start else {}
+        poses = tuple(placed.get(seat, pose) for seat, pose in enumerate(moment.poses))
+        moment = moment._replace(walls=walls, lights=lights, poses=poses)
+        for seat in range(len(poses)):
+            moment = _stepped_aside(moment, scenario, seat)
+        return moment
+
+
+def _summed(
+    added: tuple[Item, ...], removed: tuple[Item, ...], before: tuple[Item, ...], after: tuple[Item, ...]
+) -> tuple[tuple[Item, ...], tuple[Item, ...]]:
+    gone, new = set(before) - set(after), set(after) - set(before)
+    kept = tuple(each for each in added if each not in gone)
+    return (*kept, *(each for each in after if each in new)), (*removed, *sorted(gone - set(added)))
+
+
+def _stepped_aside(moment: Moment, scenario: Scenario, seat: int) -> Moment:
+    """Move a robot that overlaps something to the first free place on a spiral around it."""
+    (x, y, _), radius = moment.poses[seat], scenario.robot.radius
+    others = [pose for other, pose in enumerate(moment.poses) if other != seat]
+    gaps = [_room(moment.walls, scenario, (x, y)), *(math.dist((x, y), pose[:2]) - radius for pose in others)]
+    if min(gaps) >= 0.9 * radius:
+        return moment
+    for step in range(1, 2000):
+        offset = cmath.rect(0.3 * radius * math.sqrt(step), 2.4 * step)
+        if (free := moved(moment, scenario, ArenaObject("robot", seat), (x + offset.real, y + offset.imag))) != moment:
+            return free
+    return moment
 
 
 def object_at(moment: Moment, scenario: Scenario, point: Point, slack: float) -> ArenaObject | None:

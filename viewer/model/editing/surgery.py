@@ -1,18 +1,20 @@
 """Brain surgery (ablation): cutting links and nodes out of a network, and measuring the change in its fitness."""
 
+import math
+import re
 from typing import NamedTuple
 
-from ...lab import Champion, Matchup, Problem, evaluate
-from ...lab.champions.file import GenomeData
-from ...lab.champions.score import tested_champion
-from ...neat import Genome, Node
+from ....lab import Champion, Matchup, Problem, evaluate
+from ....lab.champions.file import GenomeData
+from ....lab.champions.score import tested_champion
+from ....neat import Genome, Node
 
 Part = int | tuple[int, int]
 """A part of a network: a node as its id, or a link as the ids of its source and its target."""
 
 
 class SurgeryEffect(NamedTuple):
-    """The mean fitness without and with the cuts, both on the same trials."""
+    """The mean fitness without and with the user's changes, both on the same trials."""
 
     intact: float
     with_cuts: float
@@ -44,6 +46,21 @@ def node_name(node: int, labels: tuple[str, ...]) -> str:
     return labels[node] if node < len(labels) else f"node {node}"
 
 
+def with_side(name: str) -> str:
+    """An input's name with its side in words, so that `light +40°` becomes `light 40° left`."""
+    if not (found := re.fullmatch(r"(.*) ([+-][\d.]+)°", name)):
+        return name
+    angle = math.remainder(float(found[2]), 360)
+    side = (
+        "ahead"
+        if not angle
+        else "behind"
+        if abs(angle) == 180
+        else f"{abs(angle):g}° {'left' if angle > 0 else 'right'}"
+    )
+    return f"{found[1]} {side}"
+
+
 def cut_verb(cut: Part, inputs: int) -> str:
     """The word for cutting a part: a link is cut, an input is blinded, and any other node is silenced."""
     if isinstance(cut, tuple):
@@ -56,20 +73,18 @@ def cut_name(cut: Part, task: Problem) -> str:
     return f"{cut_verb(cut, len(task.input_names))} {' to '.join(names)}"
 
 
-def effect_of(cuts: frozenset[Part], match: Matchup) -> SurgeryEffect:
-    intact = match.player.champion
-    assert intact
-    modified = intact.model_copy(update={"network": GenomeData.of(with_cuts(intact.genome, cuts))})
+def mean_fitness(match: Matchup, genome: Genome | None = None) -> float:
+    """The player's mean fitness on the trials of the match, with another genome if one is given."""
+    player = match.player.source
+    if genome and isinstance(player, Champion):
+        player = player.model_copy(update={"network": GenomeData.of(genome)})
     opponent = match.opponent.source if match.opponent else None
-    scores = (evaluate(each, match.task, opponent, match.trials, match.seed, workers=1) for each in (intact, modified))
-    return SurgeryEffect(next(scores).fitness, next(scores).fitness, match.trials)
+    return evaluate(player, match.task, opponent, match.trials, match.seed, workers=1).fitness
 
 
-def champion_after(cuts: frozenset[Part], match: Matchup) -> Champion:
-    """The player with the cuts as a new champion. It is scored again on its own task, and its origin lists the cuts."""
+def champion_with(genome: Genome, edits: tuple[str, ...], match: Matchup) -> Champion:
+    """The player with another genome, as a new champion. It is scored again, and its origin lists the `edits`."""
     intact = match.player.champion
     assert intact
-    edits = intact.origin.edits + tuple(sorted(cut_name(cut, intact.task) for cut in cuts))
-    origin = intact.origin.model_copy(update={"edits": edits})
-    scorer = intact.task.scorer(workers=1)
-    return tested_champion(with_cuts(intact.genome, cuts), intact.task, scorer, origin, match.seed, match.trials)
+    origin = intact.origin.model_copy(update={"edits": intact.origin.edits + edits})
+    return tested_champion(genome, intact.task, intact.task.scorer(workers=1), origin, match.seed, match.trials)

@@ -5,13 +5,17 @@ from collections.abc import Sequence
 from functools import partial
 from typing import TypeVar
 
-from ...neat.pruning.schedules import SCHEDULES
-from ..control.evolution_process import PACES
-from ..control.run_control import RunControl
-from ..control.session import Session
-from ..drawing.painter import Painter
-from ..model.bout_spec import Driving
-from .action import Action
+from ....neat.pruning.schedules import SCHEDULES
+from ...control.evolution_process import PACES
+from ...control.run_control import RunControl
+from ...control.session import Session
+from ...drawing.painter import Painter
+from ...model.bout_spec import Driving
+from ...model.race import pruning_against_none
+from ...model.sources import config_behind
+from ...widgets.action import Action
+from ..explanations import about
+from ..screen import Navigator
 from .arena_mouse import HINTS, ZOOM_STEP, ArenaMouse, Tool
 
 Option = TypeVar("Option")
@@ -23,11 +27,11 @@ def bout_actions(session: Session) -> list[Action]:
     def play_or_pause() -> None:
         head.playing = not head.playing
         if head.playing and session.playback.complete and head.time == (0 if head.reverse else session.length):
-            head.rewind(session.length)
+            session.rewind()
 
     return [
         Action("Play or pause", "Space", play_or_pause, "pause" if head.playing else "play_arrow"),
-        Action("Back to the start", "Home", partial(head.seek, 0), "first_page"),
+        Action("Back to the start", "Home", session.restart, "first_page"),
         Action("Step back", "←", partial(head.step, -1), "chevron_left", repeats=True),
         Action("Step forward", "→", partial(head.step, 1), "chevron_right", repeats=True),
         _switch("Play in reverse", "R", head, "reverse", "fast_rewind"),
@@ -54,11 +58,12 @@ def run_actions(session: Session, run_control: RunControl) -> list[Action]:
     )
     paces = [Action(pace_name(each), "", partial(adjust, pace=each), active=each == pace) for each in PACES]
     strategies = [
-        Action(each, "", partial(adjust, strategy=each), active=each == run_control.strategy) for each in SCHEDULES
+        Action(each, "", partial(adjust, strategy=each), active=each == run_control.strategy, about=about(each))
+        for each in SCHEDULES
     ]
 
     def start_or_pause() -> None:
-        if not (run_control.process or session.following):
+        if not (run_control.started or session.following):
             session.follow()
         run_control.start_or_pause()
 
@@ -73,8 +78,11 @@ def run_actions(session: Session, run_control: RunControl) -> list[Action]:
             "Pruning strategy",
             "P",
             partial(_run_next, strategies),
+            enabled=not session.is_race,
             choices=strategies,
-            about="A change applies from the next generation on.",
+            about="In a race, each run keeps its own."
+            if session.is_race
+            else "A change applies from the next generation on.",
         ),
     ]
 
@@ -88,13 +96,13 @@ def experiment_actions(session: Session, arena_mouse: ArenaMouse) -> list[Action
         choose = partial(setattr, arena_mouse, "tool", tool)
         return Action(name, key, choose, icon, arena_mouse.can_edit, arena_mouse.tool == tool, HINTS[tool])
 
-    def drive(name: str, key: str, way: Driving, icon: str, about: str) -> Action:
-        return Action(name, key, partial(session.drive, way), icon, robots, driving == way, about)
+    def drive(name: str, key: str, way: Driving, icon: str, tip: str) -> Action:
+        return Action(name, key, partial(session.drive, way), icon, robots, driving == way, tip)
 
     def compare() -> None:
         session.compare(spec if alone else None)
         if alone:
-            session.jobs.notify("A copy stays on the right. To change the left one, pick a generation or cut a link.")
+            session.jobs.notify("A copy stays on the right. Change the left one, or open another from the gallery.")
 
     pinning, swapping = (
         "Keep this champion on the right, to see another in the same trial.",
@@ -106,19 +114,37 @@ def experiment_actions(session: Session, arena_mouse: ArenaMouse) -> list[Action
         tool("Draw a wall", "3", "wall", "fence"),
         tool("Remove", "4", "erase", "delete"),
         Action("Undo", "Ctrl+Z", session.undo, "undo", bool(session.earlier)),
+        Action("Clear the edits", "K", session.clear_edits, "layers_clear", bool(spec) and session.playback.edited),
         drive("Drive", "D", "alone", "sports_esports", "Steer with the arrow keys."),
         drive("Challenge", "V", "against", "sports_kabaddi", "Drive your own robot against this champion."),
-        Action("Compare", "C", compare, "vertical_split", bool(spec), not alone, pinning),
+        Action(
+            "Compare", "C", compare, "vertical_split", bool(spec) and not session.is_race, bool(session.pinned), pinning
+        ),
         Action("Swap player and opponent", "X", session.swap_sides, "swap_horiz", rivals, about=swapping),
+    ]
+
+
+def lab_actions(session: Session, painter: Painter, navigator: Navigator) -> list[Action]:
+    spec, view = session.spec, painter.view
+    has_brain = bool(spec and spec.match.player.champion and spec.driving != "alone")
+
+    def race() -> None:
+        config = config_behind(session.playback, session.monitor)
+        navigator.race(session.task_name, pruning_against_none(config))
+
+    wire = "Add and delete links and nodes, set their weights, and see what happens to the score."
+    racing = "Evolve this task twice on the same seed, with pruning and without."
+    return [
+        _switch("Wire", "W", view, "wiring", "cable", has_brain, wire),
+        Action("Minimize", "Z", session.minimize, "compress", has_brain, bool(session.minimizer), about("Minimizing")),
+        Action("Race", "Q", race, "sports_score", bool(spec) and not session.is_race, about=racing),
     ]
 
 
 def view_actions(session: Session, painter: Painter) -> list[Action]:
     view, camera, bout = painter.view, painter.view.camera, session.playback.recording is not None
     charts = painter.charts_for(session.snapshot)
-    about_ghosts = (
-        "Show the rest of the population. Only the newest generation, and those that this window saw, have ghosts."
-    )
+    about_ghosts = f"{about('Ghosts')} Only the newest generation, and those that this window saw, have them."
     return [
         _switch("Ghosts", "G", view, "ghosts", "blur_on", session.playback.ghosts is not None, about_ghosts),
         _switch("Trails", "T", view, "trails", "gesture", bout),
@@ -129,8 +155,9 @@ def view_actions(session: Session, painter: Painter) -> list[Action]:
             view,
             "panels",
             "view_sidebar",
-            about="Show the brains and charts, here and in saved pictures.",
+            tip="Show the brains and charts, here and in saved pictures.",
         ),
+        _switch("The brain alone", "I", view, "brain_alone", "psychology", painter.has_brain(session.snapshot)),
         Action("Zoom in", "+", partial(camera.zoom_by, ZOOM_STEP), "zoom_in", bout, repeats=True),
         Action("Zoom out", "-", partial(camera.zoom_by, 1 / ZOOM_STEP), "zoom_out", bout, repeats=True),
         Action("Fit the arena", "0", camera.fit, "fit_screen", bout),
@@ -147,9 +174,9 @@ def pace_name(pace: float) -> str:
     return "full speed" if pace == math.inf else f"{pace:g} gen/s"
 
 
-def _switch(name: str, key: str, owner: object, field: str, icon: str, enabled: bool = True, about: str = "") -> Action:
+def _switch(name: str, key: str, owner: object, field: str, icon: str, enabled: bool = True, tip: str = "") -> Action:
     on = getattr(owner, field)
-    return Action(name, key, partial(setattr, owner, field, not on), icon, enabled, on, about)
+    return Action(name, key, partial(setattr, owner, field, not on), icon, enabled, on, tip)
 
 
 def _after(current: object, options: Sequence[Option]) -> Option:

@@ -5,16 +5,18 @@ from functools import partial
 import pygame
 from pygame import FRect
 
-from ..control.run_control import RunControl
-from ..control.session import Session
-from ..drawing.brain.panel import LEAST_HEIGHT_FOR_LEGEND, BrainPanel
-from ..drawing.painter import TABS, Painter
-from ..graphics import theme
-from ..graphics.canvas import Canvas, Point
-from ..model.surgery import cut_verb
-from .action import Action
-from .controls import Controls, HitArea
+from ...control.run_control import RunControl
+from ...control.session import Session
+from ...drawing.brain.panel import LEAST_HEIGHT_FOR_LEGEND, BrainPanel
+from ...drawing.painter import TABS, Painter
+from ...graphics import theme
+from ...graphics.canvas import Canvas, Point
+from ...model.editing.surgery import cut_verb
+from ...widgets.action import Action
+from ...widgets.controls import Controls, HitArea
+from ..explanations import about
 from .timelines import Timelines, scrubber
+from .wiring_tools import WiringTools
 
 _ROOM_FOR_A_HINT = 490
 
@@ -24,6 +26,7 @@ class PanelMouse:
 
     def __init__(self, session: Session, painter: Painter, controls: Controls, timelines: Timelines) -> None:
         self._session, self._painter, self._controls, self._timelines = session, painter, controls, timelines
+        self.wiring = WiringTools(session, controls)
 
     def add_brain_controls(self, canvas: Canvas) -> None:
         for number, panel in enumerate(self._painter.brains):
@@ -31,12 +34,15 @@ class PanelMouse:
             assert state and state.genome
             part = panel.part_at(self._controls.pointer_in(name))
             hit_area = HitArea(rect, tip=() if part is None else panel.describe(part))
-            if number == state.seat == 0 and spec and spec.match.player.champion and panel.geometry:
+            is_own = number == state.seat == 0 and spec and spec.match.player.champion and panel.geometry
+            if is_own and self._painter.wiring_rect:
+                hit_area = self.wiring.draw(canvas, panel, self._painter.wiring_rect, hit_area)
+            elif is_own and spec:
                 hit_area = hit_area._replace(press=partial(self._toggle_cut, panel))
                 if part is not None:
                     verb = "restore" if part in state.cuts else cut_verb(part, state.genome.shape.inputs)
                     hit_area = hit_area._replace(tip=[*hit_area.tip, f"Click to {verb} it."])
-                if not spec.cuts and rect.width > _ROOM_FOR_A_HINT and rect.height > LEAST_HEIGHT_FOR_LEGEND:
+                if not spec.changes and rect.width > _ROOM_FOR_A_HINT and rect.height > LEAST_HEIGHT_FOR_LEGEND:
                     canvas.text("Click a link to cut it", (rect.right - 14, rect.bottom - 15), theme.MUTED, 11, align=1)
             self._controls.hit_areas[name] = hit_area
 
@@ -54,6 +60,10 @@ class PanelMouse:
             left = tab.right + 4
         if painter.chart == "Evolution":
             self._controls.hit_areas["chart"] = scrubber(painter.charts.plot, self._timelines.seek_generation)
+            for title, rect in painter.charts.titles.items():
+                self._controls.hit_areas[f"about {title}"] = HitArea(
+                    rect, tip=[title, about(title)] if about(title) else ()
+                )
         elif painter.chart in ("Bout", "Episode"):
             playback = self._session.playback
             seek = partial(

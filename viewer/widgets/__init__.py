@@ -1,0 +1,1 @@
+"""Buttons, menus, fields and forms, which know nothing of what they control."""

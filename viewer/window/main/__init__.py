@@ -1,0 +1,1 @@
+"""The screen that plays bouts, and what its mouse and keys do."""
