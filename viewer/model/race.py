@@ -38,7 +38,7 @@ def ready_to_race(first: Config, second: Config) -> Contenders:
     )
     if first.as_data() == second.as_data():
         raise InputError("the two runs of a race must differ in a setting")
-    if first.problem != second.problem:
+    if type(first.task) is not type(second.task):
         raise InputError("the two runs of a race must have the same `problem`")
     return first, second
 

@@ -90,10 +90,9 @@ def config_behind(playback: Playback, monitor: RunMonitor | None) -> Config:
         )
     task, champion = playback.spec.match.task, playback.spec.match.player.champion
     preset = champion.origin.preset if champion else None
-    search = load_config(preset).as_given() if preset and preset in catalogue.presets() else {}
-    return Config.model_validate(
-        (search if search.get("problem") == task.problem else {}) | task.model_dump(mode="json")
-    )
+    config = load_config(preset) if preset and preset in catalogue.presets() else None
+    search = config.as_given() if config and type(config.task) is type(task) else {}
+    return Config.model_validate(search | task.model_dump(mode="json"))
 
 
 def _is_built_in(source: ChampionLike) -> bool:

@@ -97,7 +97,7 @@ def test_a_file_that_appears_during_a_save_is_not_replaced(replaying, seeker, mo
         Path("seeker-1.bout").write_text("mine")
         return encode(recording)
 
-    monkeypatch.setattr("neatarena.viewer.window.saving.encode", encode_slowly)
+    monkeypatch.setattr("neatarena.viewer.window.main.saving.encode", encode_slowly)
     user = replaying(seeker)
     user.press("Ctrl+R")
     assert Path("seeker-1.bout").read_text() == "mine"

@@ -95,7 +95,7 @@ def test_an_edited_bout_is_saved_replayed_without_the_engine_and_forked_again(us
     user.press("Ctrl+R")
     assert Path("seeker-1.bout").read_text() == "mine"
     with monkeypatch.context() as patch:
-        patch.delattr("neatarena.simulator.bout.play")
+        patch.delattr("neatarena.simulator.bout.Bout.step")
         user.drop("seeker-2.bout")
         user.frames(3, 0.1)
         assert user.spec is None and (user.recording.frames == edited.frames).all()

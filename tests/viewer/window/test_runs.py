@@ -146,7 +146,7 @@ def test_keys_cycle_the_settings_and_follow_a_finished_run_to_its_champion(repla
     assert (user.session.run_control.settings.pace, user.session.run_control.strategy) == (2, "random")
     assert user.spec.match.player.champion == lab.load_champion("solo")
     user.frames(1, 1000)
-    assert user.settle().spec.trial == 1
+    assert user.settle().spec.trial == user.spec.typical_trial + 1
 
 
 def test_a_new_run_shows_its_first_generations_however_fast_it_evolves(window, configs):

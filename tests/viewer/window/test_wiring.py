@@ -23,7 +23,7 @@ def weights(user):
 
 def test_a_brain_is_wired_from_nothing_scored_and_saved(user):
     user.click("Wire", "Start from", "A blank brain")
-    assert weights(user) == {} and user.session.effect.with_cuts == pytest.approx(20 / 120)
+    assert weights(user) == {} and not user.recording.frames["advance"].any()
     user.drag(node(user, 0), node(user, 4))
     user.type("weight", "6,5")
     user.drag(node(user, 3), node(user, 1))  # backwards, which can only mean one thing
