@@ -22,6 +22,9 @@ def evaluate(
     vs: Opponent = None,
     trials: Annotated[int | None, typer.Option(metavar="N", help="How many bouts to play.")] = None,
     seed: Seed = None,
+    training_arenas: Annotated[
+        bool, typer.Option("--training-arenas", help="Play in the arenas of evolution, even if there are test arenas.")
+    ] = False,
     workers: Workers = None,
     as_json: Json = False,
 ) -> None:
@@ -32,12 +35,12 @@ def evaluate(
     Example: neatarena evaluate duel --vs hunter --trials 200
     """
     with compilation_announced():
-        result = lab.evaluate(player, task, vs, trials, seed, workers)
+        result = lab.evaluate(player, task, vs, trials, seed, workers, training_arenas=training_arenas)
     if as_json:
         figures = {name: value for name, value in asdict(result).items() if value is not None}
         # A script is a driver with no nodes or links.
         return print_json({"lights": None, "hidden": 0, "links": 0} | figures)
-    rows = {"Fitness": f"{result.fitness:.4f}"}
+    rows = ({"Side": result.side} if result.side else {}) | {"Fitness": f"{result.fitness:.4f}"}
     if result.chosen_by_function:
         rows["Fitness"] += " by the task's measure; a Python fitness function chose this champion"
     if result.stored_fitness is not None:
@@ -53,7 +56,7 @@ def evaluate(
     if result.lights_in_arena:
         rows["Lights"] = f"{result.lights:.2f} ± {result.lights_error:.2f} a trial"
     if result.success is not None:
-        rows["Goal"] = f"reached in {result.success:.1%} of the trials"
+        rows["Success"] = f"{result.success:.1%}"
     if result.stalls is not None:
         rows["Behaviour"] = (
             f"{result.ticks:.0f} ticks and {result.stalls:.2f} stalls a trial; "

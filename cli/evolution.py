@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
@@ -99,40 +99,59 @@ def _print_figures(summary: "lab.Summary") -> None:
         "learnt_nothing",
         "outdated_files",
     )
-    print_json(
-        {name: getattr(summary, name) for name in names}
-        | {"fitness": champion.score.fitness, "lights": champion.score.lights}
-        | {
-            "hidden": champion.genome.hidden_count,
-            "links": champion.genome.link_count,
-            "run": str(shortened(summary.folder)),
-        }
-    )
+    figures = {name: getattr(summary, name) for name in names} | _figures_of(champion)
+    if champion.rival:
+        figures["rival"] = _figures_of(champion.rival)
+    print_json(figures | {"run": str(shortened(summary.folder))})
+
+
+def _figures_of(champion: "lab.Champion") -> dict[str, Any]:
+    score, genome = champion.score, champion.genome
+    figures = {
+        "fitness": score.fitness,
+        "lights": score.lights,
+        "hidden": genome.hidden_count,
+        "links": genome.link_count,
+    }
+    return figures | ({"side": champion.side} if champion.side else {})
+
+
+def _score_in_words(champion: "lab.Champion") -> str:
+    score, scenario = champion.score, champion.task.scenario
+    words = f"fitness {score.fitness:.3f}"
+    if scenario and scenario.arena.food:
+        words += f", {score.lights:.2f} lights"
+    if champion.task.has_trials:
+        words += f" on {counted(score.trials, 'new trial')}"
+    if scenario and scenario.arena.test_variants:
+        words += " in the test arenas"
+    return words + (f" against {score.opponent}" if score.opponent else "")
+
+
+def _brain_in_words(champion: "lab.Champion") -> str:
+    size = brain_size(champion.genome.hidden_count, champion.genome.link_count)
+    return f"{size}, from generation {champion.origin.generation}"
 
 
 def _print_summary(summary: "lab.Summary") -> None:
-    champion, score, folder = summary.champion, summary.champion.score, shortened(summary.folder)
+    champion, folder = summary.champion, shortened(summary.folder)
     reason = {
         "solved": f"the target fitness of {champion.task.fitness.target} was reached",
         "generations": "the last generation was reached",
         "interrupted": "interrupted, and saved",
     }[summary.stopped]
-    result = f"fitness {score.fitness:.3f}"
-    if (scenario := champion.task.scenario) and scenario.arena.lights.total:
-        result += f", {score.lights:.2f} lights"
-    if champion.task.has_trials:
-        result += f" on {counted(score.trials, 'new trial')}"
-    if score.opponent:
-        result += f" against {score.opponent}"
+    result = _score_in_words(champion)
     if (target := champion.task.fitness.target) is not None and summary.stopped != "solved":
         result += f"; it {'reaches' if summary.solved else 'does not reach'} the target of {target}"
     rows = {
         "Stopped": f"{reason} ({counted(summary.generations, 'generation')}, {summary.seconds:.1f} s)",
-        "Champion": result,
-        "Brain": f"{brain_size(champion.genome.hidden_count, champion.genome.link_count)}, "
-        f"from generation {champion.origin.generation}",
-        "Watch it": command_line("replay", folder),
     }
+    if rival := champion.rival:
+        rows[f"Side {champion.side}"] = f"{result}; {_brain_in_words(champion)}"
+        rows[f"Side {rival.side}"] = f"{_score_in_words(rival)}; {_brain_in_words(rival)}"
+        rows["Watch them"] = command_line("replay", folder, "--vs", folder)
+    else:
+        rows |= {"Champion": result, "Brain": _brain_in_words(champion), "Watch it": command_line("replay", folder)}
     if summary.stopped == "interrupted":
         rows["Go on"] = command_line("resume", folder)
     if summary.stopped == "solved":

@@ -51,8 +51,9 @@ class Progress:
         pace = f"{count / totals.seconds:,.0f} {unit}"
         if (done := totals.generations - self._mark[1]) and not run.evolution.stop_reason:
             pace += f", {timedelta(seconds=round((now - self._mark[0]) / done * (total - totals.generations)))} left"
-        scenario = run.evolution.config.task.scenario
-        table_rows = [_cells(row, len(rows), bool(scenario and scenario.arena.lights.total)) for row in rows]
+        task = run.evolution.config.task
+        sides, has_lights = task.side_names or "AB", bool(task.scenario and task.scenario.arena.food)
+        table_rows = [_cells(row, sides[row["population"]] if len(rows) == 2 else "", has_lights) for row in rows]
         heading = f"generation {totals.generations}/{total}"
         if not live:
             for row in table_rows:
@@ -68,8 +69,8 @@ class Progress:
         self._live.update(Group(bar, table), refresh=True)
 
 
-def _cells(row: Row, populations: int, has_lights: bool) -> dict[str, str]:
-    cells = {"side": "AB"[row["population"]]} if populations == 2 else {}
+def _cells(row: Row, side: str, has_lights: bool) -> dict[str, str]:
+    cells = {"side": side} if side else {}
     cells |= {"best": f"{row['best_fitness']:.3f}", "mean": f"{row['mean_fitness']:.3f}"}
     # A problem adds columns of its own to the history, so each of these may be missing.
     if points := [row[f"vs_{script}"] for script in SCRIPTS if f"vs_{script}" in row]:

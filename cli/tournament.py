@@ -1,6 +1,7 @@
 """The command `tournament`."""
 
 from collections.abc import Sequence
+from itertools import chain
 from pathlib import Path
 from typing import Annotated
 
@@ -34,9 +35,14 @@ def tournament(
         result = lab.tournament(run, None if everyone else sample, trials, workers, progress)
     if as_json:
         names = ("strengths", "dominant", "clearly_dominant", "cycles", "forgetting", "margin")
-        return print_json(result.model_dump() | {name: getattr(result, name) for name in names})
-    if len(result.generations) <= _WIDEST_MATRIX:
+        names += ("side_fitness",) if result.sides else ()
+        return print_json(result.model_dump(exclude_none=True) | {name: getattr(result, name) for name in names})
+    # Where the rules never name a winner, every share is a half.
+    if len(result.generations) <= _WIDEST_MATRIX and not (result.sides and set(chain(*result.points)) == {0.5}):
         _print_matrix(result)
+    if result.sides:
+        typer.echo("Mean fitness against all of the other side's champions")
+        return print_table({side: _progress(result.generations, each) for side, each in result.side_fitness.items()})
     strength, strongest = max(zip(result.strengths, result.generations, strict=True))
     clear = f"over {0.5 + result.margin:.0%} of the points in {result.trials:,} bouts"
     print_table(
@@ -53,15 +59,26 @@ def tournament(
 
 def _print_matrix(result: "lab.Tournament") -> None:
     width = max(4, len(str(result.generations[-1])) + 1)
-    typer.echo("The percentage of the points that the row's generation wins against the column's")
+    own, rivals = result.sides or ("generation", "")
+    typer.echo(f"The percentage of the points that the row's {own} wins against the column's {rivals}".rstrip())
     typer.secho("".join(f"{name:>{width}}" for name in ("", *result.generations)), bold=True)
     for generation, row in zip(result.generations, result.points, strict=True):
         cells = [typer.style(f"{generation:>{width}}", bold=True)]
         for rival, share in zip(result.generations, row, strict=True):
             colour = None if abs(share - 0.5) <= result.margin else "cyan" if share > 0.5 else "yellow"
-            cells.append(typer.style(f"{'·' if rival == generation else round(100 * share):>{width}}", fg=colour))
+            cells.append(
+                typer.style(
+                    f"{'·' if rival == generation and not result.sides else round(100 * share):>{width}}", fg=colour
+                )
+            )
         typer.echo("".join(cells))
     typer.echo()
+
+
+def _progress(generations: Sequence[int], fitness: list[float]) -> str:
+    best = fitness.index(max(fitness))
+    first, last, highest = (f"{fitness[at]:.3f} in generation {generations[at]}" for at in (0, -1, best))
+    return f"from {first} to {last}; the highest is {highest}"
 
 
 def _levels(generations: Sequence[int]) -> str:

@@ -57,14 +57,15 @@ INTERNAL_MEMBERS = {
     f"{owner}.{member}"
     for owner, members in {
         "Bout": "memories take_over",
-        "Config": "as_given evaluator used_plugins with_all_keys",
+        "Champion": "with_rival",
+        "Config": "ancestors as_given evaluator used_plugins with_all_keys",
         "Examples": "activity examine repair repairs",
         "Genome": "__init__ as_dict checked genes inputs_seen",
         "Genomes": "__init__ checked checked_activity checked_rows inputs_seen networks",
         "Memory": "__init__",
         "Network": "__init__",
-        "Problem": "has_known_range has_own_fitness is_generated known_measures reference_drivers used_plugins "
-        "tactics variants with_all_keys",
+        "Problem": "bouts_against check_fitness counts_lights has_known_range has_own_fitness is_generated "
+        "known_measures most_lights reference_drivers side_tasks tactics used_plugins variants with_all_keys",
         "Results": "__init__",
         "Robots": "__init__",
         "Run": "__init__ evolution store",

@@ -66,6 +66,8 @@ class Evaluation:
     """The standard error of `fitness`, which is its standard deviation ÷ √trials."""
     success: float | None = None
     """For a task with a `fitness.goal`, the share of the trials in which the robot reached it, from 0 to 1."""
+    side: str | None = None
+    """In a contest with unequal sides, the side that it played on."""
     approach_ahead: float | None = None
     """In a contest with fights, its mean speed towards its opponent while it has more energy, from -1 to 1 of its top
     speed. Only the first 1,000 trials count, and in them the ticks in which the robots are within 15 radii of each
@@ -87,6 +89,8 @@ def evaluate(
     seed: Seed | None = None,
     workers: PositiveCount | None = None,
     fitness: FitnessFunction | None = None,
+    *,
+    training_arenas: bool = False,
 ) -> Evaluation:
     """Score a champion or a scripted driver over many trials, and return an `Evaluation`.
 
@@ -101,6 +105,9 @@ def evaluate(
       champion's stored score, or for a scripted driver 1,000 and 0.
     - `workers` is how many threads play the bouts. With None, all cores are used.
     - `fitness` is your own function for scoring bouts. Its mean is returned as `custom_fitness`.
+    - `training_arenas` plays in the arenas that evolution uses, even if the task has `arena.test_variants`.
+
+    If a contest's sides are unequal, each champion plays on its own side, and `vs` is taken from the other side.
 
     Raises InputError if a player cannot be found, or does not fit the task.
 
@@ -109,10 +116,11 @@ def evaluate(
     print(result.wins, result.draws, result.losses)
     ```
     """
-    match = matchup(player, task, vs, trials, seed, fitness)
+    match = matchup(player, task, vs, trials, seed, fitness, training_arenas=training_arenas)
     figures = match.task.scorer(workers, fitness).test(match.drivers, match.seed, match.trials)
     figures |= match.task.tactics(match.drivers, match.seed, match.trials)
     figures["other_body"] = " ".join(match.other_bodies) or None
+    figures["side"] = names[0] if (names := match.task.side_names) else None
     if match.opponent:
         figures["opponent"] = match.opponent.name
     if champion := match.player.champion:
@@ -121,7 +129,7 @@ def evaluate(
         figures["changed_plugins"] = champion.changed_plugins or None
         score, engine = champion.score, champion.engine
         played = match.task, match.seed, match.trials, match.opponent.source if match.opponent else None
-        if played == (champion.task, score.seed, score.trials, score.opponent):
+        if played == (champion.task.for_testing(), score.seed, score.trials, score.opponent):
             figures |= {"stored_fitness": score.fitness, "stored_custom_fitness": score.custom_fitness}
             if engine != Engine.current():
                 figures["stored_engine"] = f"neatarena {engine.neatarena}, pymunk {engine.pymunk}, {engine.platform}"

@@ -15,7 +15,7 @@ from ..plugins.loading import load_installed
 from ..problems.base import Problem
 from ..problems.fitness_function import BoutFitness
 from ..problems.settings import driver_names
-from ..runs.lookup import ChampionLike, find_champion
+from ..runs.lookup import ChampionLike, find_champion, split_side
 
 DEFAULT_TRIALS = 1000
 
@@ -26,6 +26,11 @@ class Player:
 
     name: str
     source: Champion | str
+    side_is_named: bool = False
+
+    @property
+    def side(self) -> str | None:
+        return self.champion.side if self.champion else None
 
     @property
     def champion(self) -> Champion | None:
@@ -41,7 +46,9 @@ class Matchup:
     """Who plays whom, on which task and on which trials. `matchup` makes one."""
 
     task: Problem
-    """The task, which gives the arena, the rules and the robots' bodies. Each champion brings its own sensors."""
+    """The task, which gives the arena, the rules and the robots' bodies. Each champion brings its own sensors.
+
+    If its sides are unequal, the player's is the first."""
     player: Player
     """The side that is scored. It has a `name`, and a `champion` that is None for a scripted driver."""
     opponent: Player | None
@@ -59,10 +66,10 @@ class Matchup:
     @property
     def other_bodies(self) -> list[str]:
         """A sentence for each champion that was evolved in another body than the task gives it."""
-        sentences, body = [], _body_of(self.task)
-        for player in (self.player, self.opponent):
+        sentences = []
+        for population, player in enumerate((self.player, self.opponent)):
             if player and player.champion:
-                own = _body_of(player.champion.task)
+                own, body = _body_of(player.champion.task), _body_of(self.task.task_of(population))
                 changes = [f"{name} {body[name]} instead of {own[name]}" for name in body if body[name] != own[name]]
                 if changes:
                     sentences.append(f"{player.name} plays in another body than its own: {', '.join(changes)}.")
@@ -99,6 +106,8 @@ def matchup(
     trials: TrialCount | None = None,
     seed: Seed | None = None,
     fitness: FitnessFunction | None = None,
+    *,
+    training_arenas: bool = False,
 ) -> Matchup:
     """Set up the bouts that `evaluate` would play, and return them as a `Matchup` so that you can step through one.
 
@@ -117,11 +126,16 @@ def matchup(
         task = _default_task(first, second)
     if not isinstance(task, Problem):
         task = load_config(task).task
+    if task.side_names:
+        task, second = _on_their_sides(task, first, second)
+    if training_arenas and (scenario := task.scenario):
+        task = task.model_copy(update={"arena": scenario.arena.model_copy(update={"test_variants": ()})})
+    task = task.for_testing()
     if second is None and task.default_opponent:
         second = _player(task.default_opponent)
     players = [first, second] if second else [first]
-    for each in players:
-        _check_fit(each, task)
+    for population, each in enumerate(players):
+        _check_fit(each, task.task_of(population))
     task.check_players(len(players))
     stored = first.champion.score if first.champion else None
     if seed is None:
@@ -130,28 +144,60 @@ def matchup(
     return Matchup(task, first, second, seed, trials if task.has_trials else 1)
 
 
+def opponents_in(task: Problem, vs: ChampionLike | None) -> list[Driver]:
+    """The opponent, if any, that `evaluate` would choose for the task's first side."""
+    match = matchup("forager", task, vs)
+    if match.task.side_names != task.side_names:
+        raise InputError(f"vs must be a champion of the second side, not {vs}")
+    return match.drivers[1:]
+
+
 def _default_task(first: Player, second: Player | None) -> Problem | str:
     """The task of the first player that is a champion. Scripted drivers have none, so they get a preset."""
-    for player in (first, second):
+    for population, player in enumerate((first, second)):
         if player and player.champion:
-            return player.champion.task
+            return player.champion.task.task_of(population)
     return "coevolution" if second else "light-seeking"
+
+
+def _on_their_sides(task: Problem, first: Player, second: Player | None) -> tuple[Problem, Player | None]:
+    """The task with the player's side first, and an opponent of the other side.
+
+    A champion keeps its side. An opponent that was given without one is taken from the side that is left.
+    """
+    sides = task.side_names or ()
+    if first.side in sides:
+        task = task.task_of(sides.index(first.side))
+    elif second and second.side_is_named and second.side in sides:
+        task = task.task_of(1 - sides.index(second.side))
+    taken, left = task.side_names or ("", "")
+    if second and second.champion and second.side == taken:
+        if second.side_is_named or not second.champion.rival:
+            raise InputError(f"{first.name} and {second.name} are both on the side {taken}; one must be {left}")
+        second = Player(second.name.replace(f":{taken}", f":{left}"), second.champion.rival)
+    return task, second
 
 
 def _player(source: ChampionLike, fitness: BoutFitness | None = None) -> Player:
     if isinstance(source, Champion):
-        return Player(source.origin.preset or "champion", source)
+        return Player(_with_side(source.origin.preset or "champion", source), source)
     load_installed()
     if isinstance(source, str) and source.lower() in driver_names():
         return Player(source.lower(), source.lower())
-    path = Path(as_name(source, "champion"))
+    without_side, side = split_side(as_name(source, "champion"))
+    path = Path(without_side)
     name = path.name.removesuffix(".json")
     if path.name == CHAMPION_FILE and path.parent.name:
         name = path.parent.name
     try:
-        return Player(name or "champion", find_champion(source, fitness, driver_names()))
+        champion = find_champion(source, fitness, driver_names())
     except NotFound as error:
         raise InputError(f"{error} (for a driver of your own, add --plugin FILE)") from None
+    return Player(_with_side(name or "champion", champion), champion, side is not None)
+
+
+def _with_side(name: str, champion: Champion) -> str:
+    return f"{name}:{champion.side}" if champion.side else name
 
 
 def _check_fit(player: Player, task: Problem) -> None:

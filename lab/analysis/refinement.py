@@ -125,10 +125,13 @@ def _with_scorer(
     champion = load_champion(source, fitness)
     if champion.origin.custom_fitness and not fitness:
         raise function_needed("this champion", call)
-    return champion, champion.task.scorer(workers, fitness)
+    scorer = champion.task.scorer(workers, fitness)
+    scorer.rival = champion.rival.brain if champion.rival else None
+    return champion, scorer
 
 
 def _rescored(champion: Champion, genome: Genome, edit: str | None, scorer: Scorer) -> Champion:
     edits = (*champion.origin.edits, edit) if edit else champion.origin.edits
     origin = champion.origin.model_copy(update={"edits": edits, "custom_fitness": scorer.function is not None})
-    return tested_champion(genome, champion.task, scorer, origin, champion.score.seed, champion.score.trials)
+    tested = tested_champion(genome, champion.task, scorer, origin, champion.score.seed, champion.score.trials)
+    return tested.with_rival(champion.rival)

@@ -14,7 +14,7 @@ from ..config.load import TaskLike, load_config
 from ..errors import InputError
 from ..problems.base import Problem
 from ..runs.lookup import ChampionLike
-from .matchups import matchup
+from .matchups import opponents_in
 
 
 @checked
@@ -55,7 +55,7 @@ def score(
         if vs is not None:
             raise InputError(f"the problem {task.problem} has no arena, so it has no opponent")
         return np.array([scorer.test([Brain(genome, ())], seed, trials)["fitness"] for genome in listed])
-    opponents, means = matchup("forager", task, vs).drivers[1:], np.zeros(len(listed))
+    opponents, means = opponents_in(task, vs), np.zeros(len(listed))
     # One batch of genomes is either recurrent or not.
     for shape in {genome.shape for genome in listed}:
         alike = [at for at, genome in enumerate(listed) if genome.shape == shape]

@@ -2,11 +2,12 @@
 
 from pathlib import Path
 from statistics import NormalDist
-from typing import Annotated, Literal, Self
+from typing import Annotated, Any, Literal, Self
 
 import numpy as np
 from pydantic import Field, ValidationError, model_validator
 
+from ...agents import Brain
 from ...neat.jit.compile import Array
 from ...neat.sections import Rate, Section
 from ...simulator import trial_seeds
@@ -15,7 +16,10 @@ from ..config.load import as_of
 from ..config.model import Seed
 from ..errors import InputError
 from ..io.files import check_writable, read_bytes, write_atomically
-from ..problems.fitness_function import function_needed
+from ..problems.base import Problem
+from ..problems.evaluator import StoredChampion
+from ..problems.fitness_function import BoutFitness, function_needed
+from ..problems.scorer import Progress
 from ..runs.reader import RunReader
 
 FILE_NAME = "tournament.json"
@@ -23,15 +27,20 @@ SAMPLE = 20
 TRIALS = 288
 MAX_ENTRANTS = 2000
 
+Matrix = tuple[tuple[float, ...], ...]
+
 
 class Tournament(Section):
     """The result of playing the champions of a contest's generations against each other.
 
     It shows whether later champions really beat earlier ones. A win is worth 1 point, and a draw is worth half a point.
+
+    If the sides are unequal, each of the first side's champions plays each of the second's. Champions of one side
+    never meet then, so `dominant`, `clearly_dominant`, `forgetting` and `cycles` are empty.
     """
 
-    version: Literal[1] = 1
-    """The version of the file format."""
+    version: Literal[1, 2] = 1
+    """The version of the file format, which is 2 for unequal sides."""
     seed: Seed
     """The seed of the trials. `neatarena evaluate RUN@A --vs RUN@B --seed SEED --trials TRIALS` plays one pair's bouts
     again, where A is the later generation.
@@ -43,11 +52,20 @@ class Tournament(Section):
     populations: tuple[Annotated[int, Field(ge=0, le=1)], ...]
     """The population, 0 or 1, that each entrant came from."""
     points: tuple[tuple[Rate, ...], ...]
-    """`points[i][j]` is the share of the points, from 0 to 1, that entrant i took from entrant j."""
+    """`points[i][j]` is the share of the points, from 0 to 1, that entrant i took from entrant j.
+
+    With unequal sides, i is a champion of the first side and j one of the second."""
+    sides: tuple[str, str] | None = None
+    """The names of the sides, if they are unequal."""
+    fitness: tuple[Matrix, Matrix] | None = None
+    """With unequal sides, a table for each: `fitness[side][i][j]` is the mean fitness of that side's champion i
+    against the other side's champion j."""
 
     @model_validator(mode="after")
     def _is_square(self) -> Self:
-        if {len(self.populations), len(self.points), *map(len, self.points)} != {len(self.generations)}:
+        tables = self.points, *(self.fitness or ())
+        lengths = {len(self.populations), *(len(each) for table in tables for each in (table, *table))}
+        if lengths != {len(self.generations)} or (self.sides is None) != (self.fitness is None):
             raise ValueError("the matrix does not match the generations")
         return self
 
@@ -62,8 +80,19 @@ class Tournament(Section):
 
     @property
     def strengths(self) -> list[float]:
-        """Each entrant's mean share of the points against all the others, from 0 to 1."""
+        """Each entrant's mean share of the points against all the others, from 0 to 1.
+
+        With unequal sides, these are the first side's champions, against all of the second's.
+        """
+        if self.sides:
+            return np.mean(self.points, axis=1).tolist()
         return ((np.sum(self.points, axis=1) - 0.5) / max(len(self.points) - 1, 1)).tolist()
+
+    @property
+    def side_fitness(self) -> dict[str, list[float]]:
+        """With unequal sides, by the side's name, each champion's mean fitness against all of the other side's."""
+        tables = zip(self.sides or (), self.fitness or (), strict=True)
+        return {side: np.mean(table, axis=1).tolist() for side, table in tables}
 
     @property
     def dominant(self) -> list[int]:
@@ -80,7 +109,7 @@ class Tournament(Section):
 
     def _dominant_by(self, margin: float) -> list[int]:
         levels: list[int] = []
-        for entrant, row in enumerate(self.points):
+        for entrant, row in enumerate(() if self.sides else self.points):
             if all(row[earlier] > 0.5 + margin for earlier in levels):
                 levels.append(entrant)
         return [self.generations[entrant] for entrant in levels]
@@ -106,7 +135,7 @@ class Tournament(Section):
         return cycles
 
     def _clear_wins(self) -> Array:
-        return np.array(self.points) > 0.5 + self.margin
+        return (np.array(self.points) > 0.5 + self.margin) & (not self.sides)
 
 
 @checked
@@ -148,19 +177,54 @@ def tournament(
         if save:
             check_writable(reader.folder)
         entries = [reader.best_of(round(at), workers) for at in np.linspace(1, last, count).tolist()]
-    seed = config.seed or 0
-    brains = [as_of(reader.config, entry.generation).task.brain(entry.genome) for entry in entries]
-    matrix = config.task.cross_play(brains, trial_seeds(trials, seed, "test"), workers, fitness, progress)
+        rivals = [reader.store.best_of(entry.generation, 1) for entry in entries]
+    task, seed = config.task, config.seed or 0
+    seeds = trial_seeds(trials, seed, "test")
+
+    def brains_of(champions: list[StoredChampion]) -> list[Brain]:
+        return [as_of(reader.config, at).task.task_of(side).brain(genome) for at, side, genome in champions]
+
+    if task.side_names:
+        tables = _between_sides(task, [brains_of(entries), brains_of(rivals)], seeds, workers, fitness, progress)
+    else:
+        tables: dict[str, Any] = {
+            "points": task.cross_play(brains_of(entries), seeds, workers, fitness, progress).tolist()
+        }
     result = Tournament(
         seed=seed,
         trials=trials,
         generations=tuple(entry.generation for entry in entries),
         populations=tuple(entry.population for entry in entries),
-        points=matrix.tolist(),
+        **tables,
     )
     if save:
-        write_atomically(reader.folder / FILE_NAME, result.model_dump_json() + "\n")
+        write_atomically(reader.folder / FILE_NAME, result.model_dump_json(exclude_none=True) + "\n")
     return result
+
+
+def _between_sides(
+    task: Problem,
+    brains: list[list[Brain]],
+    trials: Array,
+    workers: int | None,
+    function: BoutFitness | None,
+    progress: Progress | None,
+) -> dict[str, Any]:
+    """The fields of a `Tournament` with unequal sides. Each side's fitness takes bouts of its own."""
+    count = len(brains[0])
+    fitness, results = np.zeros((2, 2, count, count))
+    for side, own_task in enumerate(task.side_tasks):
+        played = own_task.bouts_against(brains[side], brains[1 - side], trials, workers, function)
+        for column, (scores, outcomes) in enumerate(played):
+            fitness[side, :, column], results[side, :, column] = scores.mean(axis=1), outcomes.mean(axis=1)
+            if progress:
+                progress((side + (column + 1) / count) / 2)
+    return {
+        "version": 2,
+        "sides": task.side_names,
+        "points": ((results[0] + 1) / 2).tolist(),
+        "fitness": fitness.tolist(),
+    }
 
 
 @checked

@@ -71,6 +71,14 @@ class Origin(Section):
     """What was done to it after evolution, such as `minimize`."""
 
 
+class OtherSide(Section):
+    """The champion of the other side of a contest. Its task follows from that of the champion that holds it."""
+
+    origin: Origin
+    score: Score
+    network: GenomeData = Field(alias="genome")
+
+
 class Champion(Section):
     """A genome with its task and its score. It holds everything in a `champion.json`, and needs no other file.
 
@@ -99,13 +107,36 @@ class Champion(Section):
     """What it was evolved to do, and how that is scored."""
     network: GenomeData = Field(alias="genome")
     """Its genome in the form that the file holds. Use `genome` to work with it."""
+    other_side: OtherSide | None = None
+    """In a contest with unequal sides, the other side's champion as the file holds it. Use `rival` to work with it."""
 
     @model_validator(mode="after")
     def _fits_its_task(self) -> Self:
-        expected = len(self.task.input_names), len(self.task.output_names)
-        if self.genome.shape[:2] != expected:
-            raise ValueError(f"genome: its task needs {expected[0]} inputs and {expected[1]} outputs")
+        if self.other_side and not self.task.side_names:
+            raise ValueError("other_side: its task does not have unequal sides")
+        for key, champion in (("genome", self), ("other_side.genome", self.rival)):
+            if champion:
+                expected = len(champion.task.input_names), len(champion.task.output_names)
+                if champion.genome.shape[:2] != expected:
+                    raise ValueError(f"{key}: its task needs {expected[0]} inputs and {expected[1]} outputs")
         return self
+
+    @property
+    def side(self) -> str | None:
+        """In a contest with unequal sides, the name of its side, such as `"prey"`. For any other task, None."""
+        return names[0] if (names := self.task.side_names) else None
+
+    @property
+    def rival(self) -> Self | None:
+        """In a contest with unequal sides, the champion of the other side. For any other task, None."""
+        if not self.other_side:
+            return None
+        return self.model_copy(update=dict(self.other_side) | {"task": self.task.task_of(1)}).with_rival(self)
+
+    def with_rival(self, rival: "Champion | None") -> Self:
+        """Returns it with a champion of the other side, which its file then holds too."""
+        other = rival and OtherSide(origin=rival.origin, score=rival.score, genome=rival.network)
+        return self.model_copy(update={"other_side": other})
 
     @property
     def genome(self) -> Genome:
@@ -139,6 +170,8 @@ class Champion(Section):
     def to_json(self) -> str:
         """Returns the text of its file."""
         data = self.model_dump(mode="json", by_alias=True) | {"task": task_data(self.task)}
+        if not self.other_side:
+            del data["other_side"]
         if not self.plugins:
             del data["plugins"]
             data["version"] = 1 if fits_version_1("task", data["task"]) else VERSION

@@ -1,5 +1,7 @@
 """Making a genome a champion, with the score that `evaluate` will repeat."""
 
+from collections.abc import Sequence
+
 from ...neat import Genome
 from ...neat.genetics.genome_data import GenomeData
 from ..config.model import Config
@@ -34,5 +36,13 @@ def run_champion(stored: StoredChampion, config: Config, evaluator: Evaluator, t
         population=stored.population,
         custom_fitness=config.custom_fitness,
     )
-    trials = trials or evaluator.test_trials
-    return tested_champion(stored.genome, config.task, evaluator.scorer, origin, config.seed or 0, trials)
+    task, scorer = config.task.task_of(stored.population), evaluator.of_population(stored.population).scorer
+    return tested_champion(stored.genome, task, scorer, origin, config.seed or 0, trials or evaluator.test_trials)
+
+
+def champion_with_rival(
+    sides: Sequence[StoredChampion], config: Config, evaluator: Evaluator, trials: int | None = None
+) -> Champion:
+    """The first of these as a champion. If there is a second, that is the champion of the other side."""
+    own, *rivals = (run_champion(stored, config, evaluator, trials) for stored in sides)
+    return own.with_rival(*rivals) if rivals else own

@@ -23,7 +23,7 @@ Overrides = Iterable[str] | Mapping[str, Any]
 TaskLike = PathLike | Config
 """A preset's name, a YAML file, or a config."""
 
-_FIXED = ("preset", "seed", "problem", "changes", "custom_fitness", "ancestor")
+_FIXED = ("preset", "seed", "problem", "changes", "custom_fitness", "ancestor", "rival_ancestor")
 
 
 def load_config(task: TaskLike, overrides: Overrides | list[Document] = ()) -> Config:
@@ -211,16 +211,17 @@ def _with_preset(document: Document, folder: Path, algorithm: Algorithm | None) 
 
 
 def _layered(base: Document, layer: Document, folder: Path) -> Document:
-    return reduce(Document.updated, (layer, *arena_layers(base, layer, folder), *_implied_fitness(base, layer)), base)
+    implied = (each for name in ("fitness", "rival_fitness") for each in _implied_fitness(name, base, layer))
+    return reduce(Document.updated, (layer, *arena_layers(base, layer, folder), *implied), base)
 
 
-def _implied_fitness(base: Document, layer: Document) -> list[Document]:
+def _implied_fitness(section: str, base: Document, layer: Document) -> list[Document]:
     """A layer's measure replaces the terms beneath it, and its terms replace the measure."""
-    match base.data.get("fitness"), layer.data.get("fitness"):
+    match base.data.get(section), layer.data.get(section):
         case {"terms": dict(beneath)}, {"measure": measure} as fitness if measure != TERMS:
             own = fitness.get("terms")
             dropped = {name: 0 for name in beneath if not (isinstance(own, dict) and name in own)}
-            return [Document({"fitness": {"terms": dropped}})] if dropped else []
+            return [Document({section: {"terms": dropped}})] if dropped else []
         case _, {"terms": dict(terms)} as fitness if terms and "measure" not in fitness:
-            return [Document({"fitness": {"measure": TERMS}})]
+            return [Document({section: {"measure": TERMS}})]
     return []

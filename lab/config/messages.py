@@ -29,6 +29,7 @@ _EXPECTED = {
     "less_than_equal": "less than or equal to {le}",
     "finite_number": "a finite number",
     "string_too_long": "text of at most {max_length} characters",
+    "string_pattern_mismatch": "a short word of letters, digits, - and _",
     "string_type": "text",
     "tuple_type": "a list",
     **dict.fromkeys(("float_type", "float_parsing"), "a valid number"),
@@ -136,7 +137,7 @@ def _explained(model: type[BaseModel], error: ErrorDetails) -> tuple[Key, str]:
     if kind == "too_short":
         return key, f"the list should have at least {_items(context['min_length'])}"
     if kind in _EXPECTED:
-        limits = {name: f"{Decimal(str(limit)).normalize():f}" for name, limit in context.items()}
+        limits = {name: f"{Decimal(str(limit)).normalize():f}" for name, limit in context.items() if name != "pattern"}
         return key, f"should be {_EXPECTED[kind].format(**limits)}, not {_shown(value)}"
     return key, f"{_shown(value)} is not allowed: {error['msg']}"
 

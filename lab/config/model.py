@@ -95,13 +95,15 @@ class Config(Settings, ByProblem):
             raise ValueError(
                 "species.grouping: linked compares every pair of genomes, so population can be at most 10,000"
             )
-        inputs, outputs, _ = shape = self.shape
-        if self.ancestor and self.ancestor.built.shape != shape:
-            raise ValueError("ancestor: its numbers of inputs and outputs, and `recurrent`, must match this config")
-        if self.ancestor:
-            check_size(self.population, inputs + len(self.ancestor.nodes), len(self.ancestor.links))
-        else:
-            check_size(self.population, inputs + outputs, inputs * outputs)
+        for population, ancestor in enumerate(self.ancestors):
+            inputs, outputs, _ = shape = self.shape_of(population)
+            if ancestor and ancestor.built.shape != shape:
+                key = "rival_ancestor" if population and task.side_names else "ancestor"
+                raise ValueError(f"{key}: its numbers of inputs and outputs, and `recurrent`, must match this config")
+            if ancestor:
+                check_size(self.population, inputs + len(ancestor.nodes), len(ancestor.links))
+            else:
+                check_size(self.population, inputs + outputs, inputs * outputs)
         return self
 
     @property
@@ -121,8 +123,18 @@ class Config(Settings, ByProblem):
     @property
     def shape(self) -> Shape:
         """A network's number of inputs, its number of outputs, and whether it is recurrent."""
-        task = self.task
+        return self.shape_of(0)
+
+    def shape_of(self, population: int) -> Shape:
+        """Returns the `shape` of one population's networks. It differs only between the unequal sides of a contest."""
+        task = self.task.task_of(population)
         return Shape(len(task.input_names), len(task.output_names), self.network.recurrent)
+
+    @property
+    def ancestors(self) -> list[GenomeData | None]:
+        """The genome that each population starts from, if any."""
+        task = self.task
+        return [self.ancestor, vars(self)["rival_ancestor"]] if task.side_names else [self.ancestor] * task.populations
 
     def evaluator(self, archive: ChampionArchive, workers: int | None, function: BoutFitness | None) -> Evaluator:
         """Returns what scores the generations of a run with these settings.

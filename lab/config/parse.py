@@ -77,7 +77,7 @@ def _keys_in(data: Any) -> Iterator[Key]:
 
 
 def _merged(old: Any, new: Any, key: Key, source: Document) -> Any:
-    if new is None and isinstance(old, dict) and key != ("ancestor",):
+    if new is None and isinstance(old, dict) and key not in (("ancestor",), ("rival_ancestor",)):
         return old  # a section whose lines were all commented out
     if not isinstance(new, dict):
         return new

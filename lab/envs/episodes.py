@@ -12,12 +12,10 @@ from ...agents import Driver, PluginSensor, Sensor
 from ...neat.jit.compile import Array
 from ...simulator import trial_seeds
 from ...simulator.stepping.agent_bouts import AgentBouts
-from ..analysis.matchups import matchup
 from ..config.load import Overrides, TaskLike, load_config
 from ..errors import InputError
 from ..problems.base import Problem
 from ..problems.fitness_function import Results
-from ..runs.lookup import ChampionLike
 
 RENDER_MODES = ["human", "rgb_array"]
 INFO_FIELDS = ("lights", "energy", "x", "y", "result")
@@ -32,11 +30,6 @@ def robot_task(task: TaskLike | Problem, overrides: Overrides) -> Problem:
     if not task.scenario:
         raise InputError(f"the problem {task.problem} has no arena, so it cannot be an environment")
     return task
-
-
-def opponents_in(task: Problem, vs: ChampionLike | None) -> list[Driver]:
-    """The opponent that `evaluate` would choose, if any."""
-    return matchup("forager", task, vs).drivers[1:]
 
 
 class Episodes:

@@ -9,10 +9,11 @@ from gymnasium.utils import EzPickle
 from pettingzoo import ParallelEnv
 
 from ...neat.jit.compile import Array
+from ..analysis.matchups import opponents_in
 from ..config.load import Overrides, TaskLike
 from ..errors import InputError
 from ..problems.base import Problem
-from .episodes import RENDER_MODES, Episodes, opponents_in, robot_task
+from .episodes import RENDER_MODES, Episodes, robot_task
 
 ByAgent = dict[str, Any]
 

@@ -8,10 +8,11 @@ from gymnasium.error import ResetNeeded
 from gymnasium.utils import EzPickle
 
 from ...neat.jit.compile import Array
+from ..analysis.matchups import opponents_in
 from ..config.load import Overrides, TaskLike
 from ..problems.base import Problem
 from ..runs.lookup import ChampionLike
-from .episodes import RENDER_MODES, Episodes, opponents_in, robot_task
+from .episodes import RENDER_MODES, Episodes, robot_task
 
 
 class ArenaEnv(gymnasium.Env[Array, Array], EzPickle):

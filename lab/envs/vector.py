@@ -11,11 +11,12 @@ from gymnasium.vector import AutoresetMode, VectorEnv
 from gymnasium.vector.utils import batch_space
 
 from ...neat.jit.compile import Array
+from ..analysis.matchups import opponents_in
 from ..config.load import Overrides, TaskLike
 from ..errors import InputError
 from ..problems.base import Problem
 from ..runs.lookup import ChampionLike
-from .episodes import INFO_FIELDS, RENDER_MODES, Episodes, opponents_in, robot_task
+from .episodes import INFO_FIELDS, RENDER_MODES, Episodes, robot_task
 
 MAX_WORLDS = 16_384
 

@@ -3,7 +3,7 @@
 import inspect
 import math
 from abc import abstractmethod
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from functools import cache
 from typing import Any, ClassVar, Self, SupportsIndex, TypeVar
 
@@ -130,6 +130,11 @@ class Problem(ByProblem):
 
     @model_validator(mode="after")
     def _can_be_scored(self) -> Self:
+        self.check_fitness()
+        return self
+
+    def check_fitness(self) -> None:
+        """Raises ValueError, with the key at fault first, unless the section `fitness` can score it."""
         measure, known = self.fitness.measure, self.known_measures()
         if self.fitness.goal and not self.scenario:
             raise ValueError(f"fitness.goal: the problem {self.problem} has no arena")
@@ -139,7 +144,6 @@ class Problem(ByProblem):
             raise ValueError(
                 f"fitness.measure: {measure} cannot score the problem {self.problem}; {suggestion(measure, known)}"
             )
-        return self
 
     @classmethod
     def known_measures(cls) -> list[str]:
@@ -178,6 +182,16 @@ class Problem(ByProblem):
     def has_own_fitness(self) -> bool:
         """Whether the user has said what fitness is, instead of choosing a built-in measure."""
         return False
+
+    @property
+    def counts_lights(self) -> bool:
+        """Whether its fitness comes down to eating lights."""
+        return False
+
+    @property
+    def most_lights(self) -> float:
+        """The most that can be eaten in a bout. It is infinite if they come back."""
+        return 0
 
     @property
     def has_known_range(self) -> bool:
@@ -233,6 +247,24 @@ class Problem(ByProblem):
         return None
 
     @property
+    def side_names(self) -> tuple[str, str] | None:
+        """In a contest whose sides are unequal, their names, its own first. For any other task, None."""
+        return None
+
+    def task_of(self, population: int) -> Self:
+        """Returns the task as a population sees it. For population 1 of unequal sides, the sides are exchanged."""
+        return self
+
+    @property
+    def side_tasks(self) -> list[Self]:
+        """The task of each side that has a champion of its own. Unless its sides are unequal, that is just itself."""
+        return [self.task_of(population) for population in range(2 if self.side_names else 1)]
+
+    def for_testing(self) -> Self:
+        """Returns the task on which champions are tested. It differs only if the arena has `test_variants`."""
+        return self
+
+    @property
     def network_defaults(self) -> dict[str, Any]:
         """The keys of `network` that suit it. The `auto` algorithm uses them unless the config says otherwise."""
         return {}
@@ -266,6 +298,17 @@ class Problem(ByProblem):
 
         Returns a matrix whose element [i, j] is the share of the points that brain i takes from brain j.
         """
+        raise NotImplementedError
+
+    def bouts_against(
+        self,
+        brains: Sequence[Brain],
+        rivals: Sequence[Brain],
+        trials: Array,
+        workers: int | None,
+        function: BoutFitness | None = None,
+    ) -> Iterator[tuple[Array, Array]]:
+        """For each rival in turn, the fitness and the result of the brains' bouts against it, as (brains, trials)."""
         raise NotImplementedError
 
     def tactics(self, players: Sequence[Driver], seed: int, trials: int) -> dict[str, float]:
@@ -303,7 +346,8 @@ class Problem(ByProblem):
 
         With `by_function`, a user's function gives the fitness, so the `fitness` sections are not compared.
         """
-        ignored: Any = {"fitness": True if by_function else {"trials", "target", "yardstick"}}
+        keys = True if by_function else {"trials", "target", "yardstick"}
+        ignored: Any = {"fitness": keys, "rival_fitness": keys}
         return self.model_dump(exclude=ignored) == other.model_dump(exclude=ignored)
 
     def __reduce_ex__(self, protocol: SupportsIndex) -> Any:
@@ -334,6 +378,8 @@ def with_keys_of_all(base: type[Section], parts: Sequence[type[BaseModel]]) -> t
         "problem": choice(ByProblem, "problem", PROBLEMS.keys),
         "fitness": (fitness, Problem.model_fields["fitness"]),
     }
+    if "rival_fitness" in fields:
+        fields["rival_fitness"] = fitness | None, fields["rival_fitness"][1]
     return create_model(base.__name__, __base__=base, __doc__=base.__doc__, **fields)
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from functools import partial
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Protocol
 
 import numpy as np
 
@@ -24,26 +24,36 @@ class ScoredBouts(NamedTuple):
     fitness: Array
 
 
-class BoutScorer(Scorer):
-    """`measure` gives the task's own fitness, and `yardstick` is a contest's scripted opponent."""
+class RobotTask(Protocol):
+    """What a scorer needs of a problem with robots."""
 
-    def __init__(
-        self,
-        scenario: Scenario,
-        measure: BoutFitness,
-        yardstick: str | None,
-        workers: int | None,
-        function: BoutFitness | None,
-        own_measure: bool,
-    ) -> None:
-        self._own_measure = own_measure
-        self._scenario, self._measure, self.function = scenario, measure, function
-        self._yardstick = yardstick
-        self._simulator = Simulator(scenario, workers)
+    @property
+    def scenario(self) -> Scenario: ...
+
+    @property
+    def default_opponent(self) -> str | None: ...
+
+    @property
+    def has_own_fitness(self) -> bool: ...
+
+    @property
+    def side_names(self) -> tuple[str, str] | None: ...
+
+    def fitness_of(self, results: Results) -> Array: ...
+
+    def for_testing(self) -> "RobotTask": ...
+
+
+class BoutScorer(Scorer):
+    def __init__(self, task: RobotTask, workers: int | None, function: BoutFitness | None) -> None:
+        self._task, self._scenario, self._measure, self.function = task, task.scenario, task.fitness_of, function
+        self._simulator = Simulator(task.scenario, workers)
+        self._tester = None if (tested := task.for_testing()) is task else BoutScorer(tested, workers, function)
+        """It plays the test trials, if those have arenas of their own."""
 
     @property
     def ticks(self) -> int:
-        return self._simulator.ticks
+        return self._simulator.ticks + (self._tester.ticks if self._tester else 0)
 
     def play(
         self, players: Driver, trials: Array, opponents: Sequence[Driver] = (), activity: Array | None = None
@@ -59,9 +69,10 @@ class BoutScorer(Scorer):
         """1, 0 or -1 for each win, draw or loss in `bouts`, which `play` gave for the same arguments.
 
         If the task has a fitness of the user's own, the fitter robot wins, and otherwise the rules decide. With
-        `by_function`, so does the robot that the user's function scores higher.
+        `by_function`, so does the robot that the user's function scores higher. Unequal sides always go by the rules,
+        since their fitness cannot be compared.
         """
-        if not (self._own_measure or (by_function and self.function)):
+        if self._task.side_names or not (self._task.has_own_fitness or (by_function and self.function)):
             return bouts.own["result"]
         # Trials come in pairs that differ only in who starts where, so these are the same bouts from the other seat.
         opposed = [self.play(each, trials ^ 1, [players]).fitness.reshape(len(bouts.own), -1) for each in opponents]
@@ -82,6 +93,8 @@ class BoutScorer(Scorer):
         return Results(played.own, played.rival, *(partial(record, trace) for trace in ("paths", "readings", "motors")))
 
     def test(self, players: Sequence[Driver], seed: int, trials: int) -> dict[str, Any]:
+        if self._tester:
+            return self._tester.test(players, seed, trials)
         player, *opponents = players
         seeds = trial_seeds(trials, seed, "test")
         results = self._results(player, seeds, opponents)
@@ -106,16 +119,20 @@ class BoutScorer(Scorer):
         return figures
 
     def typical_trial(self, players: Sequence[Driver], seed: int, trials: int) -> int:
+        if self._tester:
+            return self._tester.typical_trial(players, seed, trials)
         player, *opponents = players
         fitness = self.play(player, trial_seeds(trials, seed, "test"), opponents).fitness[0]
         return int(fitness.argsort(kind="stable")[trials // 2])
 
     def refiner(self, genome: Genome, seed: int) -> SearchRefiner:
-        """In a contest, variants play both the scripted opponent and the original, so as not to fit just one."""
-        sensors = self._scenario.robot.sensors
-        opponents: list[Driver] = []
-        if self._yardstick:
-            opponents += [self._yardstick, Brain(genome, sensors)]
+        """In a contest, variants also play a champion, so as not to fit just the scripted opponent.
+
+        That champion is the original, or if the sides are unequal, the other side's.
+        """
+        sensors, yardstick = self._scenario.robot.sensors, self._task.default_opponent
+        champion = self.rival if self._task.side_names else Brain(genome, sensors)
+        opponents: list[Driver] = [each for each in (yardstick, champion) if each] if yardstick else []
 
         def fitness(genomes: Genomes, trials: Array, activity: Array | None) -> Array:
             trials = trials.reshape(max(len(opponents), 1), -1)

@@ -68,6 +68,19 @@ class Evaluator(ABC):
     def __init__(self, scorer: Scorer, run: RunContext) -> None:
         self.scorer, self.run = scorer, run
 
+    @property
+    def sides(self) -> Sequence["Evaluator"]:
+        """One for each side that has a champion of its own. Unless a contest's sides are unequal, just this one."""
+        return (self,)
+
+    def of_population(self, population: int) -> "Evaluator":
+        return self.sides[population % len(self.sides)]
+
+    @property
+    def ticks(self) -> int:
+        """How many ticks all sides have simulated."""
+        return sum(side.scorer.ticks for side in self.sides)
+
     @abstractmethod
     def score(self, generation: int, genomes: Genomes, rivals: Rivals | None, activity: Array | None) -> Array:
         """The fitness of each genome in each trial, as (genomes, trials). Selection goes by the mean of a row."""

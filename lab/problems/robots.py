@@ -2,10 +2,10 @@
 
 import math
 from collections.abc import Sequence
-from typing import Annotated, Any, ClassVar, Self
+from typing import Annotated, Any, ClassVar, Self, cast
 
 import numpy as np
-from pydantic import Field, model_validator
+from pydantic import Field
 
 from ...agents import SCRIPTS, Brain, Driver
 from ...neat import Generation, Genome, Genomes, plugins
@@ -62,6 +62,9 @@ class RobotProblem(Problem, Scenario):
     def scenario(self) -> Scenario:
         return self
 
+    def for_testing(self) -> Self:
+        return cast(Self, Scenario.for_testing(self))
+
     @property
     def input_names(self) -> tuple[str, ...]:
         return self.robot.input_names
@@ -81,6 +84,11 @@ class RobotProblem(Problem, Scenario):
 
     @property
     def used_plugins(self) -> list[plugins.Plugin]:
+        return self.own_plugins
+
+    @property
+    def own_plugins(self) -> list[plugins.Plugin]:
+        """Those of the first side."""
         return [
             *super().used_plugins,
             *plugins.of_users("sensor", *(sensor.kind for sensor in self.robot.sensors)),
@@ -101,19 +109,20 @@ class RobotProblem(Problem, Scenario):
 
     @property
     def reference_drivers(self) -> list[str]:
-        # With nobody to hunt, the hunter only forages.
-        scripts = [name for name in SCRIPTS if self.default_opponent or name != "hunter"]
+        # With nobody to hunt, the hunter only forages. With nothing to eat, the forager stands still.
+        scripts = list(SCRIPTS if self.default_opponent else SCRIPTS[: 2 if self.arena.food else 1])
         return scripts + [plugin.name for plugin in plugins.of_users("driver", self.fitness.yardstick)]
 
-    @model_validator(mode="after")
-    def _can_be_measured(self) -> Self:
-        goal, (width, height) = self.fitness.goal, self.arena.size
-        if goal and (goal[0] > width or goal[1] > height):
-            raise ValueError(f"fitness.goal: ({goal[0]:g}, {goal[1]:g}) is outside the arena of {width:g} × {height:g}")
+    def check_fitness(self) -> None:
+        super().check_fitness()
+        if goal := self.fitness.goal:
+            for width, height in (layout.size for _, layout in self.arena.keyed_layouts()):
+                if goal[0] > width or goal[1] > height:
+                    place = f"({goal[0]:g}, {goal[1]:g})"
+                    raise ValueError(f"fitness.goal: {place} is outside the arena of {width:g} × {height:g}")
         for name in self._needed_measures:
             if name not in term_names():
                 raise plugins.missing("reward", name, term_names(), key="fitness.measure")
-        return self
 
     @property
     def fitness_range(self) -> tuple[float, float]:
@@ -132,7 +141,7 @@ class RobotProblem(Problem, Scenario):
         return Brain(genome, self.robot.sensors)
 
     def scorer(self, workers: int | None = None, function: BoutFitness | None = None) -> BoutScorer:
-        return BoutScorer(self, self.fitness_of, self.default_opponent, workers, function, self.has_own_fitness)
+        return BoutScorer(self, workers, function)
 
     def check_players(self, count: int) -> None:
         drivers: list[Driver] = ["manual" for _ in range(count)]
@@ -151,8 +160,6 @@ class RobotProblem(Problem, Scenario):
     def key_that_changes_network(self, other: Problem) -> tuple[str, ...] | None:
         if self.input_names != other.input_names:
             return "robot", "sensors"
-        if self.default_opponent and self.reference_drivers != other.reference_drivers:
-            return "fitness", "yardstick"  # the history has a column for each of those drivers
         return ("robot", "drive") if self.output_names != other.output_names else None
 
     def why_fitness_is_constant(self) -> str | None:
@@ -174,6 +181,18 @@ class RobotProblem(Problem, Scenario):
     @property
     def has_own_fitness(self) -> bool:
         return self.fitness.measure not in self.measures
+
+    @property
+    def counts_lights(self) -> bool:
+        return self.fitness.measure in ("survival", "lights", "share") and self.arena.food > 0
+
+    @property
+    def most_lights(self) -> float:
+        layouts = [layout for _, layout in self.arena.keyed_layouts()]
+        groups = (group for layout in layouts for group in layout.light_groups)
+        if any(group.respawn and group.total and group.is_food for group in groups):
+            return math.inf
+        return max(layout.food for layout in layouts)
 
     def fitness_of(self, results: Results) -> Array:
         """Returns the fitness by `fitness.measure` of each bout, in the shape (genomes, bouts)."""

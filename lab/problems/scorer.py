@@ -20,6 +20,8 @@ class Scorer(ABC):
 
     function: BoutFitness | None = None
     """The user's fitness function, which replaces the task's measure."""
+    rival: Brain | None = None
+    """In a contest with unequal sides, the other side's champion, which refining keeps a genome fit against."""
 
     @property
     def ticks(self) -> int:

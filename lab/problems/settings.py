@@ -13,6 +13,8 @@ Trials = Annotated[int, Field(ge=1, le=10_000)]
 Weight = Annotated[float, Field(ge=-1e9, le=1e9)]
 Coordinate = Annotated[float, Field(ge=0, le=1e6)]
 
+SIDE_PATTERN = "[a-z][a-z0-9_-]{0,19}"
+"""The name of a side of a contest."""
 TERMS = "terms"
 """The measure that is the weighted sum of `fitness.terms`."""
 MEASURES_AS_TERMS = ("survival", "share", "wins")

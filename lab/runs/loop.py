@@ -14,7 +14,7 @@ from ...neat.jit.random import derive_seed
 from ...neat.loop import GenerationLoop
 from ...neat.tuning.freeze import Polisher
 from ..champions.file import Champion
-from ..champions.score import run_champion
+from ..champions.score import champion_with_rival, run_champion
 from ..config.load import as_of
 from ..config.model import Config
 from ..io.sqlite import damage_reported
@@ -35,10 +35,17 @@ class Evolution(GenerationLoop[Row]):
 
     def __init__(self, store: Store, workers: int | None = None, fitness: BoutFitness | None = None) -> None:
         config = store.config
-        inputs, outputs, _ = config.shape
-        ancestor = config.ancestor.built if config.ancestor else None
-        seeds = [derive_seed(config.seed or 0, "population", index) for index in range(config.task.populations)]
-        super().__init__([Population(inputs, outputs, config, seed=seed, ancestor=ancestor) for seed in seeds])
+        super().__init__(
+            [
+                Population(
+                    *config.shape_of(index)[:2],
+                    config,
+                    seed=derive_seed(config.seed or 0, "population", index),
+                    ancestor=ancestor.built if ancestor else None,
+                )
+                for index, ancestor in enumerate(config.ancestors)
+            ]
+        )
         self.store, self._workers, self._fitness = store, workers, fitness
         self.can_checkpoint = True
         """False while a generation is half recorded, when a checkpoint would be wrong."""
@@ -46,7 +53,7 @@ class Evolution(GenerationLoop[Row]):
         # These two take many bouts to find, so each is kept until the next generation.
         self._solved: bool | None = None
         self._chosen: ChosenChampion | None = None
-        self._leaders = [each.ask() for each in self.populations] if len(seeds) == 2 else []
+        self._leaders = [each.ask() for each in self.populations] if len(self.populations) == 2 else []
         """In a contest, the genomes of each population that the other one meets."""
         self._rivals: list[Rivals | None] = []
         """For each population, the other population as it was when this generation began."""
@@ -74,9 +81,10 @@ class Evolution(GenerationLoop[Row]):
         self.config = self._config_of(self.totals.generations + 1)
         self._evaluator = self._evaluator_of(self.totals.generations + 1)
         self._digests = digests_of(self.config.used_plugins)
-        self._knows_range = self.config.task.has_known_range and not self._fitness
-        for population in self.populations:
-            population.settings, population.fitness_range = self.config, self.config.task.fitness_range
+        tasks = [self.config.task.task_of(index) for index in range(len(self.populations))]
+        self._knows_range = all(task.has_known_range for task in tasks) and not self._fitness
+        for population, task in zip(self.populations, tasks, strict=True):
+            population.settings, population.fitness_range = self.config, task.fitness_range
 
     def _config_of(self, generation: int) -> Config:
         return as_of(self.store.config, generation)
@@ -124,18 +132,23 @@ class Evolution(GenerationLoop[Row]):
         if config.fitness.target is None or score is None or score < config.fitness.target:
             return False
         evaluator = self._evaluator_of(last)
-        entries = [self.store.best_of(last, population) for population in range(len(self.populations))]
+        entries = [self.store.best_of(last, population) for population in self._with_the_target]
         passes_test = any(run_champion(entry, config, evaluator).solved for entry in entries)
-        self.totals.ticks += evaluator.scorer.ticks
+        self.totals.ticks += evaluator.ticks
         return passes_test and self.choose_champion().champion.solved
+
+    @property
+    def _with_the_target(self) -> range:
+        """The populations that `fitness.target` is for. Of unequal sides, that is only the first."""
+        return range(len(self.populations) // len(self._evaluator.sides))
 
     def step(self) -> list[Row]:
         """Score and breed one generation, and return its history: a row for each population."""
-        scorer, ticks_before = self._evaluator.scorer, self._evaluator.scorer.ticks
+        evaluator, ticks_before = self._evaluator, self._evaluator.ticks
         self._rivals = [Rivals(other, self._leaders[other]) for other in (1, 0)] if self._leaders else [None]
         rows = self._step_or_undo() if self._digests else super().step()
         self.totals.generations += 1
-        self.totals.ticks += scorer.ticks - ticks_before
+        self.totals.ticks += evaluator.ticks - ticks_before
         if self._chosen:
             # A final that did not end the run was work too.
             self.totals.ticks += self._chosen.ticks
@@ -161,7 +174,8 @@ class Evolution(GenerationLoop[Row]):
         return rows
 
     def score(self, population: int, genomes: Genomes, activity: Array | None) -> Array:
-        trials = self._evaluator.score(self.totals.generations + 1, genomes, self._rivals[population], activity)
+        evaluator = self._evaluator.of_population(population)
+        trials = evaluator.score(self.totals.generations + 1, genomes, self._rivals[population], activity)
         self._trial_fitness[population] = trials
         return trials.sum(axis=1) / trials.shape[1]
 
@@ -189,7 +203,8 @@ class Evolution(GenerationLoop[Row]):
 
     def record(self, population: int, generation: Generation) -> Row:
         genomes, size = generation.genomes, len(generation.fitness)
-        champion, score, columns = self._evaluator.validate(generation, self._rivals[population])
+        evaluator = self._evaluator.of_population(population)
+        champion, score, columns = evaluator.validate(generation, self._rivals[population])
         row = {
             "generation": generation.number,
             "population": population,
@@ -205,7 +220,8 @@ class Evolution(GenerationLoop[Row]):
         } | columns
         self.store.add(row, generation.species, champion, score)
         self.totals.evaluations += generation.evaluations
-        if self.totals.validation_score is None or score > self.totals.validation_score:
+        best = self.totals.validation_score
+        if population in self._with_the_target and (best is None or score > best):
             self.totals.validation_score = score
         if self._leaders:
             self._leaders[population] = Genomes.of([genomes[each] for each in generation.leaders])
@@ -227,8 +243,8 @@ class Evolution(GenerationLoop[Row]):
         if self._chosen is None:
             last = self.totals.generations
             config, evaluator = self._config_of(last), self._evaluator_of(last)
-            stored = evaluator.choose_champion(self._comparable_since(config))
-            self._chosen = ChosenChampion(run_champion(stored, config, evaluator), evaluator.scorer.ticks)
+            sides = [side.choose_champion(self._comparable_since(config)) for side in evaluator.sides]
+            self._chosen = ChosenChampion(champion_with_rival(sides, config, evaluator), evaluator.ticks)
         return self._chosen
 
     def _comparable_since(self, config: Config) -> int:

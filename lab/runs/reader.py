@@ -7,7 +7,7 @@ from ...neat import Genomes
 from ...neat.genetics.arrays import Pool
 from ..arguments import AnyPath, Count, FitnessFunction, TrialCount, checked
 from ..champions.file import Champion, read_champion
-from ..champions.score import run_champion
+from ..champions.score import champion_with_rival
 from ..config.load import as_of
 from ..config.model import Config
 from ..errors import InputError
@@ -62,7 +62,7 @@ class RunReader:
 
         `population` is 0, or in a contest 0 or 1. Any other raises InputError.
         """
-        shape, states = self.config.shape, self.store.checkpoint()
+        shape, states = self.config.shape_of(population), self.store.checkpoint()
         if not states:
             return None
         if population >= len(states):
@@ -77,14 +77,15 @@ class RunReader:
         """Returns the champion of one generation, counted from 1, with a score from the run's test trials.
 
         - `population` is 0 or 1 in a contest. With None, the two populations' champions play, and the winner is
-          returned.
+          returned. If the sides are unequal, None means the first side.
         - `trials` is how many test trials it plays. With None, it plays `champion.test_trials`.
 
         Raises InputError if the run has no such generation or population.
         """
         config = as_of(self.config, generation)
         stored = self.best_of(generation) if population is None else self.store.best_of(generation, population)
-        return run_champion(stored, config, config.evaluator(self.store, None, self._fitness), trials)
+        sides = [stored, self.store.best_of(generation, 1 - stored.population)] if config.task.side_names else [stored]
+        return champion_with_rival(sides, config, config.evaluator(self.store, None, self._fitness), trials)
 
     def best_of(self, generation: int, workers: int | None = None) -> StoredChampion:
         """Returns the `generation`, `population` and `genome` of a generation's champion, without testing it.
@@ -92,7 +93,7 @@ class RunReader:
         In a contest, the two populations' champions play for it, on `workers` threads.
         """
         config = as_of(self.config, generation)
-        if config.task.populations > 1:
+        if config.task.populations > 1 and not config.task.side_names:
             self._require_function()
         return config.evaluator(self.store, workers, self._fitness).champion_of(generation)
 

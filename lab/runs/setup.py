@@ -5,9 +5,11 @@ import secrets
 
 from ...neat import Genome
 from ...neat.genetics.genome_data import GenomeData
+from ..champions.file import Champion
 from ..config.load import Overrides, as_of, load_config, with_change
 from ..config.model import Config
 from ..errors import InputError
+from ..problems.base import Problem
 from ..problems.fitness_function import BoutFitness
 from .constant_fitness import check_fitness_can_vary
 from .lookup import ChampionLike, load_champion
@@ -59,14 +61,39 @@ def _checked_for_running(config: Config, fitness: BoutFitness | None) -> Config:
 
 
 def _with_ancestor(config: Config, source: ChampionLike) -> Config:
-    """Put a champion's genome into a config, which then repeats the run with no other file."""
-    champion = load_champion(source)
-    does, needed = champion.task.purpose, config.task.purpose
+    """Put a champion's genome into a config, which then repeats the run with no other file.
+
+    Where the sides are unequal, each side of the champion's file starts the side of the same name.
+    """
+    champion, names = load_champion(source), config.task.side_names
+    by_side = {each.side: each for each in (champion, champion.rival) if each}
+    starts = {0: champion}
+    if names and by_side.keys() <= set(names):
+        starts = {population: by_side[name] for population, name in enumerate(names) if name in by_side}
+    for population, each in starts.items():
+        _check_fit(each, config.task.task_of(population))
+    genomes = {population: each.genome for population, each in starts.items()}
+    # With links from inputs alone, recurrence changes nothing. Otherwise the brain must keep its own timing.
+    timed = (each for each in genomes.values() if any(k.enabled and k.source >= each.shape.inputs for k in each.links))
+    recurrent = next((genome.shape.recurrent for genome in timed), config.network.recurrent)
+    changes: dict[str, object] = {"network.recurrent": recurrent}
+    for population, genome in genomes.items():
+        ancestor = GenomeData.of(Genome.build(*genome.shape[:2], genome.nodes, genome.links, recurrent))
+        changes["rival_ancestor" if population else "ancestor"] = ancestor.model_dump(mode="json")
+    if config.algorithm == "classic":
+        # A lower limit would clip the champion's weights, and so change what it does.
+        largest = max(float(abs(genome.parameters).max()) for genome in genomes.values())
+        changes["mutation.limit"] = max(config.mutation.limit, largest)
+    return load_config(config, changes)
+
+
+def _check_fit(champion: Champion, task: Problem) -> None:
+    does, needed = champion.task.purpose, task.purpose
     if does != needed:
         raise InputError(f"the champion to start from {does}, but this task needs one that {needed}")
     for kind, own, wanted in (
-        ("sensor" if config.task.scenario else "input", champion.task.input_names, config.task.input_names),
-        ("output", champion.task.output_names, config.task.output_names),
+        ("sensor" if task.scenario else "input", champion.task.input_names, task.input_names),
+        ("output", champion.task.output_names, task.output_names),
     ):
         for number, (has, needs) in enumerate(itertools.zip_longest(own, wanted, fillvalue="nothing"), 1):
             if has != needs:
@@ -74,14 +101,3 @@ def _with_ancestor(config: Config, source: ChampionLike) -> Config:
                     f"the champion does not fit this task: its {kind} {number} is {has}, where the task has {needs} "
                     f"(the champion has {', '.join(own)})"
                 )
-    genome = champion.genome
-    inputs, outputs, recurrent = genome.shape
-    # With links from inputs alone, recurrence changes nothing. Otherwise the brain must keep its own timing.
-    if all(link.source < inputs for link in genome.links if link.enabled):
-        recurrent = config.network.recurrent
-    ancestor = GenomeData.of(Genome.build(inputs, outputs, genome.nodes, genome.links, recurrent))
-    changes: dict[str, object] = {"network.recurrent": recurrent, "ancestor": ancestor.model_dump(mode="json")}
-    if config.algorithm == "classic":
-        # A lower limit would clip the champion's weights, and so change what it does.
-        changes["mutation.limit"] = max(config.mutation.limit, float(abs(genome.parameters).max()))
-    return load_config(config, changes)

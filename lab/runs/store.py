@@ -3,6 +3,7 @@
 import io
 import json
 from collections.abc import Iterator, Mapping, Sequence
+from functools import cache
 from pathlib import Path
 from typing import Annotated, Any, Self
 
@@ -170,11 +171,13 @@ class Store(Database):
         return self._select(query, after)
 
     def _entries(self, condition: str, *arguments: int, generation: str = "generation") -> list[StoredChampion]:
-        shape = self.config.shape
+        shape_of = cache(self.config.shape_of)
         rows = self._select(f"SELECT {generation}, population, nodes, links FROM generations {condition}", *arguments)
         with damage_reported(self.path):
             return [
-                StoredChampion(number, population, Genome(shape, Genes(_genes(nodes, NODE), _genes(links, LINK))))
+                StoredChampion(
+                    number, population, Genome(shape_of(population), Genes(_genes(nodes, NODE), _genes(links, LINK)))
+                )
                 for number, population, nodes, links in rows
             ]
 

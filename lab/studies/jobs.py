@@ -5,12 +5,16 @@ from dataclasses import dataclass
 from statistics import fmean
 from typing import Any, NamedTuple
 
+import numpy as np
+
 from ...neat import PluginError
+from ...neat.jit.compile import Array
 from ...simulator import trial_seeds
 from ..analysis.evaluation import evaluate
 from ..champions.file import Champion
 from ..config.model import Config
 from ..plugins.sending import receive
+from ..problems.base import Problem
 from ..runs.loop import Evolution
 from ..runs.store import Row, Store
 from .engine import engine_name
@@ -44,7 +48,9 @@ class RunJob:
         curves: Curves = {}
         with Store.create(None, config) as store:
             evolution, solving = Evolution(store, workers=1), None
-            for rows in evolution:
+            for all_rows in evolution:
+                # The fitness of unequal sides cannot be averaged, so the curves are those of the first.
+                rows = all_rows[:1] if config.task.side_names else all_rows
                 for name in (name for name in _CURVES if name in rows[0]):
                     curves.setdefault(name, []).append(round(fmean(row[name] for row in rows), 6))
                 target, score = evolution.config.fitness.target, evolution.totals.validation_score
@@ -66,8 +72,12 @@ def _figures(config: Config, champion: Champion, curves: Curves, solving: Row | 
     if config.task.has_trials:
         # A genome can pass the target by luck. Only the champion was tested on trials that nothing was chosen on.
         solving = {"generation": champion.origin.generation, "best_hidden": score.hidden, "best_links": score.links}
-    names = ("fitness", "hidden", "links", "lights", "spinning", "idle", "forced_stalls")
-    return {name: getattr(score, name) for name in names} | {
+    names = ("fitness", "hidden", "links", "lights", "spinning", "idle", "forced_stalls", "success")
+    figures = {name: getattr(score, name) for name in names}
+    if rival := champion.rival:
+        sizes = {"rival_hidden": rival.genome.hidden_count, "rival_links": rival.genome.link_count}
+        figures |= {"rival_fitness": rival.score.fitness} | sizes
+    return figures | {
         "added_links": genome.link_count - first,
         "champion_generation": champion.origin.generation,
         "generations": len(curves["best_fitness"]),
@@ -95,16 +105,32 @@ class CrossPlayJob:
 
     def perform(self) -> Points:
         task = Config.model_validate(self.settings).task
-        brains = {arm: Champion.model_validate_json(text).brain for arm, text in self.champions.items()}
+        champions = {arm: Champion.model_validate_json(text) for arm, text in self.champions.items()}
         # Of each pair, the later brain in the list takes the first seat.
-        arms = list(brains)[::-1]
-        shares = task.cross_play(
-            [brains[arm] for arm in arms], trial_seeds(CROSS_PLAY_TRIALS, self.seed, "cross-play"), 1
-        )
+        arms, trials = list(champions)[::-1], trial_seeds(CROSS_PLAY_TRIALS, self.seed, "cross-play")
+        if task.side_names:
+            shares = _points_of_pairs(task, [champions[arm] for arm in arms], trials)
+        else:
+            shares = task.cross_play([champions[arm].brain for arm in arms], trials, 1)
         matrix: Points = [[None] * len(self.entrants) for _ in self.entrants]
         for (row, first), (column, second) in itertools.permutations(enumerate(arms), 2):
             matrix[first][second] = float(shares[row, column])
         return matrix
+
+
+def _points_of_pairs(task: Problem, champions: list[Champion], trials: Array) -> Array:
+    """Cross-play with unequal sides, where each arm has a champion for both.
+
+    On each side and in each trial, an arm takes the point if its champion is fitter against the other arm's opponent
+    than that arm's champion is against its own.
+    """
+    brains = [each.brain for each in champions], [each.rival.brain for each in champions if each.rival]
+    leads = []
+    for side, own_task in enumerate(task.side_tasks):
+        played = own_task.bouts_against(brains[side], brains[1 - side], trials, 1)
+        fitness = np.stack([scores for scores, _ in played], axis=1)
+        leads.append(np.sign(fitness - fitness.swapaxes(0, 1)).mean(axis=2))
+    return (np.mean(leads, axis=0) + 1) / 2
 
 
 Job = RunJob | CrossPlayJob

@@ -9,6 +9,7 @@ from ..config.load import Overrides, documents_of, load_config
 from ..config.messages import validated
 from ..config.parse import Document, Key, dotted, find_named
 from ..errors import InputError, suggestion
+from ..problems.base import Problem
 from ..runs.setup import first_config
 from .layers import Point, layers_of, leaves, points_of
 from .plan import MAX_ARMS, Arm, Experiment, Plan, check_runs
@@ -131,13 +132,18 @@ class _Task:
         control, *others = sorted(arms, key=lambda arm: arm.name != chosen)
         for arm in others:
             own, wanted = arm.config.task, control.config.task
-            if type(own) is not type(wanted) or (own.populations == 2 and own.output_names != wanted.output_names):
+            if type(own) is not type(wanted) or (own.populations == 2 and _roles(own) != _roles(wanted)):
                 raise InputError(
                     f"{self._place()}: the arms {control.name} and {arm.name} cannot be compared, since their problems "
-                    "or their networks' outputs differ; make them two tasks"
+                    "or their sides or their networks' outputs differ; make them two tasks"
                 )
         shared = {key: getattr(design, key) for key in ("seeds", "equivalence", "note", "captions")}
         return Experiment(task=self.name, name=name, arms=(control, *others), **shared)
+
+
+def _roles(contest: Problem) -> object:
+    """What two contests must share if their champions are to meet."""
+    return contest.side_names, [side.output_names for side in contest.side_tasks]
 
 
 def _check_name(name: str, place: str) -> None:

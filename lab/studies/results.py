@@ -11,10 +11,12 @@ from .store import Points, StudyStore
 
 RUNS_FILE = "runs.csv"
 _WHEN_SOLVED = ("solved_generation", "solved_hidden", "solved_added_links")
+_OF_THE_RIVAL = ("rival_fitness", "rival_hidden", "rival_links")
 COLUMNS = (
     *("fitness", "hidden", "links", "added_links", "cross_play", "lights", "spinning", "idle", "forced_stalls"),
     *("champion_generation", "generations", "evaluations", "last_fitness", "last_hidden", "last_added_links"),
     *("solved", *_WHEN_SOLVED),
+    *("success", *_OF_THE_RIVAL),
 )
 
 

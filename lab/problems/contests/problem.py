@@ -1,30 +1,30 @@
 """Two robots from two populations that evolve against each other."""
 
-import itertools
-from collections.abc import Sequence
-from typing import Annotated, ClassVar, cast
+from collections.abc import Iterator, Sequence
+from typing import Annotated, Any, ClassVar, Self
 
-import numpy as np
-from pydantic import Field
+from pydantic import Field, model_validator
 
 from ....agents import Brain, Driver
-from ....neat import Generation, Genome, Genomes, plugins
+from ....neat import plugins
+from ....neat.genetics.genome_data import GenomeData
 from ....neat.jit.compile import Array
-from ....neat.jit.random import derive_seed
 from ....neat.sections import Section
 from ....simulator import trial_seeds
-from ..base import RunOptions
-from ..bout_scorer import BoutScorer
-from ..evaluator import Evaluator, Rivals, RunContext, StoredChampion, Validation
+from ..base import Problem, RunOptions
+from ..evaluator import Evaluator, RunContext
 from ..fitness_function import BoutFitness
-from ..metrics import behaviour, points
-from ..robots import RobotEvaluator, RobotProblem, RobotRunOptions
+from ..robots import RobotProblem, RobotRunOptions
 from ..scorer import Progress
-from ..settings import DriverName
+from ..settings import SIDE_PATTERN, DriverName, Fitness
 from .approach import approach
+from .evaluators import ContestEvaluator, SideEvaluator, bouts_against, cross_play
+from .flipping import flipped_arena
 
-_PLAY_OFF_TRIALS = 96
 _TACTICS_TRIALS = 1000
+_DEFAULT_SIDES = ("a", "b")
+
+SideName = Annotated[str, Field(pattern=f"^{SIDE_PATTERN}$")]
 
 
 class Opponents(Section):
@@ -46,6 +46,8 @@ class Opponents(Section):
 class ContestRunOptions(RobotRunOptions):
     opponents: Opponents = Field(default_factory=Opponents)
     """Whom each genome plays in a contest."""
+    rival_ancestor: GenomeData | None = None
+    """Like `ancestor`, for the second side of a contest with unequal sides."""
 
     @property
     def opponent_count(self) -> int:
@@ -60,25 +62,100 @@ class Contest(RobotProblem):
     """A task for two robots in one arena. Two populations evolve, and each is scored in bouts against the other.
 
     It has the sections `arena`, `robot`, `rules` and `fitness` of a config. `lab.load_config("duel").task` gives one.
+    If its sides are unequal, `robot` and `fitness` are those of the first side, and `task_of(1)` is the second's view.
     """
 
     problem: str = "contest"
+    sides: tuple[SideName, SideName] | None = None
+    """For a contest only: names for its two sides, as in [predator, prey]. Each side then has a champion of its own.
+    With null, sides that differ in any way are named `a` and `b`."""
+    rival_fitness: Fitness | None = None
+    """How the second side of a contest is scored, with the same keys as `fitness`. Those that you leave out are copied
+    from `fitness`, except for `target`. With null, both sides are scored alike."""
 
     measures = ("survival", "lights", "share", "wins")
     populations = 2
     run_options: ClassVar[type[RunOptions]] = ContestRunOptions
 
+    @classmethod
+    def with_defaults(cls, data: dict[str, Any]) -> dict[str, Any]:
+        data = super().with_defaults(data)
+        match data["fitness"], data.get("rival_fitness"):
+            case dict(fitness), dict(own):
+                not_copied = ("target", "measure", "terms") if own.keys() & {"measure", "terms"} else ("target",)
+                return data | {"rival_fitness": {key: fitness[key] for key in fitness if key not in not_copied} | own}
+        return data
+
+    @model_validator(mode="after")
+    def _second_side_fits(self) -> Self:
+        if self.sides and self.sides[0] == self.sides[1]:
+            raise ValueError("sides: the two names must differ")
+        try:
+            self.model_copy(update={"fitness": self.rival_fitness or self.fitness}).check_fitness()
+        except ValueError as error:
+            raise type(error)(f"rival_{error}") from None
+        return self
+
+    @property
+    def side_names(self) -> tuple[str, str] | None:
+        return self.sides or (_DEFAULT_SIDES if self._sides_differ else None)
+
+    @property
+    def _sides_differ(self) -> bool:
+        return bool(self.rival_fitness)
+
+    def task_of(self, population: int) -> Self:
+        if not (population and (names := self.side_names)):
+            return self
+        changes: dict[str, Any] = {
+            "sides": None if names[::-1] == _DEFAULT_SIDES and self._sides_differ else names[::-1],
+            "arena": flipped_arena(self.arena, (1, 1)),
+        }
+        for name in ("fitness",):
+            if rivals := getattr(self, f"rival_{name}"):
+                changes |= {name: rivals, f"rival_{name}": getattr(self, name)}
+        return self.model_copy(update=changes)
+
+    @property
+    def used_plugins(self) -> list[plugins.Plugin]:
+        return list(dict.fromkeys(plugin for side in self.side_tasks for plugin in side.own_plugins))
+
+    @property
+    def reference_drivers(self) -> list[str]:
+        return [self.fitness.yardstick] if self.side_names else super().reference_drivers
+
     @property
     def default_opponent(self) -> str:
         return self.fitness.yardstick
 
+    def key_that_changes_network(self, other: Problem) -> tuple[str, ...] | None:
+        if self.side_names != other.side_names:
+            return ("sides",) if self.sides != other.sides else ("rival_fitness",)  # pyright: ignore
+        if not self.side_names and self.reference_drivers != other.reference_drivers:
+            return "fitness", "yardstick"  # the history has a column for each of those drivers
+        return super().key_that_changes_network(other)
+
+    def why_fitness_is_constant(self) -> str | None:
+        return next(filter(None, map(RobotProblem.why_fitness_is_constant, self.side_tasks)), None)
+
     def evaluator(self, run: RunContext) -> Evaluator:
-        return _ContestEvaluator(self, run)
+        return SideEvaluator(self, run) if self.side_names else ContestEvaluator(self, run)
+
+    def bouts_against(
+        self,
+        brains: Sequence[Brain],
+        rivals: Sequence[Brain],
+        trials: Array,
+        workers: int | None,
+        function: BoutFitness | None = None,
+    ) -> Iterator[tuple[Array, Array]]:
+        for bouts in bouts_against(self.for_testing().scorer(workers, function), brains, rivals, trials):
+            yield bouts.fitness, bouts.own["result"]
 
     def tactics(self, players: Sequence[Driver], seed: int, trials: int) -> dict[str, float]:
         if self.rules.on_contact != "fight":
             return {}
-        return approach(self, players, trial_seeds(min(trials, _TACTICS_TRIALS), seed, "test"))
+        return approach(self.for_testing(), players, trial_seeds(min(trials, _TACTICS_TRIALS), seed, "test"))
 
     def cross_play(
         self,
@@ -88,81 +165,4 @@ class Contest(RobotProblem):
         function: BoutFitness | None = None,
         progress: Progress | None = None,
     ) -> Array:
-        return _cross_play(self.scorer(workers, function), brains, trials, progress)
-
-
-class _ContestEvaluator(RobotEvaluator):
-    def score(self, generation: int, genomes: Genomes, rivals: Rivals | None, activity: Array | None) -> Array:
-        opponents: list[Driver] = [self.problem.brain(genome) for genome in self._opponents(generation, rivals)]
-        opponents += self.run.options.opponents.drivers
-        trials = self._trials(self.problem.fitness.trials, len(opponents), "training", generation)
-        return self.bouts.play(self.problem.brain(genomes), trials, opponents, activity).fitness
-
-    def _trials(self, count: int, opponents: int, purpose: str, generation: int) -> Array:
-        """Each opponent is met on layouts of its own, so that a genome is scored on many."""
-        return np.array([trial_seeds(count, self.run.seed, purpose, generation, at) for at in range(opponents)])
-
-    def _opponents(self, generation: int, rivals: Rivals | None) -> list[Genome]:
-        assert rivals
-        settings = self.run.options.opponents
-        opponents = rivals.leaders[: settings.species_champions]
-        # The last generation's champion is among the leaders already.
-        earlier = generation - 2
-        places = min(settings.hall_of_fame, earlier)
-        for place in range(places):
-            # One from each equal part of the run so far, so that chance leaves no part out.
-            first, end = place * earlier // places, (place + 1) * earlier // places
-            drawn = first + derive_seed(self.run.seed, "hall of fame", generation, place) % (end - first)
-            opponents.append(self.run.archive.best_of(1 + drawn, rivals.population).genome)
-        return opponents
-
-    def validate(self, generation: Generation, rivals: Rivals | None) -> Validation:
-        genome = generation.best
-        if len(self.candidates_of(generation)) > 1:
-            # The champion enters the hall of fame, so the scripted drivers must have no say in its choice.
-            opponents = [self.problem.brain(each) for each in self._opponents(generation.number, rivals)]
-            layouts = max(1, _PLAY_OFF_TRIALS // (2 * len(opponents)))
-            trials = self._trials(2 * layouts, len(opponents), "averaging", generation.number)
-            genome, _ = self.best_or_average(generation, trials, opponents)
-        drivers, brain, trials = self.problem.reference_drivers, self.problem.brain(genome), self.validation_trials
-        bouts = self.bouts.play(brain, trials, drivers)
-        score = float(bouts.fitness.reshape(len(drivers), -1)[drivers.index(self.problem.fitness.yardstick)].mean())
-        shares = points(self.bouts.results(bouts, brain, trials, drivers).reshape(len(drivers), -1)).tolist()
-        metrics = behaviour(bouts.own)
-        columns = {f"vs_{name}": share for name, share in zip(drivers, shares, strict=True)}
-        columns |= {name: metrics[name] for name in ("lights", "spinning", "idle", "forced_stalls")}
-        return Validation(genome, score, columns)
-
-    def choose_champion(self, since: int) -> StoredChampion:
-        settings, last = self.settings, self.run.archive.last_generation()
-        # Denser towards the end, where the strongest is likely to be.
-        ages = np.linspace(0, 1, max(1, settings.finalists // 2)) ** 2 * (last - since)
-        generations = sorted({last - round(age) for age in ages}, reverse=True)
-        finalists = [self.run.archive.best_of(generation, side) for generation in generations for side in (0, 1)]
-        trials = trial_seeds(settings.final_trials, self.run.seed, "final")
-        matrix = _cross_play(self.bouts, [self.problem.brain(entry.genome) for entry in finalists], trials)
-        return finalists[int(matrix.sum(axis=1).argmax())]
-
-    def champion_of(self, generation: int) -> StoredChampion:
-        """The winner of a play-off between the two populations' champions."""
-        both = [self.run.archive.best_of(generation, population) for population in (0, 1)]
-        trials = trial_seeds(_PLAY_OFF_TRIALS, self.run.seed, "play-off")
-        matrix = _cross_play(self.bouts, [self.problem.brain(each.genome) for each in both], trials)
-        return both[int(matrix[1, 0] > 0.5)]
-
-
-def _cross_play(scorer: BoutScorer, brains: Sequence[Brain], trials: Array, progress: Progress | None = None) -> Array:
-    matrix = np.full((len(brains), len(brains)), 0.5)
-    for index in range(len(brains) - 1):
-        batches = itertools.groupby(brains[index + 1 :], lambda brain: brain.sensors)
-        shares = np.concatenate([_points_against(scorer, list(batch), brains[index], trials) for _, batch in batches])
-        matrix[index + 1 :, index], matrix[index, index + 1 :] = shares, 1 - shares
-        if progress:
-            progress(1 - (1 - (index + 1) / (len(brains) - 1)) ** 2)
-    return matrix
-
-
-def _points_against(scorer: BoutScorer, players: list[Brain], opponent: Brain, trials: Array) -> Array:
-    """The players have equal sensors."""
-    batch = Brain(Genomes.of([cast(Genome, player.genome) for player in players]), players[0].sensors)
-    return points(scorer.results(scorer.play(batch, trials, [opponent]), batch, trials, [opponent], by_function=True))
+        return cross_play(self.for_testing().scorer(workers, function), brains, trials, progress)

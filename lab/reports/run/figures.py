@@ -81,3 +81,18 @@ def tournament(result: Tournament) -> Figure:
     axes = draw_matrix(figure, np.array(result.points), [str(generation) for generation in result.generations])
     axes.set(xlabel="against the champion of generation", ylabel="the champion of generation")
     return figure
+
+
+@as_svg
+def tournament_of_sides(result: Tournament) -> Figure:
+    """For each side, its champions' fitness against each of the other side's."""
+    figure, sides = Figure((WIDTH, 4.6)), result.sides or ()
+    ticks = np.arange(len(result.generations))[:: math.ceil(len(result.generations) / 10)]
+    labels = [str(result.generations[at]) for at in ticks]
+    panels = zip(figure.subplots(1, 2), sides, sides[::-1], result.fitness or (), strict=True)
+    for axes, side, other, table in panels:
+        figure.colorbar(axes.imshow(table, cmap="Blues", interpolation="none", aspect="auto"))
+        axes.set_xticks(ticks, labels)
+        axes.set_yticks(ticks, labels)
+        axes.set(title=f"Fitness of {side}", xlabel=f"against {other} of generation", ylabel=f"{side} of generation")
+    return figure

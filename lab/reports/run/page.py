@@ -9,7 +9,7 @@ import numpy as np
 from ....neat import Examples
 from ...analysis.evaluation import Evaluation, evaluate
 from ...analysis.matchups import matchup
-from ...analysis.tournaments import read_tournament, tournament
+from ...analysis.tournaments import Tournament, read_tournament, tournament
 from ...champions.file import Champion
 from ...config.load import as_of, plugins_of
 from ...config.write import config_text
@@ -19,6 +19,7 @@ from ...io.csv import csv_text
 from ...plugins.changes import in_words
 from ...problems.fitness_function import BoutFitness
 from ...runs.constant_fitness import why_nothing_was_learnt
+from ...runs.lookup import ChampionLike
 from ...runs.reader import RunReader
 from .. import arena_figures
 from ..drawing import thinned
@@ -40,9 +41,9 @@ def write_run_page(page: Page, folder: Path, fitness: BoutFitness | None) -> dic
         folder, champion, learnt_nothing = run.folder, run.champion(), why_nothing_was_learnt(run.store)
         populations = [_population(page, run, history, side) for side in range(history[-1]["population"] + 1)]
     task, last = champion.task, history[-1]["generation"]
-    findings = ([learnt_nothing] if learnt_nothing else []) + _about(champion, last)
+    findings = [learnt_nothing] if learnt_nothing else []
     files = {"history.csv": page.attach("history.csv", csv_text(history))}
-    drivers = _comparison_with_scripts(page, champion, fitness, findings, files) if task.scenario else None
+    champions = [_champion(page, each, last, fitness, findings, files) for each in (champion, champion.rival) if each]
     played = None
     if task.populations == 2 and last > 1:
         if config.custom_fitness and not (fitness or read_tournament(folder)):
@@ -55,11 +56,10 @@ def write_run_page(page: Page, folder: Path, fitness: BoutFitness | None) -> dic
         config=as_of(config, last),
         settings=config_text(config),
         champion=champion,
-        network=page.picture("network", as_svg(champion)),
+        champions=champions,
         truth=_truth_table(champion, task.examples) if task.examples else None,
         populations=populations,
         plugins=[plugin.label for plugin in plugins_of(config) if plugin.kind != "environment"],
-        drivers=drivers,
         tournament=played,
         findings=findings,
         files=files,
@@ -67,11 +67,31 @@ def write_run_page(page: Page, folder: Path, fitness: BoutFitness | None) -> dic
     return {folder.resolve().name: findings}
 
 
+def _champion(
+    page: Page, champion: Champion, last: int, fitness: BoutFitness | None, findings: list[str], files: dict[str, str]
+) -> dict[str, Any]:
+    findings += _about(champion, last)
+    return {
+        "champion": champion,
+        "network": page.picture(_named("network", champion), as_svg(champion)),
+        "drivers": _comparison_with_scripts(page, champion, fitness, findings, files)
+        if champion.task.scenario
+        else None,
+    }
+
+
+def _named(name: str, champion: Champion) -> str:
+    """The name of a file, which differs for each side that has a champion."""
+    return f"{champion.side}-{name}" if champion.side else name
+
+
 def _about(champion: Champion, last: int) -> list[str]:
     genome, target, score = champion.genome, champion.task.fitness.target, champion.score
     measure = " by the task's own measure" if champion.origin.custom_fitness else ""
+    measure += f" against {score.opponent}" if champion.side else ""
+    side = f" of the side {champion.side}" if champion.side else ""
     findings = [
-        f"The champion is from generation {champion.origin.generation:,} of {last:,}, and has a fitness of "
+        f"The champion{side} is from generation {champion.origin.generation:,} of {last:,}, and has a fitness of "
         f"{numeral(score.fitness)}{measure}. Hidden nodes: {genome.hidden_count}. Links: {genome.link_count}."
     ]
     if champion.origin.custom_fitness:
@@ -110,26 +130,31 @@ def _comparison_with_scripts(
     """Alone, each driver plays the champion's test trials. In a contest, the champion plays each script."""
     task, seed, trials = champion.task, champion.score.seed, champion.score.trials
     scripts = task.reference_drivers
+    entries: dict[str, tuple[ChampionLike, ChampionLike | None]]
     if task.default_opponent:
-        sides = {f"champion against {script}": (champion, script) for script in scripts}
+        entries = {f"champion against {script}": (champion, script) for script in scripts}
     else:
-        sides = {"champion": (champion, None)} | {script: (script, None) for script in scripts}
-    scores = {name: evaluate(player, task, vs, trials, seed, fitness=fitness) for name, (player, vs) in sides.items()}
-    findings += [_verdict(script, scores, task.has_own_fitness) for script in scripts]
-    matches = {name: matchup(player, task, vs, trials, seed) for name, (player, vs) in sides.items()}
+        entries = {"champion": (champion, None)} | {script: (script, None) for script in scripts}
+    if rival := champion.rival:
+        entries[f"champion against the champion of {rival.side}"] = champion, rival
+    scores = {name: evaluate(player, task, vs, trials, seed, fitness=fitness) for name, (player, vs) in entries.items()}
+    if not champion.side:
+        findings += [_verdict(script, scores, not task.counts_lights) for script in scripts]
+    findings += _further_findings(champion, scores, fitness)
+    matches = {name: matchup(player, task, vs, trials, seed) for name, (player, vs) in entries.items()}
     # Alone, all drivers are shown on one trial. Against each script, the champion has a typical one of its own.
     shown = {name: matches.get("champion", match).typical_trial() for name, match in matches.items()}
     rows: list[dict[str, Any]] = [{"driver": name} | vars(score) for name, score in scores.items()]
     columns = ["driver", "fitness", "lights", "lights_error", "ticks", "stalls", "spinning", "idle"]
-    if task.fitness.goal:
+    if rows[0]["success"] is not None:
         columns.insert(2, "success")
     if fitness:
         columns.insert(2, "custom_fitness")
     if task.default_opponent:
         columns += ["wins", "draws", "losses", "forced_stalls"]
-    files["drivers.csv"] = page.attach("drivers.csv", csv_text(rows, columns))
+    files[_named("drivers.csv", champion)] = page.attach(_named("drivers.csv", champion), csv_text(rows, columns))
     columns.remove("lights_error")
-    if task.scenario and not task.scenario.arena.lights.total:
+    if not rows[0]["lights_in_arena"]:
         columns.remove("lights")
     cells = [
         [f"{row[name]}" if isinstance(row[name], str | int) else numeral(row[name]) for name in columns] for row in rows
@@ -137,10 +162,30 @@ def _comparison_with_scripts(
     return {
         "table": Table([name.replace("_", " ").capitalize() for name in columns], cells),
         "paths": {
-            name: page.picture(f"path {name}", arena_figures.paths(match.bout(shown[name])))
+            name: page.picture(_named(f"path {name}", champion), arena_figures.paths(match.bout(shown[name])))
             for name, match in matches.items()
         },
     }
+
+
+def _further_findings(champion: Champion, scores: dict[str, Evaluation], fitness: BoutFitness | None) -> list[str]:
+    findings, own = [], scores.get("champion")
+    if own and own.success is not None:
+        findings.append(f"Its success is {own.success:.1%}.")
+    if (scenario := champion.task.scenario) and scenario.arena.test_variants:
+        trained = evaluate(champion, fitness=fitness, training_arenas=True)
+        success = "" if trained.success is None else f", and its success {trained.success:.1%}"
+        findings.append(
+            "It was tested in arenas that evolution never saw. In those that it evolved in, its fitness is "
+            f"{numeral(trained.fitness)}{success}."
+        )
+    if rival := champion.rival:
+        met = scores[f"champion against the champion of {rival.side}"]
+        findings.append(
+            f"Against the champion of {rival.side}, its fitness is {numeral(met.fitness)}: "
+            f"{met.wins:,} won, {met.draws:,} drawn, {met.losses:,} lost."
+        )
+    return findings
 
 
 def _verdict(script: str, scores: dict[str, Evaluation], by_fitness: bool) -> str:
@@ -171,8 +216,22 @@ def _tournament(
     page: Page, folder: Path, fitness: BoutFitness | None, findings: list[str], files: dict[str, str]
 ) -> dict[str, Any]:
     result = read_tournament(folder) or tournament(folder, save=os.access(folder, os.W_OK), fitness=fitness)
+    findings += _progress_of_sides(result) if result.sides else [_progress_in(result)]
+    tables = result.fitness
+    rows = (
+        {"generation": generation, "against": rival, "points": result.points[row][column]}
+        | ({"fitness": tables[0][row][column], "rival_fitness": tables[1][column][row]} if tables else {})
+        for row, generation in enumerate(result.generations)
+        for column, rival in enumerate(result.generations)
+    )
+    files["tournament.csv"] = page.attach("tournament.csv", csv_text(rows))
+    svg = run_figures.tournament_of_sides(result) if result.sides else run_figures.tournament(result)
+    return {"picture": page.picture("tournament", svg), "result": result}
+
+
+def _progress_in(result: Tournament) -> str:
     strength, strongest = max(zip(result.strengths, result.generations, strict=True))
-    findings.append(
+    return (
         f"In a tournament of {len(result.generations):,} generations' champions, up to generation "
         f"{result.generations[-1]:,}, that of generation {strongest:,} is the strongest, with {strength:.0%} of the "
         "points. Dominant champions, each of which beats all earlier dominant ones: "
@@ -180,10 +239,13 @@ def _tournament(
         f"Cycles of clear wins, as in rock, paper, scissors: {len(result.cycles):,}. "
         f"Clear losses to an earlier champion: {len(result.forgetting):,}."
     )
-    rows = (
-        {"generation": generation, "against": rival, "points": share}
-        for generation, shares in zip(result.generations, result.points, strict=True)
-        for rival, share in zip(result.generations, shares, strict=True)
-    )
-    files["tournament.csv"] = page.attach("tournament.csv", csv_text(rows))
-    return {"picture": page.picture("tournament", run_figures.tournament(result)), "result": result}
+
+
+def _progress_of_sides(result: Tournament) -> list[str]:
+    first, last = result.generations[0], result.generations[-1]
+    return [
+        f"In a tournament against the other side's champions of {len(fitness):,} generations, the mean fitness of "
+        f"{side} goes from {numeral(fitness[0])} in generation {first:,} "
+        f"to {numeral(fitness[-1])} in generation {last:,}."
+        for side, fitness in result.side_fitness.items()
+    ]

@@ -16,17 +16,17 @@ def limits_of(config: Config, name: str) -> Limits:
 
 
 def _limits_in(config: Config, name: str) -> Limits:
-    task = config.task
+    task = config.task.task_of(int(name.startswith("rival_")))
     if name.endswith("fitness"):
         return Limits(task.lowest_fitness(config.network.output_activation), task.fitness_range[1])
     if name.endswith("added_links"):
         return Limits(-first_links(config), math.inf)
     if name.endswith(("generation", "generations")):
         return Limits(1, config.generations)
-    if name in ("cross_play", "solved", "spinning", "idle", "pruning_share"):
+    if name in ("cross_play", "solved", "success", "spinning", "idle", "pruning_share"):
         return SHARE
     if name == "lights" and task.scenario:
-        return Limits(0, task.scenario.arena.lights.total)
+        return Limits(0, task.most_lights)
     if name == "species":
         return Limits(1, config.population)
     return COUNT

@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from ...config.model import Config
 from .samples import Samples
 
 
@@ -19,6 +20,8 @@ MEASURES = {
     for measure in (
         Measure("cross_play", "Points in cross-play", "stronger in cross-play", "weaker in cross-play", "strong"),
         Measure("fitness", "Champion's fitness", "fitter", "less fit", "fit"),
+        Measure("rival_fitness", "Second side's fitness", "fitter on the second side", "less fit on the second side"),
+        Measure("success", "Success", "succeeds more often", "succeeds less often"),
         Measure("lights", "Lights eaten", "eats more lights", "eats fewer lights"),
         Measure("solved", "Share solved", "solves it more often", "solves it less often"),
         Measure("evaluations", "Evaluations", "takes more evaluations", "takes fewer evaluations"),
@@ -31,6 +34,8 @@ MEASURES = {
         Measure("spinning", "Share spinning", "spins more", "spins less"),
         Measure("idle", "Share idle", "idles more", "idles less"),
         Measure("forced_stalls", "Stalls forced", "forces more stalls", "forces fewer stalls"),
+        Measure("rival_hidden", "Second side's hidden nodes"),
+        Measure("rival_links", "Second side's links"),
         Measure("last_fitness", "Best fitness at the end"),
         Measure("solved_generation", "Solved in generation"),
         Measure("solved_hidden", "Hidden nodes when solved"),
@@ -46,7 +51,9 @@ def compared(samples: Samples) -> list[Measure]:
     stops_early = any(config.stop_when_solved and config.fitness.target is not None for config in configs)
     wanted = {
         "fitness": len(units) == 1,
-        "lights": len(units) > 1 or "wins" in units,
+        "rival_fitness": len({config.task.task_of(1).fitness.formula for config in configs}) == 1,
+        "success": len(units) > 1,
+        "lights": (len(units) > 1 or "wins" in units) and _has_food(configs[0]),
         "evaluations": stops_early,
         "solved": len({(config.fitness.formula, config.fitness.target) for config in configs}) == 1,
         **dict.fromkeys(("cross_play", "hidden", "links"), True),
@@ -59,9 +66,14 @@ def compared(samples: Samples) -> list[Measure]:
 def described(samples: Samples) -> list[Measure]:
     """Those that are compared, and others that are only shown."""
     columns = {"fitness", "solved", "solved_generation", *(measure.column for measure in compared(samples))}
-    task = samples.experiment.arms[0].final_config.task
-    if task.fitness.measure != "lights" and task.scenario and task.scenario.arena.lights.total:
+    columns |= {"success", "rival_fitness", "rival_hidden", "rival_links"}
+    config = samples.experiment.arms[0].final_config
+    if config.fitness.measure != "lights" and _has_food(config):
         columns.add("lights")
     if not samples.experiment.config.task.has_trials and "last_hidden" in columns:
         columns |= {"last_fitness", "solved_hidden", "solved_added_links"}
     return [measure for column, measure in MEASURES.items() if column in columns and samples.has(column)]
+
+
+def _has_food(config: Config) -> bool:
+    return bool(config.task.scenario and config.task.scenario.arena.food)

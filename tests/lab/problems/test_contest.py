@@ -5,7 +5,7 @@ from statistics import fmean
 import pytest
 
 from neatarena import lab
-from neatarena.lab.problems.contests import problem as contest
+from neatarena.lab.problems.contests import evaluators
 
 
 def tournament_of(beats, size):
@@ -55,9 +55,9 @@ def test_a_tournament_needs_a_contest(small_run):
 
 @pytest.mark.parametrize(("preset", "hall"), [("paper-coevolution", 0), ("duel", 8)])
 def test_genomes_meet_the_other_populations_champions(preset, hall, small_config, tmp_path, monkeypatch):
-    met, choose = {}, contest._ContestEvaluator._opponents
+    met, choose = {}, evaluators.ContestEvaluator._opponents
     monkeypatch.setattr(
-        contest._ContestEvaluator,
+        evaluators.ContestEvaluator,
         "_opponents",
         lambda evaluator, at, rivals: (
             met.setdefault((at, rivals.population), choose(evaluator, at, rivals))
