@@ -29,7 +29,7 @@ def schema(kind: str = "config") -> Schema:
     editors understand.
     """
     load_installed()
-    makers = {"config": lambda: _config("#"), "arena": lambda: schema_of(Arena), "study": _study}
+    makers = {"config": lambda: _config("#"), "arena": lambda: _arena(schema_of(Arena), "#"), "study": _study}
     if kind not in makers:
         raise InputError(f"no schema is named {kind!r}; {suggestion(kind, makers)}")
     return {"$schema": "http://json-schema.org/draft-07/schema#", "title": f"neatarena {kind}"} | makers[kind]()
@@ -58,12 +58,27 @@ def _converted(source: Schema, definitions: Schema) -> Schema:
     return new
 
 
+def _arena(arena: Schema, pointer: str) -> Schema:
+    """Its variants refer to its own keys, instead of repeating them. A variant may also be a name."""
+    keys = arena["properties"]
+    variant = _section(_references(keys["variants"]["items"]["properties"], pointer))
+    for name in ("variants", "test_variants"):
+        keys[name]["items"] = {"anyOf": [variant, _name_or_path(catalogue.arenas())]}
+    keys["more_lights"]["items"] = {"$ref": f"{pointer}/properties/lights"}
+    return arena
+
+
+def _references(names: Iterable[str], pointer: str) -> Schema:
+    return {name: {"$ref": f"{pointer}/properties/{name}"} for name in names}
+
+
 def _config(pointer: str) -> Schema:
     config = schema_of(Config.with_all_keys())
     keys = config["properties"]
     keys["preset"] = {"description": keys["preset"]["description"], "enum": [*catalogue.presets(), None]}
-    keys["arena"] |= {
-        "type": ["object", "string", "null"],
+    keys["arena"] = _arena(keys["arena"], f"{pointer}/properties/arena") | {
+        "type": ["object", "string", "array", "null"],
+        "items": {"$ref": f"{pointer}/properties/arena/properties/variants/items"},
         "if": {"type": "string"},
         "then": _name_or_path(catalogue.arenas()),
         "examples": list(catalogue.arenas()),
@@ -97,7 +112,9 @@ def _settings(config: Schema, config_pointer: str) -> Schema:
 
 
 def _is_list(value: Schema) -> bool:
-    return "items" in value or any("items" in option for option in value.get("anyOf", ()))
+    return ("items" in value and "properties" not in value) or any(
+        "items" in option for option in value.get("anyOf", ())
+    )
 
 
 def _study() -> Schema:
@@ -134,6 +151,9 @@ def _study() -> Schema:
 
 
 def _dotted_keys(section: Schema, pointer: str, prefix: str = "") -> Iterator[tuple[str, str, Schema]]:
+    # A section that may be null is one of two options.
+    if "properties" in (first := section.get("anyOf", [{}])[0]):
+        section, pointer = first, f"{pointer}/anyOf/0"
     for name, value in section.get("properties", {}).items():
         yield prefix + name, f"{pointer}/properties/{name}", value
         yield from _dotted_keys(value, f"{pointer}/properties/{name}", f"{prefix}{name}.")
@@ -141,9 +161,10 @@ def _dotted_keys(section: Schema, pointer: str, prefix: str = "") -> Iterator[tu
 
 def _numbered(key: str, items: Schema) -> str:
     """A pattern for one item of a list, or for a part of it, as in `robot.sensors.2.range`."""
-    kinds = items["items"].get("anyOf", ()) if isinstance(items.get("items"), dict) else ()
-    parts = dict.fromkeys(["[0-9]+", *(name for kind in kinds for name in kind["properties"])])
-    return rf"^{re.escape(key)}\.[0-9]+(\.({'|'.join(parts)}))?$"
+    item = items["items"] if isinstance(items.get("items"), dict) else {}
+    kinds = item.get("anyOf", [item])
+    parts = dict.fromkeys(["[0-9]+", *(name for kind in kinds for name in kind.get("properties", ()))])
+    return rf"^{re.escape(key)}\.[0-9]+(\.({'|'.join(parts)})(\..+)?)?$"
 
 
 def _named(key: str) -> str:

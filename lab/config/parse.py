@@ -17,7 +17,7 @@ from ..errors import InputError, NotFound, suggestion
 from ..io.files import read_bytes
 from .invisibles import as_seen, trimmed, with_plain_layout
 
-MAX_BYTES = 250_000
+MAX_BYTES = 2_000_000
 MAX_DEPTH = 16
 MAX_VALUES = 50_000
 MAX_CHARACTERS = 2_500_000

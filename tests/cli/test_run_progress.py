@@ -15,4 +15,4 @@ COMMON = {"best_fitness": 1, "mean_fitness": 0.5, "species": 2, "mean_hidden": 1
     ],
 )
 def test_a_problem_may_add_any_columns_to_the_history(columns, shown):
-    assert _cells(COMMON | columns, 1) == _cells(COMMON, 1) | shown
+    assert _cells(COMMON | columns, "", True) == _cells(COMMON, "", True) | shown

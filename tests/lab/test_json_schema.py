@@ -29,7 +29,7 @@ def validator(kind):
     return jsonschema.Draft7Validator(schema)
 
 
-def complaints(kind, text):
+def complaints(kind, text, validator=validator):
     # Through JSON, so that a number used as a key is text, as it is for an editor.
     return [error.message for error in validator(kind).iter_errors(json.loads(json.dumps(yaml.safe_load(text))))]
 
@@ -51,6 +51,9 @@ def test_every_bundled_file_is_valid(kind):
 
 def test_every_file_in_the_docs_is_valid_and_is_read(tmp_path):
     pages = "".join(page.read_text(encoding="utf-8") for page in sorted(ROOT.glob("docs/*.md")))
+    for code in re.findall(r"```python\n(# \w+\.py\n.*?)```", pages, re.DOTALL):
+        (tmp_path / "plugins.py").write_text(code, encoding="utf-8")
+        lab.load_plugin(tmp_path / "plugins.py")
     blocks, kinds = re.findall(r"```yaml\n(.*?)```", pages, re.DOTALL), set()
     for block in blocks:
         for name in re.findall(r"\A# (\S+\.yaml)", block):
@@ -58,7 +61,7 @@ def test_every_file_in_the_docs_is_valid_and_is_read(tmp_path):
     for block in blocks:
         keys = yaml.safe_load(block).keys()
         kinds.add(kind := "study" if keys & {"task", "tasks"} else "arena" if "size" in keys else "config")
-        assert not complaints(kind, block), block
+        assert not complaints(kind, block, validator.__wrapped__), block
         (tmp_path / "block.yaml").write_text(block, encoding="utf-8")
         READERS[kind](tmp_path / "block.yaml")
     assert kinds >= {"config", "study"}
@@ -102,6 +105,12 @@ def test_a_run_s_config_is_valid_with_its_ancestor_and_changes(algorithm, change
         ("config", MAZE + "changes: [{generation: 3, set: {population: 9}}]", "population", "populace"),
         ("arena", "size: [4, 4]\nlights: {margin: 1}", "margin", "margins"),
         ("arena", "size: [4, 4]", "4]", "-4]"),
+        ("arena", "variants: [rooms, {lights: {count: 2}}]", "count", "cont"),
+        ("arena", "more_lights: [{colour: red}]", "red", "rot"),
+        ("config", MAZE + "arena: [rooms, open]", "open", "opn"),
+        ("config", MAZE + "arena: {test_variants: [{zones: [{kind: goal, circle: 1}]}]}", "circle", "disc"),
+        ("study", "task: duel\nset: {rival_fitness.terms.speed: 1}", "terms", "term"),
+        ("study", "task: duel\ngrid: {arena.rival_starts.margin: [20, 30]}", "30", "-30"),
         ("study", STUDY + "seeds: 3", "seeds", "sedes"),
         ("study", STUDY, "maze", "mase"),
         ("study", STUDY + "arms: [none, phased]", "phased", "fazed"),

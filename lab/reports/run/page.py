@@ -19,7 +19,6 @@ from ...io.csv import csv_text
 from ...plugins.changes import in_words
 from ...problems.fitness_function import BoutFitness
 from ...runs.constant_fitness import why_nothing_was_learnt
-from ...runs.lookup import ChampionLike
 from ...runs.reader import RunReader
 from .. import arena_figures
 from ..drawing import thinned
@@ -130,7 +129,7 @@ def _comparison_with_scripts(
     """Alone, each driver plays the champion's test trials. In a contest, the champion plays each script."""
     task, seed, trials = champion.task, champion.score.seed, champion.score.trials
     scripts = task.reference_drivers
-    entries: dict[str, tuple[ChampionLike, ChampionLike | None]]
+    entries: dict[str, Any]
     if task.default_opponent:
         entries = {f"champion against {script}": (champion, script) for script in scripts}
     else:

@@ -112,7 +112,7 @@ def test_files_as_people_save_them_give_the_same_config(load, content):
         ("a: " + "[" * 100_000, "nest"),
         ("a: &a [*a]", "past the limit"),
         ("a0: &a0 [1]\n" + "".join(f"a{n + 1}: &a{n + 1} [{f'*a{n}, ' * 9}]\n" for n in range(9)), "past the limit"),
-        ("#" * 300_000, "larger than the limit"),
+        ("#" * 2_100_000, "larger than the limit"),
     ],
     ids=lambda value: repr(value[-30:]),
 )

@@ -154,7 +154,11 @@ def compared(**columns):
     names, config = list("abcdefg")[: len(columns["fitness"])], lab.load_config("paper-light-seeking")
     arms = [Arm(name=name, config=config) for name in names]
     experiment = Experiment(task="t", name="t", seeds=1, arms=arms, equivalence=0.03)
-    return compare(SimpleNamespace(experiment=experiment, names=names, columns=columns, has=columns.__contains__))
+    return compare(
+        SimpleNamespace(
+            fitness_range=(0, 1), experiment=experiment, names=names, columns=columns, has=columns.__contains__
+        )
+    )
 
 
 @pytest.mark.parametrize(
