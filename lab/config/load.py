@@ -12,7 +12,7 @@ from .. import catalogue
 from ..errors import InputError, suggestion
 from ..io.files import PathLike, as_name
 from ..problems.settings import TERMS
-from .arena_files import arena_layers, read_settings
+from .arena_files import arena_layers, read_settings, with_paths_from
 from .messages import validated
 from .model import Change, Config
 from .parse import Document, Key, dotted, find_named, read_document, read_override, split_key
@@ -50,8 +50,11 @@ def load_config(task: TaskLike, overrides: Overrides | list[Document] = ()) -> C
             document.data["algorithm"] = algorithm
     config = validated(Config, document)
     written = Document({"changes": [{"set": change.set} for change in config.changes]}, document.places)
+    is_from_file = not isinstance(task, Config) and not any("changes" in layer.data for layer in layers)
+    folder = Path(as_name(task, "task")).expanduser().parent if is_from_file else Path()
     listed = [
-        (change.generation, [_nested(written.part(("changes", at, "set")))]) for at, change in enumerate(config.changes)
+        (change.generation, [with_paths_from(_nested(written.part(("changes", at, "set"))), folder)])
+        for at, change in enumerate(config.changes)
     ]
     return _with_changes(config.model_copy(update={"changes": ()}), listed)
 

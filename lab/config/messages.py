@@ -22,6 +22,16 @@ from .parse import Document, Key, dotted, split_key
 Model = TypeVar("Model", bound=BaseModel)
 
 _UNKNOWN_KEY = ("extra_forbidden", "invalid_key")
+_REPEATS = (
+    "variants",
+    "test_variants",
+    "more_lights",
+    "rival_starts",
+    "rival_robot",
+    "rival_fitness",
+    "rival_ancestor",
+)
+"""Sections with the same keys as another one, which is suggested instead."""
 _EXPECTED = {
     "greater_than": "greater than {gt}",
     "greater_than_equal": "greater than or equal to {ge}",
@@ -76,6 +86,8 @@ def _normalized(model: type[BaseModel], data: Any, key: Key, document: Document)
         section = inner_model(annotation)
         if section and get_origin(annotation) is dict and isinstance(value, dict):
             tidy[name] = {each: _normalized(section, value[each], (*inner, each), document) for each in value}
+        elif section and isinstance(value, list):
+            tidy[name] = [_normalized(section, item, (*inner, at), document) for at, item in enumerate(value)]
         elif section:
             tidy[name] = _normalized(section, value, inner, document)
             if value is None:
@@ -115,7 +127,10 @@ def _explained(model: type[BaseModel], error: ErrorDetails) -> tuple[Key, str]:
     if kind == "invalid_key" and isinstance(value, int):
         return key[:-1], f"{value} is not a key; if it follows a decimal comma, write a point"
     if kind in _UNKNOWN_KEY:
-        return key, _unknown_key(model, sensor or _section_at(model, key[:-1]), str(key[-1]))
+        section = sensor or _section_at(model, key[:-1])
+        # What is misplaced in an item of a list, such as a shape's `radius`, is seldom a setting from elsewhere.
+        is_in_item = len(key) > 1 and isinstance(key[-2], int)
+        return key, _unknown_key(section if is_in_item else model, section, str(key[-1]))
     if kind == "union_tag_invalid":
         return (*key, "kind"), str(plugins.missing("sensor", str(value["kind"]), plugins.names("sensor")))
     if kind == "union_tag_not_found":
@@ -198,5 +213,5 @@ def _section_at(model: type[BaseModel], key: Key) -> type[BaseModel]:
 def _all_keys(model: type[BaseModel]) -> Iterator[Key]:
     for name, field in _fields(model).items():
         yield (name,)
-        if inner := inner_model(field.annotation):
+        if name not in _REPEATS and (inner := inner_model(field.annotation)):
             yield from ((name, *key) for key in _all_keys(inner))

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import Annotated, Any, ClassVar, Self, cast
 
 import numpy as np
-from pydantic import Field
+from pydantic import Field, model_validator
 
 from ...agents import SCRIPTS, Brain, Driver
 from ...neat import Generation, Genome, Genomes, plugins
@@ -19,6 +19,7 @@ from .evaluator import Evaluator, RunContext
 from .fitness_function import BoutFitness, Results, plugin_fitness
 from .settings import MEASURES_AS_TERMS, TERMS, Trials, term_names
 
+MAX_OUTLINE_BYTES = 1_500_000
 MAX_BOUTS = 20_000_000
 """The most bouts that one population may play in one generation."""
 
@@ -156,6 +157,17 @@ class RobotProblem(Problem, Scenario):
                 f"fitness.trials: a generation would have more than the limit of {MAX_BOUTS:,} bouts; "
                 "use fewer trials or opponents, or a smaller population"
             )
+
+    @model_validator(mode="after")
+    def _can_be_saved(self) -> Self:
+        """A run's `config.yaml` must stay small enough to be read again."""
+        arenas = self.arena, *self.arena.variants, *self.arena.test_variants
+        if (size := sum(len(each.map or "") for each in arenas)) > MAX_OUTLINE_BYTES:
+            raise ValueError(
+                f"arena.variants: the maps' outlines take {size / 1e6:.1f} MB, but the limit is "
+                f"{MAX_OUTLINE_BYTES / 1e6:g} MB; use fewer or simpler pictures"
+            )
+        return self
 
     def key_that_changes_network(self, other: Problem) -> tuple[str, ...] | None:
         if self.input_names != other.input_names:
