@@ -119,6 +119,7 @@ def section(name: str, schema: Schema) -> Iterator[str]:
     yield f"### {name}\n"
     if name in CLASSIC_SECTIONS:
         scope += ", but **only with the `classic` algorithm**"
+        scope += ", apart from `objective`" if name == "selection" else ""
     yield f"{meaning(schema)} This section applies to {scope}.\n".lstrip()
     yield from table(schema["properties"])
     if "sensors" in schema["properties"]:

@@ -13,6 +13,7 @@ from .champions.file import Champion as Champion
 from .config.load import load_config as load_config
 from .config.model import Config as Config
 from .config.write import init as init
+from .decorators import behaviour as behaviour
 from .decorators import driver as driver
 from .decorators import fitness as fitness
 from .decorators import problem as problem

@@ -88,8 +88,26 @@ def fitness(
         return results.own["lights"] - 0.01 * results.own["distance"]
     ```
     """
-    uses = (uses,) if isinstance(uses, str) else tuple(uses)
-    return _decorate("fitness", function, name, range=_checked_range(range), uses=uses)
+    return _decorate("fitness", function, name, range=_checked_range(range), uses=_as_tuple(uses))
+
+
+def behaviour(function: Function | None = None, *, name: str | None = None, uses: Sequence[str] = ()) -> Any:
+    """Make a function a behaviour for novelty search and MAP-Elites, which a config names in `diversity.behaviour`.
+
+    It is given `Results`, and returns the shape (genomes, bouts) for one number, or (genomes, bouts, numbers) for
+    several. A genome's behaviour is the mean over its bouts. `name` and `uses` are as for `fitness`.
+
+    ```python
+    @lab.behaviour
+    def wander(results):
+        return results.own["distance"] / (1 + results.own["lights"])
+    ```
+    """
+    return _decorate("behaviour", function, name, uses=_as_tuple(uses))
+
+
+def _as_tuple(names: Sequence[str]) -> tuple[str, ...]:
+    return (names,) if isinstance(names, str) else tuple(names)
 
 
 def schedule(function: Function | None = None, *, name: str | None = None) -> Any:

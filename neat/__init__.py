@@ -1,5 +1,6 @@
 """NEAT with pruning, for any problem. It knows nothing of robots."""
 
+from .archive.elites import Archive
 from .evolution import Batch, Result, evolve, minimize
 from .examples import Examples
 from .generation import Generation
@@ -13,6 +14,7 @@ from .settings import Settings
 from .tuning.optimizers import descend, search
 
 __all__ = [
+    "Archive",
     "Batch",
     "Examples",
     "Generation",

@@ -5,6 +5,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Mapping
 from dataclasses import dataclass
 
+from .archive.elites import Archive
 from .arguments import checked_number
 from .breeding.weights import average_into
 from .genetics.arrays import Shape
@@ -49,6 +50,8 @@ class Generation:
     """With the `auto` algorithm, the genomes that are the most likely to do well if they are scored again: the leading
     species' best member (or `best`, if fitness has no noise), and from generation 2 on that species' average.
     """
+    archive: Archive | None = None
+    """With novelty search or MAP-Elites, all that has been found up to and including this generation."""
 
     @property
     def best(self) -> Genome:

@@ -6,6 +6,7 @@ from typing import Generic, TypeVar
 
 from numpy.typing import ArrayLike
 
+from .archive.behaviours import Behaviours
 from .generation import Generation
 from .genetics.genome import Genomes
 from .jit.compile import Array
@@ -36,6 +37,10 @@ class GenerationLoop(ABC, Generic[Report]):
         """The function that tunes weights for the `freeze` settings, or None if the problem has no gradient."""
         return None
 
+    def behaviours(self, population: int) -> Behaviours | None:
+        """What the genomes that `score` was last given did, for novelty search and MAP-Elites."""
+        return None
+
     @abstractmethod
     def record(self, population: int, generation: Generation) -> Report:
         """Keep what matters of a generation that has been scored and bred."""
@@ -50,8 +55,8 @@ class GenerationLoop(ABC, Generic[Report]):
         return [self.breed(index, fitness, activity) for index, (fitness, activity) in enumerate(scored)]
 
     def breed(self, population: int, fitness: ArrayLike, activity: Array | None) -> Report:
-        generation = self.populations[population].tell(fitness, activity, self.polisher(fitness))
-        return self.record(population, generation)
+        polish, behaviours = self.polisher(fitness), self.behaviours(population)
+        return self.record(population, self.populations[population].tell(fitness, activity, polish, behaviours))
 
     def __iter__(self) -> Iterator[list[Report]]:
         while not self.finished:

@@ -15,7 +15,7 @@ import numpy as np
 from .jit.compile import Array
 from .user_code import calling_line, digest_of, failing_line, functions_of, read_sources, summary
 
-Kind = Literal["sensor", "reward", "fitness", "driver", "schedule", "problem", "environment"]
+Kind = Literal["sensor", "reward", "fitness", "driver", "behaviour", "schedule", "problem", "environment"]
 KINDS: tuple[Kind, ...] = get_args(Kind)
 Value = TypeVar("Value")
 _NAME_PATTERN = r"[a-z_][a-z0-9_-]*"

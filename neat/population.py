@@ -10,9 +10,13 @@ from typing import Self
 import numpy as np
 from numpy.typing import ArrayLike
 
+from .archive.behaviours import Behaviours
+from .archive.elites import Archive
 from .auto.search import AutoSearch
 from .classic import ClassicSearch
+from .diversity.search import ArchiveSearch, ClassicNoveltySearch, DiversitySearch, kind_of
 from .generation import Generation, Search
+from .genetics.arrays import Shape
 from .genetics.genome import Genome, Genomes, checked_shape
 from .jit.compile import Array
 from .settings import Settings, classic_keys
@@ -23,7 +27,14 @@ MAX_FIRST_LINKS = 50_000_000
 MAX_FIRST_NODES = 100_000_000
 """The most links and nodes that a whole population may have when it is made, or when it is enlarged."""
 
-_SEARCHES = {"auto": AutoSearch, "classic": ClassicSearch}
+
+def _new_search(shape: Shape, settings: Settings, seed: int, ancestor: Genome | None) -> Search:
+    search = {
+        ("auto", "fitness"): AutoSearch,
+        ("classic", "fitness"): ClassicSearch,
+        ("classic", "novelty"): ClassicNoveltySearch,
+    }.get((settings.algorithm or "auto", settings.selection.objective), DiversitySearch)
+    return search(shape, settings, seed, ancestor)
 
 
 class Population:
@@ -68,10 +79,9 @@ class Population:
         if not -math.inf < fitness_range[0] < fitness_range[1] < math.inf:
             raise ValueError("fitness_range must be two finite numbers, (lowest, highest)")
         self.fitness_range, self._asked = fitness_range, False
-        settings = _search_settings(settings)
-        self._search: Search = _SEARCHES[settings.algorithm or "auto"](
-            self.shape, settings, _checked_seed(seed), ancestor
-        )
+        self.behaviour_ranges: dict[str, tuple[float, float]] = {}
+        """What the problem knows about the ranges of its behaviours. `diversity.ranges` comes before it."""
+        self._search = _new_search(self.shape, _search_settings(settings), _checked_seed(seed), ancestor)
 
     @property
     def seed(self) -> int:
@@ -90,8 +100,9 @@ class Population:
 
     @property
     def settings(self) -> Settings:
-        """The settings in use. You can assign new ones between generations, except for `algorithm` and
-        `network.recurrent`. A lower `mutation.limit` cuts down the weights of the present genomes at once.
+        """The settings in use. You can assign new ones between generations, except for `algorithm`,
+        `network.recurrent`, `selection.objective` and `diversity.behaviour`. A lower `mutation.limit` cuts down the
+        weights of the present genomes at once.
         """
         return self._search.settings
 
@@ -102,6 +113,8 @@ class Population:
             settings = settings.for_algorithm("classic")
         if settings.network.recurrent != self.shape.recurrent:
             raise ValueError("network.recurrent cannot change once a population exists")
+        if _sought_by(settings) != _sought_by(before):
+            raise ValueError("selection.objective and diversity.behaviour cannot change once a population exists")
         if settings.algorithm != before.algorithm:
             raise ValueError(
                 f"this population uses the {before.algorithm} algorithm, but the settings are for the other; "
@@ -122,7 +135,13 @@ class Population:
         self._asked = True
         return self._search.genomes
 
-    def tell(self, fitness: ArrayLike, activity: Array | None = None, polish: Polisher | None = None) -> Generation:
+    def tell(
+        self,
+        fitness: ArrayLike,
+        activity: Array | None = None,
+        polish: Polisher | None = None,
+        behaviours: Behaviours | None = None,
+    ) -> Generation:
         """Take the fitness of the genomes from `ask`, breed the next generation, and return the scored one.
 
         - `fitness` has one finite number for each genome, in the same order. Higher is better.
@@ -131,10 +150,24 @@ class Population:
           itself, as long as you run the genomes from `ask` in this process.
         - `polish` is a function that tunes one genome's weights, such as `Examples.polish`. The `freeze` settings say
           when it is called.
+        - `behaviours` is needed only for novelty search and MAP-Elites. It has one number or one row of numbers for
+          each genome, or is a dict of such arrays by name.
         """
         scores, activity = self._checked_fitness(fitness), self._checked_activity(activity)
+        if isinstance(self._search, ArchiveSearch):
+            self._search.record(scores, behaviours, self.behaviour_ranges)
         self._asked = False
         return self._search.breed(scores, activity, polish, self.fitness_range)
+
+    @property
+    def archive(self) -> Archive | None:
+        """What novelty search or MAP-Elites has found so far. It is None before the first `tell`, or without them."""
+        return self._search.archive if isinstance(self._search, ArchiveSearch) else None
+
+    def clear_archive(self) -> None:
+        """Empty the archive, if there is one. Do this when the problem changes, so that old scores no longer hold."""
+        if isinstance(self._search, ArchiveSearch):
+            self._search.forget()
 
     def _checked_fitness(self, fitness: ArrayLike) -> Array:
         if not self._asked:
@@ -176,14 +209,16 @@ class Population:
         changes nothing.
         """
         saved = state_of(state, self.shape, self.seed, self.settings.population)
-        algorithm = "auto" if ROUNDS_KEY in state else "classic"
+        algorithm, objective = kind_of(state) or ("auto" if ROUNDS_KEY in state else "classic", "fitness")
         settings = self.settings
+        if objective != settings.selection.objective:
+            raise ValueError(f"the state has selection.objective {objective}, not {settings.selection.objective}")
         if algorithm == "auto" and (keys := classic_keys(settings.model_dump(exclude_defaults=True))):
             raise ValueError(f"the state is from the auto algorithm, which has no setting {keys[0]}")
         if algorithm != settings.algorithm:
             settings = settings.for_algorithm(algorithm)
         # It starts tiny, since its genomes are replaced at once.
-        search = _SEARCHES[algorithm](self.shape, settings.model_copy(update={"population": 2}), saved.seed, None)
+        search = _new_search(self.shape, settings.model_copy(update={"population": 2}), saved.seed, None)
         search.adopt(settings.model_copy(update={"population": saved.size}))
         search.restore(saved, state)
         self._search, self._asked = search, False
@@ -196,6 +231,11 @@ def _search_settings(settings: Settings) -> Settings:
     if "algorithm" not in settings.model_fields_set:
         del values["algorithm"]
     return Settings(**values)
+
+
+def _sought_by(settings: Settings) -> tuple[str, ...]:
+    objective = settings.selection.objective
+    return () if objective == "fitness" else (objective, *settings.diversity.behaviour)
 
 
 def _checked_seed(seed: int | None) -> int:

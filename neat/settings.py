@@ -6,7 +6,7 @@ Each description also appears in docs/settings.md, and as a comment in the confi
 from collections.abc import Mapping
 from typing import Annotated, Any, Literal, Self, TypeVar
 
-from pydantic import Field, model_validator
+from pydantic import BeforeValidator, Field, model_validator
 
 from .genetics.activations import Activation
 from .pruning.schedules import PruningSettings
@@ -16,7 +16,14 @@ Part = TypeVar("Part", bound=Section)
 Algorithm = Literal["auto", "classic"]
 CLASSIC_SECTIONS = ("mutation", "species", "selection", "freeze")
 CLASSIC_PRUNING_KEYS = ("choose", "delete", "scale_rates")
+Objective = Literal["fitness", "novelty", "map-elites"]
+SIZES = ("links", "hidden")
+"""The parts of a behaviour that are read from the genome itself."""
 PopulationSize = Annotated[int, Field(ge=2, le=1_000_000)]
+
+
+def _as_list(names: Any) -> Any:
+    return [names] if isinstance(names, str) else () if names is None else names
 
 
 class NetworkSettings(Section):
@@ -205,6 +212,11 @@ class SpeciesSettings(Section):
 class SelectionSettings(Section):
     """Which genomes become parents, how they are crossed, and how many children each species gets."""
 
+    objective: Objective = "fitness"
+    """What the search rewards. `fitness`: a high fitness. `novelty`: behaving unlike all genomes so far, which gets
+    past dead ends that fitness leads into. `map-elites`: being the fittest with some kind of behaviour, which gives a
+    map of good genomes. The section `diversity` says what a behaviour is. The champion is always chosen by fitness.
+    """
     survival: Annotated[float, Field(gt=0, le=1)] = 0.2
     """The fraction of each species that may become parents, counted from its fittest member down. With 0.2, the best
     6 of a species of 30 may breed.
@@ -253,6 +265,51 @@ class SelectionSettings(Section):
     """
 
 
+class DiversitySettings(Section):
+    """How behaviours are described and compared, when `selection.objective` is `novelty` or `map-elites`."""
+
+    behaviour: Annotated[tuple[str, ...], Field(max_length=100), BeforeValidator(_as_list)] = ()
+    """The names of the numbers that describe what a genome does. For robots, each is a field of `Results.own` such as
+    `x`, `y`, `speed` or `area`, a reward, or a behaviour plug-in, and is averaged over the trials. `links` and `hidden`
+    count a network's own links and hidden nodes, for any problem. If the list is empty, a robot's behaviour is its
+    last position, `[x, y]`, and in the library it is all that your function returns.
+    """
+    neighbours: Annotated[int, Field(ge=1, le=1000)] = 15
+    """A genome's novelty is the mean distance from its behaviour to this many of the nearest, among those of its own
+    generation and of the archive.
+    """
+    fitness_weight: Rate = 0.0
+    """How much fitness is blended into novelty. With 0.25, a genome's score is 0.75 × its rank by novelty + 0.25 ×
+    its rank by fitness.
+    """
+    cells: Annotated[int, Field(ge=2, le=1000)] | None = None
+    """How many cells the map of elites has along each axis, at most. `links` and `hidden` have one for each whole
+    number instead. With null, it is 32 for one or two axes, 10 for three, and fewer for more.
+    """
+    ranges: Annotated[dict[str, tuple[float, float]], Field(max_length=100)] = Field(default_factory=dict)
+    """The lowest and the highest value of some of the numbers, as in `{speed: [0, 1]}`. Without one, `x` and `y` span
+    the arena, `links` and `hidden` go from 0 to 2 × inputs × outputs or at least to 24, and any other range grows to
+    hold all that has been seen. For novelty, each number is divided by its range, and `x` and `y` by the larger of
+    theirs.
+    """
+
+    @model_validator(mode="after")
+    def _names_fit(self) -> Self:
+        if len(set(self.behaviour)) < len(self.behaviour):
+            raise ValueError("behaviour: a name is listed twice")
+        for name, (low, high) in self.ranges.items():
+            if not -1e100 < low < high - 1e-100 < 1e100:
+                raise ValueError(f"ranges.{name}: give the lowest value and then a higher one")
+            if self.behaviour and name.partition(" ")[0] not in self.behaviour:
+                raise ValueError(f"ranges.{name}: diversity.behaviour has only {', '.join(self.behaviour)}")
+        return self
+
+    @property
+    def measured_names(self) -> tuple[str, ...]:
+        """Those of `behaviour` that the problem must give."""
+        return tuple(name for name in self.behaviour if name not in SIZES)
+
+
 class FreezeSettings(Section):
     """Tuning the weights of the best genomes by gradient descent during a run, while their nodes and links stay
     fixed. It needs a problem with known right answers, such as XOR or `neat.Examples`.
@@ -291,7 +348,8 @@ class Settings(Section):
     """Which search runs. `auto` needs no tuning: it measures the inputs and the noise, sets its own step sizes, and
     keeps a node or a link only if that makes the network fitter. `classic` is NEAT with fixed rates of mutation. It
     alone uses the sections `mutation`, `species`, `selection` and `freeze`, and the keys `choose`, `delete` and
-    `scale_rates` of `pruning`. With null, the search is `classic` if you give any of those, and otherwise `auto`.
+    `scale_rates` of `pruning`. With null, the search is `classic` if you give any of those, and otherwise `auto`. Both
+    have `selection.objective`.
     """
     population: PopulationSize = 150
     """The number of genomes in each generation."""
@@ -301,6 +359,7 @@ class Settings(Section):
     selection: SelectionSettings = Field(default_factory=SelectionSettings)
     pruning: PruningSettings = Field(default_factory=PruningSettings)
     freeze: FreezeSettings = Field(default_factory=FreezeSettings)
+    diversity: DiversitySettings = Field(default_factory=DiversitySettings)
 
     @model_validator(mode="after")
     def _choose_algorithm(self) -> Self:
@@ -319,6 +378,15 @@ class Settings(Section):
             values["network"] = _with_defaults(network, {"hidden_activations": hidden})
         return self
 
+    @model_validator(mode="after")
+    def _suits_the_objective(self) -> Self:
+        objective = self.selection.objective
+        if objective != "fitness" and (self.freeze.plateau, self.freeze.generation) != (None, None):
+            raise ValueError(f"freeze: it tunes weights for fitness alone, so it cannot be used with {objective}")
+        if objective == "map-elites" and self.pruning.choose == "saliency":
+            raise ValueError("pruning.choose: a map of elites keeps no activity for saliency; use magnitude or random")
+        return self
+
     def _network_defaults(self) -> dict[str, Any]:
         """What suits the problem, for the `auto` algorithm."""
         return {}
@@ -332,12 +400,15 @@ def classic_keys(settings: Mapping[str, Any]) -> list[str]:
     """The dotted keys, in a dict of sections, that only the classic algorithm has."""
     sections = {name: section for name, section in settings.items() if isinstance(section, Mapping)}
     keys = [f"{name}.{key}" for name in CLASSIC_SECTIONS for key in sections.get(name, ())]
+    keys = [key for key in keys if key != "selection.objective"]
     return keys + [f"pruning.{key}" for key in CLASSIC_PRUNING_KEYS if key in sections.get("pruning", ())]
 
 
 def without_classic_keys(settings: Mapping[str, Any]) -> dict[str, Any]:
     """A dict of sections, with only what the auto algorithm has."""
     kept = {name: section for name, section in settings.items() if name not in CLASSIC_SECTIONS}
+    if "objective" in (selection := settings.get("selection") or {}):
+        kept["selection"] = {"objective": selection["objective"]}
     if "pruning" in kept:
         kept["pruning"] = {key: value for key, value in kept["pruning"].items() if key not in CLASSIC_PRUNING_KEYS}
     return kept

@@ -83,7 +83,7 @@ def state_of(arrays: Mapping[str, Array], shape: Shape, seed: int, size: int) ->
     _check_counters(state.counters)
     _check_species(state)
     if ROUNDS_KEY not in arrays:
-        _check_innovations(state)
+        check_innovations(state.genomes, state.innovations)
     return state
 
 
@@ -168,10 +168,10 @@ def _check_species(state: State) -> None:
         raise ValueError("the ids of the state's species are repeated or out of order")
 
 
-def _check_innovations(state: State) -> None:
+def check_innovations(genomes: Genomes, innovations: Array) -> None:
     """A number that the history does not hold would be given out again, to another gene."""
-    nodes, links, _, _ = state.genomes.pool
-    shape, last = state.genomes.shape, len(state.innovations) - 1
+    nodes, links, _, _ = genomes.pool
+    shape, last = genomes.shape, len(innovations) - 1
     if not (_within(links["innovation"], 0, last) and _within(nodes["id"], 0, shape.inputs + shape.outputs + last)):
         raise ValueError("the state's innovations do not match its genomes")
 

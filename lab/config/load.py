@@ -151,6 +151,10 @@ def _changed(before: Config, layers: list[Document]) -> tuple[Config, dict[str, 
     if not fixed and (key := before.task.key_that_changes_network(after.task)):
         fixed.append(key)
     fixed += [("network", name) for name in ("recurrent", "output_activation") if name in difference.get("network", ())]
+    if "objective" in difference.get("selection", ()):
+        fixed.append(("selection", "objective"))
+    if "behaviour" in difference.get("diversity", ()):
+        fixed.append(("diversity", "behaviour"))
     if fixed:
         raise _cannot_change(document, fixed[0])
     return after, difference

@@ -11,6 +11,7 @@ from ...neat.genetics.genome_data import GenomeData
 from ...neat.population import check_size
 from ...neat.sections import PositiveCount, Section
 from ...neat.settings import without_classic_keys
+from ..behaviours import behaviour_plugins, check_behaviours, measures_needed
 from ..problems.base import PROBLEMS, Problem, RunOptions, with_keys_of_all
 from ..problems.evaluator import ChampionArchive, Evaluator, RunContext
 from ..problems.fitness_function import BoutFitness
@@ -91,6 +92,7 @@ class Config(Settings, ByProblem):
         problem = PROBLEMS[self.problem]
         task = problem.model_validate(self._values_for(problem))
         task.check_run_size(self.population, self._run_options)
+        check_behaviours(self, task)
         if self.species.grouping == "linked" and self.population > 10_000:
             raise ValueError(
                 "species.grouping: linked compares every pair of genomes, so population can be at most 10,000"
@@ -114,8 +116,8 @@ class Config(Settings, ByProblem):
 
     @property
     def used_plugins(self) -> list[plugins.Plugin]:
-        """The plug-ins that these settings name: those of the task, and any schedule."""
-        options = self._run_options.used_plugins
+        """The plug-ins that these settings name: those of the task, and any behaviour or schedule."""
+        options = self._run_options.used_plugins + behaviour_plugins(self)
         return list(
             dict.fromkeys(self.task.used_plugins + options + plugins.of_users("schedule", self.pruning.strategy))
         )
@@ -143,7 +145,7 @@ class Config(Settings, ByProblem):
         fitness function or None.
         """
         run = RunContext(self.seed or 0, self, self._run_options, self.stop_when_solved, archive, workers, function)
-        return self.task.evaluator(run)
+        return self.task.evaluator(run._replace(measures=measures_needed(self)))
 
     def cheapest(self) -> Self:
         """Returns a config whose first generation is very little work, but calls the same compiled code as this one."""

@@ -9,7 +9,7 @@ import numpy as np
 from ...agents import Brain, Driver
 from ...neat import Genome, Genomes
 from ...neat.jit.compile import Array
-from ...simulator import Scenario, Simulator, trial_seeds
+from ...simulator import Measures, Scenario, Simulator, trial_seeds
 from .fitness_function import BoutFitness, Results, checked_fitness
 from .metrics import behaviour
 from .scorer import Scorer
@@ -47,9 +47,13 @@ class RobotTask(Protocol):
 class BoutScorer(Scorer):
     def __init__(self, task: RobotTask, workers: int | None, function: BoutFitness | None) -> None:
         self._task, self._scenario, self._measure, self.function = task, task.scenario, task.fitness_of, function
-        self._simulator = Simulator(task.scenario, workers)
+        self._simulator, self._workers = Simulator(task.scenario, workers), workers
         self._tester = None if (tested := task.for_testing()) is task else BoutScorer(tested, workers, function)
         """It plays the test trials, if those have arenas of their own."""
+
+    def take_measures(self, measures: Measures) -> None:
+        """These replace the scenario's own. Call it before any bout is played."""
+        self._simulator = Simulator(self._scenario, self._workers, measures)
 
     @property
     def ticks(self) -> int:
@@ -59,7 +63,7 @@ class BoutScorer(Scorer):
         self, players: Driver, trials: Array, opponents: Sequence[Driver] = (), activity: Array | None = None
     ) -> ScoredBouts:
         """The arguments are those of `Simulator.play`."""
-        results = self._results(players, trials, opponents, activity)
+        self.last_results = results = self._results(players, trials, opponents, activity)
         fitness = checked_fitness(self.function, results) if self.function else self._measure(results)
         return ScoredBouts(results.own, results.rival, fitness)
 

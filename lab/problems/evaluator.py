@@ -43,6 +43,8 @@ class RunContext(NamedTuple):
     archive: ChampionArchive
     workers: int | None
     function: BoutFitness | None
+    measures: tuple[str, ...] = ()
+    """The fields of `Results.own` that the search needs, beside those for fitness."""
 
 
 class Rivals(NamedTuple):

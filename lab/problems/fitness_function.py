@@ -147,15 +147,19 @@ def checked_fitness(function: BoutFitness, batch: Results) -> Array:
     return fitness
 
 
-def _called_on(function: BoutFitness, batch: Results, genomes: slice) -> Array:
-    # It gets copies, since it may work on them in place.
-    results = Results(
+def copy_of(batch: Results, genomes: slice = slice(None)) -> Results:
+    """For a user's function, which may work on the arrays in place."""
+    return Results(
         batch.own[genomes].copy(),
         batch.rival[genomes].copy(),
         lambda: batch.paths[genomes].copy(),
         lambda: batch.readings[genomes].copy(),
         lambda: batch.motors[genomes].copy(),
     )
+
+
+def _called_on(function: BoutFitness, batch: Results, genomes: slice) -> Array:
+    results = copy_of(batch, genomes)
     returned, shape = function(results), results.own.shape
     try:
         fitness = np.array(returned, np.float64)

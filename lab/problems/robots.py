@@ -104,7 +104,11 @@ class RobotProblem(Problem, Scenario):
 
     @property
     def extra_measures(self) -> Measures:
-        needed, fitness = self._needed_measures, self.fitness
+        return self.measures_with(())
+
+    def measures_with(self, more: Sequence[str]) -> Measures:
+        """`extra_measures`, and whatever else gives `Results.own` these fields."""
+        needed, fitness = [*self._needed_measures, *more], self.fitness
         rewards = tuple(name for name in needed if name not in plugins.names("reward", built_in=True))
         return Measures(fitness.goal, fitness.goal_radius, "area" in needed, rewards)
 
@@ -246,6 +250,8 @@ class RobotProblem(Problem, Scenario):
 class RobotEvaluator(Evaluator):
     def __init__(self, problem: RobotProblem, run: RunContext) -> None:
         self.bouts = problem.scorer(run.workers, run.function)
+        if run.measures:
+            self.bouts.take_measures(problem.measures_with(run.measures))
         super().__init__(self.bouts, run)
         self.problem = problem
         self.settings: ChampionSettings = run.options.champion

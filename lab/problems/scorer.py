@@ -8,7 +8,7 @@ from ...agents import Brain, Driver
 from ...neat import Genome, Genomes
 from ...neat.jit.compile import Array
 from ...neat.pruning.minimize import ShrinkStep, shrink
-from .fitness_function import BoutFitness
+from .fitness_function import BoutFitness, Results
 from .search_refiner import BATCHES_BETWEEN_CHECKS, SearchRefiner
 
 Progress = Callable[[float], None]
@@ -22,6 +22,8 @@ class Scorer(ABC):
     """The user's fitness function, which replaces the task's measure."""
     rival: Brain | None = None
     """In a contest with unequal sides, the other side's champion, which refining keeps a genome fit against."""
+    last_results: Results | None = None
+    """Those of the bouts that it played last, if it plays any."""
 
     @property
     def ticks(self) -> int:

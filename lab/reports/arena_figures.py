@@ -46,9 +46,14 @@ def _arena_axes(arena: Arena) -> tuple[Figure, Any]:
     width, height = arena.size
     figure = Figure((_SIDE, _SIDE * min(max(height / width, 0.4), 1.5) + 0.15))
     axes = figure.subplots()
+    draw_arena(axes, arena)
+    return figure, axes
+
+
+def draw_arena(axes: Any, arena: Arena) -> None:
+    width, height = arena.size
     axes.set(xlim=(0, width), ylim=(0, height), aspect="equal", facecolor="#fafafa")
     axes.spines[:].set_visible(True)
     for x1, y1, x2, y2 in arena.walls:
         thickness = max(1, 72 * _SIDE * arena.wall_thickness / max(width, height))
         axes.plot([x1, x2], [y1, y2], color="#666666", linewidth=thickness, solid_capstyle="round")
-    return figure, axes

@@ -26,6 +26,7 @@ def load_champion(source: ChampionLike, fitness: FitnessFunction | None = None) 
     - `source` is a bundled champion's name such as `"maze"`, a champion file, a run folder, or `"RUN@12"` for the
       champion of generation 12 in the folder RUN. A `Champion` is returned as it is. For a contest with unequal
       sides this is the first side's champion, and `"RUN:prey"` or `"RUN:prey@12"` names that of the side `prey`.
+      For a run with a map of elites, `"RUN@x=3,y=5"` is the elite nearest to that behaviour.
     - `fitness` is the function that the run was evolved with, if any. It is needed only when the champion has yet to be
       chosen, as in a run that was killed.
 
@@ -39,7 +40,7 @@ def find_champion(source: ChampionLike, fitness: BoutFitness | None, other_names
     if isinstance(source, Champion):
         return source
     source, side = split_side(as_name(source, "champion"))
-    champion = _find(source, fitness, other_names)
+    champion = _find(source, side, fitness, other_names)
     if side in (None, champion.side):
         return champion
     if not (names := champion.task.side_names):
@@ -54,17 +55,21 @@ def find_champion(source: ChampionLike, fitness: BoutFitness | None, other_names
 def split_side(source: str) -> tuple[str, str | None]:
     """`RUN:prey@5` and `RUN@5:prey` both give `RUN@5` and `prey`."""
     drive, rest = os.path.splitdrive(source)
-    named = re.fullmatch(rf"(.+):({SIDE_PATTERN})(@[0-9]+)?", rest, re.IGNORECASE)
+    named = re.fullmatch(rf"(.+):({SIDE_PATTERN})(@[0-9]+|@[^@:]+=[^@:]+)?", rest, re.IGNORECASE)
     if not named or Path(source).exists() or Path(source.removesuffix(named[3] or "")).exists():
         return source, None
     return drive + named[1] + (named[3] or ""), named[2].lower()
 
 
-def _find(source: str, fitness: BoutFitness | None, other_names: Iterable[str]) -> Champion:
+def _find(source: str, side: str | None, fitness: BoutFitness | None, other_names: Iterable[str]) -> Champion:
     name, _, generation = source.rpartition("@")
     if generation.isdecimal() and Path(name).is_dir() and not Path(source).exists():
         with RunReader(name, fitness) as run:
             return run.champion_of(int(generation))
+    if "=" in generation and Path(name).is_dir() and not Path(source).exists():
+        with RunReader(name, fitness) as run:
+            sides = run.config.task.side_names or ()
+            return run.elite_near(_behaviour_in(generation), sides.index(side) if side in sides else 0)
     if source.lower() in driver_names():
         raise InputError(f"{source} is a scripted driver, which has no network")
     if Path(source).suffix.lower() in (".yaml", ".yml"):
@@ -76,3 +81,10 @@ def _find(source: str, fitness: BoutFitness | None, other_names: Iterable[str]) 
         with RunReader(path, fitness) as run:
             return run.champion()
     return read_champion(path / CHAMPION_FILE if path.is_dir() else path)
+
+
+def _behaviour_in(text: str) -> dict[str, float]:
+    try:
+        return {name.strip().lower(): float(value) for name, value in (part.split("=") for part in text.split(","))}
+    except ValueError:
+        raise InputError(f"after @, name an elite as in links=8 or x=3,y=5, not {text!r:.40}") from None

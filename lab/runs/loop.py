@@ -13,6 +13,7 @@ from ...neat.jit.compile import Array
 from ...neat.jit.random import derive_seed
 from ...neat.loop import GenerationLoop
 from ...neat.tuning.freeze import Polisher
+from ..behaviours import behaviour_names, behaviour_ranges, behaviours_in
 from ..champions.file import Champion
 from ..champions.score import champion_with_rival, run_champion
 from ..config.load import as_of
@@ -58,6 +59,7 @@ class Evolution(GenerationLoop[Row]):
         self._rivals: list[Rivals | None] = []
         """For each population, the other population as it was when this generation began."""
         self._trial_fitness: dict[int, Array] = {}
+        self._behaviours: dict[int, dict[str, Array]] = {}
         self.totals = store.totals()
         with damage_reported(store.path):
             self._restore(store.checkpoint())
@@ -85,12 +87,19 @@ class Evolution(GenerationLoop[Row]):
         self._knows_range = all(task.has_known_range for task in tasks) and not self._fitness
         for population, task in zip(self.populations, tasks, strict=True):
             population.settings, population.fitness_range = self.config, task.fitness_range
+            population.behaviour_ranges = behaviour_ranges(task)
 
     def _config_of(self, generation: int) -> Config:
         return as_of(self.store.config, generation)
 
     def _settings_change_in(self, generation: int) -> bool:
         return any(change.generation == generation for change in self.config.changes)
+
+    def _scores_change_in(self, generation: int) -> bool:
+        if not self._settings_change_in(generation):
+            return False
+        before, after = (self._config_of(each).task for each in (generation - 1, generation))
+        return not before.scores_like(after, self.config.custom_fitness)
 
     def _evaluator_of(self, generation: int) -> Evaluator:
         return self._config_of(generation).evaluator(self.store, self._workers, self._fitness)
@@ -177,7 +186,12 @@ class Evolution(GenerationLoop[Row]):
         evaluator = self._evaluator.of_population(population)
         trials = evaluator.score(self.totals.generations + 1, genomes, self._rivals[population], activity)
         self._trial_fitness[population] = trials
+        if (names := behaviour_names(self.config)) and (results := evaluator.scorer.last_results):
+            self._behaviours[population] = behaviours_in(results, names)
         return trials.sum(axis=1) / trials.shape[1]
+
+    def behaviours(self, population: int) -> dict[str, Array] | None:
+        return self._behaviours.get(population)
 
     def polisher(self, fitness: ArrayLike) -> Polisher | None:
         return self._evaluator.polisher(np.asarray(fitness))
@@ -186,6 +200,9 @@ class Evolution(GenerationLoop[Row]):
         totals = self.totals
         if population == 0:
             self.can_checkpoint, totals.validation_score = False, None
+        if population == 0 and (self._function_is_new or self._scores_change_in(totals.generations + 1)):
+            for each in self.populations:
+                each.clear_archive()
         if self._function_is_new:
             totals.function_since, totals.lowest, totals.highest = totals.generations + 1, None, None
             self._function_is_new = False
@@ -218,6 +235,8 @@ class Evolution(GenerationLoop[Row]):
             "best_links": champion.link_count,
             "pruning_share": generation.pruning_share,
         } | columns
+        if archive := generation.archive:
+            row |= {"elites": len(archive.fitness), "coverage": archive.coverage}
         self.store.add(row, generation.species, champion, score)
         self.totals.evaluations += generation.evaluations
         best = self.totals.validation_score

@@ -3,11 +3,12 @@
 from pathlib import Path
 from typing import Self
 
-from ...neat import Genomes
+from ...neat import Archive, Genomes
+from ...neat.archive.archiving import Archiver
 from ...neat.genetics.arrays import Pool
 from ..arguments import AnyPath, Count, FitnessFunction, TrialCount, checked
 from ..champions.file import Champion, read_champion
-from ..champions.score import champion_with_rival
+from ..champions.score import champion_with_rival, run_champion
 from ..config.load import as_of
 from ..config.model import Config
 from ..errors import InputError
@@ -69,6 +70,35 @@ class RunReader:
             raise InputError(f"{self.folder} has no population {population}")
         with damage_reported(self.store.path):
             return Genomes(shape, Pool(*(states[population][name] for name in Pool._fields)))
+
+    @checked
+    def archive(self, population: Count = 0) -> Archive | None:
+        """Returns what novelty search or MAP-Elites had found at the last save, or None for a run without them."""
+        states, archiver = self.store.checkpoint(), Archiver()
+        if states and population >= len(states):
+            raise InputError(f"{self.folder} has no population {population}")
+        with damage_reported(self.store.path):
+            archiver.restore(states[population] if states else {}, self.config.shape_of(population))
+        return archiver.archive
+
+    @checked
+    def elite_near(
+        self, behaviour: dict[str, float], population: Count = 0, trials: TrialCount | None = None
+    ) -> Champion:
+        """Returns the best elite in the cell of the map that is nearest to a behaviour, scored as by `champion_of`.
+
+        `behaviour` need not name every axis: `{"links": 8}` gives the best brain with 8 links. Raises InputError if the
+        run has no map, or its map has no such axis.
+        """
+        if not (archive := self.archive(population)):
+            raise InputError(f"{self.store.path.parent} has no map of elites; see selection.objective")
+        try:
+            genome = archive.elites[archive.nearest(behaviour)]
+        except ValueError as error:
+            raise InputError(str(error)) from None
+        last = self.store.last_generation()
+        config, stored = as_of(self.config, last), StoredChampion(last, population, genome)
+        return run_champion(stored, config, config.evaluator(self.store, None, self._fitness), trials)
 
     @checked
     def champion_of(

@@ -13,7 +13,7 @@ _compiled: set[tuple[object, ...]] = set()
 def compile_for(config: Config) -> None:
     """A tiny generation compiles, or loads, all that a run will call."""
     freezes = config.freeze.plateau is not None or config.freeze.generation is not None
-    needs = config.problem, config.algorithm, config.species.grouping, freezes
+    needs = config.problem, config.algorithm, config.selection.objective, config.species.grouping, freezes
     if needs in _compiled:
         return
     # A plug-in that fails here fails in the run too, which then tidies up after it.

@@ -5,7 +5,7 @@ from typing import NamedTuple, Self
 import numpy as np
 
 from ..genetics.arrays import Genes, Pool, repeated
-from ..genetics.genome import MAX_WEIGHT
+from ..genetics.genome import MAX_WEIGHT, Genomes
 from ..jit.compile import Array
 
 
@@ -29,6 +29,14 @@ class InputScale(NamedTuple):
         deviations = np.sqrt((activity["deviations"] + steps * np.square(own_means - means)).sum(axis=0) / count)
         varied = deviations > np.maximum(1e-9 * np.abs(means), 1e-100)
         return cls(means, np.where(varied, deviations, np.where(np.abs(means) > 1e-100, np.abs(means), 1.0)))
+
+    @classmethod
+    def of_generation(cls, genomes: Genomes, activity: Array | None) -> Self:
+        """From the `activity` of scored genomes, or else from their `inputs_seen`, which then stops counting."""
+        seen, genomes.inputs_seen = genomes.inputs_seen, None
+        if activity is not None and activity["steps"].any():
+            seen = activity[genomes.pool.node_starts[:-1, None] + np.arange(genomes.shape.inputs)]
+        return cls.measured(np.asarray(seen))
 
     def pool_of(self, structure: Genes, parameters: Array) -> Pool:
         """A genome of this structure for each row of parameters."""

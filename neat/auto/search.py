@@ -104,11 +104,7 @@ class AutoSearch(Search):
     def _found_first_species(self, fitness: Array, activity: Array | None) -> None:
         """Measure the inputs, and centre the first species on the ancestor, or else on the best founders."""
         genomes, inputs = self.genomes, self.shape.inputs
-        seen, genomes.inputs_seen = genomes.inputs_seen, None
-        if activity is not None and activity["steps"].any():
-            seen = activity[genomes.pool.node_starts[:-1, None] + np.arange(inputs)]
-        assert seen is not None
-        self._scale, structure = InputScale.measured(np.asarray(seen)), genomes[0].genes
+        self._scale, structure = InputScale.of_generation(genomes, activity), genomes[0].genes
         if self._rounds.descended:
             # The founders' own spread. One in the units of the inputs could wreck an ancestor with large weights.
             founders = np.array([self._scale.parameters_of(genome.genes) for genome in genomes])

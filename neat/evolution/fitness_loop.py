@@ -1,13 +1,14 @@
 """The generation loop for a fitness that the user gives as a function or as examples."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from concurrent.futures import BrokenExecutor, Executor
 from functools import partial
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
 
+from ..archive.behaviours import Behaviours
 from ..arguments import checked_array
 from ..auto.retesting import winner_of
 from ..examples import Examples
@@ -37,17 +38,34 @@ class Batch(NamedTuple):
     ```
     """
 
-    fitness: Callable[[Genomes], ArrayLike]
-    """A function that takes `Genomes` and returns one number for each genome, in the same order."""
+    fitness: Callable[[Genomes], ArrayLike | tuple[ArrayLike, Behaviours]]
+    """A function that takes `Genomes` and returns one number for each genome, in the same order. For novelty search
+    and MAP-Elites it returns a pair: those numbers, and the behaviours in any form that `Population.tell` takes."""
 
 
-Fitness = Callable[[Genome], float] | Batch | Examples
+Fitness = Callable[[Genome], float | tuple[float, Any]] | Batch | Examples
 
 
-def _scored_and_measured(fitness: Callable[[Genome], float], genome: Genome) -> tuple[float, Array]:
+def _scored_and_measured(fitness: Callable[[Genome], Any], genome: Genome) -> tuple[Any, Array]:
     """The inputs that a genome saw come back with its fitness, since it may have run in another process."""
     genome.inputs_seen = seen = np.zeros(genome.shape.inputs, ACTIVITY)
     return fitness(genome), seen
+
+
+def _is_pair(returned: Any) -> bool:
+    return isinstance(returned, tuple) and len(returned) == 2
+
+
+def _split(returned: Sequence[Any]) -> tuple[Sequence[float], Behaviours | None]:
+    """What a function returned for each genome, as all the fitness values and any behaviours."""
+    if not any(map(_is_pair, returned)):
+        return returned, None
+    if not all(map(_is_pair, returned)):
+        raise ValueError("the fitness function must return (fitness, behaviour) for every genome, or for none")
+    scores, behaviours = zip(*returned, strict=True)
+    if all(isinstance(each, Mapping) for each in behaviours):
+        return scores, {name: [each.get(name) for each in behaviours] for name in behaviours[0]}
+    return scores, behaviours
 
 
 class FitnessLoop(GenerationLoop[Generation]):
@@ -59,6 +77,7 @@ class FitnessLoop(GenerationLoop[Generation]):
         self._executor, self.ctrl_c = executor, CtrlC()
         self.winner = WinnerChoice(target, self._score_again, may_be_noisy=not isinstance(fitness, Examples))
         self.evaluations = 0
+        self._behaviours: Behaviours | None = None
         self.history: list[Figures] = []
         self.last: Generation | None = None
         self.chosen: Scored | None = None
@@ -73,13 +92,21 @@ class FitnessLoop(GenerationLoop[Generation]):
         if isinstance(self.fitness, Examples):
             return self.fitness.screen(genomes, activity)
         if isinstance(self.fitness, Batch):
-            return self.fitness.fitness(genomes)
+            returned: Any = self.fitness.fitness(genomes)
+            has_behaviours = _is_pair(returned) and np.ndim(returned[0]) > 0
+            scores, self._behaviours = returned if has_behaviours else (returned, None)
+            return scores
         mapped = partial(self._executor.map, chunksize=1 + len(genomes) // 32) if self._executor else map
         if genomes.inputs_seen is None:
-            return list(mapped(self.fitness, genomes))
-        scores, seen = zip(*mapped(partial(_scored_and_measured, self.fitness), genomes), strict=True)
-        genomes.inputs_seen = list(seen)
+            returned = list(mapped(self.fitness, genomes))
+        else:
+            returned, seen = zip(*mapped(partial(_scored_and_measured, self.fitness), genomes), strict=True)
+            genomes.inputs_seen = list(seen)
+        scores, self._behaviours = _split(returned)
         return scores
+
+    def behaviours(self, population: int) -> Behaviours | None:
+        return self._behaviours
 
     def polisher(self, fitness: ArrayLike) -> Polisher | None:
         if isinstance(self.fitness, Examples) and np.max(fitness) < self.target:

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Literal
 
+from ..archive.elites import Archive
 from ..genetics.genome import Genome
 
 Stopped = Literal["solved", "generations", "requested", "interrupted"]
@@ -40,6 +41,8 @@ class Result:
       `mean_hidden` and `mean_links` are the means over all its genomes.
     - `pruning_share` and `noise` are as in `Generation`.
     """
+    archive: Archive | None = field(default=None, repr=False, compare=False)
+    """With novelty search or MAP-Elites, the behaviours that were seen and the map of elites. Otherwise None."""
 
     @property
     def summary(self) -> str:

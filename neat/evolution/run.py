@@ -41,7 +41,8 @@ def evolve(
     """Evolve networks that maximise a fitness, and return the best one in a `Result`.
 
     - `fitness` is a function that takes a `Genome` and returns a finite number, where higher is better. It can also be
-      a `Batch` or `Examples`.
+      a `Batch` or `Examples`. For novelty search and MAP-Elites it returns `(fitness, behaviour)`, where the behaviour
+      is a number, a list of numbers, or a dict of those by name.
     - `inputs` and `outputs` are the numbers of input and output nodes of every network.
     - `settings` is a `Settings`. Without it, the defaults are used.
     - The run stops after `generations` generations, or as soon as a fitness reaches `target`.
@@ -131,7 +132,8 @@ def _concluded(loop: FitnessLoop, file: Checkpoint | None) -> Result:
 
 def _result(loop: FitnessLoop, winner: Scored, stopped: Stopped) -> Result:
     solved, history = bool(winner.fitness >= loop.target), tuple(map(named, loop.history))
-    return Result(*winner, len(history), loop.evaluations, solved, loop.population.seed, stopped, history)
+    seed, archive = loop.population.seed, loop.population.archive
+    return Result(*winner, len(history), loop.evaluations, solved, seed, stopped, history, archive)
 
 
 def _suited_to(fitness: Fitness, settings: Settings) -> Settings:

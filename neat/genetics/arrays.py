@@ -94,6 +94,19 @@ def _joined_starts(all_starts: list[Array]) -> Array:
     return np.concatenate([[0], *(starts[1:] - starts[:-1] for starts in all_starts)]).cumsum()
 
 
+def subset(pool: Pool, indices: Array) -> Pool:
+    """A new pool of the genomes with these indices, in this order."""
+    (nodes, node_starts), (links, link_starts) = (_spans(starts, indices) for starts in pool[2:])
+    return Pool(pool.nodes.take(nodes), pool.links.take(links), node_starts, link_starts)
+
+
+def _spans(starts: Array, indices: Array) -> tuple[Array, Array]:
+    """The positions of those genomes' genes, and where each genome starts among them."""
+    counts = starts[indices + 1] - starts[indices]
+    new_starts = np.append(0, counts.cumsum())
+    return np.arange(new_starts[-1]) + (starts[indices] - new_starts[:-1]).repeat(counts), new_starts
+
+
 def repeated(genes: Genes, count: int) -> Pool:
     """A pool of `count` copies of one genome."""
     starts = np.arange(count + 1)

@@ -20,6 +20,7 @@ _PANELS = {
     "Fitness": {"best_fitness": "best", "mean_fitness": "mean", "validation_fitness": "champion"},
     "Hidden nodes": {"best_hidden": "best", "mean_hidden": "mean"},
     "Links": {"best_links": "best", "mean_links": "mean"},
+    "Share of the map that is filled": {"coverage": "cells with an elite"},
     _AGAINST_DRIVERS: {},
     "Share of the champion's ticks": {"spinning": "spinning", "idle": "idle"},
 }

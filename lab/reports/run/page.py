@@ -25,6 +25,7 @@ from ..drawing import thinned
 from ..numerals import numeral
 from ..page import Page, Table
 from . import figures as run_figures
+from .diversity import diversity_section
 
 _MOST_CASES = 64
 
@@ -39,10 +40,15 @@ def write_run_page(page: Page, folder: Path, fitness: BoutFitness | None) -> dic
             raise InputError(f"{folder} was evolved without a fitness function, so its report cannot take one")
         folder, champion, learnt_nothing = run.folder, run.champion(), why_nothing_was_learnt(run.store)
         populations = [_population(page, run, history, side) for side in range(history[-1]["population"] + 1)]
+        archives = [run.archive(side) for side in range(len(populations))]
     task, last = champion.task, history[-1]["generation"]
     findings = [learnt_nothing] if learnt_nothing else []
     files = {"history.csv": page.attach("history.csv", csv_text(history))}
     champions = [_champion(page, each, last, fitness, findings, files) for each in (champion, champion.rival) if each]
+    for side, archive in enumerate(archives):
+        if archive:
+            name = f" {'AB'[side]}" if len(archives) > 1 else ""
+            populations[side]["diversity"] = diversity_section(page, archive, task, name, findings, files)
     played = None
     if task.populations == 2 and last > 1:
         if config.custom_fitness and not (fitness or read_tournament(folder)):

@@ -1,0 +1,1 @@
+"""What a search for diversity remembers: the behaviours so far, their novelty, and the map of elites."""
