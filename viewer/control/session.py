@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 from ...lab import Matchup
-from ...neat import Genome
+from ...neat import Archive, Genome
 from ...simulator.recordings.recording import Moment
 from ..model.bout_spec import BoutSpec, Driving, Rewiring
 from ..model.editing.surgery import Part, SurgeryEffect, mean_fitness
@@ -88,9 +88,17 @@ class Session:
     def snapshot(self) -> Snapshot:
         history = self.run_control.history if self.run_control and self.monitor else None
         tournament = self.monitor.tournament if self.monitor else None
-        return Snapshot(
-            self.title, self.playbacks, self.playhead.time, history, self.effect, self.draft, tournament, self.scores
+        shown = (
+            self.title,
+            self.playbacks,
+            self.playhead.time,
+            history,
+            self.effect,
+            self.draft,
+            tournament,
+            self.scores,
         )
+        return Snapshot(*shown, archive=self.monitor.archive if self.monitor else None)
 
     def update(self, seconds: float) -> None:
         if self.run_control:
@@ -185,6 +193,12 @@ class Session:
         assert monitor
         self.following, self.playhead.playing = False, True
         self._load(lambda: [monitor.tournament_spec(row, column)])
+
+    def pick_elite(self, archive: Archive, index: int) -> None:
+        monitor = self.monitor
+        assert monitor
+        self.following, self.playhead.playing = False, True
+        self._load(lambda: [monitor.elite_spec(archive, index)])
 
     def change_trial(self, step: int) -> None:
         spec = self.spec

@@ -10,6 +10,7 @@ from ..model.snapshot import Snapshot
 from .arena import scoreboard
 from .arena.panel import ArenaPanel
 from .brain.panel import BrainPanel
+from .charts.elites import ElitesPanel, archive_tabs
 from .charts.panel import ChartPanel
 from .charts.series import bout_charts, episode_charts, evolution_charts
 from .charts.tournament import HeatMap
@@ -35,6 +36,7 @@ class Painter:
         self.brains: list[BrainPanel] = []
         self.charts = ChartPanel()
         self.heat_map = HeatMap()
+        self.elites = ElitesPanel()
         self.chart: ChartTab | None = None
         self.chart_rect = FRect()
         self.wiring_rect = FRect()
@@ -93,6 +95,10 @@ class Painter:
             self.charts.draw(canvas, self.chart_body, episode_charts(playbacks[0].episode), snapshot.time)
         elif self.chart == "Tournament" and snapshot.tournament:
             self.heat_map.draw(canvas, self.chart_body, snapshot.tournament, snapshot.pairing, pointer)
+        elif self.chart and snapshot.archive and self.chart in archive_tabs(snapshot.archive):
+            scenario, playing = spec.match.task.scenario if spec else None, spec.elite if spec else None
+            arena = scenario.arena if scenario else None
+            self.elites.draw(canvas, self.chart_body, snapshot.archive, self.chart, arena, playing, pointer)
 
     @property
     def chart_body(self) -> FRect:
@@ -116,7 +122,7 @@ class Painter:
             offered.append("Episode")
         if history and history.populations == 2:
             offered.append("Tournament")
-        return offered
+        return offered + archive_tabs(snapshot.archive)
 
     def _probe(self, snapshot: Snapshot, pointer: Point | None) -> Point | None:
         """The inputs under the pointer, if it is on an output map."""
@@ -180,7 +186,15 @@ def _divide(
     if not (brain_states or chart):
         return [area], [], FRect()
     arena, side = _split(area, min(max(area.height / area.width, 0.54), 0.62), down=False)
-    share = 0.52 if chart == "Tournament" else 0.55 if len(brain_states) == 1 else 0.67
+    share = (
+        0.52
+        if chart == "Tournament"
+        else 0.42
+        if chart in ("Visited", "Elites")
+        else 0.55
+        if len(brain_states) == 1
+        else 0.67
+    )
     brains, charts = _split(side, share, down=True) if brain_states and chart else (side, side)
     return [arena], _shared(brains, len(brain_states), down=True), charts
 

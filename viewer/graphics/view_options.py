@@ -7,7 +7,7 @@ from typing import Literal
 from ...lab.charts.network_layout import Positions
 from .camera import Camera
 
-ChartTab = Literal["Evolution", "Bout", "Episode", "Tournament"]
+ChartTab = Literal["Evolution", "Bout", "Episode", "Tournament", "Visited", "Elites", "Sizes"]
 
 
 @dataclass

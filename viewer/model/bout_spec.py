@@ -39,6 +39,8 @@ class BoutSpec:
     """Which of the two runs of a race it comes from."""
     typical_trial: int | None = None
     """A trial in which the player is known to have about its median fitness."""
+    elite: tuple[float, ...] | None = None
+    """The player's behaviour, if it was picked from a map of elites."""
 
     @property
     def trial_seed(self) -> int:

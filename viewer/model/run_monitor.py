@@ -10,8 +10,9 @@ from ...lab import Config, Matchup, Problem, RunReader, Tournament, matchup, rea
 from ...lab.analysis.matchups import Player
 from ...lab.champions.score import run_champion
 from ...lab.config.load import as_of
+from ...lab.problems.evaluator import StoredChampion
 from ...lab.runs.lookup import ChampionLike
-from ...neat import Genome, Genomes
+from ...neat import Archive, Genome, Genomes
 from .bout_spec import BoutSpec
 from .history import History
 
@@ -48,6 +49,8 @@ class RunMonitor:
         self.folder, self._options = folder.absolute(), options
         self.history = History()
         self.tournament: Tournament | None = read_tournament(folder)
+        self.archive: Archive | None = None
+        """What novelty search or MAP-Elites has found. In a contest, it is the first population's."""
         self._samples: dict[int, Genomes] = {}
         self.has_champion = False
         """Whether the run has stopped and chosen its champion from all its generations."""
@@ -71,6 +74,8 @@ class RunMonitor:
             self._samples[history.generations + 1] = Genomes.of([genomes[at] for at in sample])
             if len(self._samples) > _SAMPLES_KEPT:
                 del self._samples[min(self._samples)]
+        if reader.config.selection.objective != "fitness":
+            self.archive = reader.archive()
         self._reader, self.config, self.history = reader, as_of(reader.config, history.generations + 1), history
         self._revision, self.has_champion, self.solved = (
             revision,
@@ -90,6 +95,16 @@ class RunMonitor:
         assert result
         sides = [(result.generations[at], result.populations[at]) for at in (row, column)]
         return self._spec(sides, result.seed, as_of(self._reader.config, result.generations[-1]).task)
+
+    def elite_spec(self, archive: Archive, index: int) -> BoutSpec:
+        """A bout of one of the elites in an archive that this run has had."""
+        store, options, last = self._reader.store, self._options, self.history.generations
+        config = as_of(store.config, last)
+        evaluator = config.evaluator(store, 1, None)
+        elite = run_champion(StoredChampion(last, 0, archive.elites[index]), config, evaluator, trials=1)
+        match = matchup(elite, options.task, options.vs, evaluator.test_trials, options.seed)
+        behaviour = tuple(archive.behaviours[index].tolist())
+        return BoutSpec(replace(match, player=Player("Elite", elite)), generation=last, elite=behaviour)
 
     def champion_spec(self, match: Matchup | None = None) -> BoutSpec:
         """A bout of the run's champion, or of the player of `match`, which must come from this run."""

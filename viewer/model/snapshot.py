@@ -4,6 +4,7 @@ from dataclasses import dataclass, replace
 from typing import Self
 
 from ...lab import Tournament
+from ...neat import Archive
 from ...simulator.recordings.recording import Moment
 from .editing.surgery import SurgeryEffect
 from .history import History
@@ -23,6 +24,8 @@ class Snapshot:
     tournament: Tournament | None = None
     scores: tuple[float, ...] = ()
     """The mean fitness of each of two players that are side by side, once it has been measured."""
+    archive: Archive | None = None
+    """What the run's novelty search or MAP-Elites has found."""
 
     @property
     def generation(self) -> int | None:

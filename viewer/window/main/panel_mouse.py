@@ -70,6 +70,10 @@ class PanelMouse:
                 self._timelines.seek_tick, playback.recording.ticks if playback.recording else playback.length
             )
             self._controls.hit_areas["chart"] = scrubber(painter.charts.plot, seek)
+        elif painter.chart in ("Visited", "Elites", "Sizes"):
+            elite = painter.elites.elite_at(self._controls.pointer_in("matrix"))
+            tip = painter.elites.describe(*elite) if elite else ()
+            self._controls.hit_areas["matrix"] = HitArea(painter.elites.plot, self._pick_elite, tip)
         elif run_control and play_tournament:
             self._add_tournament_controls(canvas, run_control, play_tournament)
 
@@ -91,6 +95,10 @@ class PanelMouse:
     def _toggle_cut(self, panel: BrainPanel, point: Point, button: int) -> None:
         if button == pygame.BUTTON_LEFT and (part := panel.part_at(point)) is not None:
             self._session.toggle_cut(part)
+
+    def _pick_elite(self, point: Point, button: int) -> None:
+        if elite := self._painter.elites.elite_at(point):
+            self._session.pick_elite(*elite)
 
     def _pick_cell(self, point: Point, button: int) -> None:
         if cell := self._painter.heat_map.cell_at(point):
