@@ -14,6 +14,11 @@ def file_stem(title: str) -> str:
     return re.sub(r"[^\w-]+", "-", title)[:80]
 
 
+def base_name(title: str) -> str:
+    """A title without the number of its run or file, as the name for a new one."""
+    return re.sub(r"(-(race|\d+))+$", "", file_stem(title)) or "run"
+
+
 def save_in_background(
     jobs: Jobs, write: Callable[[Path], object], folder: Path, title: str, suffix: str, failed: Callable[[], object]
 ) -> None:

@@ -1,6 +1,5 @@
 """The state of the main screen: what is being played, and how time and the user's actions change that."""
 
-import re
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 
@@ -15,7 +14,7 @@ from ..model.run_monitor import RunMonitor
 from ..model.snapshot import Snapshot
 from .jobs import Jobs
 from .minimizer import Minimizer
-from .new_files import file_stem
+from .new_files import base_name
 from .run_control import RunControl
 
 _RECORDING_SECONDS = 0.003
@@ -68,8 +67,8 @@ class Session:
 
     @property
     def task_name(self) -> str:
-        """The title without a run's number, as the name for a run that is started from here."""
-        return re.sub(r"([- ](race|\d+))+$", "", file_stem(self.title)) or "run"
+        """The name for a run that is started from here."""
+        return base_name(self.title)
 
     @property
     def pinned(self) -> BoutSpec | None:

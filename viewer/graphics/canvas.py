@@ -56,6 +56,11 @@ class Canvas:
         left, top, right, bottom = map(round, (*self.pixel(rect.topleft), *self.pixel(rect.bottomright)))
         return pygame.Rect(left, top, max(right - left, 0), max(bottom - top, 0))
 
+    def visible(self, points: Array) -> FRect:
+        """The part of the rectangle round some points that is not clipped away."""
+        low, clip = points.min(axis=0), self.surface.get_clip().move(self._origin)
+        return FRect(*low, *(points.max(axis=0) - low)).clip(FRect(*(side / self.scale for side in clip)))
+
     @contextmanager
     def clipped(self, rect: FRect) -> Iterator[None]:
         before = self.surface.get_clip()
@@ -106,6 +111,15 @@ class Canvas:
                 draw.aalines(
                     self.surface, colour, False, (pixels + across * spread * (strand / strands - 0.5)).tolist()
                 )
+
+    def ring(self, corners: Points, colour: Colour, width: float = 1) -> None:
+        """Draw the sides of a polygon."""
+        pixels, thickness = self.pixels(corners).tolist(), max(1, round(width * self.scale))
+        if thickness == 1:
+            draw.aalines(self.surface, colour, True, pixels)
+            return
+        for start, end in zip(pixels, pixels[1:] + pixels[:1], strict=True):
+            draw.aaline(self.surface, colour, start, end, thickness)
 
     def hairlines(self, paths: Sequence[Array], colours: Sequence[Colour]) -> None:
         """Draw many lines that are one pixel wide. This is much faster than a call of `lines` for each."""

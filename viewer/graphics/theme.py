@@ -63,7 +63,7 @@ _LIGHT = _DARK | {
     "GHOST": (84, 100, 130),
     "RED": (206, 40, 40),
     "YELLOW": (160, 116, 0),
-    "LIGHT": (232, 166, 0),
+    "LIGHT": (226, 152, 0),
     **dict.fromkeys(("BLUE", "ACCENT", "POSITIVE"), (0, 114, 178)),
     **dict.fromkeys(("ORANGE", "NEGATIVE"), (213, 94, 0)),
     **dict.fromkeys(("GREEN", "GROWN"), (0, 138, 100)),

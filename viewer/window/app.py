@@ -13,7 +13,9 @@ from pygame import FRect
 from ...lab import Champion, Config, InputError, Run, load_config
 from ...lab.io.files import STORE_FILE
 from ...lab.io.folder import new_folder
+from ..control.editing import Editing, is_picture
 from ..control.jobs import FAILURES, Jobs
+from ..control.new_files import file_stem
 from ..control.race_control import RaceControl
 from ..control.run_control import RunControl
 from ..control.session import Session
@@ -22,12 +24,16 @@ from ..graphics.canvas import Canvas, Point
 from ..graphics.view_options import ViewOptions
 from ..model.bout_spec import BoutSpec
 from ..model.editing import wiring
+from ..model.editing.arena_edits import Edits
+from ..model.editing.task_draft import TaskDraft
+from ..model.editing.world_edits import with_bout_edits
 from ..model.playhead import nearest_speed
 from ..model.race import Contenders, is_race, ready_to_race
 from ..model.sources import Opened, is_run, open_replay, open_run, spec_beside
 from ..widgets.action import Action, key_name
 from ..widgets.controls import BUTTON, Controls, HitArea
 from .display import Display, has_display
+from .editor.screen import Editor
 from .explanations import draw_explanations
 from .gallery import Gallery
 from .main.screen import MainScreen
@@ -108,6 +114,30 @@ class App:
 
         self.jobs.submit("open", opener, opened, self._failed)
 
+    def edit(
+        self,
+        title: str,
+        make: Callable[[], TaskDraft],
+        edits: Edits | None = None,
+        brain: Champion | None = None,
+        picture: Path | None = None,
+    ) -> None:
+        """Open the editor on a draft, with any `edits` from a bout, and with any `picture` as its map."""
+
+        def prepare() -> tuple[TaskDraft, Config]:
+            draft = make()
+            return draft, Config.model_validate(draft.data)
+
+        def opened(result: tuple[TaskDraft, Config]) -> None:
+            editing = Editing(self.jobs, title, *result)
+            self._switch(Editor(editing, self.controls, self, brain))
+            if edits:
+                editing.change(with_bout_edits(editing.draft, edits))
+            if picture:
+                editing.use_map(picture)
+
+        self.jobs.submit("open", prepare, opened)
+
     def wire_from_scratch(self) -> None:
         def opened(result: Opened) -> None:
             session = self._show(result)
@@ -136,6 +166,8 @@ class App:
             return
         if session and session.pinned and session.spec and suffix in (".json", ""):
             self.jobs.submit("open", partial(spec_beside, session.spec, source), session.compare)
+        elif is_picture(path):
+            self.edit(file_stem(path.stem), TaskDraft.blank, picture=path)
         elif suffix in (".yaml", ".yml"):
             self.jobs.submit("open", partial(load_config, path), lambda _: self.open_task(str(path)))
         elif isinstance(source, Path) and (

@@ -19,8 +19,8 @@ def _texts() -> dict[str, dict[str, str]]:
 
 
 def about(idea: str) -> str:
-    """The explanation of an idea or of a pruning strategy. It is empty if there is none, as for a plug-in."""
-    return (_texts()["ideas"] | _texts()["strategies"]).get(idea, "")
+    """The explanation of an idea, a pruning strategy or a fitness term. It is empty if there is none."""
+    return next((texts[idea] for texts in _texts().values() if idea in texts), "")
 
 
 def draw_explanations(canvas: Canvas) -> None:

@@ -10,6 +10,7 @@ from pygame import FRect
 
 from ...lab import InputError, Problem, load_config
 from ..control.jobs import Jobs
+from ..control.new_files import base_name
 from ..drawing.arena.panel import ArenaPanel
 from ..drawing.gallery_preview import draw_preview
 from ..graphics import theme
@@ -17,6 +18,7 @@ from ..graphics.camera import Camera
 from ..graphics.canvas import Canvas
 from ..graphics.view_options import ViewOptions
 from ..model import gallery_entries
+from ..model.editing.task_draft import TaskDraft
 from ..model.gallery_entries import Kind, Saved, TaskEntry
 from ..model.playback import Playback
 from ..model.playhead import TICKS_A_SECOND, comfortable_speed
@@ -66,6 +68,13 @@ class Gallery(Screen):
         return {
             "Try": [
                 Action(
+                    "Build a world",
+                    "B",
+                    partial(go.edit, "my-world", TaskDraft.blank),
+                    "edit",
+                    about="Draw a maze, give the robot senses, and evolve there.",
+                ),
+                Action(
                     "Race pruning against none",
                     "Q",
                     partial(self._race, RACE_TASK),
@@ -93,7 +102,9 @@ class Gallery(Screen):
         return [each for each in self.saved if self._kind in (None, each.kind)]
 
     def _opening(self, saved: Saved, key: str = "") -> Action:
-        return Action(f"Open {saved.path}", key, partial(self._navigator.open_any, saved.path.absolute()))
+        go, path = self._navigator, saved.path.absolute()
+        edit = partial(go.edit, base_name(path.stem), partial(TaskDraft.read, path))
+        return Action(f"Open {saved.path}", key, edit if saved.kind == "world" else partial(go.open_any, path))
 
     def _race(self, name: str) -> None:
         self._navigator.race(name, pruning_against_none(load_config(name)))
@@ -199,6 +210,13 @@ class Gallery(Screen):
                 f"Watch the {entry.name} champion", "C", partial(go.open_any, entry.name), enabled=entry.champion
             ),
             "Evolve": Action(f"Evolve {entry.name}", "Enter", partial(go.open_task, entry.name), enabled=entry.preset),
+            "Edit": Action(
+                f"Edit {entry.name}",
+                "",
+                partial(go.edit, f"my-{entry.name}", lambda: TaskDraft.of(load_config(entry.name))),
+                enabled=entry.preset,
+                about="Change its world, its robot or its settings.",
+            ),
             "Race": Action(
                 f"Race {entry.name}",
                 "",

@@ -1,7 +1,7 @@
 """What every screen gives the window, and what it can ask of it."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Collection, Mapping
+from collections.abc import Callable, Collection, Mapping
 from pathlib import Path
 from typing import ClassVar, Protocol
 
@@ -10,6 +10,8 @@ from pygame import FRect
 from ...lab import Champion, Config
 from ..graphics.canvas import Canvas
 from ..model.bout_spec import BoutSpec
+from ..model.editing.arena_edits import Edits
+from ..model.editing.task_draft import TaskDraft
 from ..model.race import Contenders
 from ..widgets.action import Action
 
@@ -29,6 +31,10 @@ class Navigator(Protocol):
     def evolve_config(self, title: str, config: Config, start_from: Champion | None = None) -> None: ...
 
     def race(self, title: str, contenders: Contenders) -> None: ...
+
+    def edit(
+        self, title: str, make: Callable[[], TaskDraft], edits: Edits | None = None, brain: Champion | None = None
+    ) -> None: ...
 
     def wire_from_scratch(self) -> None: ...
 

@@ -5,7 +5,7 @@ import pygame
 import pytest
 
 from neatarena.agents.sensors import RimSensor
-from neatarena.viewer.drawing.arena.robots import draw_sensors
+from neatarena.viewer.drawing.arena.sensors import draw_sensors
 from neatarena.viewer.drawing.painter import Painter
 from neatarena.viewer.graphics import theme
 from neatarena.viewer.graphics.camera import Camera
@@ -15,8 +15,8 @@ from neatarena.viewer.model.snapshot import Snapshot
 from neatarena.viewer.model.sources import open_replay
 
 
-class Bumper(RimSensor):
-    kind: Literal["bumper"] = "bumper"
+class Feeler(RimSensor):
+    kind: Literal["feeler"] = "feeler"
 
 
 class Nose(RimSensor):
@@ -29,12 +29,12 @@ class Whisker(RimSensor):
     range: float = 2
 
 
-@pytest.mark.parametrize("model", [Bumper, Nose, Whisker])
+@pytest.mark.parametrize("model", [Feeler, Nose, Whisker])
 def test_a_new_kind_of_sensor_is_drawn_on_its_side_and_shows_its_reading(model):
     def ink(reading):
         canvas = Canvas(pygame.Surface((200, 200)), 1)
         viewport = Camera().viewport(canvas.area, (10, 10))
-        draw_sensors(canvas, viewport, (5, 5, 0), 1, [model(angle=90)], np.array([reading]), theme.ORANGE)
+        draw_sensors(canvas, viewport, (5, 5, 0), 1, [model(angle=90)], np.array([reading]), theme.SIDES)
         return pygame.surfarray.array3d(canvas.surface)
 
     assert ink(1).sum() > ink(0).sum() > 0

@@ -27,7 +27,7 @@ def test_a_brain_is_wired_from_nothing_scored_and_saved(user):
     user.drag(node(user, 0), node(user, 4))
     user.type("weight", "6,5")
     user.drag(node(user, 3), node(user, 1))  # backwards, which can only mean one thing
-    user.click(user.hit_area("weight slider", 0))
+    user.click(user.hit_area("weight slider", 0.01))
     user.drag(node(user, 2), middle := user.hit_area("brain 0", 0.5, 0.8))
     assert node(user, 5) == pytest.approx(middle, abs=1)
     assert weights(user) == {(0, 4): 6.5, (1, 3): -30, (2, 5): 1}

@@ -1,25 +1,25 @@
 """The panel that shows the arena at one moment of a bout."""
 
-import math
-
 import numpy as np
-from pygame import FRect
 
 from ....agents import Status
 from ....agents.drivers import sensors_of
+from ....arenas.plan import plan_of
 from ....neat.jit.compile import Array
 from ....simulator import Scenario
-from ....simulator.recordings.recording import Moment, Recording, Wall
+from ....simulator.recordings.recording import Moment, Recording
 from ...graphics import theme
 from ...graphics.camera import Viewport
-from ...graphics.canvas import Canvas, Layer, toward
+from ...graphics.canvas import Canvas, Layer
 from ...graphics.view_options import ViewOptions
 from ...model.playback import Playback
+from .ground import OUTER_WALL, draw_ground, floor_of
+from .items import fixed_places
 from .lights import draw_glows, draw_lights
-from .robots import draw_ghosts, draw_outline, draw_robot, draw_sensors, draw_trail
+from .robots import draw_ghosts, draw_outline, draw_robot, draw_trail
+from .sensors import draw_sensors
 
 _RIPPLE_TICKS = 8
-_OUTER_WALL = 4
 
 
 class ArenaPanel:
@@ -43,7 +43,7 @@ class ArenaPanel:
         active = recording.frames["status"][min(moment.tick, recording.ticks)] == Status.ACTIVE
         size = _robot_size(viewport, radius)
         self._draw_walls_and_lights(canvas, viewport, recording.scenario, moment)
-        with canvas.clipped(_floor(viewport, recording.scenario).clip(viewport.rect)):
+        with canvas.clipped(floor_of(viewport, recording.scenario.arena).clip(viewport.rect)):
             if view.ghosts and playback.ghosts is not None:
                 draw_ghosts(canvas, viewport, playback.ghosts, time, radius)
             if not draft:
@@ -61,38 +61,27 @@ class ArenaPanel:
                 )
 
     def _draw_walls_and_lights(self, canvas: Canvas, viewport: Viewport, scenario: Scenario, moment: Moment) -> None:
-        floor, radius = _floor(viewport, scenario), scenario.robot.radius
-        rect = floor.inflate(2 * _OUTER_WALL, 2 * _OUTER_WALL).clip(viewport.rect)
+        arena, radius = scenario.arena, scenario.robot.radius
+        floor = floor_of(viewport, arena)
+        rect = floor.inflate(2 * OUTER_WALL, 2 * OUTER_WALL).clip(viewport.rect)
         ground = viewport, scenario.arena, moment.walls, scenario.extra_measures
 
+        def paint_ground(canvas: Canvas) -> None:
+            draw_ground(canvas, viewport, arena, moment.walls, fixed_places(plan_of(arena)))
+            if (measures := scenario.extra_measures).goal:
+                canvas.circle(
+                    viewport.point(*measures.goal), max(measures.goal_radius * viewport.scale, 4), theme.GREEN, 1.5
+                )
+
         def paint(canvas: Canvas) -> None:
-            self._ground.draw(
-                canvas, rect, ground, lambda canvas: draw_ground(canvas, viewport, scenario, moment.walls)
-            )
+            self._ground.draw(canvas, rect, ground, paint_ground)
             with canvas.clipped(floor.clip(rect)):
-                draw_glows(canvas, viewport, moment, radius)
+                draw_glows(
+                    canvas, viewport, moment.lights, [theme.LIGHT] * len(moment.lights), np.array(moment.walls), radius
+                )
             draw_lights(canvas, viewport.points(moment.lights), max(0.38 * _robot_size(viewport, radius), 2.5))
 
         self._walls_and_lights.draw(canvas, rect, (ground, radius, moment.lights), paint)
-
-
-def draw_ground(canvas: Canvas, viewport: Viewport, scenario: Scenario, walls: tuple[Wall, ...]) -> None:
-    """Draw the floor, its grid, any goal and the walls."""
-    (width, height), floor = scenario.arena.size, _floor(viewport, scenario)
-    outer = floor.inflate(2 * _OUTER_WALL, 2 * _OUTER_WALL).clip(viewport.rect.inflate(20, 20))
-    canvas.fill(outer, theme.mix(theme.WALL, theme.PANEL, 0.35), 5)
-    canvas.fill(floor := floor.clip(viewport.rect), theme.FLOOR)
-    step = 10.0 ** math.floor(math.log10(max(width, height) / 2.5))
-    for x in np.arange(step, width - step / 100, step).tolist():
-        canvas.fill(FRect(viewport.point(x, 0)[0], floor.top, 1 / min(canvas.scale, 1), floor.height), theme.GRID)
-    for y in np.arange(step, height - step / 100, step).tolist():
-        canvas.fill(FRect(floor.left, viewport.point(0, y)[1], floor.width, 1 / min(canvas.scale, 1)), theme.GRID)
-    with canvas.clipped(floor):
-        if (measures := scenario.extra_measures).goal:
-            centre, radius = viewport.point(*measures.goal), max(measures.goal_radius * viewport.scale, 4)
-            canvas.circle(centre, radius, theme.mix(theme.FLOOR, theme.GREEN, 0.22))
-            canvas.circle(centre, radius, theme.GREEN, 1.5)
-        _draw_walls(canvas, viewport, walls, max(scenario.arena.wall_thickness * viewport.scale / 2, 1))
 
 
 def _draw_trails_and_sensors(
@@ -111,25 +100,19 @@ def _draw_trails_and_sensors(
             draw_trail(canvas, viewport, recording, seat, time, pose, theme.SIDES[colours[seat]])
         if view.sensors and active[seat]:
             sensors, readings = sensors_of(moment.drivers[seat], body), recording.values_at(time)[seat]
-            draw_sensors(canvas, viewport, pose, body.radius, sensors, readings, theme.SIDES[1 - colours[seat]])
-
-
-def _floor(viewport: Viewport, scenario: Scenario) -> FRect:
-    width, height = scenario.arena.size
-    return FRect(*viewport.point(0, height), width * viewport.scale, height * viewport.scale)
+            draw_sensors(
+                canvas,
+                viewport,
+                pose,
+                body.radius,
+                sensors,
+                readings,
+                (theme.SIDES[colours[seat]], theme.SIDES[1 - colours[seat]]),
+            )
 
 
 def _robot_size(viewport: Viewport, radius: float) -> float:
     return max(radius * viewport.scale, 3)
-
-
-def _draw_walls(canvas: Canvas, viewport: Viewport, walls: tuple[Wall, ...], half: float) -> None:
-    for x1, y1, x2, y2 in walls:
-        ends, across = (viewport.point(x1, y1), viewport.point(x2, y2)), math.atan2(y2 - y1, x2 - x1) + math.pi / 2
-        sides = (ends[0], half), (ends[1], half), (ends[1], -half), (ends[0], -half)
-        canvas.polygon([toward(end, across, offset) for end, offset in sides], theme.WALL)
-        for end in ends:
-            canvas.circle(end, half, theme.WALL)
 
 
 def _draw_ripples(canvas: Canvas, viewport: Viewport, recording: Recording, time: float, size: float) -> None:

@@ -1,18 +1,16 @@
-"""Drawing the robots, their sensors, their trails and the ghosts."""
+"""Drawing the robots, their trails and the ghosts."""
 
 import math
-from collections.abc import Sequence
 
 import numpy as np
 import pygame
 from pygame import Surface
 
-from ....agents import Sensor
 from ....neat.jit.compile import Array
 from ....simulator.recordings.recording import Pose, Recording
 from ...graphics import theme
 from ...graphics.camera import Viewport
-from ...graphics.canvas import Canvas, Point, arc, toward
+from ...graphics.canvas import Canvas, Point, toward
 from ...graphics.theme import Colour
 
 _TRAIL_POINTS = 300
@@ -33,40 +31,6 @@ def draw_outline(canvas: Canvas, at: Point, heading: float, size: float, label: 
     canvas.circle(at, size, theme.TEXT, 1.5)
     canvas.line(at, toward(at, heading, size), theme.TEXT, 1.5)
     canvas.text(label, (at[0], at[1] - size - 10), theme.TEXT, 11, align=0.5)
-
-
-def draw_sensors(
-    canvas: Canvas,
-    viewport: Viewport,
-    pose: Pose,
-    radius: float,
-    sensors: Sequence[Sensor],
-    readings: Array,
-    rival: Colour,
-) -> None:
-    """Draw a fan for each sensor that has a `view`, a ray for one with a `range`, and a dot for one with only an
-    `angle`.
-    """
-    centre, size = viewport.point(*pose[:2]), radius * viewport.scale
-    for sensor, reading in zip(sensors, abs(readings).clip(0, 1).tolist(), strict=False):
-        settings = {name: value for name, value in sensor if isinstance(value, int | float)}
-        angle, ink = pose[2] + math.radians(settings.get("angle", 0)), theme.mix(theme.FAINT, theme.TEXT, reading)
-        mount = toward(centre, angle, size)
-        if "view" in settings:
-            colour = {"light": theme.LIGHT, "robot": rival}.get(sensor.kind, theme.TEXT)
-            half = math.radians(settings["view"] / 2)
-            rim = arc(mount, size * (0.3 + 3.2 * math.sqrt(reading)), angle - half, angle + half)
-            canvas.tint(np.vstack([mount, rim]), colour, 0.10)
-            canvas.lines(rim, theme.mix(theme.FLOOR, colour, 0.35 + 0.5 * reading))
-        elif "range" in settings:
-            end = toward(
-                mount, angle, settings["range"] * viewport.scale * (1 - reading if sensor.kind == "range" else 1)
-            )
-            canvas.line(mount, end, ink, 2 if reading == 1 else 1)
-            if reading:
-                canvas.circle(end, 3, theme.TEXT)
-        elif "angle" in settings:
-            canvas.circle(toward(mount, angle, 4), 3, ink)
 
 
 def draw_trail(

@@ -2,21 +2,25 @@
 
 import math
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import partial
 from typing import TypeVar
 
+from ....neat.genetics.genome_data import GenomeData
 from ....neat.pruning.schedules import SCHEDULES
 from ...control.evolution_process import PACES
 from ...control.run_control import RunControl
 from ...control.session import Session
 from ...drawing.painter import Painter
 from ...model.bout_spec import Driving
+from ...model.editing.task_draft import TaskDraft
 from ...model.race import pruning_against_none
 from ...model.sources import config_behind
 from ...widgets.action import Action
 from ..explanations import about
+from ..panning import ZOOM_STEP
 from ..screen import Navigator
-from .arena_mouse import HINTS, ZOOM_STEP, ArenaMouse, Tool
+from .arena_mouse import HINTS, ArenaMouse, Tool
 
 Option = TypeVar("Option")
 
@@ -132,9 +136,22 @@ def lab_actions(session: Session, painter: Painter, navigator: Navigator) -> lis
         config = config_behind(session.playback, session.monitor)
         navigator.race(session.task_name, pruning_against_none(config))
 
+    def edit() -> None:
+        playback, monitor, champion = session.playback, session.monitor, spec.match.player.champion if spec else None
+        brain = champion.model_copy(update={"network": GenomeData.of(spec.genome)}) if spec and champion else None
+        trial = playback.recording.trial // len(set(playback.colours)) if playback.recording else 0
+
+        def draft() -> TaskDraft:
+            found = TaskDraft.of(config_behind(playback, monitor))
+            return replace(found, trial=trial % len(found.layouts)) if found.has_arena else found
+
+        navigator.edit(session.task_name, draft, playback.edits, brain)
+
+    editing = "Change the world, the robot, the fitness or the settings, and evolve again."
     wire = "Add and delete links and nodes, set their weights, and see what happens to the score."
     racing = "Evolve this task twice on the same seed, with pruning and without."
     return [
+        Action("Edit", "Ctrl+E", edit, "edit", about=editing),
         _switch("Wire", "W", view, "wiring", "cable", has_brain, wire),
         Action("Minimize", "Z", session.minimize, "compress", has_brain, bool(session.minimizer), about("Minimizing")),
         Action("Race", "Q", race, "sports_score", bool(spec) and not session.is_race, about=racing),

@@ -14,6 +14,7 @@ from ...graphics.canvas import Point
 from ...model.editing import arena_edits
 from ...model.playback import Playback
 from ...widgets.controls import Drag, HitArea
+from ..panning import pan, zoom
 
 Tool = Literal["move", "light", "wall", "erase"]
 HINTS: dict[Tool, str] = {
@@ -22,7 +23,6 @@ HINTS: dict[Tool, str] = {
     "wall": "Drag in the arena to draw a wall.",
     "erase": "Click a light or a wall to remove it.",
 }
-ZOOM_STEP = 1.25
 _SLACK = 7
 """How far the pointer may be from an object and still pick it, in canvas units."""
 
@@ -53,7 +53,7 @@ class ArenaMouse:
             viewport.rect,
             lambda point, button: self._press(viewport, point, button),
             tips.get((self.tool, target.kind), ()) if target else (),
-            lambda point, notches: self._camera.zoom_by(ZOOM_STEP**notches, self._share(viewport.place(point))),
+            lambda point, notches: zoom(self._camera, viewport, self._scenario.arena.size, point, notches),
         )
 
     @property
@@ -65,9 +65,6 @@ class ArenaMouse:
     def _moment(self) -> Moment:
         assert self._session.playback.recording
         return self._session.draft or self._session.playback.recording.moment(int(self._session.playhead.time))
-
-    def _share(self, place: Point) -> Point:
-        return place[0] / self._scenario.arena.size[0], place[1] / self._scenario.arena.size[1]
 
     def _object_at(self, viewport: Viewport, point: Point) -> arena_edits.ArenaObject | None:
         return arena_edits.object_at(self._moment, self._scenario, viewport.place(point), _SLACK / viewport.scale)
@@ -119,13 +116,7 @@ class ArenaMouse:
             self._session.jobs.notify(refusal)
 
     def _pan(self, viewport: Viewport, start: Point) -> Drag:
-        (x, y), (across, up) = self._camera.centre, self._share(viewport.place(start))
-
-        def drag(point: Point) -> None:
-            now, self._camera.centre = self._share(viewport.place(point)), (x, y)
-            self._camera.pan(across - now[0], up - now[1])
-
-        return Drag(drag)
+        return pan(self._camera, viewport, self._scenario.arena.size, start)
 
 
 def _squared(start: Point, end: Point) -> Point:

@@ -29,7 +29,7 @@ _TOOLBAR = (
     ("Ghosts", "Trails", "Sensors", "Panels", "The brain alone", "Swap player and opponent"),
     ("Zoom in", "Zoom out", "Fit the arena"),
 )
-_HEADER_BUTTONS = ("Wire", "Minimize", "Race", "Compare", "Drive", "Challenge")
+_HEADER_BUTTONS = ("Edit", "Wire", "Minimize", "Race", "Compare", "Drive", "Challenge")
 _TITLE_WIDTH = 290
 
 
