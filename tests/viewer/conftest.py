@@ -2,6 +2,7 @@
 
 import os
 import shutil
+import subprocess
 import time
 from contextlib import ExitStack
 from functools import partial
@@ -49,6 +50,7 @@ class User:
     playback = property(lambda self: self.session.playback)
     spec = property(lambda self: self.session.spec)
     painter = property(lambda self: self.screen.painter)
+    draft = property(lambda self: self.screen.editing.draft)
     notice = property(lambda self: self.app.jobs.notice.text)
 
     @property
@@ -109,7 +111,7 @@ class User:
 
     def place(self, x, y):
         """Where a point of the arena is on the canvas."""
-        return self.painter.viewports[0].point(x, y)
+        return (self.screen.world.viewport if hasattr(self.screen, "world") else self.painter.viewports[0]).point(x, y)
 
     def _position(self, point):
         point = self.hit_area(point) if isinstance(point, str) else point
@@ -145,6 +147,28 @@ class User:
         self.settle()
 
 
+class RealUser(User):
+    """Works the mouse and the keyboard through xdotool."""
+
+    def __init__(self, app):
+        super().__init__(app)
+        self._xdotool("search", "--sync", "--onlyvisible", "--pid", os.getpid(), "windowfocus", "--sync")
+
+    def _xdotool(self, *words):
+        subprocess.run(["xdotool", *map(str, words)], check=True, capture_output=True, timeout=20)
+        time.sleep(0.02)
+        self.frames(2, seconds=0)
+
+    def post(self, kind, **fields):
+        if kind == pygame.MOUSEMOTION:
+            self._xdotool("mousemove", *map(sum, zip(fields["pos"], self.app.display.window.position, strict=True)))
+        elif kind in (pygame.MOUSEBUTTONDOWN, pygame.MOUSEBUTTONUP):
+            self._xdotool("mousedown" if kind == pygame.MOUSEBUTTONDOWN else "mouseup", fields["button"])
+        elif kind == pygame.KEYDOWN:
+            key = fields["unicode"] or pygame.key.name(fields["key"]).replace("return", "Return")
+            self._xdotool("key", f"ctrl+{key}" if fields["mod"] else key)
+
+
 @pytest.fixture(autouse=True)
 def in_an_empty_folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
@@ -167,6 +191,31 @@ def replaying(window):
         return user.settle()
 
     return replay
+
+
+@pytest.fixture
+def desktop():
+    """The environment for a new X server."""
+    if not (shutil.which("Xvfb") and shutil.which("xdotool")):
+        pytest.skip("needs Xvfb and xdotool")
+    options = ["-displayfd", "1", "-screen", "0", "1280x800x24", "-nolisten", "tcp", "-noreset"]
+    with subprocess.Popen(["Xvfb", *options], stdout=subprocess.PIPE, text=True) as server:
+        yield os.environ | {"DISPLAY": f":{server.stdout.readline().strip()}", "SDL_VIDEODRIVER": "x11"}
+        server.terminate()
+
+
+@pytest.fixture
+def real_user(desktop, monkeypatch):
+    """A user in front of a window on a real X server, from which every event comes."""
+    with monkeypatch.context() as patch:
+        for name in ("DISPLAY", "SDL_VIDEODRIVER"):
+            patch.setenv(name, desktop[name])
+        pygame.display.quit()
+        try:
+            with App((1280, 800), workers=1) as app:
+                yield RealUser(app)
+        finally:
+            pygame.display.quit()  # Xlib would end this process when its server goes
 
 
 @pytest.fixture(scope="session")

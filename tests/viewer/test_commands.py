@@ -1,5 +1,3 @@
-import os
-import shutil
 import subprocess
 import sys
 import time
@@ -42,17 +40,6 @@ def test_plain_pygame_gets_the_command_that_repairs_it(command, seeker):
     result = command("replay", seeker, env={"PYTHONPATH": "site"})
     assert result.returncode == 2
     assert "pip uninstall -y pygame pygame-ce" in result.stderr
-
-
-@pytest.fixture
-def desktop():
-    """The environment for a new X server."""
-    if not (shutil.which("Xvfb") and shutil.which("xdotool")):
-        pytest.skip("needs Xvfb and xdotool")
-    options = ["-displayfd", "1", "-screen", "0", "1280x800x24", "-nolisten", "tcp", "-noreset"]
-    with subprocess.Popen(["Xvfb", *options], stdout=subprocess.PIPE, text=True) as server:
-        yield os.environ | {"DISPLAY": f":{server.stdout.readline().strip()}", "SDL_VIDEODRIVER": "x11"}
-        server.terminate()
 
 
 def test_a_real_window_evolves_takes_the_mouse_and_keys_and_leaves_nothing_running(desktop, configs):

@@ -34,3 +34,32 @@ strategies:
   blended: Grows and prunes at the same time, so a child can gain one link and lose another.
   phased: Grows until the brains have gained a set number of links, and then prunes until they stop shrinking.
   adaptive: Prunes after growth, and goes on for as long as the smaller brains do as well.
+terms:
+  survival: All the energy that the robot ever held, as a share of the most that it could have.
+  share: The share of the lights that were eaten, from 0 to 1.
+  wins: 1 for a win and 0 for a loss.
+  lights: The number of lights eaten.
+  poison: The number of poisonous lights eaten.
+  ticks: How many ticks the robot stayed active.
+  energy: The energy left at the end.
+  distance: The length of the robot's path, in metres.
+  speed: The mean speed, in metres a second.
+  area: The floor that the robot covered, in square metres.
+  collisions: How many times the robot ran into something.
+  stalls: The number of ticks in which the robot drove against something.
+  spinning: The number of ticks spent turning on the spot.
+  idle: The number of ticks spent standing still.
+  x: How far to the right the robot ends, in metres.
+  y: How far up the robot ends, in metres.
+  success: 1 if the world's aim was met, and else 0. With pucks, it is the share that was delivered.
+  goal_distance: The distance to the goal at the end, in metres.
+  goal_time: The seconds until the goal was reached.
+  goal_reached: 1 if the goal was reached, and else 0.
+  avoidance: From 0 to 1, for driving fast and straight while keeping clear of things.
+  roaming: From 0 to 1, for the distance driven outside chargers.
+  checkpoints: The number of checkpoints passed in order.
+  lap_progress: From 0 to 1, for how much of the laps was driven.
+  delivered: The share of the pucks that were delivered.
+  puck_progress: From -1 to 1, for how much nearer to a depot the pucks were pushed.
+  pursuit: From 0 to 1, for touching the other side soon.
+  evasion: From 0 to 1, for being touched by the other side late or never.

@@ -18,6 +18,8 @@ class Minimizer:
         self.first = self.smallest = spec.genome
         self.failed = self.stopped = False
         self._jobs, self._task = jobs, spec.match.task
+        champion = spec.match.player.champion
+        self._rival = champion.rival.brain if champion and champion.rival else None
         self._found: deque[Genome] = deque()
         self._searching, self._waited = True, 0.0
         jobs.submit(f"minimize {id(self)}", self._search, self._ended, self._ended)
@@ -45,7 +47,9 @@ class Minimizer:
 
     def _search(self) -> None:
         self._found.clear()  # a job starts again if it had to wait for the compiler
-        steps = self._task.scorer(workers=1).shrink(self.first, 0, floor_within(TOLERANCE, self._task.fitness.target))
+        scorer = self._task.scorer(workers=1)
+        scorer.rival = self._rival
+        steps = scorer.shrink(self.first, 0, floor_within(TOLERANCE, self._task.fitness.target))
         for step in takewhile(lambda step: step.as_fit, islice(steps, 1, None)):
             if self.stopped or self._jobs.closing.is_set():
                 return

@@ -209,15 +209,11 @@ class Session:
         """Show the same bout with the opponent as the player, so that the user can cut its brain."""
         spec = self.spec
         assert spec and spec.match.opponent
-        match, self.following = replace(spec.match, player=spec.match.opponent, opponent=spec.match.player), False
-        # Trials come in pairs that differ only in who starts where.
-        swapped = BoutSpec(
-            match,
-            spec.trial ^ 1,
-            spec.generation,
-            (spec.previous_champions[1], spec.previous_champions[0]),
-            marks_losses=spec.marks_losses,
-        )
+        task, self.following = spec.match.task, False
+        match = replace(spec.match, task=task.task_of(1), player=spec.match.opponent, opponent=spec.match.player)
+        # With equal sides, trials come in pairs that differ only in who starts where.
+        trial, (own, rival) = spec.trial if task.side_names else spec.trial ^ 1, spec.previous_champions
+        swapped = BoutSpec(match, trial, spec.generation, (rival, own), marks_losses=spec.marks_losses)
         self._load(lambda: [swapped], keep_time=True)
 
     def drive(self, driving: Driving) -> None:

@@ -8,7 +8,7 @@ from typing import Literal, NamedTuple
 
 import yaml
 
-from ...lab import InputError, Problem, RunReader, catalogue, load_champion, load_config, matchup
+from ...lab import InputError, Problem, RunReader, catalogue, load_champion, load_config
 from ...lab.champions.file import FORMAT
 from ...lab.io.files import STORE_FILE
 from ...lab.io.folder import RUNS
@@ -16,6 +16,7 @@ from ...simulator.recordings.file import SUFFIX
 from .bout_spec import BoutSpec
 from .playback import Playback
 from .race import SUBFOLDERS, is_race
+from .run_monitor import NO_OPTIONS
 
 Kind = Literal["run", "champion", "world", "recording"]
 MOST_SAVED = 200
@@ -59,7 +60,7 @@ def task_of(entry: TaskEntry) -> Problem:
 
 
 def preview_of(entry: TaskEntry) -> Playback:
-    return Playback.of(BoutSpec(matchup(entry.name)).in_typical_trial(among=5)).frozen()
+    return Playback.of(BoutSpec(NO_OPTIONS.match(entry.name)).in_typical_trial(among=5)).frozen()
 
 
 def saved_work() -> list[Saved]:

@@ -30,7 +30,12 @@ class MatchOptions:
     seed: int | None = None
 
     def match(self, player: ChampionLike) -> Matchup:
-        return matchup(player, self.task, self.vs, seed=self.seed)
+        """Unless the user names an opponent, a champion of one side meets the other side's."""
+        match = matchup(player, self.task, self.vs, seed=self.seed)
+        rival = match.player.champion.rival if match.player.champion else None
+        if rival and self.vs is None and match.task.side_names:
+            return replace(match, opponent=Player(match.task.side_names[1], rival))
+        return match
 
 
 NO_OPTIONS = MatchOptions()
@@ -94,6 +99,8 @@ class RunMonitor:
         result = self.tournament
         assert result
         sides = [(result.generations[at], result.populations[at]) for at in (row, column)]
+        if result.sides:
+            sides = [(generation, population) for population, (generation, _) in enumerate(sides)]
         return self._spec(sides, result.seed, as_of(self._reader.config, result.generations[-1]).task)
 
     def elite_spec(self, archive: Archive, index: int) -> BoutSpec:
@@ -153,7 +160,7 @@ class RunMonitor:
         evaluator = config.evaluator(store, 1, None)
         # Nothing shows this champion's score, so one trial is enough.
         champion = run_champion(store.best_of(generation, population), config, evaluator, trials=1)
-        side = f" {'AB'[population]}" if config.task.populations == 2 else ""
+        side = f" {(config.task.side_names or 'AB')[population]}" if config.task.populations == 2 else ""
         return Player(f"Generation {generation}{side}", champion), evaluator.test_trials
 
     def _prunes_in(self, generation: int) -> bool:

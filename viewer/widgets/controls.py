@@ -216,7 +216,8 @@ class Controls:
             align = 0 if action.icon or action.choices else 0.5
             at = left + align * (right - left), rect.centery
             canvas.text(text, at, ink, align=align, bold=strong, widest=right - left + 6)
-        tip = [action.name, action.about] if action.about else [action.name]
+        says_more = action.about or action.key or not text
+        tip = [each for each in (action.name, action.about) if each and says_more]
 
         def press(point: Point, button: int) -> None:
             if button == BUTTON_LEFT:

@@ -4,7 +4,7 @@ import math
 import re
 from collections.abc import Callable, Collection, Mapping, Sequence
 from functools import cache, partial
-from typing import Annotated, Any, NamedTuple
+from typing import Any, NamedTuple
 
 from pydantic import BaseModel, TypeAdapter, ValidationError
 from pygame import FRect
@@ -74,9 +74,7 @@ class Setting(NamedTuple):
 @cache
 def setting_of(model: type[BaseModel], name: str) -> Setting:
     field = model.model_fields[name]
-    adapter: TypeAdapter[Any] = TypeAdapter(
-        Annotated[field.annotation, *field.metadata] if field.metadata else field.annotation
-    )  # pyright: ignore[reportInvalidTypeForm]
+    adapter: TypeAdapter[Any] = TypeAdapter(field.rebuild_annotation())
     schema = adapter.json_schema(mode="serialization")
     if callable(field.json_schema_extra):
         field.json_schema_extra(schema)
@@ -167,7 +165,6 @@ class Form:
                     controls.hit_areas[step.name] = controls.hit_areas[step.name]._replace(tip=())
                 box = box.inflate(-56, 0)
             controls.field(canvas, box, name, _shown(value), lambda text: change(setting.parsed(text)))
-        controls.hit_areas[name] = controls.hit_areas[name]._replace(tip=())
 
 
 def _label(name: str) -> str:

@@ -126,7 +126,7 @@ class App:
 
         def prepare() -> tuple[TaskDraft, Config]:
             draft = make()
-            return draft, Config.model_validate(draft.data)
+            return draft, draft.nearest_config()
 
         def opened(result: tuple[TaskDraft, Config]) -> None:
             editing = Editing(self.jobs, title, *result)

@@ -27,17 +27,20 @@ def floor_of(viewport: Viewport, arena: Arena) -> FRect:
 def draw_ground(
     canvas: Canvas, viewport: Viewport, arena: Arena, walls: Sequence[Wall], places: Array, grid: float = 0
 ) -> None:
-    """`places` has the x, y and angle of each of the arena's items. `grid` is the step of the grid, if not the usual."""
+    """`places` has the x, y and angle of each of the arena's items. `grid` replaces the usual step of the grid."""
     (width, height), floor, plan = arena.size, floor_of(viewport, arena), plan_of(arena)
     outer = floor.inflate(2 * OUTER_WALL, 2 * OUTER_WALL).clip(viewport.rect.inflate(20, 20))
     canvas.fill(outer, theme.mix(theme.WALL, theme.PANEL, 0.35), 5)
     canvas.fill(floor := floor.clip(viewport.rect), theme.FLOOR)
     step = grid or 10.0 ** math.floor(math.log10(max(width, height) / 2.5))
-    for x in np.arange(step, width - step / 100, step).tolist():
-        canvas.fill(FRect(viewport.point(x, 0)[0], floor.top, 1 / min(canvas.scale, 1), floor.height), theme.GRID)
-    for y in np.arange(step, height - step / 100, step).tolist():
-        canvas.fill(FRect(floor.left, viewport.point(0, y)[1], floor.width, 1 / min(canvas.scale, 1)), theme.GRID)
+    box, line = canvas.box(floor), max(1, int(canvas.scale))
     with canvas.clipped(floor):
+        for x in np.arange(step, width - step / 100, step).tolist():
+            left = round(canvas.pixel(viewport.point(x, 0))[0])
+            pygame.draw.line(canvas.surface, theme.GRID, (left, box.top), (left, box.bottom), line)
+        for y in np.arange(step, height - step / 100, step).tolist():
+            top = round(canvas.pixel(viewport.point(0, y))[1])
+            pygame.draw.line(canvas.surface, theme.GRID, (box.left, top), (box.right, top), line)
         draw_items(canvas, viewport, plan, places, ZONES)
         _draw_solids(canvas, viewport, floor, filled_outlines(arena))
         draw_items(canvas, viewport, plan, places, (Role.OBSTACLE,))
@@ -59,8 +62,8 @@ def draw_walls(
     for corners in canvas.pixels(np.hstack([ends + across, ends[:, ::-1] - across])).round().tolist():
         pygame.draw.polygon(canvas.surface, colour, corners)
         pygame.draw.aalines(canvas.surface, colour, True, corners)
-    for end in ends.reshape(-1, 2).tolist():
-        canvas.circle(end, half, colour)
+    for x, y in ends.reshape(-1, 2).tolist():
+        canvas.circle((x, y), half, colour)
 
 
 def _draw_solids(canvas: Canvas, viewport: Viewport, floor: FRect, outlines: list[list[Array]]) -> None:

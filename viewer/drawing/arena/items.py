@@ -42,7 +42,7 @@ def fixed_places(plan: Plan) -> Array:
 
 
 def draw_items(canvas: Canvas, viewport: Viewport, plan: Plan, places: Array, roles: Collection[int]) -> None:
-    """Draw the items that have one of these roles. `places` has the x, y and angle of each, or NaN if it is not there."""
+    """Draw the items that have one of these roles. `places` has the x, y and angle of each, or NaN if it is absent."""
     for at in np.flatnonzero(np.isin(np.asarray(plan.items)["role"], list(roles)) & np.isfinite(places[:, 0])).tolist():
         item, place = plan.items[at], places[at].tolist()
         colour, centre, radius = colour_of(item.role), viewport.point(*place[:2]), item.radius * viewport.scale

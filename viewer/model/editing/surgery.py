@@ -87,4 +87,5 @@ def champion_with(genome: Genome, edits: tuple[str, ...], match: Matchup) -> Cha
     intact = match.player.champion
     assert intact
     origin = intact.origin.model_copy(update={"edits": intact.origin.edits + edits})
-    return tested_champion(genome, intact.task, intact.task.scorer(workers=1), origin, match.seed, match.trials)
+    tested = tested_champion(genome, intact.task, intact.task.scorer(workers=1), origin, match.seed, match.trials)
+    return tested.with_rival(intact.rival)

@@ -48,9 +48,15 @@ class TaskDraft:
     @classmethod
     def read(cls, path: Path) -> Self:
         """A config, or an arena's file, which gets the robot and the rules of a blank world."""
-        if read_document(path).data.keys() <= Arena.model_fields.keys():
+        data = read_document(path).data
+        if data.keys() <= Arena.model_fields.keys():
             return cls.of(load_config(load_config("light-seeking", _BLANK), {"arena": str(path)}))
-        return cls.of(load_config(path))
+        try:
+            return cls.of(load_config(path))
+        except InputError:
+            if not cls.blank().data.keys() <= data.keys():
+                raise
+            return cls(data).with_value(("preset",), None)  # the editor saved it unfinished
 
     @property
     def has_arena(self) -> bool:
@@ -90,8 +96,8 @@ class TaskDraft:
         data = _with(self.data, key, value)
         if key == ("algorithm",) and value != "classic":
             data = without_classic_keys(data)
-        if key[:2] == ("fitness", "terms"):
-            data = data | {"fitness": _with_matching_measure(data["fitness"])}
+        if key[1:2] == ("terms",):
+            data = _with(data, key[:1], _with_matching_measure(data[str(key[0])]))
         draft = replace(self, data=data)
         if draft.has_arena:
             _ = draft.layouts, draft.robots
@@ -111,6 +117,13 @@ class TaskDraft:
         if self.data["arena"].get("variants"):
             return "arena", "variants", self.trial % len(self.layouts), name
         return "arena", name
+
+    def nearest_config(self) -> Config:
+        """Its config, or if its parts do not fit together yet, that of a blank world."""
+        try:
+            return validated(Config, Document(self.data))
+        except InputError:
+            return validated(Config, Document(self.blank().data))
 
     def config(self) -> Config:
         """Raises InputError, with the cause, if the settings do not fit together or could not be evolved."""

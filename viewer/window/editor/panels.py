@@ -5,8 +5,8 @@ from functools import partial
 
 from ....agents.sensors import SENSOR_MODELS, sensor_name
 from ....arenas.shapes import Shape
-from ....lab.problems.robots import term_names
-from ....lab.problems.settings import TERMS, Fitness, Weight
+from ....lab import Problem
+from ....lab.problems.settings import Fitness, Weight, term_names
 from ....neat import plugins
 from ....neat.pruning.schedules import PruningSettings
 from ....neat.sections import Section
@@ -30,6 +30,7 @@ _ELSEWHERE = (
     "rival_robot",
     "rules",
     "fitness",
+    "rival_fitness",
     "problem",
     "preset",
     "ancestor",
@@ -40,6 +41,8 @@ _SENSOR_SHORTHANDS = ("kind", "ring", "fan", "spread", "angles")
 _AIM_TERMS = {"goal": "goal_distance", "laps": "lap_progress", "pucks": "puck_progress"}
 _COSTS = ("stalls", "forced_stalls", "collisions", "poison", "goal_distance", "goal_time", "spinning", "idle")
 """Terms of which less is better, so that they start with a negative weight."""
+_NO_SCORES = ("status", "result", "heading", "forced_stalls")
+"""Fields of an outcome that a config may weigh, but that would only puzzle a beginner."""
 
 
 class _Term(Section):
@@ -52,10 +55,8 @@ def fill_world(form: Form, editing: Editing, tools: WorldTools, view: WorldView)
         return _fill_thing(form, editing, tools, view, thing)
     form.heading("Arena")
     if len(draft.layouts) > 1 or draft.data["arena"].get("test_variants"):
-        count = len(draft.layouts)
-        form.note(
-            f"This is arena {draft.trial % count + 1} of {count}. The dice show the next, and an edit changes only this one."
-        )
+        count, rest = len(draft.layouts), "The dice show the next, and an edit changes only this one."
+        form.note(f"This is arena {draft.trial % count + 1} of {count}. {rest}")
         form.buttons(Action("Keep only this arena", "", lambda: editing.change(draft.with_one_arena())))
     form.section(("arena",), arena, only=("size", "wall_thickness", *(["map_solid"] if arena.map else [])))
     if arena.map:
@@ -178,52 +179,43 @@ def fill_rules(form: Form, editing: Editing) -> None:
 
 
 def fill_fitness(form: Form, editing: Editing) -> None:
-    task, given = editing.config.task, editing.draft.data["fitness"]
-    terms: dict[str, float] = given.get("terms", {})
-    measure = given.get("measure", task.fitness.measure)
-    form.heading(f"Fitness = {task.fitness.formula}")
+    task = editing.config.task
     form.note(about("Fitness"))
+    _fill_fitness(form, editing, "fitness", task)
+    if editing.draft.data.get("rival_fitness"):
+        _fill_fitness(form, editing, "rival_fitness", task.task_of(1))
+
+
+def _fill_fitness(form: Form, editing: Editing, key: str, task: Problem) -> None:
+    given = editing.draft.data[key]
+    terms: dict[str, float] = given.get("terms", {})
+    measure, side = given.get("measure", task.fitness.measure), task.side_names[0] if task.side_names else "fitness"
+    form.heading(f"{side.capitalize()} = {task.fitness.formula}")
     if not terms:
-        form.row(
-            ("fitness", "measure"),
-            setting_of(Fitness, "measure")._replace(choices=task.known_measures()),
-            measure,
-            about,
-        )
+        measures = setting_of(Fitness, "measure")._replace(choices=task.known_measures())
+        form.row((key, "measure"), measures, measure, about)
+        form.note(about(measure))
     for name, weight in terms.items():
-        form.row(
-            ("fitness", "terms", name),
-            setting_of(_Term, "weight")._replace(about=f"{about(name)} A weight of 0 removes it."),
-            weight,
-        )
+        setting = setting_of(_Term, "weight")._replace(about=f"{about(name)} A weight of 0 removes it.")
+        form.row((key, "terms", name), setting, weight)
     if task.scenario:
         # The first term joins the measure, which would otherwise be dropped without a word.
-        kept = terms or ({measure: 1.0} if measure in term_names() and measure != TERMS else {})
-        offered = [name for name in term_names() if name not in kept]
-        choices = [
-            Action(
-                name.replace("_", " "),
-                "",
-                partial(editing.set, ("fitness", "terms"), kept | {name: -1.0 if name in _COSTS else 1.0}),
-                about=about(name),
-            )
-            for name in offered
-        ]
-        form.buttons(
-            Action("Add a term", "", lambda: None, "add", choices=choices, about="Fitness becomes a weighted sum.")
-        )
-        if (useful := _AIM_TERMS.get(task.scenario.aim or "")) and not (task.has_own_fitness):
-            form.note(
-                f"Nothing rewards this world's {task.scenario.aim} yet. Try the terms success and {useful.replace('_', ' ')}.",
-                theme.ORANGE,
-            )
-    alone = ("draw", "light_bonus", "yardstick") if task.populations == 1 else ()
-    form.section(
-        ("fitness",),
-        task.fitness,
-        given,
-        without=("measure", "terms", *alone, *(() if task.scenario else ("goal", "goal_radius"))),
-    )
+        kept = terms or ({measure: 1.0} if measure in term_names() else {})
+
+        def add(name: str) -> None:
+            editing.set((key, "terms"), kept | {name: -1.0 if name in _COSTS else 1.0})
+
+        offered = [name for name in term_names() if name not in (*kept, *_NO_SCORES)]
+        choices = [Action(name.replace("_", " "), "", partial(add, name), about=about(name)) for name in offered]
+        label = "Add a term" if key == "fitness" else "Add a term for the rival"
+        form.buttons(Action(label, "", lambda: None, "add", choices=choices, about="Fitness becomes a weighted sum."))
+        if (useful := _AIM_TERMS.get(task.scenario.aim or "")) and not task.has_own_fitness:
+            advice = f"Nothing rewards this world's {task.scenario.aim} yet. Try the term {useful.replace('_', ' ')}."
+            form.note(advice, theme.ORANGE)
+    unused = ["measure", "terms"]
+    unused += ["draw", "light_bonus", "yardstick"] if task.populations == 1 else []
+    unused += [] if task.scenario else ["goal", "goal_radius"]
+    form.section((key,), task.fitness, given, without=unused)
 
 
 def fill_run(form: Form, editing: Editing) -> None:

@@ -47,7 +47,7 @@ class RobotView:
         self._selected = index
 
     def add(self, kind: str) -> None:
-        """Add a sensor in the middle of the widest gap between those that face forward. Distances suit the robot's size."""
+        """Add a sensor in the widest gap between those that face forward. Its distances suit the robot's size."""
         fields, radius = SENSOR_MODELS[kind].model_fields if kind in SENSOR_MODELS else {}, self.robot.radius
         taken = sorted({-90, 90, *(angle for each in self.robot.sensors if abs(angle := _angle_of(each) or 0) < 90)})
         widest = int(np.diff(taken).argmax())
