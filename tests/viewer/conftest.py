@@ -152,12 +152,13 @@ class RealUser(User):
 
     def __init__(self, app):
         super().__init__(app)
-        self._xdotool("search", "--sync", "--onlyvisible", "--pid", os.getpid(), "windowfocus", "--sync")
+        self._xdotool("windowfocus", "--sync", self._xdotool("search", "--sync", "--onlyvisible", "--pid", os.getpid()))
 
     def _xdotool(self, *words):
-        subprocess.run(["xdotool", *map(str, words)], check=True, capture_output=True, timeout=20)
+        said = subprocess.check_output(["xdotool", *map(str, words)], text=True, timeout=20)
         time.sleep(0.02)
         self.frames(2, seconds=0)
+        return said.strip()
 
     def post(self, kind, **fields):
         if kind == pygame.MOUSEMOTION:
