@@ -9,7 +9,7 @@ from typing import Any
 from ..neat import Examples, plugins
 from ..neat.genetics.arrays import MAX_NODES
 from .errors import InputError
-from .plugins.loading import load_installed
+from .plugins.loading import check_not_repeated, load_installed
 from .problems.base import Problem
 from .problems.episodes.function import function_problem
 from .problems.table import examples_problem
@@ -193,8 +193,10 @@ def _decorate(kind: plugins.Kind, function: Function | None, name: str | None, *
 def _register(kind: plugins.Kind, code: Any, name: str | None, **options: Any) -> plugins.Plugin:
     # These come first, so that they never replace what the user defines.
     load_installed()
+    name = (name or getattr(code, "__name__", "")).lower()
+    check_not_repeated(kind, name)
     try:
-        return plugins.register(kind, (name or getattr(code, "__name__", "")).lower(), code, **options)
+        return plugins.register(kind, name, code, **options)
     except ValueError as error:
         raise InputError(str(error)) from None
 

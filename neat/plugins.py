@@ -8,6 +8,7 @@ import re
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import Any, Literal, Self, TypeVar, get_args
 
 import numpy as np
@@ -19,6 +20,17 @@ Kind = Literal["sensor", "reward", "fitness", "driver", "behaviour", "schedule",
 KINDS: tuple[Kind, ...] = get_args(Kind)
 Value = TypeVar("Value")
 _NAME_PATTERN = r"[a-z_][a-z0-9_-]*"
+_SETTINGS: dict[Kind, str] = {
+    "sensor": "robot.sensors",
+    "reward": "fitness.terms",
+    "fitness": "fitness.measure",
+    "driver": "fitness.yardstick, opponents.drivers or --vs",
+    "behaviour": "diversity.behaviour",
+    "schedule": "pruning.strategy",
+    "problem": "the key problem",
+    "environment": "the key env",
+}
+"""Where a config names each kind."""
 
 
 class PluginError(ValueError):
@@ -55,8 +67,13 @@ class Plugin:
 
     @property
     def digest(self) -> str:
-        """A hash of its code, of the helper functions that it calls, and of the constants that they read."""
-        return self.sent_digest or digest_of([self.code, self.options])
+        """A hash of its code, of the helper functions that it calls, and of the constants and data that they read."""
+        return self.sent_digest or digest_of([self.code, self.options], with_data=True)
+
+    @cached_property
+    def _digest_before_use(self) -> str:
+        """Reading this makes `digest` go by its data as that was before any call could change it."""
+        return "" if self.built_in else self.digest
 
     def for_sending(self) -> Self:
         return replace(self, sent_digest=self.digest)
@@ -64,6 +81,7 @@ class Plugin:
     def call(self, *arguments: Any, shapes: tuple[tuple[int, ...], ...], **keywords: Any) -> Array:
         """Call it, and return finite floats in one of `shapes`. Raises PluginError for anything else."""
         # This runs in every tick, where `guard` would cost more than a small plug-in does.
+        _ = self._digest_before_use
         try:
             returned = self.code(*arguments, **keywords)
         except (Exception, SystemExit) as error:
@@ -73,6 +91,7 @@ class Plugin:
     @contextmanager
     def guard(self) -> Iterator[None]:
         """Turn an exception in the block into a PluginError that names the user's line."""
+        _ = self._digest_before_use
         try:
             yield
         except (Exception, SystemExit) as error:
@@ -92,6 +111,8 @@ class Plugin:
         if values.dtype.kind not in "biuf":
             raise self.error(f"must return numbers, not {' '.join(repr(returned).split()):.40}")
         if values.shape not in shapes:
+            if set(shapes) == {(), (1,)}:
+                raise self.error(f"must return one value, not an array of the shape {values.shape}")
             raise self.error(f"must return the shape {' or '.join(map(str, shapes))}, not {values.shape}")
         values = values.astype(np.float64)
         if np.count_nonzero(np.isfinite(values)) < values.size:
@@ -128,7 +149,8 @@ def register(
     if not (isinstance(name, str) and re.fullmatch(r"[a-z_][a-z0-9_]*" if kind == "reward" else _NAME_PATTERN, name)):
         raise ValueError(f"{name!r:.40} cannot name a {kind}; give it a name of small letters, digits and _")
     if not built_in and name in names(kind, built_in=True):
-        raise ValueError(f"{name} is the name of a built-in {kind}; give yours another name")
+        word = "term of fitness" if kind == "reward" else kind
+        raise ValueError(f"{name} is the name of a built-in {word}; give yours another name")
     if built_in:
         return add(Plugin(kind, name, code, options, built_in))
     read_sources(code)
@@ -170,9 +192,12 @@ def find(kind: Kind, name: str) -> Plugin:
 
 def missing(kind: Kind, name: str, known: list[str], key: str = "") -> MissingPlugin:
     """The error for an unknown name. `key` is the setting that holds it, if the message should start with that."""
-    near = difflib.get_close_matches(name[:100], known, n=1)
-    advice = f"did you mean {near[0]}?" if near else f"choose from {', '.join(known)}."
-    message = f"no {kind} is named {name!r:.60}; {advice} If it is a plug-in, load it with --plugin FILE"
+    if other := next((plugin for plugin in loaded() if plugin.name == name and plugin.kind != kind), None):
+        message = f"no {kind} is named {name!r}; {other} ({other.place}) belongs in {_SETTINGS[other.kind]}"
+    else:
+        near = difflib.get_close_matches(name[:100], known, n=1)
+        advice = f"did you mean {near[0]}?" if near else f"choose from {', '.join(known)}."
+        message = f"no {kind} is named {name!r:.60}; {advice} If it is a plug-in, load it with --plugin FILE"
     return MissingPlugin(f"{key}: {message}" if key else message)
 
 

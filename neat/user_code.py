@@ -10,17 +10,23 @@ import textwrap
 import traceback
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
+from dataclasses import is_dataclass
 from functools import partial
 from pathlib import Path
-from types import CodeType, FunctionType
+from types import CodeType, FunctionType, ModuleType, SimpleNamespace
 from typing import Any
 
 import numpy as np
 
+_PIECE = 2**20
 
-def digest_of(value: Any) -> str:
-    """A hash of functions, classes and plain values, and of the helper functions and constants that they use."""
-    return hashlib.sha256(_description(value, set()).encode()).hexdigest()[:16]
+
+def digest_of(value: Any, *, with_data: bool = False) -> str:
+    """A hash of functions, classes and plain values, and of the helper functions and constants that they use.
+
+    `with_data` adds the other lists, dicts, arrays and dataclasses that they read, as those were in the first hash.
+    """
+    return hashlib.sha256(_Describer(with_data).text(value).encode()).hexdigest()[:16]
 
 
 def read_sources(code: Any) -> None:
@@ -52,7 +58,8 @@ def _last_users_line(stack: traceback.StackSummary) -> str | None:
 
 def is_users(filename: str) -> bool:
     """False for the files of Python itself, of installed packages, and of neatarena."""
-    ours = [Path(__file__).parents[1] / folder for folder in ("neat", "agents", "simulator", "lab", "viewer", "cli")]
+    packages = "neat", "arenas", "agents", "simulator", "lab", "viewer", "cli"
+    ours = [Path(__file__).parents[1] / package for package in packages]
     libraries = [sysconfig.get_path("stdlib"), *site.getsitepackages(), site.getusersitepackages()]
     is_library = any(Path(filename).is_relative_to(folder) for folder in ours + libraries)
     return not (is_library or filename.startswith("<frozen") or filename.endswith(".pyx"))
@@ -78,53 +85,115 @@ def functions_of(code: Any) -> Iterator[FunctionType]:
                     yield function
 
 
-def _description(value: Any, seen: set[int]) -> str:
-    """Text that changes when the value does. It is the same in every process, so it holds no addresses."""
-    if value is None or isinstance(value, (bool, int, float, complex, str, bytes)):
-        return repr(value)
-    if isinstance(value, np.ndarray) and value.dtype.kind in "biuf":
-        return f"{value.shape} {hashlib.sha256(value.astype('<f8').tobytes()).hexdigest()}"
-    if isinstance(value, (np.ndarray, np.generic)):
-        return _description(value.tolist(), seen)
-    if _is_ours(value):
-        arrays = {name: each for name, each in getattr(value, "__dict__", {}).items() if isinstance(each, np.ndarray)}
-        return _description({name: each for name, each in arrays.items() if not name.startswith("_")}, seen)
-    if isinstance(value, (tuple, list)):
-        return f"[{', '.join(_description(item, seen) for item in value)}]"
-    if isinstance(value, (set, frozenset)):
-        return repr(sorted(_description(item, seen) for item in value))
-    if isinstance(value, Mapping):
-        return _description(list(value.items()), seen)
-    if isinstance(value, partial):
-        return _description([value.func, value.args, value.keywords], seen)
-    if id(value) in seen or inspect.ismodule(value):
-        return ""
-    seen.add(id(value))
-    if isinstance(value, FunctionType):
-        return _function_description(inspect.unwrap(value), seen)
-    attributes = {name: each for name, each in getattr(value, "__dict__", {}).items() if _is_constant(name, each)}
-    methods = [_function_description(function, seen) for function in functions_of(value)]
-    return _description([methods, attributes], seen)
+class _Describer:
+    """Gives text that changes when a value does. It is the same in every process, so it holds no addresses."""
+
+    def __init__(self, with_data: bool) -> None:
+        self._with_data = with_data
+        self._seen: set[int] = set()
+
+    def text(self, value: Any) -> str:
+        if value is None or isinstance(value, (bool, int, float, complex, str, bytes)):
+            return repr(value)
+        if isinstance(value, np.ndarray) and value.dtype.kind in "biuf":
+            return f"{value.shape} {_array_digest(value)}"
+        if isinstance(value, (np.ndarray, np.generic)):
+            return self.text(value.tolist())
+        if _is_ours(value):
+            fields = getattr(value, "__dict__", {}).items()
+            return self.text({name: each for name, each in fields if isinstance(each, np.ndarray) and name[0] != "_"})
+        if isinstance(value, (tuple, list)):
+            return f"[{', '.join(self.text(item) for item in value)}]"
+        if isinstance(value, (set, frozenset)):
+            return repr(sorted(self.text(item) for item in value))
+        if isinstance(value, Mapping):
+            return self.text(list(value.items()))
+        if isinstance(value, partial):
+            return self.text([value.func, value.args, value.keywords])
+        if id(value) in self._seen or inspect.ismodule(value):
+            return ""
+        self._seen.add(id(value))
+        if isinstance(value, FunctionType):
+            return self._function(inspect.unwrap(value))
+        if inspect.ismethod(value) and self._with_data:
+            return self.text([value.__func__, _as_first_seen(value.__self__, "__self__", value.__self__)])
+        return self._object(value)
+
+    def _object(self, value: Any) -> str:
+        attributes = {}
+        for name, each in getattr(value, "__dict__", {}).items():
+            if _is_constant(name, each):
+                attributes[name] = each
+            elif self._counts_as_data(name, each) and not isinstance(value, type):
+                attributes[name] = _as_first_seen(value, name, each)
+        return self.text([[self._function(function) for function in functions_of(value)], attributes])
+
+    def _function(self, function: FunctionType) -> str:
+        instructions = [each for code in _nested_code(function.__code__) for each in dis.get_instructions(code)]
+        written = {each.argval for each in instructions if each.opname in ("STORE_GLOBAL", "STORE_DEREF")}
+        used = {}
+        for owner, name, value in _variables(function, instructions):
+            if name in written:
+                continue
+            if _is_constant(name, value) or _is_helper(value, function):
+                used.setdefault(name, []).append(value)
+            elif self._counts_as_data(name, value):
+                used.setdefault(name, []).append(_as_first_seen(owner, name, value))
+        return self.text([_source(function), function.__defaults__, function.__kwdefaults__, sorted(used.items())])
+
+    def _counts_as_data(self, name: str, value: Any) -> bool:
+        is_data = isinstance(value, (list, dict, set, np.ndarray, SimpleNamespace)) or is_dataclass(value)
+        return self._with_data and is_data and not name.startswith("_") and not isinstance(value, np.memmap)
 
 
-def _function_description(function: FunctionType, seen: set[int]) -> str:
-    instructions = [each for code in _nested_code(function.__code__) for each in dis.get_instructions(code)]
-    read = {each.argval for each in instructions if each.opname == "LOAD_GLOBAL"}
-    written = {each.argval for each in instructions if each.opname in ("STORE_GLOBAL", "STORE_DEREF")}
-    values = {name: function.__globals__[name] for name in read if name in function.__globals__}
+def _array_digest(array: np.ndarray) -> str:
+    digest = hashlib.sha256()
+    # In pieces, since a copy of a large table as floats might not fit in memory.
+    for start in range(0, array.size, _PIECE):
+        digest.update(array.flat[start : start + _PIECE].astype("<f8").tobytes())
+    return digest.hexdigest()
+
+
+def _variables(function: FunctionType, instructions: list[dis.Instruction]) -> Iterator[tuple[Any, str, Any]]:
+    """The owner, name and value of each outer variable that it reads, also as `helpers.GAIN` in a user's module."""
+    names = function.__globals__
+    read = sorted({each.argval for each in instructions if each.opname == "LOAD_GLOBAL"})
+    found: list[tuple[Any, str, Any]] = [(names, name, names[name]) for name in read if name in names]
     for name, cell in zip(function.__code__.co_freevars, function.__closure__ or (), strict=True):
         with suppress(ValueError):  # a variable that has no value yet
-            values[name] = cell.cell_contents
-    used = {
-        name: value
-        for name, value in sorted(values.items())
-        if name not in written and (_is_constant(name, value) or _is_helper(value, function))
-    }
-    return _description([_source(function), function.__defaults__, function.__kwdefaults__, used], seen)
+            found.append((cell, name, cell.cell_contents))
+    loaded = {each.argval for each in instructions if each.opname in ("LOAD_ATTR", "LOAD_METHOD")}
+    attributes = sorted(loaded - {each.argval for each in instructions if each.opname == "STORE_ATTR"})
+    opened = set()
+    while found:
+        owner, name, value = found.pop(0)
+        if not inspect.ismodule(value):
+            yield owner, name, value
+        elif value not in opened and _is_users_module(value):
+            opened.add(value)
+            found += [(vars(value), each, vars(value)[each]) for each in attributes if each in vars(value)]
+
+
+def _is_users_module(module: ModuleType) -> bool:
+    file = vars(module).get("__file__") or next(iter(vars(module).get("__path__", ())), None)
+    return file is not None and is_users(file)
+
+
+_FIRST_SEEN: dict[tuple[int, str], tuple[Any, str]] = {}
+
+
+def _as_first_seen(owner: Any, name: str, value: Any) -> str:
+    """A digest of a variable that ignores later changes in place, since a plug-in may use it as a log or a cache."""
+    key = id(owner), name
+    if key not in _FIRST_SEEN or _FIRST_SEEN[key][0] is not value:
+        _FIRST_SEEN[key] = value, ""  # for data that leads back to itself
+        with suppress(RecursionError):
+            _FIRST_SEEN[key] = value, digest_of(value, with_data=True)
+    return _FIRST_SEEN[key][1]
 
 
 def _is_constant(name: str, value: Any) -> bool:
-    """A list or an array may be changed while a plug-in runs, so it counts only if its name is in capitals."""
+    """A list or an array may be changed while a plug-in runs, so it is a constant only if its name is in capitals."""
     cannot_change = isinstance(value, (int, float, str, tuple, np.generic)) or _is_ours(value)
     return not name.startswith("__") and (name.isupper() or cannot_change)
 

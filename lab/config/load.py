@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any, get_args
 
 from ...arenas import Arena
-from ...neat.plugins import Plugin
+from ...neat.plugins import Plugin, of_users
 from ...neat.settings import Algorithm, classic_keys, without_classic_keys
 from .. import catalogue
 from ..errors import InputError, suggestion
@@ -188,6 +188,8 @@ def _read_task(name: str) -> tuple[Path, Document]:
     as_arena = f"{name} is an arena; play in it with `neatarena evolve light-seeking arena={name}`"
     if name.lower() in catalogue.arenas() and not Path(name).exists():
         raise InputError(as_arena)
+    if of_users("problem", name) and name not in catalogue.presets() and not Path(name).exists():
+        raise InputError(f"{name} is a problem, not a task; write `problem: {name}` in a YAML file, and give that file")
     path = find_named(name, catalogue.presets(), "preset or file", Path())
     if path.is_dir():
         raise InputError(f"{name} is a folder, not a task; to continue a run, use `neatarena resume`")

@@ -26,7 +26,8 @@ def changed_since(saved: Mapping[str, str]) -> list[str]:
 
 
 def in_words(labels: list[str]) -> str:
-    return " and ".join(f"the {label}" for label in labels)
+    *others, last = (f"the {label}" for label in labels)
+    return f"{', '.join(others)} and {last}" if others else last
 
 
 def warn_of_changes(saved: Mapping[str, str], file: Path) -> None:

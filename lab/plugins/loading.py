@@ -9,6 +9,7 @@ import os
 import re
 import sys
 import threading
+from contextvars import ContextVar
 from importlib.metadata import entry_points
 from pathlib import Path
 from types import ModuleType
@@ -20,6 +21,7 @@ ENTRY_POINT_GROUP = "neatarena.plugins"
 
 log = logging.getLogger(__name__)
 _installed_are_loaded = threading.Event()
+_defined_in_file: ContextVar[dict[tuple[str, str, str], str] | None] = ContextVar("defined_in_file", default=None)
 
 
 def load_plugin(path: str | os.PathLike[str]) -> None:
@@ -40,16 +42,31 @@ def load_plugin(path: str | os.PathLike[str]) -> None:
     if str(file.parent) not in sys.path:
         sys.path.append(str(file.parent))
     before = {plugin.label: plugin for plugin in plugins.loaded()}
+    token = _defined_in_file.set({})
     try:
         exec(compile(file.read_bytes(), str(file), "exec", dont_inherit=True), vars(module))
     except SyntaxError as error:
         raise InputError(f"{error.filename or file}, line {error.lineno or 1}: SyntaxError: {error.msg}") from error
+    except InputError as error:
+        raise InputError(f"{failing_line(error) or file}: {error}") from error
     except (Exception, SystemExit) as error:
         raise InputError(f"{failing_line(error) or file}: {summary(error)}") from error
+    finally:
+        _defined_in_file.reset(token)
     for plugin in plugins.loaded():
         read_sources(plugin.code)
         if (earlier := before.get(plugin.label)) and earlier.file != plugin.file:
             log.warning("%s defines %s again, which replaces that of %s.", plugin.file, plugin, earlier.file)
+
+
+def check_not_repeated(kind: str, name: str) -> None:
+    """A notebook may define a name again, but in one file the first definition would be lost without a word."""
+    from ...neat.user_code import calling_line
+
+    if (defined := _defined_in_file.get()) is not None:
+        file, _, line = (calling_line() or "").rpartition(", line ")
+        if (first := defined.setdefault((file, kind, name), line)) != line:
+            raise InputError(f"the {kind} {name} is already defined in line {first}; rename one of them")
 
 
 def load_installed() -> None:

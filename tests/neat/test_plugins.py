@@ -1,4 +1,5 @@
 import runpy
+import sys
 
 import numpy as np
 import pytest
@@ -34,7 +35,7 @@ def test_a_name_can_be_defined_again_unless_it_is_built_in():
     plugins.register("reward", "twice", round)
     assert plugins.find("reward", "twice").code is round
     plugins.register("reward", "twice", abs, built_in=True)
-    with pytest.raises(ValueError, match="built-in reward"):
+    with pytest.raises(ValueError, match="built-in term"):
         plugins.register("reward", "twice", round)
     plugins.unregister("reward", "twice")
     with pytest.raises(plugins.MissingPlugin, match=r"no reward is named .twice.*--plugin"):
@@ -76,6 +77,36 @@ def test_the_digest_follows_the_code_that_is_used(tmp_path, old, new, changes):
     before = plugin_from(tmp_path, SOURCE)
     before.call(np.eye(2), shapes=((2, 2),))
     assert (plugin_from(tmp_path, SOURCE.replace(old, new), "other.py").digest != before.digest) == changes
+
+
+@pytest.mark.parametrize(
+    "source",
+    [
+        "import helpers\ndef mine(): return helpers.scaled(2)",
+        "import helpers\ndef mine(): return helpers.LIMIT",
+        "import helpers\ndef mine(): return helpers.table[0]",
+        "import numpy\ngoal = numpy.array([3, 111])\ndef mine(): return goal[1]",
+        "def mine(): return options['speed']\noptions = {'speed': 111}",
+        "import types\noptions = types.SimpleNamespace(speeds=[111])\ndef mine(): return options.speeds[0]",
+        "import dataclasses\noptions = dataclasses.make_dataclass('O', ['a'])(111)\ndef mine(): return options.a",
+        "class A:\n  def __init__(self, a): self.a = [a]\n  def get(self): return self.a[0]\nmine = A(111).get",
+        "def make(a): return lambda: a[0]\nmine = make([111])",
+        "def mine():\n  log.append(0)\n  return log[0]\nlog = [111]",
+        "def mine(): return steps[0]\nsteps = [111, mine]",
+    ],
+)
+def test_the_digest_follows_the_users_modules_and_data_but_not_calls(tmp_path, monkeypatch, source):
+    def plugin(number):
+        (folder := tmp_path / f"try{len(list(tmp_path.iterdir()))}").mkdir()
+        (folder / "helpers.py").write_text(f"LIMIT = {number}\ntable = [{number}]\ndef scaled(x): return x * {number}")
+        monkeypatch.syspath_prepend(folder)
+        made = plugin_from(folder, source.replace("111", number))
+        sys.modules.pop("helpers", None)
+        return made
+
+    called = plugin("111")
+    called.call(shapes=((),))
+    assert called.digest == plugin("111").digest != plugin("222").digest
 
 
 def test_code_without_a_file_and_classes_have_digests():

@@ -81,7 +81,12 @@ def _plugin_for(name: str) -> plugins.Plugin:
             return plugins.find("environment", name)  # sent by the process that started this one
         if ":" in name:
             raise ValueError(f"env: {name:.60} names a module; import that in a --plugin FILE, and give the id alone")
-        raise plugins.missing("environment", name, _nearest_ids(name), key="env")
+        if alike := _nearest_ids(name):
+            raise plugins.missing("environment", name, alike, key="env")
+        raise plugins.MissingPlugin(
+            f"env: no environment is named {name!r:.60}. If a file or a package registers it, load that with "
+            "--plugin FILE. gymnasium.pprint_registry() lists the others"
+        )
     spec = gymnasium.registry[name]
     if name not in _resolved or _resolved[name][0] is not spec:
         _resolved[name] = spec, _as_plugin(spec)
@@ -91,7 +96,7 @@ def _plugin_for(name: str) -> plugins.Plugin:
 def _nearest_ids(name: str) -> list[str]:
     """The whole registry would make too long a message."""
     alike = [each for each in gymnasium.registry if each.lower().startswith(name.lower().partition("-")[0])]
-    return alike[::-1] or difflib.get_close_matches(name[:100], gymnasium.registry) or ["CartPole-v1", "Acrobot-v1"]
+    return alike[::-1] or difflib.get_close_matches(name[:100], gymnasium.registry)
 
 
 def _as_plugin(spec: EnvSpec) -> plugins.Plugin:

@@ -1,8 +1,9 @@
 """A Gymnasium environment as a problem. Gymnasium itself is imported only when one is used."""
 
+from collections.abc import Callable
 from typing import TYPE_CHECKING, Annotated, Any, Self
 
-from pydantic import Field, model_validator
+from pydantic import Field, ValidationError, field_validator, model_validator
 
 from ....neat import Genome
 from ....neat.jit.compile import Array
@@ -44,6 +45,19 @@ class Gym(EpisodeProblem):
         if is_standard and isinstance(name, str) and isinstance(fitness, dict) and "target" not in fitness:
             return data | {"fitness": fitness | {"target": _environments().threshold_of(name)}}
         return data
+
+    @field_validator("env_options", mode="wrap")
+    @classmethod
+    def _holds_no_text(cls, options: Any, handler: Callable[[Any], Any]) -> Any:
+        try:
+            return handler(options)
+        except ValidationError as error:
+            if not (place := error.errors()[0]["loc"]):
+                raise
+            raise ValueError(
+                f"{place[0]!s:.40} should be a number, true or false. For any other value, call gymnasium.register "
+                "with an id of your own and kwargs=, in a --plugin FILE"
+            ) from None
 
     @model_validator(mode="after")
     def _can_be_made(self) -> Self:

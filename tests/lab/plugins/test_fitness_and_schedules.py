@@ -100,7 +100,7 @@ GENERATIONS = []
     [
         ("light-seeking", "training", 4, "line 8: the fitness flaky raised ValueError: no field of name light"),
         ("light-seeking", "validation", 3, "line 8: the fitness flaky raised"),
-        ("coevolution", "schedule", 3, r"line 11: the schedule counting must return the shape \(\) or"),
+        ("coevolution", "schedule", 3, r"line 11: the schedule counting must return (one value|the shape \(\) or)"),
     ],
 )
 def test_a_failure_loses_no_finished_generation(preset, fault, saved, message, plugin_file, small_config, tmp_path):

@@ -31,6 +31,20 @@ def test_a_missing_name_is_refused_until_its_file_is_given(command, plugin_file,
     assert json.loads(resumed.stdout)["generations"] == 3 and "changed" not in resumed.stderr
 
 
+def test_a_plugin_of_the_wrong_kind_is_told_where_it_belongs(plugin_file):
+    plugin_file("@lab.reward\ndef laps(robots): ...")
+    with pytest.raises(
+        lab.InputError, match=r"no fitness is named 'laps'; the reward laps .* belongs in fitness.terms$"
+    ):
+        lab.evolve("light-seeking", {"fitness.measure": "laps"})
+
+
+def test_a_problem_given_as_a_task_is_told_to_get_a_config(plugin_file):
+    plugin_file("@lab.problem(inputs=1, outputs=1)\ndef flat(genome): return 0")
+    with pytest.raises(lab.InputError, match=r"flat is a problem.*`problem: flat`"):
+        lab.evolve("flat")
+
+
 def test_an_installed_package_is_loaded_and_a_broken_one_stops_nothing(command, plugin_file, tmp_path):
     plugin_file(ALWAYS, load=False)
     (about := tmp_path / "mine-1.0.dist-info").mkdir()
@@ -49,6 +63,8 @@ def test_an_installed_package_is_loaded_and_a_broken_one_stops_nothing(command, 
         ("raise SystemExit(3)", "mine.py, line 3: SystemExit"),
         ("@lab.schedule\ndef random(view): ...", "line 3: .*random is the name of a built-in schedule"),
         ("@lab.fitness\ndef lights(results): ...", "line 3: .*lights is the name of a built-in fitness"),
+        ("@lab.reward\ndef distance(robots): ...", "line 3: distance is the name of a built-in term of fitness"),
+        ("@lab.sensor\ndef far(robots): ...\n" * 2, "line 5: the sensor far is already defined in line 3"),
         ("lab.fitness(lambda results: 0)", "line 3: .*cannot name a fitness"),
         ("@lab.fitness('mine')\ndef f(results): ...", "line 3: .*write name="),
         ("@lab.fitness(range=(1, 0))\ndef f(results): ...", "line 3: .*range must be"),
