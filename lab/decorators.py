@@ -193,7 +193,7 @@ def _decorate(kind: plugins.Kind, function: Function | None, name: str | None, *
 def _register(kind: plugins.Kind, code: Any, name: str | None, **options: Any) -> plugins.Plugin:
     # These come first, so that they never replace what the user defines.
     load_installed()
-    name = (name or getattr(code, "__name__", "")).lower()
+    name = str(name or getattr(code, "__name__", "")).lower()
     check_not_repeated(kind, name)
     try:
         return plugins.register(kind, name, code, **options)

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Annotated, Any, Self
 
-from pydantic import Field, ValidationError, field_validator, model_validator
+from pydantic import Field, ValidationError, WrapValidator, model_validator
 
 from ....neat import Genome
 from ....neat.jit.compile import Array
@@ -16,6 +16,19 @@ if TYPE_CHECKING:
     from .environment import Environment
 
 
+def _refuse_text(value: Any, check: Callable[[Any], Any]) -> Any:
+    try:
+        return check(value)
+    except ValidationError:
+        raise ValueError(
+            "should be a number, true or false. For any other value, call gymnasium.register with an id of your own "
+            "and kwargs=, in a --plugin FILE"
+        ) from None
+
+
+Option = Annotated[int | float | bool, WrapValidator(_refuse_text)]
+
+
 class Gym(EpisodeProblem):
     """A network reads an environment's observations, and its outputs choose the actions."""
 
@@ -24,7 +37,7 @@ class Gym(EpisodeProblem):
     """For the problem `gym` only: the id of a registered Gymnasium environment, such as `Acrobot-v1`. An id that names
     a module to import is refused. To add an environment, call `gymnasium.register` in a plug-in file.
     """
-    env_options: Annotated[dict[str, int | float | bool], Field(max_length=100)] = Field(default_factory=dict)
+    env_options: Annotated[dict[str, Option], Field(max_length=100)] = Field(default_factory=dict)
     """For the problem `gym` only: keywords for the environment, as in `{g: 3.7}` for `Pendulum-v1`. Their values can
     only be numbers, true or false, since text could name code to run.
     """
@@ -45,19 +58,6 @@ class Gym(EpisodeProblem):
         if is_standard and isinstance(name, str) and isinstance(fitness, dict) and "target" not in fitness:
             return data | {"fitness": fitness | {"target": _environments().threshold_of(name)}}
         return data
-
-    @field_validator("env_options", mode="wrap")
-    @classmethod
-    def _holds_no_text(cls, options: Any, handler: Callable[[Any], Any]) -> Any:
-        try:
-            return handler(options)
-        except ValidationError as error:
-            if not (place := error.errors()[0]["loc"]):
-                raise
-            raise ValueError(
-                f"{place[0]!s:.40} should be a number, true or false. For any other value, call gymnasium.register "
-                "with an id of your own and kwargs=, in a --plugin FILE"
-            ) from None
 
     @model_validator(mode="after")
     def _can_be_made(self) -> Self:

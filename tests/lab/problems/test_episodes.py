@@ -128,7 +128,7 @@ def test_the_target_is_the_environments_own():
         (["env=this:CartPole-v1"], "names a module"),
         (["env=cartpole"], r"did you mean CartPole-v1\?.*--plugin"),
         (["env=Mine-v0"], "no environment is named 'Mine-v0'"),
-        (["env_options.env_id=this:Env"], "env_options: env_id should be a number, true or false.*register"),
+        (["env_options.env_id=this:Env"], "env_options.env_id: should be a number, true or false.*register"),
         (["env=Zzz-v0"], r"named .Zzz-v0.\. If a file or a package"),
         (["env_options.speed=1"], "env_options: CartPole-v1 raised TypeError"),
         (["arena=rooms"], "does not apply to the problem gym"),
