@@ -21,6 +21,7 @@ def as_c(subject: Subject) -> str:
 
 def _source(subject: Subject, template: str) -> str:
     genome, scenario = subject.genome, subject.champion and subject.champion.task.scenario
+    usage = subject.champion.task.output_usage(genome) if subject.champion else ""
     inputs, _, recurrent = genome.shape
     places = {node.id: place for place, node in enumerate(genome.nodes)}
 
@@ -37,6 +38,7 @@ def _source(subject: Subject, template: str) -> str:
         recurrent=recurrent,
         inputs=list(map(_safe_in_a_comment, subject.input_names)),
         outputs=list(map(_safe_in_a_comment, subject.output_names)),
+        usage=list(map(_safe_in_a_comment, usage.splitlines())),
         output_range=scenario and "{} to {}".format(*scenario.robot.output_range),
         tick=scenario and scenario.rules.tick,
         neurons=neurons,

@@ -110,6 +110,9 @@ def test_a_champions_score_is_its_return_in_gymnasium(name, search, action_of, t
         exported = runpy.run_path(str(lab.export(champion, tmp_path / "brain.py")))["activate"]
         expected = mean_return(name, seeds_of(champion), lambda seen: action_of(exported, seen.tolist()))
         assert champion.fitness == pytest.approx(expected, rel=1e-4)
+        numbers = "4 * outputs[0] + -2, kept from -2 to 2" if search else "2 * outputs[0] + 0, kept from -2 to 2"
+        usage = numbers if name == "Pendulum-v1" else "Take the action whose output is the largest"
+        assert usage in (tmp_path / "brain.py").read_text("utf-8")
     else:
         assert len(champion.task.input_names) == 48 and result.ticks == 20
 
