@@ -12,13 +12,14 @@ from ..neat.genetics.arrays import pool_of
 from ..neat.genetics.network import Networks, activity_of, build_networks, forward_pass
 from ..neat.jit.compile import Array, Records, hot
 from ..neat.jit.records import Record, UInt32, dtype_of
-from ..neat.jit.simd import LANES, Mask, Quad, any_of, is_set, least, pick, quad, update
+from ..neat.jit.simd import LANES, Mask, Quad, any_of, greater, is_set, least, pick, quad, update
 from .body import motion_from, possible_motion
+from .readings import read_sensor
 from .robot import Robot, paper_sensors
 from .script_names import SCRIPTS
-from .scripts import braitenberg, forager, hunter
-from .sensors import Sensor, read_sensor, sensor_records
-from .state import RobotLanes, Scene
+from .scripts import braitenberg, scripted
+from .sensors import Sensor, sensor_records
+from .state import BodyLanes, Parts, Scene
 
 _KINDS = ("network", *SCRIPTS, "manual", "outside")
 _NETWORK, _BRAITENBERG, _FORAGER, _MANUAL, _OUTSIDE = map(
@@ -83,12 +84,20 @@ def sensors_of(driver: Driver, robot: Robot) -> tuple[Sensor, ...]:
     return () if driver in SCRIPTS else robot.sensors
 
 
-def driver_table(drivers: Sequence[Driver], robot: Robot) -> DriverTable:
-    """A `Brain` of many genomes gets one row for each. Raises ValueError if a brain does not fit the robot."""
+def all_sensors(drivers: Sequence[Driver], robots: Sequence[Robot]) -> list[Sensor]:
+    """`robots` has the robot of each driver."""
+    return [sensor for driver, robot in zip(drivers, robots, strict=True) for sensor in sensors_of(driver, robot)]
+
+
+def driver_table(drivers: Sequence[Driver], robots: Sequence[Robot]) -> DriverTable:
+    """`robots` has the robot of each driver. Raises ValueError if a brain does not fit its robot.
+
+    A `Brain` of many genomes gets one row for each.
+    """
     rows, sensors, groups = [], [], []
     first_sensors: dict[tuple[Sensor, ...], int] = {}
     networks = slots = 0
-    for driver in drivers:
+    for driver, robot in zip(drivers, robots, strict=True):
         own = sensors_of(driver, robot)
         first = first_sensors.setdefault(own, len(sensors))
         if first == len(sensors):
@@ -102,7 +111,7 @@ def driver_table(drivers: Sequence[Driver], robot: Robot) -> DriverTable:
             row = np.array([(_KINDS.index(driver), 0, first, len(own), 0)], DRIVER)
         else:
             row = np.array([(_OUTSIDE, 0, first, len(own), 0)], DRIVER)
-            slots = len(own) + len(robot.output_names)
+            slots = max(slots, len(own) + len(robot.output_names))
         rows.append(row)
 
     pool = pool_of([group.pool for group in groups])
@@ -130,30 +139,36 @@ def _fitting_genomes(brain: Brain, robot: Robot) -> Genomes:
 
 
 @hot
-def sense(table: DriverTable, scene: Scene, seat: int, values: Array, wanted: Mask) -> None:
+def sense(table: DriverTable, scene: Scene, parts: Parts | None, seat: int, values: Array, wanted: Mask) -> None:
     """Read one seat's sensors into `values`, in the `wanted` lanes. Lanes with the same sensors are read together."""
-    waiting = pick(wanted, quad(scene.robots[seat].driver), math.inf)
+    robot = scene.bodies[seat]
+    waiting = pick(wanted, quad(robot.driver), math.inf)
+    if parts is not None:
+        update(robot.strongest, wanted, 0.0)
     while any_of(waiting < math.inf):
         driver = table.drivers[int(least(waiting))]
         lanes = waiting <= float(driver.last_alike)
         for index in range(driver.sensors):
             sensor = table.sensors[driver.first_sensor + index]
-            update(values[index], lanes, read_sensor(sensor, scene, seat, lanes, quad(values[index])))
+            reading = read_sensor(sensor, scene, parts, seat, lanes, quad(values[index]))
+            update(values[index], lanes, reading)
+            if parts is not None and sensor.kind == "range":
+                update(robot.strongest, lanes, greater(reading, quad(robot.strongest)))
         waiting = pick(lanes, math.inf, waiting)
 
 
 @hot
-def decide(table: DriverTable, scene: Scene, seat: int, values: Array) -> None:
+def decide(table: DriverTable, scene: Scene, seat: int, values: Array, held: Mask) -> None:
     """Let the drivers of one seat set their motors. SIMD lanes that have the same driver are computed together."""
-    robot = scene.robots[seat]
+    robot = scene.bodies[seat]
     waiting = pick(is_set(robot.active), quad(robot.driver), math.inf)
     while any_of(waiting < math.inf):
         position = least(waiting)
         driver, lanes = table.drivers[int(position)], waiting == position
         if driver.kind != _MANUAL:
             advance, turn = _motion(table, driver, scene, seat, values, lanes)
-            update(robot.advance, lanes, advance)
-            update(robot.turn, lanes, turn)
+            update(robot.advance, lanes & ~held, advance)
+            update(robot.turn, lanes & ~held, turn)
         waiting = pick(lanes, math.inf, waiting)
 
 
@@ -165,18 +180,17 @@ def _motion(
         forward_pass(table.networks, driver.network, values, lanes)
     # Python has put the outputs of a plug-in or an agent where a network would.
     if driver.kind == _NETWORK or driver.kind == _OUTSIDE:
-        return motion_from(scene.body, values[driver.sensors :])
+        advance, turn = quad(scene.bodies[seat].advance), quad(scene.bodies[seat].turn)
+        return motion_from(scene.body, values[driver.sensors :], advance, turn, scene.rules.tick)
     if driver.kind == _BRAITENBERG:
         advance, turn = braitenberg(values, scene)
-    elif driver.kind == _FORAGER:
-        advance, turn = forager(scene.robots[seat], scene, lanes)
     else:
-        advance, turn = hunter(scene.robots[seat], scene.robots[len(scene.robots) - 1 - seat], scene, lanes)
-    return possible_motion(scene.body.drive == "wheels", advance, turn)
+        advance, turn = scripted(scene, seat, driver.kind != _FORAGER, lanes)
+    return possible_motion(scene.body, advance, turn)
 
 
 @hot
-def record_activity(table: DriverTable, robot: RobotLanes, values: Array, activity: Records[Activity]) -> None:
+def record_activity(table: DriverTable, robot: BodyLanes, values: Array, activity: Records[Activity]) -> None:
     for lane in range(LANES):
         if robot.active[lane]:
             network = table.networks.headers[table.drivers[int(robot.driver[lane])].network]

@@ -1,4 +1,4 @@
-"""The lights of four bouts. Record i holds light i of each SIMD lane, and an eaten light has NaN for its x."""
+"""The lights of four bouts. Record i holds light i of each SIMD lane, and one that is not there has NaN for its x."""
 
 import math
 from typing import Generic
@@ -17,22 +17,33 @@ class Light(Record, Generic[Whole, Real]):
     """Its index at the start of the bout."""
 
 
-LightLanes = Light[PerLane[float], PerLane[float]]
+class LightLanes(Light[PerLane[float], PerLane[float]]):
+    """These further fields are in use only in a world with `Parts`."""
+
+    colour: PerLane[float]
+    edible: PerLane[float]
+    energy: PerLane[float]
+    place_x: PerLane[float]
+    """Where it is, even while it does not show."""
+    place_y: PerLane[float]
+    move_x: PerLane[float]
+    """How far it moves in a tick."""
+    move_y: PerLane[float]
+    shown_from: PerLane[float]
+    """The first tick on which it shows. Being eaten puts this off, for ever if it does not come back."""
+    shown_until: PerLane[float]
+    respawn: PerLane[float]
+    """The ticks until it is back, or inf."""
+    eaten: PerLane[float]
+    """Whether it has been eaten, and is not back yet."""
+
 
 LIGHT, LIGHTS = dtype_of(Light[int, float]), dtype_of(LightLanes)
 """One light as users see it, and one light in every lane as compiled code sees it."""
 
 
-def packed(lights: Array, capacity: int) -> Array:
-    """Return `capacity` records that have these lights in the first lane, and NaN everywhere else."""
-    records = np.full(capacity, np.nan, LIGHTS)
-    for name in LIGHT.names or ():
-        records[name][: len(lights), 0] = lights[name]
-    return records
-
-
 def uneaten(lights: Records[LightLanes], lane: int) -> Array:
-    """Return the lights that are left in a lane, one record for each."""
+    """Return the lights that show in a lane, one record for each."""
     left = ~np.isnan(lights["x"][:, lane])
     result = np.empty(np.count_nonzero(left), LIGHT)
     for name in LIGHT.names or ():
@@ -66,10 +77,3 @@ def places_of(lights: Records[LightLanes], indices: Quad) -> tuple[Quad, Quad]:
             light = lights[int(indices[lane])]
             x, y = with_lane(x, lane, light.x[lane]), with_lane(y, lane, light.y[lane])
     return x, y
-
-
-@hot
-def remove_lights(lights: Records[LightLanes], indices: Quad) -> None:
-    for lane in range(LANES):
-        if indices[lane] >= 0:
-            lights[int(indices[lane])].x[lane] = math.nan

@@ -5,7 +5,8 @@ import math
 from ..neat.jit.compile import Array, hot
 from ..neat.jit.simd import LANES, Mask, Quad, clipped, filled, lesser, pick, quad, root, with_lane
 from .lights import nearest_lights, places_of
-from .state import RobotLanes, Scene
+from .neighbours import nearest_rival
+from .state import BodyLanes, Scene
 
 _GAIN = 6.0
 """How strongly the Braitenberg driver turns towards the brighter side."""
@@ -23,36 +24,38 @@ def braitenberg(readings: Array, scene: Scene) -> tuple[Quad, Quad]:
 
 @hot
 def _top_travel(scene: Scene) -> float:
-    return scene.body.speed * scene.tick
+    return scene.body.speed * scene.rules.tick
 
 
 @hot
 def _turn_scale(scene: Scene) -> float:
     """A factor that slows a robot which could turn over half a radian in a tick, and would swing past its goal."""
-    return min(1.0, 0.5 / (scene.body.turn * scene.tick))
+    return min(1.0, 0.5 / (scene.body.turn * scene.rules.tick))
 
 
 @hot
-def forager(robot: RobotLanes, scene: Scene, lanes: Mask) -> tuple[Quad, Quad]:
-    """Head for the nearest light, knowing where it is."""
-    x, y = _nearest_light(robot, scene)
+def scripted(scene: Scene, seat: int, hunts: bool, lanes: Mask) -> tuple[Quad, Quad]:
+    """The forager heads for the nearest light, knowing where it is.
+
+    The hunter heads for the nearest rival instead while that has less energy. In a game of catch, it always does so on
+    the side that catches, and always flees on the other.
+    """
+    robot = scene.bodies[seat]
+    x, y = places_of(scene.lights, nearest_lights(scene.lights, quad(robot.x), quad(robot.y))[0])
+    if hunts:
+        rival_x, rival_y, rival_energy = nearest_rival(scene, seat)
+        if scene.rules.on_contact == "block" or scene.rules.on_contact == "fight":
+            ahead = quad(robot.outcome.energy) > rival_energy
+            x, y = pick(ahead, rival_x, x), pick(ahead, rival_y, y)
+        elif (seat < scene.first_rival) == (scene.rules.on_contact == "catch"):
+            x, y = rival_x, rival_y
+        else:
+            x, y = 2.0 * quad(robot.x) - rival_x, 2.0 * quad(robot.y) - rival_y
     return _head_for(robot, scene, x, y, lanes)
 
 
 @hot
-def hunter(robot: RobotLanes, rival: RobotLanes, scene: Scene, lanes: Mask) -> tuple[Quad, Quad]:
-    """Drive to the nearest light, or to the other robot while it has less energy."""
-    (x, y), ahead = _nearest_light(robot, scene), quad(robot.outcome.energy) > quad(rival.outcome.energy)
-    return _head_for(robot, scene, pick(ahead, quad(rival.x), x), pick(ahead, quad(rival.y), y), lanes)
-
-
-@hot
-def _nearest_light(robot: RobotLanes, scene: Scene) -> tuple[Quad, Quad]:
-    return places_of(scene.lights, nearest_lights(scene.lights, quad(robot.x), quad(robot.y))[0])
-
-
-@hot
-def _head_for(robot: RobotLanes, scene: Scene, x: Quad, y: Quad, lanes: Mask) -> tuple[Quad, Quad]:
+def _head_for(robot: BodyLanes, scene: Scene, x: Quad, y: Quad, lanes: Mask) -> tuple[Quad, Quad]:
     """Drive towards (x, y) without passing it within a tick. Where x is NaN, the robot stands still."""
     dx, dy, cos, sin = x - quad(robot.x), y - quad(robot.y), quad(robot.cos), quad(robot.sin)
     left, ahead = dy * cos - dx * sin, dx * cos + dy * sin

@@ -6,21 +6,27 @@ from typing import Any, Generic, NamedTuple, TypeVar
 
 import numpy as np
 
+from ..arenas import Rules
+from ..arenas.plan import Item
 from ..neat.jit.compile import Array, Records, hot
 from ..neat.jit.random import Stream
 from ..neat.jit.records import Address, Int32, Real, Record, Whole, dtype_of
 from ..neat.jit.simd import PerLane, Quad, clipped, greater, quad, store
 from .body import Body
-from .geometry import Walls
+from .geometry.walls import Walls
 from .lights import LightLanes
 
 
 class Status(IntEnum):
-    """Whether a robot can still move. If not, it has either stalled against something or spent all its energy."""
+    """Whether a robot can still move. If not, it has stalled against something, spent all its energy, finished at a
+    goal or on its last lap, or driven into a hazard.
+    """
 
     ACTIVE = 0
     STALLED = 1
     SPENT = 2
+    FINISHED = 3
+    IN_HAZARD = 4
 
 
 Flag = TypeVar("Flag")
@@ -54,6 +60,16 @@ class Extras(Record, Generic[Real]):
     goal_time: Real
     goal_reached: Real
     area: Real
+    success: Real
+    avoidance: Real
+    roaming: Real
+    checkpoints: Real
+    lap_progress: Real
+    delivered: Real
+    puck_progress: Real
+    evasion: Real
+    pursuit: Real
+    poison: Real
 
 
 class RobotState(Record, Generic[Whole, Real, Flag, Noise]):
@@ -67,7 +83,9 @@ class RobotState(Record, Generic[Whole, Real, Flag, Noise]):
     """What the motors ask for, as a fraction of the top speed. `turn` is the same for the top rate of turning."""
     turn: Real
     clearance: Real
-    """The gap from its edge to the nearest wall or robot."""
+    """The gap from its edge to the nearest solid thing."""
+    checkpoints: Whole
+    """How many it has passed."""
     outcome: Outcome[Whole, Real]
     noise: Noise
     """The random stream for its sensors' noise."""
@@ -78,28 +96,59 @@ class RobotState(Record, Generic[Whole, Real, Flag, Noise]):
     """Its status is ACTIVE, and its bout is not over."""
 
 
-class RobotLanes(RobotState[PerLane[float], PerLane[float], PerLane[float], PerLane[Stream]]):
-    """One seat's robot in each SIMD lane. Counts and flags are floats too, so that they load as quads."""
+class BodyLanes(RobotState[PerLane[float], PerLane[float], PerLane[float], PerLane[Stream]]):
+    """One seat's robot, or one puck, in each SIMD lane. Counts and flags are floats too, so that they load as quads."""
 
+    radius: PerLane[float]
+    """The distance from its centre to its furthest point. It is NaN while it is not solid, which fails every test."""
     moved_x: PerLane[float]
     """How far it moved in the last step of pymunk."""
     moved_y: PerLane[float]
+    push: PerLane[float]
+    """What the motors give, after any noise or hold, of the `advance` that they ask for. `spin` is that of `turn`."""
+    spin: PerLane[float]
     has_eaten: PerLane[float]
     """Whether it has eaten a light in this tick."""
-    body: PerLane[Address]
-    """The address of its pymunk body."""
+    meal: PerLane[float]
+    """The light that it would eat in this step, or NaN. `meal_squared` is that light's squared distance."""
+    meal_squared: PerLane[float]
+    near: PerLane[float]
+    """Whether this step could carry it into something. If so, the next four fields are in use."""
+    vx: PerLane[float]
+    vy: PerLane[float]
+    turning: PerLane[float]
+    """A polygon's radians per second."""
+    share: PerLane[float]
+    """The share of that velocity which the other bodies leave room for."""
+    dropped: PerLane[float]
+    """1 or -1 if its last move, forwards or backwards, was dropped at a wall."""
+    strongest: PerLane[float]
+    """The highest reading of its range finders."""
+    finish: PerLane[float]
+    """0 until it reaches a goal or ends its laps, and then 1 more than the ticks that were left."""
+    avoided: PerLane[float]
+    """The sums behind the measures `avoidance` and `roaming`."""
+    roamed: PerLane[float]
+    first_distance: PerLane[float]
+    """From its start to the first checkpoint, or for a puck to a depot."""
+    delivered: PerLane[float]
+    first_corner: PerLane[float]
+    corners: PerLane[float]
+    """0 for a disc."""
     extras: Extras[PerLane[float]]
+    body: PerLane[Address]
+    """The address of its pymunk body. This field comes last, since all others are set to 0 for a new bout."""
 
 
 OUTCOME = dtype_of(Outcome[Int32, float])
 EXTRAS = dtype_of(Extras[float])
 ROBOT = dtype_of(RobotState[Int32, float, bool, Stream])
-ROBOTS = dtype_of(RobotLanes)
+BODIES = dtype_of(BodyLanes)
 
 
-def one_lane(robots: Records[RobotLanes], lane: int) -> Array:
+def one_lane(robots: Records[BodyLanes], lane: int) -> Array:
     """A view of one lane, which can be assigned to and from an array of `ROBOT`."""
-    return np.asarray(robots).view(_places_in_lane(ROBOTS, ROBOT, lane))
+    return np.asarray(robots).view(_places_in_lane(BODIES, ROBOT, lane))
 
 
 @cache
@@ -117,7 +166,7 @@ def _places_in_lane(wide: np.dtype[Any], narrow: np.dtype[Any], lane: int) -> np
 
 
 @hot
-def offset_from_move(robot: RobotLanes, dx: Quad, dy: Quad) -> tuple[Quad, Quad, Quad]:
+def offset_from_move(robot: BodyLanes, dx: Quad, dy: Quad) -> tuple[Quad, Quad, Quad]:
     """The vector to a point, which is (dx, dy) from the robot, from the nearest place on the robot's last move.
 
     The third result says where that place is, from -1 at the start of the move to 0 at its end.
@@ -128,7 +177,7 @@ def offset_from_move(robot: RobotLanes, dx: Quad, dy: Quad) -> tuple[Quad, Quad,
 
 
 @hot
-def complete_outcome(robot: RobotLanes, tick: float) -> None:
+def complete_outcome(robot: BodyLanes, tick: float) -> None:
     """Fill in the fields of the outcome that follow from others, and so need no work in every tick."""
     outcome = robot.outcome
     store(outcome.x, quad(robot.x))
@@ -150,14 +199,58 @@ def copy_outcome(four: Outcome[PerLane[float], PerLane[float]], lane: int, one: 
     one.speed, one.collisions = four.speed[lane], four.collisions[lane]
 
 
+class PlacedItem(Item):
+    """A zone, a scattered obstacle or a puck, at its place at the start of a bout."""
+
+    cos: float
+    sin: float
+    moment: float
+    """A puck's moment of inertia."""
+    number: int
+    """Its index in `Plan.items`."""
+
+
+class ItemRows(Record):
+    """The rows of a bout's items hold the zones, then the checkpoints in order, then the obstacles, then the pucks."""
+
+    first_checkpoint: int
+    first_obstacle: int
+    first_puck: int
+    end: int
+
+
+class Parts(NamedTuple):
+    """What a world has beyond a few walls, plain lights and two robots.
+
+    A task that needs none of it passes None instead. numba then drops each branch `if parts is not None` before it
+    compiles, provided that `parts` is an argument of the function.
+    """
+
+    rows: Records[ItemRows]
+    """One record for each lane."""
+    items: Records[PlacedItem]
+    """Of shape (lanes, items)."""
+    points: Array
+    """The corners of all polygons."""
+    strips: Array
+    """The grid of the bodies, which `agents.neighbours` explains."""
+    found: Array
+    """The indices of the bodies that the last search of that grid found."""
+    strips_per_metre: float
+    largest: float
+    """The radius of the largest body."""
+
+
 class Scene(NamedTuple):
-    """What sensors and scripts can see of four bouts, one in each SIMD lane."""
+    """What one seat's sensors and scripts can see of four bouts, one in each SIMD lane."""
 
     walls: Walls
     body: Body
-    """The settings of the body, which all robots share."""
-    robots: Records[RobotLanes]
-    """One record for each seat."""
+    """The settings of this seat's body."""
+    rules: Rules
+    bodies: Records[BodyLanes]
+    """The robots of the first side, then those of the second, then the pucks."""
+    first_rival: int
+    """The first seat of the second side."""
+    seats: int
     lights: Records[LightLanes]
-    tick: float
-    """The length of a tick, in seconds."""

@@ -60,10 +60,11 @@ class Rules(Section):
     """What happens when a robot stalls, that is, drives into a wall or the other robot. `out`: it stops for the rest
     of the bout. `bump`: it is only held back, and can drive on.
     """
-    on_contact: Literal["block", "fight", "catch"] = "block"
+    on_contact: Literal["block", "fight", "catch", "escape"] = "block"
     """What happens when two robots touch. `block`: they are obstacles to each other, and the one that has eaten more
     lights at the end wins. `fight`: the bout ends at once, and the one with more energy wins. A fight in which they
     never touch is a draw. `catch`: the bout ends at once, and the first side wins. It loses if they never touch.
+    `escape`: the same with the roles exchanged, so that the second side wins by a touch.
     """
     slide: bool = True
     """If true, a robot that drives into something solid slides along it. If false, that move is dropped, and the robot

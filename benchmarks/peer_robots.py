@@ -17,7 +17,7 @@ import pymunk
 from neatarena import lab
 from neatarena.neat import Genome
 from neatarena.simulator import Bout
-from neatarena.simulator.world import build_space
+from neatarena.simulator.spaces import build_space
 
 ONLY_WALLS = pymunk.ShapeFilter(mask=1)
 EVERYTHING = pymunk.ShapeFilter()
@@ -104,7 +104,7 @@ class Arena:
 
     def __init__(self, task: lab.Solo | lab.Contest) -> None:
         self.task, self.ticks, self.asking = task, 0, None
-        self.space, self.discs = build_space(task, 2 if task.problem == "contest" else 1)
+        self.space, self.discs, *_ = build_space(task, 2 if task.problem == "contest" else 1)
         for disc in self.discs:
             disc.filter = pymunk.ShapeFilter(categories=2)
         self.radius, self.size, self.walled = task.robot.radius, task.arena.size, bool(task.arena.walls)

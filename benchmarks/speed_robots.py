@@ -15,7 +15,7 @@ from neatarena import lab
 from neatarena.agents import Brain
 from neatarena.simulator import Measures, Simulator
 from neatarena.simulator.chipmunk import body_at, step_space
-from neatarena.simulator.world import Worlds, unpacked
+from neatarena.simulator.world import Worlds
 
 PEER_SECONDS = 4
 
@@ -91,17 +91,17 @@ def tick(folder: Path) -> None:
     with lab.RunReader(folder / "tick") as run:
         task, scenario = run.config.task, run.config.task.scenario
         brains = Brain(run.genomes(), scenario.robot.sensors)
-    worlds, count = Worlds(scenario, 1, Measures(), 1), 1_000_000
-    groups, compiled = worlds.groups, unpacked(worlds.compiled)
+    worlds, count = Worlds(scenario, 1, Measures(), 1, with_parts=False), 1_000_000
+    groups, step = worlds.groups, worlds.compiled["step"][0]
 
     def bare() -> float:
-        arguments = groups.handles[0, 0, 0], groups.body_layout, compiled.top_force, compiled.step
+        arguments = groups.handles[0, 0, 0], groups.body_layout, groups.seats["top_force"][0], step
         return seconds(lambda: bare_steps(*arguments, count)) / count
 
     def whole() -> float:
         simulator = Simulator(scenario, workers=1)
         return seconds(lambda: simulator.play(brains, np.arange(2 * task.fitness.trials))) / simulator.ticks
 
-    step, own = np.min([(bare(), whole()) for _ in range(7)], axis=0) * 1e9
-    row = "`light-seeking`, generation 40", f"{step:.0f}", f"{own:.0f}", f"**{own / step:.2f}x**"
+    bare_step, own = np.min([(bare(), whole()) for _ in range(7)], axis=0) * 1e9
+    row = "`light-seeking`, generation 40", f"{bare_step:.0f}", f"{own:.0f}", f"**{own / bare_step:.2f}x**"
     print_table(("nanoseconds", "pymunk's bare step", "a whole tick", "ratio"), [row])

@@ -2,7 +2,7 @@
 
 from .batch import Results, Simulator
 from .bout import Bout
-from .layouts import trial_seeds
+from .layouts.trials import trial_seeds
 from .measures import Measures
 from .scenario import Scenario
 from .stepping.memory import Memory

@@ -10,11 +10,13 @@ from typing import NamedTuple
 import numpy as np
 
 from ..agents import Brain, Driver
-from ..agents.drivers import DriverTable, driver_count, driver_table, sensors_of
+from ..agents.drivers import DriverTable, all_sensors, driver_count, driver_table, sensors_of
+from ..agents.sensors import needs_parts
 from ..neat import Genomes
 from ..neat.jit.compile import Array
 from ..neat.jit.simd import LANES
-from .measures import Measures, OutcomeFields
+from .compiled import outcome_fields, uses_parts
+from .measures import Measures, of_team
 from .scenario import Scenario
 from .stepping.calls import has_plugins
 from .stepping.stepper import Stepper
@@ -22,7 +24,8 @@ from .tick import START, BoutBatch, checked_ticks, new_batch, play, ticks_in_a_c
 from .world import Worlds
 
 WORLDS_IN_STEP = 256
-"""How many bouts are stepped together for plug-ins. Fewer need more calls of Python, and more outgrow the caches."""
+"""How many bouts are stepped together for plug-ins. Fewer need more calls of Python, and more outgrow the caches.
+With over four robots in each, there are fewer in proportion."""
 _IN_STEP = -1
 """The number under which those worlds are kept, beside the workers' own."""
 
@@ -37,12 +40,12 @@ class Results(NamedTuple):
     | --- | --- |
     | `lights` | the number of lights that it ate |
     | `ticks` | the number of ticks for which it was active |
-    | `status` | its state at the end: 0 active, 1 out after a stall, 2 out of energy |
+    | `status` | its state at the end: 0 active, 1 out after a stall, 2 out of energy, 3 finished, 4 out in a hazard |
     | `result` | 1 for a win, -1 for a loss, and 0 for a draw or a bout alone |
     | `spinning` | the ticks in which its turn was above 0.1 and above its advance, as fractions of the top rates |
     | `idle` | the ticks in which its advance and its turn were both below 0.1 of the top rates |
-    | `stalls` | the number of times that it drove into a wall or the other robot |
-    | `forced_stalls` | the number of times that the other robot stalled against it |
+    | `stalls` | the number of times that it drove into a wall or another robot |
+    | `forced_stalls` | the number of times that another robot stalled against it |
     | `energy` | the energy that it had at the end |
     | `distance` | the length of its path, in metres |
     | `x`, `y` | where its centre was at the end, in metres |
@@ -50,14 +53,18 @@ class Results(NamedTuple):
     | `speed` | its mean speed while it was active, in metres per second |
     | `collisions` | `stalls` + `forced_stalls` |
 
-    `Measures` adds fields for a goal, for the area covered, and for reward plug-ins.
+    `Measures` adds fields for a goal, the area covered, zones, pucks and reward plug-ins.
+
+    For a team, `lights`, `stalls`, `forced_stalls`, `collisions` and `poison` are the sums over its robots, `status` is
+    the lowest, and all other fields are the means.
     """
     rival: Array
     """The same for the opponent. In a bout without one, this repeats `own`."""
     paths: Array
     """The player's x and y in metres and heading in radians, as an array of shape (players, bouts, frames, 3).
 
-    Frame 0 is the start, and frame n is after n ticks. Frames after the end of a bout are NaN.
+    Frame 0 is the start, and frame n is after n ticks. Frames after the end of a bout are NaN. For a team, this and the
+    next two arrays are those of its first robot.
     """
     readings: Array
     """What the player's sensors read at each frame of `paths`, in the shape (players, bouts, frames, sensors).
@@ -70,6 +77,8 @@ class Results(NamedTuple):
     Both are fractions of the top rates, from -1 to 1, and are NaN once the player is out or the bout is over. It has no
     frames unless `play` was given `motors=True`.
     """
+    members: Array
+    """What each single robot did, in the shape (players, bouts, robots). The player's robots come first."""
 
 
 def available_cores() -> int:
@@ -102,12 +111,13 @@ class Simulator:
     def __init__(self, scenario: Scenario, workers: int | None = None, measures: Measures | None = None) -> None:
         self.scenario = scenario
         self._measures = scenario.extra_measures if measures is None else measures
-        self._fields = OutcomeFields(self._measures)
+        self._fields = outcome_fields(scenario, self._measures)
+        self._uses_parts = uses_parts(scenario, self._measures)
         self.ticks = 0
         """The number of ticks that have been simulated so far, summed over all bouts."""
         self._workers = min(max(workers or available_cores(), 1), 256)
         self._threads, self._busy = ThreadPoolExecutor(self._workers), threading.Lock()
-        self._worlds: dict[tuple[int, int], Worlds] = {}
+        self._worlds: dict[tuple[int, int, bool], Worlds] = {}
 
     def __reduce__(self) -> tuple[type, tuple[Scenario, int, Measures], dict[str, int]]:
         """A copy builds pymunk spaces of its own."""
@@ -136,15 +146,13 @@ class Simulator:
         - `frames` is how many positions of each bout to keep in `Results.paths`. With `readings` or `motors`, as many
           frames are kept in `Results.readings` or `Results.motors`.
         """
-        everyone = [players, *opponents]
-        table = driver_table(everyone, self.scenario.robot)
-        count, seats = driver_count(players), 2 if opponents else 1
+        everyone, scenario, sides = [players, *opponents], self.scenario, 2 if opponents else 1
+        robots = [scenario.robot, *[scenario.robot_of(1)] * len(opponents)]
+        table, count, team = driver_table(everyone, robots), driver_count(players), scenario.robot.count
         rivals = np.arange(count, len(table.drivers)) if opponents else np.zeros(1, np.int64)
         rivals, trials = (grid.ravel() for grid in np.broadcast_arrays(rivals[:, None], trials))
-        drivers = np.empty((count, len(trials), seats), np.int64)
-        drivers[:, :, 0] = np.arange(count)[:, None]
-        if opponents:
-            drivers[:, :, 1] = rivals
+        drivers = np.empty((count, len(trials), seats := len(scenario.seat_sides(sides))), np.int64)
+        drivers[:, :, :team], drivers[:, :, team:] = np.arange(count)[:, None, None], rivals[:, None]
         shape, total = drivers.shape[:2], count * len(trials)
         batch = new_batch(
             np.tile(trials, count),
@@ -154,42 +162,52 @@ class Simulator:
             len(sensors_of(players, self.scenario.robot)),
             _measured(players, activity),
         )
-        in_step = has_plugins(everyone, self.scenario.robot, self._fields.rewards)
+        in_step = has_plugins(everyone, robots, self._fields.rewards)
+        kind = sides, self._uses_parts or any(map(needs_parts, all_sensors(everyone, robots)))
         # A player's bouts stay together where they can: lanes then share its network, and no two groups of lanes
         # add to its activity.
         together = len(batch.activity) > 0 or (count >= 8 * self._workers and not in_step)
         queue = np.arange(total).reshape(shape if together else (total, 1))
         with self._busy:
             if total and in_step:
-                self._run_in_step(everyone, table, batch, queue)
+                self._run_in_step(kind, everyone, table, batch, queue)
             elif total:
-                self._run_on_workers(table, batch, queue)
+                self._run_on_workers(kind, table, batch, queue)
         outcomes = self._fields.joined(batch.outcomes, batch.extras, batch.rewards)
-        arrays = outcomes[:, 0], outcomes[:, -1], batch.paths[:, 0], batch.readings[:, 0], batch.motors[:, 0]
+        own = of_team(outcomes[:, :team])
+        rival = of_team(outcomes[:, team:]) if opponents else own
+        arrays = own, rival, batch.paths[:, 0], batch.readings[:, 0], batch.motors[:, 0], outcomes
         return Results(*(array.reshape(shape + array.shape[1:]) for array in arrays))
 
-    def _cleared_worlds(self, worker: int, seats: int, count: int) -> Worlds:
-        """They are kept for the next batch, since building pymunk's spaces takes longer than most bouts."""
-        if (worker, seats) not in self._worlds or self._worlds[worker, seats].count < count:
-            self._worlds[worker, seats] = Worlds(self.scenario, seats, self._measures, count)
-        self._worlds[worker, seats].clear()
-        return self._worlds[worker, seats]
+    def _cleared_worlds(self, worker: int, kind: tuple[int, bool], count: int) -> Worlds:
+        """They are kept for the next batch, since building pymunk's spaces takes longer than most bouts.
 
-    def _run_in_step(self, drivers: Sequence[Driver], table: DriverTable, batch: BoutBatch, queue: Array) -> None:
+        `kind` is the number of sides, and whether the bouts need `Parts`.
+        """
+        key, (sides, with_parts) = (worker, *kind), kind
+        if key not in self._worlds or self._worlds[key].count < count:
+            self._worlds[key] = Worlds(self.scenario, sides, self._measures, count, with_parts)
+        self._worlds[key].clear()
+        return self._worlds[key]
+
+    def _run_in_step(
+        self, kind: tuple[int, bool], drivers: Sequence[Driver], table: DriverTable, batch: BoutBatch, queue: Array
+    ) -> None:
         groups = len(queue) if len(batch.activity) else math.ceil(len(queue) / LANES)
-        worlds = self._cleared_worlds(_IN_STEP, batch.drivers.shape[1], min(LANES * groups, WORLDS_IN_STEP))
+        most = math.ceil(WORLDS_IN_STEP / LANES / math.ceil(batch.drivers.shape[1] / 4))
+        worlds = self._cleared_worlds(_IN_STEP, kind, LANES * min(groups, most))
         self.ticks += Stepper(self.scenario, worlds, drivers, table, batch, self._fields.rewards, queue).finish()
 
-    def _run_on_workers(self, table: DriverTable, batch: BoutBatch, queue: Array) -> None:
+    def _run_on_workers(self, kind: tuple[int, bool], table: DriverTable, batch: BoutBatch, queue: Array) -> None:
         """With n workers, each takes every nth row of bouts, so that long and short bouts even out among them."""
         seats, workers, cancelled = batch.drivers.shape[1], min(self._workers, len(queue)), threading.Event()
 
         def work(worker: int) -> int:
-            worlds, values = self._cleared_worlds(worker, seats, LANES), np.zeros((1, seats, 2 * table.slots, LANES))
-            limit = ticks_in_a_call(worlds.compiled, table, self.scenario.arena.lights.total)
+            worlds, values = self._cleared_worlds(worker, kind, LANES), np.zeros((1, seats, 2 * table.slots, LANES))
+            limit = ticks_in_a_call(worlds, table)
             rows, ticks = queue[worker::workers].copy(), 0
             while not cancelled.is_set():
-                ticks += checked_ticks(play(worlds.compiled, table, worlds.groups, values, batch, rows, limit, START))
+                ticks += checked_ticks(play(*worlds.constants, table, worlds.groups, values, batch, rows, limit, START))
                 if not worlds.groups.progress["running"].any():
                     break
             return ticks

@@ -9,14 +9,17 @@ import numpy as np
 
 from ..agents import Driver
 from ..agents.body import possible_motion
-from ..agents.drivers import driver_count, driver_table, sensors_of
-from ..agents.lights import packed, uneaten
+from ..agents.drivers import all_sensors, driver_count, driver_table, sensors_of
 from ..agents.state import ROBOT, Status, one_lane
+from ..arenas import Arena
 from ..neat.jit.compile import Array
 from ..neat.jit.simd import filled
-from .measures import Measures, OutcomeFields, reset_measures
+from .compiled import outcome_fields, uses_parts
+from .measures import Measures
 from .scenario import Scenario
+from .stepping.editing import HiddenState, hidden_state, put_moment
 from .stepping.stepper import Memories, Stepper
+from .stepping.world_view import WorldView
 from .tick import REPORT, new_batch
 from .world import Worlds, lanes_of
 
@@ -27,10 +30,10 @@ _Edit = tuple[int, Literal["observe", "steer", "take_over"], tuple[Any, ...]]
 class Bout:
     """One bout that you play a tick at a time. It gives exactly the result that `Simulator.play` gives.
 
-    `drivers` lists the player and then any opponent, and a robot's place in that list is its seat. A driver is an
-    `agents.Brain`, the name of a script or a plug-in, or "manual" for a robot that you `steer`. `trial` is a whole
-    number that decides the random lights, starts and sensor noise. `measures` asks for extra `Measures`, and by
-    default a task takes those that its fitness needs.
+    `drivers` lists the player and then any opponent. A driver is an `agents.Brain`, the name of a script or a plug-in,
+    or "manual" for robots that you `steer`. Each robot has a seat, which is a number from 0: the player's robots come
+    first. `trial` is a whole number that decides the random lights, shapes, starts and noise. `measures` asks for extra
+    `Measures`, and by default a task takes those that its fitness needs.
 
     A copy of a bout, or a pickled one, is independent, and goes on exactly as the original would.
 
@@ -51,18 +54,25 @@ class Bout:
             raise ValueError("a bout takes one or two drivers")
         if not (isinstance(trial, Integral) and 0 <= trial < 2**63):
             raise ValueError(f"a trial is a whole number from 0 to 2**63 - 1, not {trial!r:.40}")
-        self.scenario, self.drivers, self.trial, seats = scenario, tuple(drivers), int(trial), len(drivers)
+        self.scenario, self.drivers, self.trial = scenario, tuple(drivers), int(trial)
+        self.sides = scenario.seat_sides(len(drivers))
+        """The side of each seat: 0 for the player's robots, and 1 for the opponent's."""
+        self.seat_drivers = tuple(self.drivers[side] for side in self.sides)
+        """The driver of each seat."""
         self._measures = scenario.extra_measures if measures is None else measures
-        self._fields, worlds = OutcomeFields(self._measures), Worlds(scenario, seats, self._measures, 1)
-        self._table = driver_table(self.drivers, scenario.robot)
-        self._batch = new_batch(np.array([trial]), np.arange(seats)[None], self._fields)
+        robots, seats = [scenario.robot_of(side) for side in range(len(drivers))], len(self.sides)
+        self._table, self._fields = driver_table(self.drivers, robots), outcome_fields(scenario, self._measures)
+        with_parts = uses_parts(scenario, self._measures, all_sensors(self.drivers, robots))
+        worlds = Worlds(scenario, len(drivers), self._measures, 1, with_parts)
+        self._batch, self._groups = new_batch(np.array([trial]), np.array([self.sides]), self._fields), worlds.groups
         queue = np.zeros((1, 1), np.int64)
         self._stepper = Stepper(
             scenario, worlds, self.drivers, self._table, self._batch, self._fields.rewards, queue, REPORT
         )
         self._lanes, self._values = lanes_of(worlds.groups, 0), self._stepper.values[0]
         self._ticks, self._running = self._lanes.progress["tick"], self._lanes.progress["running"]
-        self._robots, self._in_lane = np.zeros(seats, ROBOT), one_lane(self._lanes.robots, 0)
+        self._robots, self._in_lane = np.zeros(seats, ROBOT), one_lane(self._lanes.bodies[:seats], 0)
+        self._view = WorldView(scenario, self.drivers, worlds.groups, self._stepper.values, 0)
         self._edits: list[_Edit] = []
         self._start()
 
@@ -94,41 +104,44 @@ class Bout:
         self._edits.append((self.tick, "observe", (seat,)))
         self._stepper.observe()
         self._robots[:] = self._in_lane
-        return self._values[seat, : len(sensors_of(self.drivers[seat], self.scenario.robot)), 0].copy()
+        sensors = sensors_of(self.seat_drivers[seat], self.scenario.robot_of(self.sides[seat]))
+        return self._values[seat, : len(sensors), 0].copy()
 
     def take_over(
-        self, tick: int, robots: Array, lights: Array, values: Array | None = None, memories: Memories | None = None
+        self,
+        tick: int,
+        robots: Array,
+        lights: Array,
+        values: Array | None = None,
+        memories: Memories | None = None,
+        pucks: Array | None = None,
+        hidden: HiddenState | None = None,
     ) -> None:
         """Jump to a moment of another bout, which you may have edited, and go on from there.
 
         The arguments have the form of the properties with those names. There may be no more lights than the scenario
         has. Without `values`, all nodes of the networks start at 0, and without `memories` so do those of plug-ins.
-        The extra measures, such as the sums of rewards, start again from this moment.
+        Without `pucks` or `hidden`, those stay as they are in this bout. The extra measures, such as the sums of
+        rewards, start again from this moment.
         """
-        progress, (width, height) = self._lanes.progress, self.scenario.arena.size
+        (width, height), pucks = self.arena.size, self.pucks if pucks is None else np.array(pucks, np.float64)
         inside = (robots["x"] >= 0) & (robots["x"] <= width) & (robots["y"] >= 0) & (robots["y"] <= height)
         values = np.zeros_like(self.values) if values is None else np.array(values, np.float64)
         numbers = [robots["heading"], robots["outcome"]["energy"], lights["x"], lights["y"], values]
+        numbers.append(pucks[~np.isnan(pucks).any(axis=-1)])
         fitting = robots.shape == self._robots.shape and values.shape == self.values.shape
+        fitting &= pucks.shape == self.pucks.shape
         if not fitting or len(lights) > len(self._lanes.lights):
             raise ValueError(
-                "the robots or the values have another shape than in this bout, or there are too many lights"
+                "the robots, values or pucks have another shape than in this bout, or there are too many lights"
             )
         if not (inside & (abs(robots["advance"]) <= 1) & (abs(robots["turn"]) <= 1)).all():
             raise ValueError("a robot is outside the arena, or its advance or turn is not from -1 to 1")
         if not all(np.isfinite(each).all() for each in numbers):
-            raise ValueError("a heading, an energy, a light or a value is not a finite number")
-        self._edits = [(0, "take_over", (tick, robots.copy(), lights.copy(), values, memories))]
-        self._in_lane[:], self._lanes.lights[:] = robots, packed(lights, len(self._lanes.lights))
-        self._in_lane["driver"] = np.arange(len(robots))
-        self._in_lane["active"] = robots["outcome"]["status"] == Status.ACTIVE
-        progress["tick"][0], progress["lights"][0] = max(tick, 0), len(lights)
-        for name in ("running", "moved", "unobserved", "new"):
-            progress[name][0] = 1
+            raise ValueError("a heading, an energy, a light, a puck or a value is not a finite number")
+        self._edits = [(0, "take_over", (tick, robots.copy(), lights.copy(), values, memories, pucks, hidden))]
+        put_moment(self._groups, max(tick, 0), robots, np.array(self.sides), lights, pucks, hidden)
         self._values[:, : self._table.slots, 0], self._batch.rewards[:] = values, 0
-        rules = self.scenario.rules
-        for robot, visited in zip(np.asarray(self._lanes.robots).view(np.recarray), self._lanes.visited, strict=True):
-            reset_measures(robot, visited, 0, rules.max_ticks * rules.tick)
         self._start()
         self._stepper.restore(memories or {})
 
@@ -140,19 +153,21 @@ class Bout:
         cannot reverse.
         """
         self._check_seat(seat)
-        if self.drivers[seat] != "manual":
+        if self.seat_drivers[seat] != "manual":
             raise ValueError(f'seat {seat} has a driver of its own; only the driver "manual" can be steered')
         if not all(isinstance(share, Real) and math.isfinite(share) for share in (advance, turn)):
             raise ValueError(f"advance and turn must be finite numbers, not {advance!r:.40} and {turn!r:.40}")
         self._edits.append((self.tick, "steer", (seat, advance, turn)))
         robot = self._in_lane[seat]
         if robot["outcome"]["status"] == Status.ACTIVE:
-            motion = possible_motion(self.scenario.robot.drive == "wheels", filled(float(advance)), filled(float(turn)))
+            motion = possible_motion(
+                self.scenario.robot_of(self.sides[seat]), filled(float(advance)), filled(float(turn))
+            )
             robot["advance"], robot["turn"] = motion[0][0], motion[1][0]
             self._robots[:] = self._in_lane
 
     def _check_seat(self, seat: int) -> None:
-        if seat not in range(len(self.drivers)):
+        if seat not in range(len(self.sides)):
             raise ValueError(f"this bout has no seat {seat!r:.40}")
 
     def _start(self) -> None:
@@ -174,8 +189,9 @@ class Bout:
         """The robots, as a read-only structured array of shape (seats,). It changes as the bout goes on.
 
         `x` and `y` are in metres, and `heading` is in radians anticlockwise from the x axis. `advance` and `turn` are
-        the motor settings, as in `steer`. `clearance` is the gap to the nearest wall or robot, in metres. `outcome`
-        holds the score so far, with the fields of `Results.own`.
+        the motor settings, as in `steer`. `clearance` is the gap to the nearest solid thing, in metres, and
+        `checkpoints` counts those that it has passed. `outcome` holds the score so far, with the fields of
+        `Results.own`.
         """
         return _read_only(self._robots)
 
@@ -194,8 +210,31 @@ class Bout:
 
     @property
     def lights(self) -> Array:
-        """The lights that are left, as a structured array with `x` and `y` in metres, and each light's `number`."""
-        return _read_only(uneaten(self._lanes.lights, 0))
+        """The lights that show now, as a structured array with `x` and `y` in metres, and each light's `number`."""
+        return _read_only(self._view.lights)
+
+    @property
+    def arena(self) -> Arena:
+        """The arena that this trial is played in. It differs from `scenario.arena` only if that has variants."""
+        return self._view.arena
+
+    @property
+    def items(self) -> Array:
+        """Where the zones, then the scattered obstacles, and then the `pucks` are, in the shape (items, 3)."""
+        return self._view.items
+
+    @property
+    def pucks(self) -> Array:
+        """The x and y in metres and the angle in radians of each puck, in the shape (pucks, 3).
+
+        Those with fixed starts come first. A puck that was delivered and taken away is NaN.
+        """
+        return self._view.pucks
+
+    @property
+    def hidden(self) -> HiddenState:
+        """A copy of the state that no other property shows, such as when each eaten light returns, for `take_over`."""
+        return hidden_state(self._groups)
 
     @property
     def values(self) -> Array:

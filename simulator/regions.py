@@ -44,10 +44,12 @@ def free_region(arena: Arena, radius: float, seats: int) -> Region:
 
 
 @hot
-def contains(region: Region, x: float, y: float) -> bool:
-    """Whether a free place is in the region. A ray from inside an outline crosses it an odd number of times."""
-    edges = region.edges
-    inside = len(edges) == 0
+def contains(edges: Array, x: float, y: float) -> bool:
+    """Whether a place is inside a region's outline, of which only the edges at its height are needed.
+
+    A ray from inside an outline crosses it an odd number of times.
+    """
+    inside = False
     for index in range(len(edges)):
         x1, y1, x2, y2 = edges[index, 0], edges[index, 1], edges[index, 2], edges[index, 3]
         if (y1 > y) != (y2 > y) and x < x1 + (y - y1) / (y2 - y1) * (x2 - x1):

@@ -3,22 +3,32 @@
 Bouts are played in groups of four, one in each SIMD lane, so each instruction outside pymunk serves all four.
 """
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from ..agents.drivers import DriverTable, decide, record_activity, sense
-from ..agents.state import OUTCOME, Extras, Outcome, Scene, complete_outcome, copy_outcome
+from ..agents.state import BODIES, OUTCOME, Outcome, Parts, Scene, complete_outcome, copy_outcome
 from ..neat.genetics.activity import ACTIVITY, Activity
 from ..neat.jit.compile import Array, Records, entry, hot, hot_view
 from ..neat.jit.simd import LANES, Mask, any_of, filled, is_set, quad, store, total, update
-from .eating import eat_lights
-from .layouts import LAID_OUT, NO_ROOM, set_up
-from .measures import OutcomeFields, copy_extras, track
-from .physics import place_bodies, read_poses, step_physics
-from .rules import detect_stalls, end_finished_bouts, resolve_fights, spend_energy
-from .world import CompiledScenario, LaneGroups, Lanes, PackedScenario, lanes_of, unpacked
+from .compiled import CompiledScenario
+from .layouts.trials import LAID_OUT, NO_ROOM, clear_lane, set_up
+from .measures import OutcomeFields, track
+from .physics.bodies import place_bodies, read_poses, step_physics
+from .rules.contacts import detect_stalls, resolve_meetings
+from .rules.eating import eat_lights
+from .rules.endings import end_finished_bouts
+from .rules.lights import show_light, update_lights
+from .rules.motors import engage_motors, spend_energy
+from .rules.scores import complete_extras
+from .rules.zones import deliver_pucks, exchange_energy, visit_zones
+from .tables.layouts import LayoutTables
+from .world import LaneGroups, Lanes, Worlds, lanes_of, of_group
 
+_FIELDS: Any = BODIES.fields
+_SEEN_FIELDS, _FIRST_EXTRA = (_FIELDS[name][1] // (8 * LANES) for name in ("moved_x", "extras"))
+"""Among a body's fields, the number of those that plug-ins can see, and the index of the first of its `Extras`."""
 _WORK_IN_A_CALL = 100_000_000
 
 # The options of `play`, which are combined with `|`.
@@ -43,8 +53,8 @@ class BoutBatch(NamedTuple):
     """Indices into the `DriverTable`, of shape (bouts, seats)."""
     outcomes: Records[Outcome[float, float]]
     """Of shape (bouts, seats)."""
-    extras: Records[Extras[float]]
-    """Of shape (bouts, seats), or empty if none was asked for."""
+    extras: Array
+    """The fields of `Extras` in the shape (bouts, seats, fields), or empty if none was asked for."""
     rewards: Array
     """The sum of each reward plug-in, of shape (rewards, bouts, seats)."""
     paths: Array
@@ -54,7 +64,7 @@ class BoutBatch(NamedTuple):
     motors: Array
     """Their advance and turn, of shape (bouts, seats, frames, 2)."""
     activity: Records[Activity]
-    """One record for each node of the first seat's networks. It is empty if activity is not measured."""
+    """One record for each node of the first side's networks. It is empty if activity is not measured."""
 
 
 def new_batch(
@@ -86,39 +96,62 @@ def new_batch(
 
 
 @hot
-def observe(scenario: CompiledScenario, table: DriverTable, lanes: Lanes, values: Array, stopped_too: bool) -> None:
+def observe(
+    scenario: CompiledScenario, table: DriverTable, lanes: Lanes, parts: Parts | None, values: Array, stopped_too: bool
+) -> None:
     """The first half of a tick. It reads the sensors, unless they have been read since the robots last moved.
 
     `values` has the shape (seats, slots, lanes). It holds each robot's readings, then its network's other nodes.
     """
     unobserved = is_set(lanes.progress.unobserved)
-    for seat in range(len(lanes.robots)):
-        wanted = unobserved if stopped_too else unobserved & is_set(lanes.robots[seat].active)
-        sense(table, _scene_of(scenario, lanes), seat, values[seat], wanted)
+    for seat in range(len(lanes.seats)):
+        wanted = unobserved if stopped_too else unobserved & is_set(lanes.bodies[seat].active)
+        sense(table, _scene_of(scenario, lanes, seat), parts, seat, values[seat], wanted)
     store(lanes.progress.unobserved, filled(0.0))
 
 
 @hot
-def act(scenario: CompiledScenario, table: DriverTable, lanes: Lanes, values: Array, batch: BoutBatch) -> None:
-    """The second half of a tick. The drivers set their motors, the robots move, and the rules are applied."""
-    update(lanes.progress.unobserved, is_set(lanes.progress.running), 1.0)
-    for seat in range(len(lanes.robots)):
-        decide(table, _scene_of(scenario, lanes), seat, values[seat])
-    _record_decisions(table, lanes, values, batch)
+def act(
+    scenario: CompiledScenario,
+    tables: LayoutTables,
+    table: DriverTable,
+    lanes: Lanes,
+    parts: Parts | None,
+    pool: Any,
+    visited: Array,
+    values: Array,
+    batch: BoutBatch,
+) -> None:
+    """The second half of a tick. The drivers set their motors, the bodies move, and the rules are applied."""
+    running, held = is_set(lanes.progress.running), quad(lanes.progress.tick) < quad(lanes.progress.hold)
+    update(lanes.progress.unobserved, running, 1.0)
+    for seat in range(len(lanes.seats)):
+        decide(table, _scene_of(scenario, lanes, seat), seat, values[seat], held)
+        engage_motors(lanes, parts, seat, held)
+    _record_decisions(scenario, table, lanes, values, batch)
     for step in range(scenario.substeps):
-        detect_stalls(scenario, lanes)
+        detect_stalls(scenario, lanes, parts)
         if step == 0:
-            spend_energy(scenario, lanes)
-        step_physics(scenario, lanes)
-        _track_measures(scenario, lanes)
-        eat_lights(scenario, lanes)
-        resolve_fights(scenario, lanes)
+            spend_energy(scenario, lanes, parts)
+        step_physics(scenario, lanes, parts, pool)
+        _track_measures(scenario, lanes, visited)
+        eat_lights(scenario, lanes, parts)
+        if parts is not None:
+            visit_zones(scenario, lanes, parts)
+        if scenario.sides == 2:
+            resolve_meetings(scenario, lanes, parts)
+    if parts is not None:
+        exchange_energy(scenario, lanes, parts)
+        if scenario.changing_lights:
+            update_lights(scenario, tables, lanes, parts, running)
     end_finished_bouts(scenario, lanes)
 
 
 @entry
 def play(
-    packed: PackedScenario,
+    scenarios: Records[CompiledScenario],
+    tables: LayoutTables,
+    grids: Any,
     table: DriverTable,
     groups: LaneGroups,
     values: Array,
@@ -132,50 +165,59 @@ def play(
     `values` has the shape (groups, seats, slots, lanes). `queue` has rows of bouts to start, as indices into the batch.
     The result is the number of ticks played in all lanes, or a negative error code; pass it to `checked_ticks`.
     """
-    scenario, played, active = unpacked(packed), 0, 0.0
+    scenario, played, active = scenarios[0], 0, 0.0
     for group in range(len(groups.progress)):
-        lanes, ticks = lanes_of(groups, group), 0
-        progress = lanes.progress
+        lanes, parts, pool = lanes_of(groups, group), of_group(groups.parts, group), of_group(groups.pool, group)
+        progress, floats, visited, ticks = lanes.progress, groups.floats[group], groups.visited[group], 0
         while True:
             if options & START and any_of(~is_set(progress.running) | is_set(progress.due)):
-                _take_from_queue(lanes, queue, groups, len(batch.activity) > 0)
-                status = _start_due_bouts(scenario, lanes, values[group], batch)
-                if status != LAID_OUT:
-                    return status
+                _take_from_queue(lanes, queue, groups.rows_taken, len(batch.activity) > 0)
+                for lane in range(LANES):
+                    if progress.due[lane]:
+                        trial = _claim_lane(lanes, floats, values[group], visited, batch, lane)
+                        status = set_up(scenario, tables, grids, lanes, parts, lane, trial)
+                        if status != LAID_OUT:
+                            return status
             moved = is_set(progress.moved)
             if any_of(moved):
-                _sync_bodies(scenario, lanes, moved, batch)
-                _keep_before(groups, group, moved, options)
+                _sync_bodies(scenario, lanes, parts, pool, moved)
+                _track_measures(scenario, lanes, visited)
+                _record_path(lanes, moved, batch)
+                _keep_before(floats, groups.floats_before[group], moved, options)
             running = is_set(progress.running)
             finished = ticks == limit or not any_of(running)
             if not finished or options & OBSERVE_NEXT:
-                observe(scenario, table, lanes, values[group], options & OBSERVE_STOPPED != 0)
+                observe(scenario, table, lanes, parts, values[group], options & OBSERVE_STOPPED != 0)
+            reported = running
+            if not finished:
+                played += int(total(quad(progress.running)))
+                ticks += 1
+                _keep_before(floats, groups.floats_before[group], running, options)
+                act(scenario, tables, table, lanes, parts, pool, visited, values[group], batch)
+                _record_path(lanes, running, batch)
+                reported = running & ~is_set(progress.running)
+            if any_of(reported) and (not finished or options & REPORT):
+                _store_outcomes(scenario, lanes, parts, floats, reported, batch)
             if finished:
                 break
-            played += int(total(quad(progress.running)))
-            ticks += 1
-            _keep_before(groups, group, running, options)
-            act(scenario, table, lanes, values[group], batch)
-            _record_path(lanes, running, batch)
-            _store_outcomes(scenario, lanes, running & ~is_set(progress.running), batch)
-        if options & REPORT:
-            _store_outcomes(scenario, lanes, is_set(progress.running), batch)
-        for robot in lanes.robots:
-            active += total(quad(robot.active))
+        for seat in range(len(lanes.seats)):
+            active += total(quad(lanes.bodies[seat].active))
     groups.active_robots[0] = active
     return played
 
 
-def ticks_in_a_call(packed: PackedScenario, table: DriverTable, lights: int) -> int:
+def ticks_in_a_call(worlds: Worlds, table: DriverTable) -> int:
     """A `limit` after which `play` returns within a fraction of a second, since Ctrl-C cannot stop compiled code.
 
-    It counts the most tests of a wall, a light or a link that one tick can need.
+    It counts the most tests of a wall, a light, a body or a link that one tick can need.
     """
-    scenario = unpacked(packed)
-    walls = 1 + len(scenario.walls.inner) + len(scenario.region.edges)
-    sensing = (len(table.sensors) + scenario.substeps) * (1 + lights) * walls
+    groups, tables, substeps = worlds.groups, worlds.tables, int(worlds.compiled["substeps"][0])
+    walls = 1 + len(groups.walls[-1]) + len(tables.edges) // len(tables.band_starts)
+    things = groups.lights.shape[1] + groups.bodies.shape[1]
+    sensing = (len(table.sensors) + substeps) * (things * walls + tables.items.shape[1])
     computing = 8 * min(table.slots**2, len(table.networks.synapses) + len(table.networks.neurons))
-    return max(1, _WORK_IN_A_CALL // (1000 * scenario.substeps + sensing + computing))
+    moving = 1000 * substeps * groups.bodies.shape[1]
+    return max(1, _WORK_IN_A_CALL // (moving + len(groups.seats) * (sensing + computing)))
 
 
 def checked_ticks(played: int) -> int:
@@ -185,12 +227,13 @@ def checked_ticks(played: int) -> int:
 
 
 @hot_view
-def _scene_of(scenario: CompiledScenario, lanes: Lanes) -> Scene:
-    return Scene(scenario.walls, scenario.body, lanes.robots, lanes.lights, scenario.rules.tick)
+def _scene_of(scenario: CompiledScenario, lanes: Lanes, seat: int) -> Scene:
+    body, seats = lanes.seats[seat].body, len(lanes.seats)
+    return Scene(lanes.walls, body, scenario.rules, lanes.bodies, scenario.first_rival, seats, lanes.lights)
 
 
 @hot
-def _take_from_queue(lanes: Lanes, queue: Array, groups: LaneGroups, one_row_at_a_time: bool) -> None:
+def _take_from_queue(lanes: Lanes, queue: Array, rows_taken: Array, one_row_at_a_time: bool) -> None:
     """Give each idle lane the next bout of the group's row of the queue, and take a new row when that is used up."""
     progress = lanes.progress
     for lane in range(LANES):
@@ -199,51 +242,45 @@ def _take_from_queue(lanes: Lanes, queue: Array, groups: LaneGroups, one_row_at_
         if progress.left_in_row == 0:
             # A player's activity is summed in the same order in any group only if it starts with all lanes idle.
             must_wait = one_row_at_a_time and any_of(is_set(progress.running) | is_set(progress.due))
-            if must_wait or groups.rows_taken[0] == len(queue):
+            if must_wait or rows_taken[0] == len(queue):
                 return
-            progress.row, progress.left_in_row = groups.rows_taken[0], queue.shape[1]
-            groups.rows_taken[0] += 1
+            progress.row, progress.left_in_row = rows_taken[0], queue.shape[1]
+            rows_taken[0] += 1
         progress.bout[lane], progress.due[lane] = queue[progress.row, queue.shape[1] - progress.left_in_row], True
         progress.left_in_row -= 1
 
 
 @hot
-def _start_due_bouts(scenario: CompiledScenario, lanes: Lanes, values: Array, batch: BoutBatch) -> int:
-    """Returns `LAID_OUT`, or the error code from `set_up`."""
-    for lane in range(LANES):
-        if lanes.progress.due[lane]:
-            lanes.progress.due[lane], bout = False, lanes.progress.bout[lane]
-            status = set_up(scenario, lanes, lane, batch.trials[bout], batch.drivers[bout])
-            if status != LAID_OUT:
-                return status
-            _reset_values(values, lane)
-    return LAID_OUT
+def _claim_lane(lanes: Lanes, floats: Array, values: Array, visited: Array, batch: BoutBatch, lane: int) -> int:
+    """Clear a lane for the bout that is due in it, seat that bout's drivers, and return its trial."""
+    lanes.progress.due[lane], bout = False, lanes.progress.bout[lane]
+    clear_lane(floats, values, visited, lane)
+    for seat in range(len(lanes.seats)):
+        lanes.bodies[seat].driver[lane] = batch.drivers[bout, seat]
+    return batch.trials[bout]
 
 
 @hot
-def _reset_values(values: Array, lane: int) -> None:
-    for seat in range(values.shape[0]):
-        for slot in range(values.shape[1]):
-            values[seat, slot, lane] = 0.0
-
-
-@hot
-def _sync_bodies(scenario: CompiledScenario, lanes: Lanes, moved: Mask, batch: BoutBatch) -> None:
-    """Move pymunk's bodies to the robots that were placed anew, at the start of a bout or by an edit."""
+def _sync_bodies(scenario: CompiledScenario, lanes: Lanes, parts: Parts | None, pool: Any, moved: Mask) -> None:
+    """Move pymunk's bodies to the robots and pucks that were placed anew, at the start of a bout or by an edit."""
     for lane in range(LANES):
         if moved[lane]:
-            place_bodies(lanes, lane)
+            place_bodies(scenario, lanes, parts, pool, lane)
             lanes.progress.moved[lane] = False
-    read_poses(scenario, lanes)
-    _track_measures(scenario, lanes)
-    _record_path(lanes, moved, batch)
+            if parts is not None:
+                deliver_pucks(scenario, lanes, parts, lane, True)
+    read_poses(scenario, lanes, parts, pool, moved)
+    if parts is not None:
+        for light in lanes.lights:
+            show_light(light, quad(lanes.progress.tick), moved)
 
 
 @hot
-def _keep_before(groups: LaneGroups, group: int, wanted: Mask, options: int) -> None:
+def _keep_before(floats: Array, before: Array, wanted: Mask, options: int) -> None:
     if options & KEEP_BEFORE:
-        for field in range(groups.floats.shape[1]):
-            update(groups.floats_before[group, field], wanted, quad(groups.floats[group, field]))
+        for index in range(len(floats)):
+            for field in range(_SEEN_FIELDS):
+                update(before[index, field], wanted, quad(floats[index, field]))
 
 
 @hot
@@ -252,7 +289,7 @@ def _record_path(lanes: Lanes, moved: Mask, batch: BoutBatch) -> None:
     if frames == 0:
         return
     for seat in range(batch.paths.shape[1]):
-        robot = lanes.robots[seat]
+        robot = lanes.bodies[seat]
         for lane in range(LANES):
             if moved[lane] and lanes.progress.tick[lane] < frames:
                 pose = batch.paths[lanes.progress.bout[lane], seat, int(lanes.progress.tick[lane])]
@@ -260,15 +297,18 @@ def _record_path(lanes: Lanes, moved: Mask, batch: BoutBatch) -> None:
 
 
 @hot
-def _record_decisions(table: DriverTable, lanes: Lanes, values: Array, batch: BoutBatch) -> None:
+def _record_decisions(
+    scenario: CompiledScenario, table: DriverTable, lanes: Lanes, values: Array, batch: BoutBatch
+) -> None:
     """Keep what the robots have read and decided in this tick, as far as the batch asks for it."""
     if len(batch.activity):
-        record_activity(table, lanes.robots[0], values[0], batch.activity)
+        for seat in range(scenario.first_rival):
+            record_activity(table, lanes.bodies[seat], values[seat], batch.activity)
     readings, motors = batch.readings, batch.motors
     if readings.shape[2] == 0 and motors.shape[2] == 0:
         return
     for seat in range(motors.shape[1]):
-        robot = lanes.robots[seat]
+        robot = lanes.bodies[seat]
         for lane in range(LANES):
             bout, frame = lanes.progress.bout[lane], int(lanes.progress.tick[lane])
             if robot.active[lane] and frame < readings.shape[2]:
@@ -279,22 +319,27 @@ def _record_decisions(table: DriverTable, lanes: Lanes, values: Array, batch: Bo
 
 
 @hot
-def _track_measures(scenario: CompiledScenario, lanes: Lanes) -> None:
+def _track_measures(scenario: CompiledScenario, lanes: Lanes, visited: Array) -> None:
     if scenario.tracking.goal_radius or scenario.tracking.columns:
         seconds = quad(lanes.progress.tick) * scenario.rules.tick
-        for seat in range(len(lanes.robots)):
-            track(scenario.tracking, lanes.robots[seat], lanes.visited[seat], seconds)
+        for seat in range(len(lanes.seats)):
+            track(scenario.tracking, lanes.bodies[seat], visited[seat], seconds)
 
 
 @hot
-def _store_outcomes(scenario: CompiledScenario, lanes: Lanes, wanted: Mask, batch: BoutBatch) -> None:
-    if not any_of(wanted):
-        return
-    for seat in range(len(lanes.robots)):
-        robot = lanes.robots[seat]
-        complete_outcome(robot, scenario.rules.tick)
-        for lane in range(LANES):
-            if wanted[lane]:
-                copy_outcome(robot.outcome, lane, batch.outcomes[lanes.progress.bout[lane], seat])
-                if len(batch.extras):
-                    copy_extras(scenario.tracking, robot, lane, batch.extras[lanes.progress.bout[lane], seat])
+def _store_outcomes(
+    scenario: CompiledScenario, lanes: Lanes, parts: Parts | None, floats: Array, wanted: Mask, batch: BoutBatch
+) -> None:
+    for seat in range(len(lanes.seats)):
+        complete_outcome(lanes.bodies[seat], scenario.rules.tick)
+    for lane in range(LANES):
+        if not wanted[lane]:
+            continue
+        bout = lanes.progress.bout[lane]
+        for seat in range(len(lanes.seats)):
+            copy_outcome(lanes.bodies[seat].outcome, lane, batch.outcomes[bout, seat])
+        if len(batch.extras):
+            complete_extras(scenario, lanes, parts, lane)
+            for seat in range(len(lanes.seats)):
+                for field in range(batch.extras.shape[2]):
+                    batch.extras[bout, seat, field] = floats[seat, _FIRST_EXTRA + field, lane]

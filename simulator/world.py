@@ -1,27 +1,29 @@
-"""Real pymunk spaces for a scenario, with the state of the bouts that are being played in them."""
+"""The state of the bouts that are being played, with the pymunk spaces that they are played in."""
 
+import math
 from functools import cache
+from types import NoneType
 from typing import Any, NamedTuple, NoReturn
 
 import numpy as np
-import pymunk
 
-from ..agents.body import Body
-from ..agents.geometry import Walls
-from ..agents.lights import LIGHT, LightLanes, packed
-from ..agents.state import ROBOTS, RobotLanes
-from ..arenas import Arena, Rules
-from ..neat.jit.compile import Array, Records, hot_view
+from ..agents.geometry import WallList
+from ..agents.geometry.wall_grid import WallGrids
+from ..agents.geometry.walls import Walls
+from ..agents.lights import LIGHTS, LightLanes
+from ..agents.neighbours import BITS, FEW_BODIES, STRIPS
+from ..agents.state import BODIES, BodyLanes, ItemRows, Parts, PlacedItem
+from ..neat.jit.compile import Array, Records, by_type, hot_view
 from ..neat.jit.random import Stream
-from ..neat.jit.records import Record, UInt32, as_records, dtype_of
+from ..neat.jit.records import Address, Record, UInt32, dtype_of
 from ..neat.jit.simd import LANES, PerLane
-from .chipmunk import BODY, HANDLES, Handles, addresses
-from .collisions import SLOP
-from .measures import Measures, Tracking, tracking_of
-from .regions import Region, free_region
+from .chipmunk import BODY, SEGMENT, address_of
+from .compiled import Seat, compile_scenario, seats_of
+from .measures import Measures
 from .scenario import Scenario
-
-MASS = 1.0
+from .spaces import BoutSpace, build_space, most_pucks, pool_size
+from .tables.grids import GridTables, new_wall_grids
+from .tables.layouts import layout_tables
 
 
 class Progress(Record):
@@ -29,180 +31,226 @@ class Progress(Record):
 
     tick: PerLane[float]
     lights: PerLane[float]
-    """How many lights are left."""
+    """How many lights must still be eaten for the bout to end, or inf if that does not end it."""
     running: PerLane[float]
+    timed_out: PerLane[float]
+    """Whether the bout is over, and would have gone on but for `rules.max_ticks`."""
     moved: PerLane[float]
-    """Whether the robots were placed anew, and their pymunk bodies have yet to be moved there."""
+    """Whether the bodies were placed anew, and their pymunk bodies have yet to be moved there."""
     unobserved: PerLane[float]
     """Whether the sensors have yet to be read at the robots' present places."""
     due: PerLane[float]
     """Whether `bout` has been given to this lane, and has yet to be set up."""
     new: PerLane[float]
     """Whether the bout has started since the plug-ins' memories were last cleared."""
+    hold: PerLane[float]
+    """The number of ticks for which the robots are held."""
+    met: PerLane[float]
+    """The tick in which the two sides first touched, or inf."""
+    undelivered: PerLane[float]
+    """How many pucks are in no depot."""
     bout: PerLane[UInt32]
     """Its row in the `BoutBatch`."""
+    layout: PerLane[int]
+    """Its row in the `LayoutTables`."""
+    stream: PerLane[Stream]
+    """The random numbers for its layout, and for the lights that come back."""
     row: int
     """The row of the queue that these lanes take their bouts from."""
     left_in_row: int
     """How many of that row's bouts have not been started."""
-    first_seat: PerLane[int]
-    """The seat that pymunk's first body belongs to."""
-    layout: Stream
-    """The random stream of the bout that is being set up."""
 
 
-class CompiledScenario(NamedTuple):
-    """A `Scenario` in the form that compiled code reads."""
+class Handles(Record):
+    """The addresses of the C structs behind one of pymunk's bodies."""
 
-    arena: Arena
-    body: Body
-    rules: Rules
-    walls: Walls
-    tracking: Tracking
-    fixed_lights: Array
-    fixed_starts: Array
-    region: Region
-    substeps: int
-    step: float
-    """Seconds in one step of pymunk."""
-    top_force: float
-    """The force that brings a body to its top speed in one step."""
+    space: Address
+    body: Address
+    disc: Address
+    polygon: Address
+    shape: Address
+    """Whichever of those two is in the space, or 0."""
+    owner: int
+    """The index of the robot or puck that it stands for in this bout."""
 
 
-class PackedScenario(NamedTuple):
-    """A `CompiledScenario` as Python passes it. A record in an array arrives a microsecond sooner than a bare one."""
+class PoolSlot(Record):
+    shape: Address
+    wall: int
+    """The number of the wall that the shape stands for, or -1 if it is not in the space."""
+    needed: int
+    """The last round in which a body touched it."""
 
-    arena: Records[Arena]
-    body: Records[Body]
-    rules: Records[Rules]
-    other_fields: tuple[Any, ...]
+
+class PoolState(Record):
+    round: int
+    hand: int
+    """The next slot to try for a new wall."""
 
 
-@hot_view
-def unpacked(scenario: PackedScenario) -> CompiledScenario:
-    return CompiledScenario(scenario.arena[0], scenario.body[0], scenario.rules[0], *scenario.other_fields)
+class WallPool(NamedTuple):
+    """`physics.wall_pool` explains it. Each array has a row for each lane."""
+
+    slots: Records[PoolSlot]
+    states: Records[PoolState]
+    slot_of: Array
+    """The slot that each wall last had."""
+    segment_layout: Array
 
 
 class Lanes(NamedTuple):
     """All that changes in a group of four bouts, which are played side by side."""
 
     progress: Progress
-    robots: Records[RobotLanes]
-    """One record for each seat."""
+    seats: Records[Seat]
+    bodies: Records[BodyLanes]
+    """A robot for each seat, and then the pucks."""
     lights: Records[LightLanes]
+    walls: Any
+    """`Walls`: a list without `Parts`, and grids with them."""
     handles: Records[Handles]
-    """Of shape (lanes, seats)."""
-    visited: Array
-    """Whether each robot has been in each cell of the floor, in the shape (seats, lanes, cells)."""
+    """Of shape (lanes, bodies)."""
     body_layout: Array
 
 
 class LaneGroups(NamedTuple):
-    """Any number of `Lanes`. Their arrays have one more axis in front, for the group."""
+    """Any number of `Lanes`. Here and in the tuples inside, an array of theirs has one more axis, for the group."""
 
     progress: Records[Progress]
-    robots: Array
+    seats: Records[Seat]
+    bodies: Array
     lights: Array
+    walls: Walls
     handles: Array
-    visited: Array
     body_layout: Array
+    parts: Parts | None
+    pool: WallPool | None
+    visited: Array
+    """Whether each robot has been in each cell of the floor, in the shape (groups, seats, lanes, cells)."""
     floats: Array
-    """The memory of `robots`, as floats in the shape (groups, fields of all seats, lanes)."""
+    """The memory of `bodies`, as floats in the shape (groups, bodies, fields, lanes)."""
     floats_before: Array
-    """The same before the last tick. It is kept only for plug-ins."""
+    """The same before the last tick. It is kept only for plug-ins, and only for the fields that they can see."""
     rows_taken: Array
     """Its one element is the number of rows of the queue that the groups have taken."""
     active_robots: Array
     """Its one element is the number of robots that were active after the last call of `play`."""
 
+    @property
+    def robots(self) -> Array:
+        return self.bodies[:, : len(self.seats)]
+
+
+def _shared(whole: Any, at: int) -> Any:
+    return whole
+
+
+def _grids_of(walls: Any, at: int) -> WallGrids:
+    return WallGrids(walls.rooms[at], walls.starts, walls.packs, walls.near)
+
+
+def _parts_of(parts: Any, at: int) -> Parts:
+    rows, items, strips = parts.rows[at], parts.items[at], parts.strips[at]
+    return Parts(rows, items, parts.points, strips, parts.found, parts.strips_per_metre, parts.largest)
+
+
+def _pool_of(pool: Any, at: int) -> WallPool:
+    return WallPool(pool.slots[at], pool.states[at], pool.slot_of[at], pool.segment_layout)
+
+
+of_group = by_type(
+    {NoneType: _shared, WallList: _shared, WallGrids: _grids_of, Parts: _parts_of, WallPool: _pool_of}, view=True
+)
+"""of_group(whole, at) is one group's share of the walls, the parts or the pool in `LaneGroups`."""
+
 
 @hot_view
 def lanes_of(groups: LaneGroups, at: int) -> Lanes:
-    robots, lights, handles = groups.robots[at], groups.lights[at], groups.handles[at]
-    return Lanes(groups.progress[at], robots, lights, handles, groups.visited[at], groups.body_layout)
-
-
-def compile_scenario(scenario: Scenario, seats: int, measures: Measures) -> PackedScenario:
-    arena, step = scenario.arena, scenario.rules.tick / scenario.substeps
-    other_fields = (
-        scenario.walls,
-        tracking_of(measures, arena.size, scenario.robot.radius),
-        np.array(arena.lights.positions or (), np.float64).reshape(-1, 2),
-        np.array(arena.starts.poses, np.float64).reshape(-1, 3),
-        free_region(arena, scenario.robot.radius, seats),
-        scenario.substeps,
-        step,
-        MASS * scenario.robot.speed / step,
-    )
-    return PackedScenario(as_records(arena), as_records(scenario.robot), as_records(scenario.rules), other_fields)
+    bodies, lights, walls = groups.bodies[at], groups.lights[at], of_group(groups.walls, at)
+    return Lanes(groups.progress[at], groups.seats, bodies, lights, walls, groups.handles[at], groups.body_layout)
 
 
 class Worlds:
-    """Room for `count` bouts at once.
+    """Room for `count` bouts at once. `with_parts` is what `uses_parts` says.
 
     It owns the pymunk spaces whose addresses `groups` holds, so it must outlive every use of them.
     """
 
-    def __init__(self, scenario: Scenario, seats: int, measures: Measures, count: int) -> None:
-        self.count, self.compiled = count, compile_scenario(scenario, seats, measures)
+    def __init__(self, scenario: Scenario, sides: int, measures: Measures, count: int, with_parts: bool) -> None:
+        self.count, self.compiled = count, compile_scenario(scenario, sides, measures)
+        self.tables, points = layout_tables(scenario, sides)
+        seats, pucks, groups = seats_of(scenario, sides), most_pucks(scenario.arena), math.ceil(count / LANES)
+        slots = pool_size(scenario.arena, len(seats) + pucks)
         # The tick reads and pushes bodies in every lane, so unused lanes share a space that is never stepped.
-        self._spaces = [build_space(scenario, seats) for _ in range(count)]
-        self._spaces += [_spare_space(seats)] * (-count % LANES)
-        handles = np.array([[addresses(space, disc) for disc in discs] for space, discs in self._spaces], HANDLES)
-        handles, tracking = handles.reshape(-1, LANES, seats), unpacked(self.compiled).tracking
-        robots = np.zeros((len(handles), seats), ROBOTS)
-        floats = robots.view(np.float64).reshape(len(handles), -1, LANES)
+        self._spaces = [build_space(scenario, len(seats), pucks, slots) for _ in range(count)]
+        self._spaces += [_spare_space(len(seats), pucks, slots)] * (-count % LANES)
+        handles = np.array([_handles_of(space) for space in self._spaces], dtype_of(Handles)).reshape(groups, LANES, -1)
+        bodies, lights = np.zeros((groups, len(seats) + pucks), BODIES), self.tables.lights.shape[1]
+        bodies["body"] = handles["body"].swapaxes(1, 2)
+        floats, tracking = bodies.view(np.float64).reshape(*bodies.shape, -1, LANES), self.compiled["tracking"][0]
+        walls, parts, pool = scenario.walls if not with_parts else None, None, None
+        self.grids: GridTables | None = None
+        if walls is None:
+            walls, self.grids = new_wall_grids(scenario.arena.layouts, groups)
+            parts, pool = self._new_parts(scenario, bodies.shape, points), self._new_pool(groups, len(walls.near))
+        self.constants = self.compiled, self.tables, self.grids
+        """The first arguments of `play`."""
         self.groups = LaneGroups(
-            np.zeros(len(handles), dtype_of(Progress)),
-            robots,
-            np.tile(packed(np.zeros(0, LIGHT), scenario.arena.lights.total), (len(handles), 1)),
+            np.zeros(groups, dtype_of(Progress)),
+            seats,
+            bodies,
+            np.full((groups, lights), np.nan, LIGHTS),
+            walls,
             handles,
-            np.zeros((len(handles), seats, LANES, tracking.columns * tracking.rows), np.bool_),
             np.zeros(0, BODY),
+            parts,
+            pool,
+            np.zeros((groups, len(seats), LANES, tracking["columns"] * tracking["rows"]), np.bool_),
             floats,
             floats.copy(),
             np.zeros(1, np.int64),
             np.zeros(1, np.int64),
         )
-        self.groups.robots["body"] = handles["body"].swapaxes(1, 2)
+
+    def _new_parts(self, scenario: Scenario, shape: tuple[int, ...], points: Array) -> Parts:
+        (groups, bodies), items = shape, np.asarray(self.tables.items)
+        words = math.ceil(bodies / BITS) if bodies > FEW_BODIES else 0
+        return Parts(
+            np.zeros((groups, LANES), dtype_of(ItemRows)),
+            np.zeros((groups, LANES, items.shape[1]), dtype_of(PlacedItem)),
+            points,
+            np.zeros((groups, LANES, 2, STRIPS + 1, words), np.uint64),
+            np.zeros(bodies + 1, np.int64),
+            STRIPS / max(scenario.largest_size),
+            float(items["radius"][items["mass"] > 0].max(initial=self.compiled["robot_radius"][0])),
+        )
+
+    def _new_pool(self, groups: int, walls: int) -> WallPool:
+        rows = [[(address_of(shape), -1, 0) for shape in space.pool] for space in self._spaces]
+        slots = np.array(rows, dtype_of(PoolSlot)).reshape(groups, LANES, len(rows[0]))
+        states, slot_of = np.zeros((groups, LANES), dtype_of(PoolState)), np.zeros((groups, LANES, walls), np.int16)
+        return WallPool(slots, states, slot_of, np.zeros(0, SEGMENT))
 
     def clear(self) -> None:
         """Drop the bouts of an earlier batch, which an error or an interruption may have left in the lanes."""
         progress = self.groups.progress
         for name in ("running", "moved", "unobserved", "due", "left_in_row"):
             progress[name] = 0
-        self.groups.robots["active"] = self.groups.rows_taken[0] = 0
+        self.groups.bodies["active"] = self.groups.rows_taken[0] = 0
 
     def __reduce__(self) -> NoReturn:
         raise TypeError("Worlds cannot be copied, since the copy would hold the addresses of the original's bodies")
 
 
+def _handles_of(built: BoutSpace) -> list[tuple[int, ...]]:
+    space, seats = address_of(built.space), len(built.discs) - len(built.polygons)
+    polygons = [0] * seats + [address_of(polygon) for polygon in built.polygons]
+    return [
+        (space, address_of(disc.body), address_of(disc), polygon, 0 if polygon else address_of(disc), index)
+        for index, (disc, polygon) in enumerate(zip(built.discs, polygons, strict=True))
+    ]
+
+
 @cache
-def _spare_space(seats: int) -> tuple[pymunk.Space, list[pymunk.Circle]]:
-    return build_space(Scenario(), seats)
-
-
-def build_space(scenario: Scenario, seats: int) -> tuple[pymunk.Space, list[pymunk.Circle]]:
-    """Frictionless walls, and a disc for each robot."""
-    radius = scenario.robot.radius
-    space = pymunk.Space()
-    space.collision_slop = SLOP * radius
-    # An overlap is undone in one step, whatever the length of a tick.
-    space.collision_bias = 0
-    # Wheels do not coast: a body moves only as fast as the force of the present step drives it.
-    space.damping = 0
-    # A disc has few contacts, and they settle in fewer rounds than a stack of boxes would.
-    space.iterations = 4
-    space.add(*_wall_shapes(space.static_body, scenario.arena, 2 * radius))
-    bodies = [pymunk.Body(MASS, moment=1) for _ in range(seats)]
-    discs = [pymunk.Circle(body, radius) for body in bodies]
-    space.add(*bodies, *discs)
-    return space, discs
-
-
-def _wall_shapes(ground: pymunk.Body, arena: Arena, depth: float) -> list[pymunk.Segment]:
-    """The outer walls are thick, and stand outside so that their faces are the arena's edges."""
-    right, top = arena.size[0] + depth, arena.size[1] + depth
-    corners = [(-depth, -depth), (right, -depth), (right, top), (-depth, top)]
-    outer = [pymunk.Segment(ground, corners[side - 1], corners[side], depth) for side in range(4)]
-    return outer + [pymunk.Segment(ground, wall[:2], wall[2:], arena.wall_thickness / 2) for wall in arena.walls]
+def _spare_space(seats: int, pucks: int, pool: int) -> BoutSpace:
+    return build_space(Scenario(), seats, pucks, pool)

@@ -4,7 +4,7 @@ import pygame
 
 from ..neat.jit.compile import Array
 from ..simulator.recordings.recorder import Frames
-from ..simulator.stepping.agent_bouts import AgentBouts, WorldView
+from ..simulator.stepping.agent_bouts import AgentBouts
 from .drawing.arena.panel import ArenaPanel
 from .graphics import theme
 from .graphics.canvas import Canvas
@@ -20,7 +20,7 @@ class Renderer:
 
     def __init__(self, bouts: AgentBouts, in_window: bool) -> None:
         self._bouts, self._in_window = bouts, in_window
-        self._views = [WorldView(bouts, world) for world in range(1 if in_window else bouts.count)]
+        self._views = [bouts.view(world) for world in range(1 if in_window else bouts.count)]
         self._frames: dict[int, Frames] = {}
         self._panel, self._view, self._clock = ArenaPanel(), ViewOptions(), pygame.Clock()
         sides = bouts.scenario.arena.size

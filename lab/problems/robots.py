@@ -12,6 +12,7 @@ from ...neat import Generation, Genome, Genomes, plugins
 from ...neat.jit.compile import Array
 from ...neat.sections import Section
 from ...simulator import Bout, Measures, Scenario, trial_seeds
+from ...simulator.measures import WORLD_MEASURES
 from ..errors import InputError
 from .base import Problem, RunOptions
 from .bout_scorer import BoutScorer, ScoredBouts
@@ -110,7 +111,8 @@ class RobotProblem(Problem, Scenario):
         """`extra_measures`, and whatever else gives `Results.own` these fields."""
         needed, fitness = [*self._needed_measures, *more], self.fitness
         rewards = tuple(name for name in needed if name not in plugins.names("reward", built_in=True))
-        return Measures(fitness.goal, fitness.goal_radius, "area" in needed, rewards)
+        world = any(name in WORLD_MEASURES for name in needed)
+        return Measures(fitness.goal, fitness.goal_radius, "area" in needed, rewards, world)
 
     @property
     def reference_drivers(self) -> list[str]:

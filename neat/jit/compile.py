@@ -10,6 +10,7 @@ from typing import Any, Protocol, TypeAlias, TypeVar, cast, overload
 
 import numba
 import numpy as np
+from numba.extending import overload as numba_overload
 from numba.extending import register_jitable
 
 from .code_cache import CodeCache
@@ -72,5 +73,25 @@ def hot(function: Function) -> Function:
 
 
 def hot_view(function: Function) -> Function:
-    """Like `hot`, for a function that returns a tuple with a record in it, which numba cannot return from a call."""
+    """Like `hot`, for a function that returns a tuple with a record in it, which numba cannot return from a call.
+
+    Its caller must leave any writing into that tuple's arrays to other functions: numba drops such writes as unused.
+    """
     return cast(Any, register_jitable)(**_OPTIONS, inline="always")(function)
+
+
+def by_type(versions: dict[type, Callable[..., Any]], view: bool = False) -> Callable[..., Any]:
+    """One `hot` function with several versions, of which the type of the first argument chooses one.
+
+    That type is a NamedTuple or NoneType. Only the chosen version is compiled. With `view`, it is a `hot_view`.
+    """
+
+    def call(first: Any, *others: Any) -> Any:
+        return versions[type(first)](first, *others)
+
+    def choose(*arguments: Any) -> Any:
+        return versions[getattr(arguments[0], "instance_class", type(None))]
+
+    options, inline = _OPTIONS | {"forceinline": True}, "always" if view else "never"
+    cast(Any, numba_overload)(call, jit_options=options, inline=inline, strict=False)(choose)
+    return call

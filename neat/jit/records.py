@@ -128,6 +128,16 @@ def as_records(settings: Model) -> Records[Model]:
     return np.array([values_of(settings, dtype)], dtype)
 
 
+def new_records(kind: Any, rows: Iterable[dict[str, Any]]) -> Any:
+    """An array of a `Record` class, from the values of each record by name. Fields that are left out are 0."""
+    dtype, rows = dtype_of(kind), list(rows)
+    records = np.zeros(len(rows), dtype)
+    for name in rows[0] if rows else ():
+        values = [row[name] for row in rows]
+        records[name] = [values_of(each, dtype[name]) if isinstance(each, str | BaseModel) else each for each in values]
+    return records
+
+
 def values_of(value: Any, dtype: np.dtype[Any]) -> Any:
     """A settings model, or one of its values, as the nested tuples from which numpy builds this dtype."""
     if dtype.names is None:

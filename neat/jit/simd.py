@@ -120,6 +120,11 @@ def clipped(value: Quad, lowest: Quad | float, highest: Quad | float) -> Quad:
 
 
 @hot
+def only_lane(lane: int) -> Mask:
+    return with_lane(filled(0.0), lane, 1.0) > 0.0
+
+
+@hot
 def is_set(flags: PerLane[float]) -> Mask:
     """Load a mask. In memory, each of its flags is the float 1 or 0."""
     return quad(flags) > 0.0

@@ -6,11 +6,14 @@ from typing import Self
 import numpy as np
 
 from ...agents import Driver, Status
+from ...neat.jit.compile import Array
 from ..bout import Bout
+from ..compiled import uses_parts
 from ..measures import Measures
 from ..scenario import Scenario
-from ..stepping.agent_bouts import WorldView
-from .recording import FRAME, MOTION, NEVER, RECORDED_LIGHT, SCORE, Moment, Recording, Segment
+from ..stepping.world_view import WorldView
+from .edits import edited_scenario
+from .recording import FRAME, MOTION, NEVER, RECORDED_LIGHT, SCORE, Moment, Recording, Segment, WorldFrames
 
 MAX_VALUES = 25_000_000
 """Readings and node values in one recording."""
@@ -19,7 +22,8 @@ MAX_VALUES = 25_000_000
 class Frames:
     """The frames of a bout that someone else plays. Call `record` after each tick.
 
-    `past` is a recording to keep up to the bout's present tick.
+    `names` has one for each side. `past` is a recording to keep up to the bout's present tick, and `items` then says
+    where the items are.
     """
 
     def __init__(
@@ -29,21 +33,38 @@ class Frames:
         trial: int,
         names: Sequence[str],
         past: Recording | None = None,
+        items: Array | None = None,
     ) -> None:
         self._source, self._scenario, self._trial = bout, scenario, trial
         length, (seats, slots) = scenario.rules.max_ticks + 1, bout.values.shape
         slots = max(slots, past.values.shape[2] if past else 0)
-        if length * seats * slots > MAX_VALUES:
-            raise ValueError(f"a recording holds at most {MAX_VALUES:,} node values; lower rules.max_ticks")
-        self._frames, self._values = np.zeros((length, seats), FRAME), np.zeros((length, seats, slots))
-        self._lights = np.array([(x, y, NEVER) for x, y in bout.lights[["x", "y"]].tolist()], RECORDED_LIGHT)
-        self._segments = (
-            Segment(bout.tick, bout.scenario.arena.walls, self._lights, tuple(bout.drivers), tuple(names)),
+        arena, shown = bout.arena, bout.lights
+        changing = any(group.speed or group.respawn or group.shown for group in arena.light_groups)
+        lights = int(shown["number"].max(initial=-1)) + 1
+        moving = (
+            max(
+                sum(group.total for group in arena.light_groups),
+                past.world.lights.shape[1] if past and past.world else 0,
+            )
+            * changing
         )
+        if length * (seats * max(slots, FRAME.itemsize // 8) + bout.pucks.size + 2 * moving) > MAX_VALUES:
+            raise ValueError(f"a recording holds at most {MAX_VALUES:,} node values and places; lower rules.max_ticks")
+        self._frames, self._values = np.zeros((length, seats), FRAME), np.zeros((length, seats, slots))
+        self._lights, self._world = np.zeros(lights, RECORDED_LIGHT), None
+        self._lights[shown["number"]] = [(x, y, NEVER) for x, y in shown[["x", "y"]].tolist()]
+        if uses_parts(scenario, Measures()):
+            pucks, places = np.zeros((length, *bout.pucks.shape)), np.full((length, moving, 2), np.nan)
+            self._world = WorldFrames(pucks, places, np.zeros((length, seats), np.int32))
+        names = tuple(names[side] for side in scenario.seat_sides(len(bout.drivers)))
+        items = bout.items if items is None else items
+        self._segments = (Segment(bout.tick, arena.walls, self._lights, bout.seat_drivers, names, items),)
         if past:
             self._segments = tuple(segment for segment in past.segments if segment.tick < bout.tick) + self._segments
             self._frames[: bout.tick] = past.frames[: bout.tick]
             self._values[: bout.tick, :, : past.values.shape[2]] = past.values[: bout.tick]
+            for own, earlier in zip(self._world or (), past.world or (), strict=False):
+                own[: bout.tick, : earlier.shape[1]] = earlier[: bout.tick]
         self._eaten = sum(bout.robots["outcome"]["lights"].tolist())
         self.record()
 
@@ -52,7 +73,8 @@ class Frames:
         """The bout so far. It shares its arrays with the recorder, so it costs nothing."""
         bout, end = self._source, self._source.tick + 1
         frames, values = self._frames[:end], self._values[:end]
-        return Recording(self._scenario, self._trial, self._segments, frames, values, bout.over)
+        world = self._world and WorldFrames(*(array[:end] for array in self._world))
+        return Recording(self._scenario, self._trial, self._segments, frames, values, bout.over, world)
 
     def record(self) -> None:
         tick, robots, values = self._source.tick, self._source.robots, self._source.values
@@ -62,7 +84,12 @@ class Frames:
         for name in SCORE:
             frame[name] = outcomes[name]
         self._values[tick, :, : values.shape[1]] = values
-        if (eaten := sum(outcomes["lights"].tolist())) > self._eaten:
+        if self._world:
+            self._world.pucks[tick], self._world.checkpoints[tick] = self._source.pucks, robots["checkpoints"]
+        if self._world and self._world.lights.shape[1]:
+            shown = self._source.lights
+            self._world.lights[tick, shown["number"]] = np.column_stack([shown["x"], shown["y"]])
+        elif (eaten := sum(outcomes["lights"].tolist())) > self._eaten or self._world:  # poison is not counted
             gone = self._lights["eaten"] == NEVER
             gone[self._source.lights["number"]] = False
             self._lights["eaten"][gone], self._eaten = tick, eaten
@@ -75,9 +102,15 @@ class Recorder(Frames):
     """
 
     def __init__(
-        self, bout: Bout, scenario: Scenario, trial: int, names: Sequence[str], past: Recording | None
+        self,
+        bout: Bout,
+        scenario: Scenario,
+        trial: int,
+        names: Sequence[str],
+        past: Recording | None,
+        items: Array | None = None,
     ) -> None:
-        super().__init__(bout, scenario, trial, names, past)
+        super().__init__(bout, scenario, trial, names, past, items)
         self.bout = bout
 
     @classmethod
@@ -89,30 +122,36 @@ class Recorder(Frames):
     def fork(cls, past: Recording, moment: Moment) -> Self:
         """Keep `past` up to a moment of it, and play on from that moment as it was edited."""
         tick = min(moment.tick, past.scenario.rules.max_ticks - 1)
-        scenario = _edited_scenario(past, moment)
+        firsts = [past.sides.index(side) for side in sorted(set(past.sides))]
+        scenario, numbers = edited_scenario(past, moment)
 
         # Playing up to the tick advances the sensors' noise and the plug-ins' memories, so that the edit alone makes
         # the difference.
-        earlier = Bout(past.scenario, past.segments[0].drivers, past.trial, Measures())
+        earlier = Bout(past.scenario, [past.segments[0].drivers[seat] for seat in firsts], past.trial, Measures())
         earlier.step(tick)
         robots, frame = earlier.robots.copy(), past.frames[tick]
         for name in MOTION:
             robots[name] = frame[name]
         for name in SCORE:
             robots["outcome"][name] = frame[name]
-        robots["outcome"]["result"] = 0
+        robots["outcome"]["result"], robots["checkpoints"] = 0, past.checkpoints_at(tick)
         for robot, pose, was in zip(robots, moment.poses, past.moment(tick).poses, strict=True):
             robot["x"], robot["y"], robot["heading"] = pose
-            if pose != was and robot["outcome"]["status"] == Status.STALLED:
+            if pose != was and robot["outcome"]["status"] in (Status.STALLED, Status.IN_HAZARD):
                 robot["outcome"]["status"] = Status.ACTIVE
 
-        bout = Bout(scenario, moment.drivers, past.trial, Measures())
+        bout = Bout(scenario, [moment.drivers[seat] for seat in firsts], past.trial, Measures())
         values = np.zeros_like(bout.values)
         shared = min(values.shape[1], past.values.shape[2])
         values[:, :shared] = past.values[tick, :, :shared]
-        numbered = np.array([(*light, number) for number, light in enumerate(moment.lights)], bout.lights.dtype)
-        bout.take_over(tick, robots, numbered, values, earlier.memories)
-        return cls(bout, past.scenario, past.trial, moment.names, past)
+        lights = np.array(
+            [(*light, number) for light, number in zip(moment.lights, numbers, strict=True)], bout.lights.dtype
+        )
+        items = np.reshape(moment.items, (-1, 3))
+        bout.take_over(
+            tick, robots, lights, values, earlier.memories, items[len(items) - len(bout.pucks) :], earlier.hidden
+        )
+        return cls(bout, past.scenario, past.trial, [moment.names[seat] for seat in firsts], past, items)
 
     def step(self, ticks: int = 1) -> None:
         for _ in range(ticks):
@@ -124,19 +163,3 @@ class Recorder(Frames):
     def finished(self) -> Recording:
         self.step(self._scenario.rules.max_ticks)
         return self.recording
-
-
-def _edited_scenario(past: Recording, moment: Moment) -> Scenario:
-    """It has the moment's walls, and nothing to draw at random, for which those walls might leave no room."""
-    arena = past.scenario.arena
-    # `take_over` then puts everything in its place, so only the number of lights and the robots' order matter.
-    lights = ((0.0, 0.0),) * max(len(moment.lights), arena.lights.total)
-    poses = past.moment(0).poses
-    if past.trial % 2:
-        poses = poses[::-1]  # an odd trial swaps the starts, and will swap these back
-    changes = {
-        "walls": moment.walls,
-        "lights": arena.lights.model_copy(update={"positions": lights}),
-        "starts": arena.starts.model_copy(update={"poses": poses}),
-    }
-    return past.scenario.model_copy(update={"arena": arena.model_copy(update=changes)})

@@ -4,39 +4,44 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from ...agents import Driver, Status
-from ...agents.drivers import AGENT, driver_table
-from ...agents.lights import uneaten
-from ...agents.state import ROBOT, one_lane
+from ...agents import Driver
+from ...agents.drivers import AGENT, all_sensors, driver_table
 from ...neat.jit.compile import Array
 from ...neat.jit.simd import LANES
-from ..measures import OutcomeFields
+from ..compiled import outcome_fields, uses_parts
 from ..scenario import Scenario
 from ..tick import OBSERVE_NEXT, OBSERVE_STOPPED, REPORT, new_batch
 from ..world import Worlds
 from .calls import has_plugins, value_places
 from .stepper import Stepper
+from .world_view import WorldView
 
 
 class AgentBouts:
-    """`count` worlds with a bout in each. The first `agents` seats are driven from outside, and `opponents` follow.
+    """`count` worlds with a bout in each. The first `agents` sides are driven from outside, and `opponents` follow.
 
     Call `begin`, and then `observe` and `act` in turn. With `traced`, the batch keeps the agents' paths, readings and
-    motors.
+    motors. Each robot of those sides is an agent. If the sides differ in their number of sensors or outputs, the arrays
+    have room for the larger number, and the rest of a row means nothing.
     """
 
     def __init__(self, scenario: Scenario, count: int, agents: int, opponents: Sequence[Driver], traced: bool) -> None:
         self.scenario, self.count, self.drivers = scenario, count, (*[AGENT] * agents, *opponents)
-        seats, measures = len(self.drivers), scenario.extra_measures
-        inputs, outputs = len(scenario.robot.sensors), len(scenario.robot.output_names)
-        self._fields, worlds = OutcomeFields(measures), Worlds(scenario, seats, measures, count)
+        sides, measures = np.array(scenario.seat_sides(len(self.drivers))), scenario.extra_measures
+        robots = [scenario.robot_of(side) for side in range(len(self.drivers))]
+        self.agent_seats = range(np.count_nonzero(sides < agents))
+        inputs = np.array([len(robots[sides[seat]].sensors) for seat in self.agent_seats])
+        outputs = np.array([len(robots[sides[seat]].output_names) for seat in self.agent_seats])
+        with_parts = uses_parts(scenario, measures, all_sensors(self.drivers, robots))
+        self._fields = outcome_fields(scenario, measures)
+        worlds = Worlds(scenario, len(self.drivers), measures, count, with_parts)
         frames = scenario.rules.max_ticks + 1 if traced else 0
-        drivers, table = np.tile(np.arange(seats), (count, 1)), driver_table(self.drivers, scenario.robot)
+        drivers, table = np.tile(sides, (count, 1)), driver_table(self.drivers, robots)
         self.batch = new_batch(
-            np.zeros(count), drivers, self._fields, (frames, frames, frames), inputs, traced_seats=agents
+            np.zeros(count), drivers, self._fields, (frames, frames, frames), inputs.max(), traced_seats=len(inputs)
         )
         # Without plug-ins, one call of compiled code can both play a tick and read the sensors for the next.
-        self._observes_apart = has_plugins(self.drivers, scenario.robot, ())
+        self._observes_apart = has_plugins(self.drivers, robots, ())
         options = OBSERVE_STOPPED | REPORT | (0 if self._observes_apart else OBSERVE_NEXT)
         no_queue = np.zeros((0, 1), np.int64)
         self.stepper = Stepper(
@@ -46,10 +51,14 @@ class AgentBouts:
         self.groups.progress["bout"].flat[:count] = np.arange(count)
         self._running, self._values = self.groups.progress["running"], self.stepper.values.reshape(-1)
 
-        robots = self.stepper.robots
-        by_world = np.lexsort((robots.seat, robots.world)).reshape(-1, seats)[:count, :agents]
-        self._inputs = value_places(robots, self.stepper.values, np.arange(inputs))[by_world]
-        self._outputs = value_places(robots, self.stepper.values, inputs + np.arange(outputs))[by_world]
+        everyone = self.stepper.robots
+        by_world = np.lexsort((everyone.seat, everyone.world)).reshape(-1, len(sides))[:count, : len(inputs)]
+        self._inputs = value_places(everyone, self.stepper.values, np.arange(inputs.max()))[by_world]
+        self._outputs = value_places(everyone, self.stepper.values, np.arange(outputs.max()))[by_world]
+        self._outputs += LANES * inputs[:, None]
+
+    def view(self, world: int) -> WorldView:
+        return WorldView(self.scenario, self.drivers, self.groups, self.stepper.values, world)
 
     def begin(self, worlds: Array, trials: Array) -> None:
         """Start new bouts in these worlds."""
@@ -83,38 +92,4 @@ class AgentBouts:
 
     def timed_out(self, over: Array) -> Array:
         """Which of the bouts that are `over` would have gone on but for `rules.max_ticks`."""
-        rules, progress, outcomes = self.scenario.rules, self.groups.progress, self.batch.outcomes
-        timed_out = over & (progress["tick"].ravel()[: self.count] >= rules.max_ticks)
-        if not timed_out.any():
-            return timed_out
-        if rules.on_contact == "fight" and len(self.drivers) > 1:
-            timed_out &= ~outcomes["result"].any(axis=1)
-        elif self.scenario.arena.lights.total:
-            timed_out &= progress["lights"].ravel()[: self.count] > 0
-        return timed_out & (outcomes["status"] == Status.ACTIVE).any(axis=1)
-
-
-class WorldView:
-    """One of the worlds, with the properties of a `Bout` that a `Recorder` reads."""
-
-    def __init__(self, bouts: AgentBouts, world: int) -> None:
-        self.scenario, self.drivers = bouts.scenario, bouts.drivers
-        self._groups, (self._group, self._lane) = bouts.groups, divmod(world, LANES)
-        values = bouts.stepper.values[self._group]
-        self.values = values[:, : values.shape[1] // 2, self._lane]
-
-    @property
-    def tick(self) -> int:
-        return int(self._groups.progress["tick"][self._group, self._lane])
-
-    @property
-    def over(self) -> bool:
-        return not self._groups.progress["running"][self._group, self._lane]
-
-    @property
-    def robots(self) -> Array:
-        return one_lane(self._groups.robots[self._group], self._lane).astype(ROBOT)
-
-    @property
-    def lights(self) -> Array:
-        return uneaten(self._groups.lights[self._group], self._lane)
+        return over & (self.groups.progress["timed_out"].ravel()[: self.count] > 0)

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from ...agents import Driver, PluginSensor, Robot
-from ...agents.drivers import driver_count, is_plugin, sensors_of
+from ...agents.drivers import all_sensors, driver_count, is_plugin, sensors_of
 from ...agents.plugin_sensor import signature_of
 from ...neat import plugins
 from ...neat.jit.compile import Array
@@ -16,8 +16,8 @@ from .memory import Memory, MemoryStore
 from .robots import Robots, RobotTable
 
 
-def has_plugins(drivers: Sequence[Driver], robot: Robot, rewards: Sequence[str]) -> bool:
-    sensors = (sensor for driver in drivers for sensor in sensors_of(driver, robot))
+def has_plugins(drivers: Sequence[Driver], robots: Sequence[Robot], rewards: Sequence[str]) -> bool:
+    sensors = all_sensors(drivers, robots)
     return bool(rewards) or any(map(is_plugin, drivers)) or any(isinstance(each, PluginSensor) for each in sensors)
 
 
@@ -87,9 +87,9 @@ class SensorCall(PluginCall):
 class DriverCall(PluginCall):
     """Writes its outputs where a network would put them."""
 
-    def __init__(self, name: str, table: RobotTable, drivers: Array, values: Array) -> None:
-        super().__init__(plugins.find("driver", name), table, drivers)
-        inputs, outputs = len(table.scenario.robot.sensors), len(table.scenario.robot.output_names)
+    def __init__(self, name: str, robot: Robot, use: str, table: RobotTable, drivers: Array, values: Array) -> None:
+        super().__init__(plugins.find("driver", name), table, drivers, use)
+        inputs, outputs = len(robot.sensors), len(robot.output_names)
         self._values = values.reshape(-1)
         self._all_inputs = value_places(table, values, np.arange(inputs))
         self._all_outputs = value_places(table, values, inputs + np.arange(outputs))
@@ -119,8 +119,10 @@ class RewardCall(PluginCall):
         np.add.at(self._sums, self._places, self._one_for_each_robot())
 
 
-def sensor_calls(drivers: Sequence[Driver], table: RobotTable, values: Array) -> list[PluginCall]:
-    lists = [sensors_of(driver, table.scenario.robot) for driver in drivers]
+def sensor_calls(
+    drivers: Sequence[Driver], robots: Sequence[Robot], table: RobotTable, values: Array
+) -> list[PluginCall]:
+    lists = list(map(sensors_of, drivers, robots))
     return [
         SensorCall(sensor, slot, table, _rows_of(drivers, [each == sensors for each in lists]), values)
         for sensors in dict.fromkeys(lists)
@@ -129,11 +131,20 @@ def sensor_calls(drivers: Sequence[Driver], table: RobotTable, values: Array) ->
     ]
 
 
-def driver_calls(drivers: Sequence[Driver], table: RobotTable, values: Array) -> list[PluginCall]:
-    names = [driver if is_plugin(driver) else "" for driver in drivers]
+def driver_calls(
+    drivers: Sequence[Driver], robots: Sequence[Robot], table: RobotTable, values: Array
+) -> list[PluginCall]:
+    uses = [(driver if is_plugin(driver) else "", robot) for driver, robot in zip(drivers, robots, strict=True)]
     return [
-        DriverCall(name, table, _rows_of(drivers, [each == name for each in names]), values)
-        for name in dict.fromkeys(names)
+        DriverCall(
+            name,
+            robot,
+            "" if robot == robots[0] else "rival",
+            table,
+            _rows_of(drivers, [each == (name, robot) for each in uses]),
+            values,
+        )
+        for name, robot in dict.fromkeys(uses)
         if name
     ]
 

@@ -23,7 +23,8 @@ Memories = dict[str, dict[Key, Array]]
 class Stepper:
     """Plays the bouts of `queue` in `worlds`. `options` are those of `play`, and hold for every tick.
 
-    `table` is the `DriverTable` of `drivers`, and `rewards` names the plug-ins whose sums go into the batch.
+    `table` is the `DriverTable` of `drivers`, whose first is the player's. `rewards` names the plug-ins whose sums go
+    into the batch.
     """
 
     def __init__(
@@ -40,17 +41,18 @@ class Stepper:
         self._scenario, self._worlds, self._batch, self._options = scenario, worlds, batch, options
         self.values = np.zeros((*worlds.groups.robots.shape, 2 * table.slots, LANES))
         """The node values, in the shape (groups, seats, slots, lanes)."""
-        arguments = worlds.compiled, table, worlds.groups, self.values, batch, queue
+        arguments = *worlds.constants, table, worlds.groups, self.values, batch, queue
         self._play = partial(pinned(play, *arguments, 0, 0), *arguments)
-        self._longest_call = ticks_in_a_call(worlds.compiled, table, scenario.arena.lights.total)
-        self._has_plugins = has_plugins(drivers, scenario.robot, rewards)
+        self._longest_call = ticks_in_a_call(worlds, table)
+        robots = [scenario.robot_of(min(at, 1)) for at in range(len(drivers))]
+        self._has_plugins = has_plugins(drivers, robots, rewards)
         self._sensors: list[PluginCall] = []
         self._drivers: list[PluginCall] = []
         self._rewards: list[PluginCall] = []
         if self._has_plugins:
             self._options |= KEEP_BEFORE
-            self._sensors = sensor_calls(drivers, self.robots, self.values)
-            self._drivers = driver_calls(drivers, self.robots, self.values)
+            self._sensors = sensor_calls(drivers, robots, self.robots, self.values)
+            self._drivers = driver_calls(drivers, robots, self.robots, self.values)
             self._rewards = [RewardCall(name, self.robots, batch.rewards[at]) for at, name in enumerate(rewards)]
         self._remembering = [call for call in (*self._sensors, *self._drivers, *self._rewards) if call.memory]
         self._active_count = worlds.groups.active_robots

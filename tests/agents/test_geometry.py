@@ -6,9 +6,10 @@ import pymunk
 import pytest
 
 from neatarena.agents import geometry
+from neatarena.agents.geometry.walls import in_sight, ray_to_walls, wall_distance
 from neatarena.neat.jit.simd import filled
 from neatarena.simulator import Scenario
-from neatarena.simulator.world import build_space
+from neatarena.simulator.spaces import build_space
 
 ALL = pymunk.ShapeFilter()
 
@@ -16,9 +17,9 @@ ALL = pymunk.ShapeFilter()
 @numba.njit
 def measure(walls, x, y, cos, sin, dx, dy):
     x, y = filled(x), filled(y)
-    run = geometry.ray_to_walls(walls, x, y, filled(cos), filled(sin))
-    seen = geometry.in_sight(walls, x, y, filled(dx), filled(dy), x == x)
-    return geometry.wall_distance(walls, x, y)[3], run[2], not seen[1]
+    run = ray_to_walls(walls, x, y, filled(cos), filled(sin), math.inf, x == x)
+    seen = in_sight(walls, x, y, filled(dx), filled(dy), x == x)
+    return wall_distance(walls, x, y, x == x)[3], run[2], not seen[1]
 
 
 @pytest.mark.parametrize("count", [0, 1, 4, 9])
@@ -26,7 +27,7 @@ def test_distances_rays_and_shadows_match_pymunks_queries(count):
     random = np.random.default_rng(count)
     walls = [*random.uniform(0, 7, (count, 4)).tolist(), *[[2, 1, 2, 4]] * (count == 9)]
     scenario = Scenario(arena={"walls": walls, "wall_thickness": 0.2})
-    space, _ = build_space(scenario, seats=0)
+    space = build_space(scenario, seats=0).space
     hidden = differences = 0
     for x, y, light_x, light_y, angle in random.uniform(0, 7, (600, 5)).tolist():
         nearest = space.point_query_nearest((x, y), 99, ALL).distance

@@ -10,7 +10,7 @@ import shapely
 from neatarena import lab, neat
 from neatarena.agents import Brain, Status
 from neatarena.simulator import Bout, Scenario, Simulator
-from neatarena.simulator.world import build_space
+from neatarena.simulator.spaces import build_space
 
 ALL = pymunk.ShapeFilter()
 ENDLESS = {"on_stall": "bump", "energy": {"per_tick": 0}}
@@ -111,7 +111,7 @@ def test_nothing_passes_into_or_through_anything_in_random_worlds(seats):
     for seed in range(40):
         random = np.random.default_rng([seed, seats])
         scenario = random_scenario(random)
-        space, _ = build_space(scenario, seats=0)
+        space = build_space(scenario, seats=0).space
         scenario, radius, walls = (
             with_lights_anywhere(scenario, space, random),
             scenario.robot.radius,

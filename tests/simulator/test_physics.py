@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from neatarena.simulator import Bout, Scenario
-from neatarena.simulator.world import build_space
+from neatarena.simulator.spaces import build_space
 
 ENDLESS = {"on_stall": "bump", "energy": {"per_tick": 0}, "max_ticks": 5000}
 
@@ -20,7 +20,7 @@ def bumping(poses, robot=None, **arena):
 @pytest.mark.parametrize("speed", [1, 2.5])
 def test_on_open_floor_the_compiled_tick_is_pymunks_step_bit_for_bit(speed):
     bout = bumping([(50, 50, 20)], {"speed": speed, "turn": 3}, size=(100, 100))
-    space, (disc,) = build_space(bout.scenario, 1)
+    space, (disc,), *_ = build_space(bout.scenario, 1)
     body, substeps, random = disc.body, bout.scenario.substeps, np.random.default_rng(0)
     body.position, body.angle, step = (50, 50), math.radians(20), 0.1 / substeps
     for _ in range(150):
@@ -36,7 +36,7 @@ def test_on_open_floor_the_compiled_tick_is_pymunks_step_bit_for_bit(speed):
 @pytest.mark.parametrize("poses", [[(0.5, 0.5, 20)], [(0.5, 0.5, 20), (1.5, 0.6, 170)]])
 def test_every_move_is_pymunks_own_unless_it_stops_at_a_contact(poses):
     bout = bumping(poses, {"turn": 3}, size=(2, 2), walls=[(1, 1.1, 1.2, 2)])
-    space, discs = build_space(bout.scenario, len(poses))
+    space, discs, *_ = build_space(bout.scenario, len(poses))
     bodies = [disc.body for disc in discs]
     space.remove(*discs)
     for body, (x, y, degrees) in zip(bodies, poses, strict=True):

@@ -196,7 +196,7 @@ def test_a_sensor_that_fails_stops_the_run_where_it_can_be_resumed(plugin_file, 
 
 
 def test_a_built_in_sensor_written_again_gives_the_same_run(plugin_file, small_config, tmp_path, monkeypatch):
-    plugin_file("@lab.sensor\ndef battery(robots):\n    return np.clip(robots['energy'] / 64, 0, 1)")
+    plugin_file("@lab.sensor\ndef charge(robots):\n    return np.clip(robots['energy'] / 64, 0, 1)")
 
     def evolved(sensor, workers, at_once):
         monkeypatch.setattr("neatarena.simulator.batch.WORLDS_IN_STEP", at_once)
@@ -205,4 +205,4 @@ def test_a_built_in_sensor_written_again_gives_the_same_run(plugin_file, small_c
         return summary.champion.genome, summary.champion.score, (summary.folder / "history.csv").read_text("utf-8")
 
     built_in = evolved({"kind": "energy", "scale": 64}, 1, 4)
-    assert evolved({"kind": "battery"}, 1, 256) == evolved({"kind": "battery"}, 2, 12) == built_in
+    assert evolved({"kind": "charge"}, 1, 256) == evolved({"kind": "charge"}, 2, 12) == built_in

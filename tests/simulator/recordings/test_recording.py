@@ -117,7 +117,7 @@ def test_a_file_of_the_first_version_still_opens():
 @pytest.mark.parametrize(
     ("change", "message"),
     [
-        (lambda header, _: header.update(version=2, added=1), "from a newer neatarena"),
+        (lambda header, _: header.update(version=3, added=1), "from a newer neatarena"),
         (lambda header, _: header.update(format="other"), "format"),
         (lambda header, _: header.update(ticks=41), "damaged"),
         (lambda header, _: header["acts"].reverse(), "out of order"),
@@ -125,7 +125,7 @@ def test_a_file_of_the_first_version_still_opens():
         (lambda header, _: header["acts"][0]["robots"][0]["driver"].update(nodes=[]), "does not exist"),
         (lambda _, members: members.pop("values.bin"), "values.bin"),
         (lambda _, members: members.update({"values.bin": b"\xff" * len(members["values.bin"])}), "numbers"),
-        (lambda _, members: members.update({"frames.bin": bytes(20_000_001)}), "limit of 20 MB"),
+        (lambda header, _: header.update(added="x" * 20_000_000), "limit of 20 MB"),
     ],
 )
 def test_a_file_that_makes_no_sense_is_refused(change, message):

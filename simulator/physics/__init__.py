@@ -1,0 +1,1 @@
+"""Moving the robots and the pucks through pymunk."""

@@ -1,0 +1,1 @@
+"""The rules of a bout, applied in all SIMD lanes at once."""
