@@ -96,7 +96,8 @@ def _find_body_layout() -> np.dtype[Any]:
 
 
 def _find_segment_layout() -> np.dtype[Any]:
-    segment = pymunk.Segment(None, (11.25, 12.25), (14.25, 16.25), 0.375)
+    # The struct also holds the segment's midpoint, which must not equal a marker.
+    segment = pymunk.Segment(None, (11.25, 22.5), (14.25, 26.5), 0.375)
     markers = (*segment.a, *segment.b, 0.8, -0.6, segment.radius)
     return _dtype(_places(segment, _SEGMENT_DOUBLES, list(ChipmunkSegment.__annotations__), markers))
 
