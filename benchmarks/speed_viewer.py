@@ -24,6 +24,7 @@ from neatarena.lab.champions.file import Origin
 from neatarena.lab.champions.score import tested_champion
 from neatarena.neat import Genome, Link, Node
 from neatarena.viewer.control.session import Session
+from neatarena.viewer.model.race import pruning_against_none
 from neatarena.viewer.model.sources import open_replay
 from neatarena.viewer.window.app import App
 from neatarena.viewer.window.main.screen import MainScreen
@@ -66,7 +67,12 @@ def frame_times(folder: Path) -> dict[str, FrameTimes]:
     with App(SIZE) as app, contextlib.chdir(folder):
         app.evolve("light-seeking", partial(lab.Run.create, "light-seeking", seed=1, generations=10**6))
         times = {"`light-seeking` evolving at full speed, with ghosts": timed_frames(app, keep_up_with_evolution)}
+    with App(SIZE) as app, contextlib.chdir(folder):
+        app.race("maze", pruning_against_none(lab.load_config("maze", {"seed": 1, "generations": 10**6})))
+        times["two runs of `maze` racing at full speed, with ghosts"] = timed_frames(app, keep_up_with_evolution)
     for name, source, act in (
+        ("64 robots and 64 pucks", swarm_run(folder), lambda session: None),
+        ("a map of 1,000 walls", walled_run(folder), lambda session: None),
         ("200 lights, 100 walls and 32 sensors", crowded, lambda session: None),
         ("a recurrent brain of 200 nodes", large, lambda session: None),
         (
@@ -170,6 +176,19 @@ def crowded_run(folder: Path) -> Path:
     rules = {"on_stall": "bump", "energy": {"per_tick": 0}}
     task = config(folder / "crowded.yaml", **SMALL_RUN, arena=arena, robot={"sensors": sensors}, rules=rules)
     return evolved(task, 10)
+
+
+def swarm_run(folder: Path) -> Path:
+    arena = {"size": [20, 20], "pucks": [{"circle": 0.15, "count": 64}]}
+    return evolved(
+        config(folder / "swarm.yaml", **SMALL_RUN | {"preset": "collect"}, arena=arena, robot={"count": 64}), 3
+    )
+
+
+def walled_run(folder: Path) -> Path:
+    walls = [[x, y, x + 0.3 * (x % 2), y + 0.3 * (1 - x % 2)] for x in range(1, 41) for y in range(1, 26)]
+    arena = {"size": [42, 27], "walls": walls, "lights": {"count": 40}}
+    return evolved(config(folder / "walled.yaml", **SMALL_RUN | {"preset": "maze"}, arena=arena), 3)
 
 
 def large_run(folder: Path) -> Path:

@@ -46,7 +46,7 @@ class Setting(NamedTuple):
         try:
             return self.adapter.dump_python(self.adapter.validate_python(value), mode="json")
         except ValidationError as error:
-            reason = error.errors()[0]["msg"].replace("Input should", "it should").removeprefix("Value error, ")
+            reason = error.errors()[0]["msg"].replace("Input should", "it should").partition(", unable")[0]
             count = len(self.schema.get("prefixItems", ()))
             wrong_count = error.errors()[0]["type"] in ("missing", "too_long")
             raise ValueError(f"{name}: {f'give {count} numbers' if wrong_count else reason}") from None

@@ -11,7 +11,7 @@ import yaml
 from ....agents import Robot, Sensor
 from ....arenas import Arena
 from ....lab import Champion, Config, InputError, load_config
-from ....lab.config.messages import validated
+from ....lab.config.messages import Model, validated
 from ....lab.config.parse import Document, Key, read_document
 from ....lab.config.write import config_text
 from ....lab.problems.settings import TERMS
@@ -64,7 +64,7 @@ class TaskDraft:
 
     @cached_property
     def layouts(self) -> tuple[Arena, ...]:
-        return validated(Arena, Document(self.data["arena"])).layouts
+        return _checked(Arena, self.data["arena"]).layouts
 
     @property
     def arena(self) -> Arena:
@@ -79,7 +79,7 @@ class TaskDraft:
     def robots(self) -> dict[str, Robot]:
         """By key: `robot`, and `rival_robot` if the second side has a robot of its own."""
         keys = [key for key in ("robot", "rival_robot") if self.data.get(key) is not None]
-        return {key: validated(Robot, Document(self.data["robot"] | self.data[key])) for key in keys}
+        return {key: _checked(Robot, self.data["robot"] | self.data[key]) for key in keys}
 
     def get(self, key: Key) -> Any:
         value: Any = self.data | {"arena": self.arena_data} if key[0] == "arena" else self.data
@@ -121,20 +121,20 @@ class TaskDraft:
     def nearest_config(self) -> Config:
         """Its config, or if its parts do not fit together yet, that of a blank world."""
         try:
-            return validated(Config, Document(self.data))
+            return _checked(Config, self.data)
         except InputError:
-            return validated(Config, Document(self.blank().data))
+            return _checked(Config, self.blank().data)
 
     def config(self) -> Config:
         """Raises InputError, with the cause, if the settings do not fit together or could not be evolved."""
-        config = validated(Config, Document(self.data))
+        config = _checked(Config, self.data)
         first_config(config, 0, None, None, None)
         return config
 
     def text(self) -> str:
         """The whole task as a config file. One that does not fit together yet is written without comments."""
         try:
-            return config_text(validated(Config, Document(self.data)))
+            return config_text(_checked(Config, self.data))
         except InputError:
             return yaml.safe_dump(self.data, default_flow_style=None, sort_keys=False)
 
@@ -148,6 +148,11 @@ def fitted(champion: Champion, config: Config) -> Champion:
         raise InputError("the brain on show has other outputs than this robot's drive; evolve afresh instead")
     genome = for_inputs(champion.genome, _old_places(old.robot.sensors, new.robot.sensors))
     return champion.model_copy(update={"task": config.task, "network": GenomeData.of(genome)})
+
+
+def _checked(model: type[Model], data: dict[str, Any]) -> Model:
+    """An error names the setting, but no file."""
+    return validated(model, Document(data, {(): ""}))
 
 
 def _old_places(old: Sequence[Sensor], new: Sequence[Sensor]) -> list[int | None]:
