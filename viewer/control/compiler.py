@@ -12,7 +12,8 @@ from numba.core import event
 
 from ...agents import Brain
 from ...neat import Genome, Node
-from ...simulator import Bout, Scenario, Simulator
+from ...simulator import Scenario, Simulator
+from ...simulator.recordings.recorder import Recorder
 from .evolution_process import SPAWN, become_background_process
 
 Result = TypeVar("Result")
@@ -37,45 +38,50 @@ class _AbortOnCompile(event.Listener):
 
 
 class BackgroundCompiler:
+    """The tick has two versions: one for plain arenas, and one for shapes, zones and teams. Each has its process."""
+
     def __init__(self) -> None:
-        self._process = SPAWN.Process(target=_compile, name="compilation")
+        self._processes = [SPAWN.Process(target=_compile, args=(full,), name="compilation") for full in (False, True)]
         self._lock = threading.Lock()
         self._closed = False
 
     @property
     def compiling(self) -> bool:
-        return self._process.is_alive()
+        return any(process.is_alive() for process in self._processes)
 
     def run(self, work: Callable[[], Result]) -> Result:
-        """Call `work`. If it needs code that is not yet compiled, wait for the other process and then call it again."""
-        try:
-            with event.install_listener("numba:compile", _AbortOnCompile()):
-                return work()
-        except _NotCompiledError:
-            with self._lock:
-                if self._process.pid is None and not self._closed:
-                    self._process.start()
-        if self._process.pid is not None:
-            self._process.join()
-        if self._closed:
-            raise InterruptedError("the window was closed")
+        """Call `work`. If it needs code that is not yet compiled, wait for another process and then call it again."""
+        for process in self._processes:
+            try:
+                with event.install_listener("numba:compile", _AbortOnCompile()):
+                    return work()
+            except _NotCompiledError:
+                with self._lock:
+                    if process.pid is None and not self._closed:
+                        process.start()
+            if process.pid is not None:
+                process.join()
+            if self._closed:
+                raise InterruptedError("the window was closed")
         return work()
 
     def close(self) -> None:
         with self._lock:
             self._closed = True
-            if self.compiling:
-                self._process.terminate()
+            for process in self._processes:
+                if process.is_alive():
+                    process.terminate()
 
 
-def _compile() -> None:
+def _compile(full: bool) -> None:
     """Call the compiled functions that the window uses, so that their machine code is cached on disk."""
     become_background_process()
-    scenario = Scenario()
+    scenario = Scenario.model_validate({"arena": {"pucks": [{"circle": 0.1}]}} if full else {})
     inputs = len(scenario.robot.sensors)
     genome = Genome.build(inputs, 2, [Node(inputs + output, 0.0, "tanh") for output in range(2)], [])
     brain = Brain(genome, scenario.robot.sensors)
     genome.predict(np.zeros((1, inputs)))
     genome.network()(np.zeros(inputs))
-    Bout(scenario, [brain], 0).step()
+    recording = Recorder.start(scenario, [brain], [""], 0).finished()
+    Recorder.fork(recording, recording.moment(0))
     Simulator(scenario, workers=1).play(brain, np.zeros(1, np.int64), frames=1)

@@ -5,14 +5,13 @@ from pathlib import Path
 
 from PIL import Image
 
-from ...agents import Driver
 from ...arenas.maps import traced
 from ...lab import Config
 from ...lab.config.parse import Key
 from ...lab.io.files import write_atomically
-from ...simulator.recordings.recorder import Recorder
 from ...simulator.recordings.recording import Recording
 from ..model.editing.task_draft import TaskDraft
+from ..model.playback import start_of
 from .jobs import Jobs
 from .new_files import save_in_background
 
@@ -101,11 +100,8 @@ class Editing:
 
         def check() -> tuple[Config, Recording | None]:
             config = draft.config()
-            if not (scenario := config.task.scenario):
-                return config, None
-            sides = config.task.populations
-            drivers: list[Driver] = ["manual"] * sides
-            return config, Recorder.start(scenario, drivers, [""] * sides, draft.trial * sides).recording
+            task = config.task
+            return config, start_of(task, draft.trial * task.populations) if task.scenario else None
 
         def done(result: tuple[Config, Recording | None]) -> None:
             (self.config, self.sample), self.fault = result, ""

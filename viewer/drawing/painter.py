@@ -57,7 +57,7 @@ class Painter:
             view.brain_alone and self.has_brain(snapshot)
         )
         wiring = view.wiring and bool(spec and spec.match.player.champion and spec.driving != "alone")
-        brain_states = [playback.brain_states(snapshot.time, probe) for playback in playbacks]
+        brain_states = [playback.brain_states(snapshot.time, probe, view.focus) for playback in playbacks]
         brain_states = [each[0] for each in brain_states] if len(playbacks) == 2 else brain_states[0]
         with_brain = [
             at for at, state in enumerate(brain_states) if state.genome and (view.panels or only_brains or wiring)
@@ -90,7 +90,7 @@ class Painter:
         if self.chart == "Evolution" and snapshot.history:
             self.charts.draw(canvas, self.chart_body, evolution_charts(snapshot.history), snapshot.generation)
         elif self.chart == "Bout" and playbacks[0].recording:
-            self.charts.draw(canvas, self.chart_body, bout_charts(playbacks[0].recording), snapshot.time)
+            self.charts.draw(canvas, self.chart_body, bout_charts(playbacks[0].recording, view.focus), snapshot.time)
         elif self.chart == "Episode" and playbacks[0].episode:
             self.charts.draw(canvas, self.chart_body, episode_charts(playbacks[0].episode), snapshot.time)
         elif self.chart == "Tournament" and snapshot.tournament:
@@ -107,7 +107,7 @@ class Painter:
 
     @staticmethod
     def has_brain(snapshot: Snapshot) -> bool:
-        return any(state.genome for state in snapshot.playbacks[0].brain_states(0))
+        return snapshot.playbacks[0].has_brain
 
     @staticmethod
     def charts_for(snapshot: Snapshot) -> list[ChartTab]:
@@ -140,7 +140,7 @@ class Painter:
             return self._tables[at].draw(canvas, rect, playback, snapshot.time, probe)
         board = FRect(rect.left + 16, rect.top, rect.width - 32, scoreboard.HEIGHT)
         field = FRect(rect.left + 4, board.bottom, rect.width - 8, rect.height - board.height - 4 - _CAPTION)
-        viewport = self.view.camera.viewport(field, recording.scenario.arena.size, margin=6)
+        viewport = self.view.camera.viewport(field, recording.arena.size, margin=6)
         self._arenas[at].draw(canvas, viewport, playback, snapshot.time, self.view, None if at else snapshot.draft)
         scoreboard.draw_scoreboard(canvas, board, playback, snapshot.time)
         caption = rect.centerx, field.bottom + _CAPTION / 2

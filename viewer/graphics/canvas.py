@@ -118,6 +118,9 @@ class Canvas:
         if thickness == 1:
             draw.aalines(self.surface, colour, True, pixels)
             return
+        if len(pixels) > 12:  # short, thick segments look ragged
+            self.lines(np.vstack([corners, corners[:1]]), colour, width)
+            return
         for start, end in zip(pixels, pixels[1:] + pixels[:1], strict=True):
             draw.aaline(self.surface, colour, start, end, thickness)
 

@@ -16,6 +16,8 @@ class ViewOptions:
     trails: bool = True
     sensors: bool = True
     panels: bool = True
+    focus: int = 0
+    """The seat of the team member whose sensors and node values are shown."""
     brain_alone: bool = False
     wiring: bool = False
     """Whether the tools for wiring a brain take the place of the charts."""

@@ -12,9 +12,11 @@ from ...lab import InputError, Problem, RunReader, catalogue, load_champion, loa
 from ...lab.champions.file import FORMAT
 from ...lab.io.files import STORE_FILE
 from ...lab.io.folder import RUNS
+from ...simulator import Measures
+from ...simulator.compiled import uses_parts
 from ...simulator.recordings.file import SUFFIX
 from .bout_spec import BoutSpec
-from .playback import Playback
+from .playback import Playback, start_of
 from .race import SUBFOLDERS, is_race
 from .run_monitor import NO_OPTIONS
 
@@ -32,6 +34,13 @@ class TaskEntry(NamedTuple):
     about: str
     preset: bool
     champion: bool
+
+
+class Preview(NamedTuple):
+    """A card's picture: a typical bout of its champion, or else the start of a bout, or else only the task."""
+
+    task: Problem
+    playback: Playback | None
 
 
 class Saved(NamedTuple):
@@ -59,8 +68,15 @@ def task_of(entry: TaskEntry) -> Problem:
     return load_config(entry.name).task if entry.preset else load_champion(entry.name).task
 
 
-def preview_of(entry: TaskEntry) -> Playback:
-    return Playback.of(BoutSpec(NO_OPTIONS.match(entry.name)).in_typical_trial(among=5)).frozen()
+def is_plain(task: Problem) -> bool:
+    """Whether it can be shown without the version of the tick that takes longest to compile."""
+    return not (task.scenario and uses_parts(task.scenario, Measures()))
+
+
+def preview_of(entry: TaskEntry, task: Problem) -> Preview:
+    if entry.champion:
+        return Preview(task, Playback.of(BoutSpec(NO_OPTIONS.match(entry.name)).in_typical_trial(among=5)).frozen())
+    return Preview(task, Playback(None, start_of(task, 0)) if task.scenario else None)
 
 
 def saved_work() -> list[Saved]:

@@ -11,7 +11,9 @@ import numpy as np
 from ...agents import Brain, Driver, Status
 from ...agents.drivers import sensors_of
 from ...agents.sensors import sensor_name
-from ...neat import Examples, Genome
+from ...lab import Problem
+from ...lab.problems.robots import RobotProblem
+from ...neat import Examples, Genome, Genomes
 from ...neat.jit.compile import Array
 from ...simulator import Measures, Simulator
 from ...simulator.recordings.recorder import Recorder
@@ -31,7 +33,7 @@ class BrainState(NamedTuple):
     """A driver at one moment, as the brain panel shows it."""
 
     name: str
-    seat: int
+    side: int
     """0 for the player, 1 for the opponent."""
     genome: Genome | None
     """The genome without the user's cuts. A scripted driver or a person has none."""
@@ -101,6 +103,8 @@ class Playback:
     edits: Edits | None = None
     """What the user has changed in the arena."""
     episode: "Episode | None" = None
+    fitness: float | None = None
+    """The player's fitness in this bout. It has none if the user has edited it or drives in it."""
 
     @classmethod
     def of(cls, spec: BoutSpec) -> Self:
@@ -112,14 +116,15 @@ class Playback:
         recorder, ghosts = Recorder.start(scenario, drivers, names, spec.trial_seed), None
         if spec.ghost_genomes and not (spec.changes or spec.driving):
             ghost_genomes, frames = (
-                Brain(spec.ghost_genomes, scenario.robot.sensors),
+                Brain(_thinned(spec.ghost_genomes, scenario.robot.count), scenario.robot.sensors),
                 min(scenario.rules.max_ticks + 1, _GHOST_FRAMES),
             )
             results = Simulator(scenario, workers=1, measures=Measures()).play(
                 ghost_genomes, np.array([spec.trial_seed]), drivers[1:], frames=frames
             )
             ghosts = results.paths[:, 0]
-        return cls(spec, recorder.recording, recorder, ghosts, intact)
+        fitness = None if spec.driving else bout_fitness(spec.match.task, drivers, spec.trial_seed)
+        return cls(spec, recorder.recording, recorder, ghosts, intact, fitness=fitness)
 
     def forked(self, moment: Moment, edits: Edits | None) -> Self:
         """A bout that keeps this one's past and goes on from an edited moment.
@@ -130,7 +135,8 @@ class Playback:
         spec, intact = self.spec, None
         if spec:
             drivers, names = spec.drivers_and_names
-            moment = moment._replace(drivers=tuple(drivers), names=tuple(names))
+            sides = self.recording.sides
+            moment = moment._replace(drivers=tuple(drivers[at] for at in sides), names=tuple(names[at] for at in sides))
             if uncut := spec.intact:
                 intact = replace(self, spec=uncut).forked(moment, edits)
         recorder = Recorder.fork(self.recording, moment)
@@ -139,16 +145,16 @@ class Playback:
     def edited_at(self, before: Moment, after: Moment) -> Self:
         """Go on from a moment that the user has changed. Edits that they made later in the bout are brought forward."""
         assert self.recording
-        edits = (self.edits or Edits()).plus(before, after)
+        edits = (self.edits or Edits()).plus(before, after, self.recording)
         if self.edits and after.tick < self.start:
-            after = edits.made_in(after, self.recording.scenario, at_start=False)
+            after = edits.made_in(after, self.recording, at_start=False)
         return self.forked(after, edits)
 
     def with_edits(self, edits: Edits | None) -> Self:
         """The same bout from its start, with these edits in place."""
         if not (edits and self.recording):
             return self
-        return self.forked(edits.made_in(self.recording.moment(0), self.recording.scenario), edits)
+        return self.forked(edits.made_in(self.recording.moment(0), self.recording), edits)
 
     def again(self, spec: BoutSpec) -> Self:
         """Play again with another brain or other drivers, from the user's last edit if the robots stay the same."""
@@ -236,7 +242,7 @@ class Playback:
         if self.spec and self.spec.match.task.has_own_fitness and self.spec.match.opponent:
             ending = ending.partition(". ")[0]  # the fitter robot wins, whatever the rules say
         if time >= recording.ticks:
-            return ending
+            return ending if self.fitness is None else f"{ending} · fitness {self.fitness:,.3f}".replace(" -", " −")
         is_out = seat is not None and recording.frames["status"][int(time), seat] != Status.ACTIVE
         return f"You are out. {ending.partition('. ')[2]}".strip() if is_out else ""
 
@@ -244,7 +250,7 @@ class Playback:
     def colours(self) -> list[int]:
         """For each seat, an index into the theme's `SIDES`. The right run of a race has the second colour."""
         assert self.recording
-        return [seat ^ (self.spec.contender if self.spec else 0) for seat in self.recording.seats]
+        return [side ^ (self.spec.contender if self.spec else 0) for side in self.recording.sides]
 
     def record(self, seconds: float = np.inf) -> None:
         """Simulate more of the bout, for about this many seconds. If the user drives, only `drive` advances it."""
@@ -281,9 +287,18 @@ class Playback:
         assert genome
         return genome
 
-    def brain_states(self, time: float, probe: tuple[float, ...] | None = None) -> list[BrainState]:
-        """The state of the player, then of any opponent. `probe` gives inputs to use in place of the current case."""
-        brain_states = self._robot_states(self.recording, time) if self.recording else self._network_states(time, probe)
+    @property
+    def has_brain(self) -> bool:
+        return not self.recording or any(map(_genome_of, self.recording.segments[-1].drivers))
+
+    def brain_states(self, time: float, probe: tuple[float, ...] | None = None, focus: int = 0) -> list[BrainState]:
+        """The state of the player, then of any opponent. `probe` gives inputs to use in place of the current case.
+
+        A team is shown by its robot in the seat `focus`, or else by its first.
+        """
+        brain_states = (
+            self._robot_states(self.recording, time, focus) if self.recording else self._network_states(time, probe)
+        )
         spec = self.spec
         if spec and spec.driving != "alone":
             brain_states = [_described(state, spec) for state in brain_states]
@@ -325,31 +340,44 @@ class Playback:
         # A recurrent network is scored on the cases as one sequence, so the earlier ones affect its state.
         return self.examples.inputs[0 if recurrent else case : case + 1]
 
-    def _robot_states(self, recording: Recording, time: float) -> list[BrainState]:
-        segment, values, body = recording.segment_at(time), recording.values_at(time), recording.scenario.robot
-        brain_states = []
-        for seat, driver in enumerate(segment.drivers):
-            genome = _genome_of(driver)
-            labels = tuple(with_side(sensor_name(each)) for each in sensors_of(driver, body)) + (
-                body.output_names if genome else ()
-            )
-            brain_states.append(
-                BrainState(
-                    segment.names[seat],
-                    seat,
-                    genome,
-                    labels,
-                    values[seat],
-                    _mean_sizes(recording)[seat],
-                    seat,
-                    output_range=body.output_range,
-                )
-            )
-        return brain_states
+    def _robot_states(self, recording: Recording, time: float, focus: int) -> list[BrainState]:
+        segment, values, states = recording.segment_at(time), recording.values_at(time), []
+        for side, seat in enumerate(seats_in_focus(recording, focus)):
+            driver, body, sizes = segment.drivers[seat], recording.scenario.robot_of(side), _mean_sizes(recording)[seat]
+            genome, inputs = _genome_of(driver), (with_side(sensor_name(each)) for each in sensors_of(driver, body))
+            labels = (*inputs, *(body.output_names if genome else ()))
+            state = BrainState(segment.names[seat], side, genome, labels, values[seat], sizes, side)
+            states.append(state._replace(output_range=body.output_range))
+        return states
 
 
 Playbacks = tuple[Playback, ...]
 """The playback that the user can change, then any that is shown beside it."""
+
+
+def bout_fitness(task: Problem, drivers: list[Driver], trial: int) -> float | None:
+    """A recording lacks the measures that a fitness may need, so this plays the bout again."""
+    if not isinstance(task, RobotProblem):
+        return None
+    return float(task.scorer(workers=1).play(drivers[0], np.array([trial]), drivers[1:]).fitness[0, 0])
+
+
+def start_of(task: Problem, trial: int) -> Recording:
+    """The first moment of a trial, before anyone drives."""
+    assert task.scenario
+    drivers: list[Driver] = ["manual" for _ in range(task.populations)]
+    return Recorder.start(task.scenario, drivers, [""] * len(drivers), trial).recording
+
+
+def seats_in_focus(recording: Recording, focus: int) -> list[int]:
+    """One robot of each side: that in the seat `focus`, and otherwise the first."""
+    sides = recording.sides
+    return [focus if sides[focus : focus + 1] == (side,) else sides.index(side) for side in range(sides[-1] + 1)]
+
+
+def _thinned(genomes: Genomes, team: int) -> Genomes:
+    """A whole team is simulated for each ghost, so a large team has fewer."""
+    return Genomes.of(list(genomes)[:: 1 + team // 4]) if team >= 4 else genomes
 
 
 def side_by_side(spec: BoutSpec, other: BoutSpec | None) -> tuple[BoutSpec, ...]:
@@ -364,12 +392,12 @@ def side_by_side(spec: BoutSpec, other: BoutSpec | None) -> tuple[BoutSpec, ...]
 
 def _described(state: BrainState, spec: BoutSpec) -> BrainState:
     """Add what only the spec knows: the brain's ancestry, and its run in a race."""
-    player = spec.match.opponent if state.seat else spec.match.player
+    player = spec.match.opponent if state.side else spec.match.player
     origin = player.champion.origin if player and player.champion else None
     return state._replace(
-        previous_champion=spec.previous_champions[state.seat] if state.genome else None,
+        previous_champion=spec.previous_champions[state.side] if state.genome else None,
         marks_losses=spec.marks_losses,
-        colour=state.seat ^ spec.contender,
+        colour=state.side ^ spec.contender,
         family=origin and (spec.contender, origin.preset, origin.seed, origin.population),
     )
 

@@ -53,7 +53,7 @@ class Playhead:
 
 def comfortable_speed(scenario: Scenario, crossing_seconds: float = 3.5) -> float:
     """The playback speed at which a robot at full speed crosses its arena in about `crossing_seconds`."""
-    ticks = max(scenario.arena.size) / (scenario.robot.speed * scenario.rules.tick)
+    ticks = max(scenario.largest_size) / (scenario.robot.speed * scenario.rules.tick)
     return nearest_speed(ticks / crossing_seconds / TICKS_A_SECOND)
 
 

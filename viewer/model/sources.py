@@ -83,7 +83,7 @@ def config_behind(playback: Playback, monitor: RunMonitor | None) -> Config:
         return Config.model_validate(monitor.config.as_given() | {"ancestor": None, "changes": ()})
     if not playback.spec:
         assert playback.recording
-        problem = "contest" if len(set(playback.recording.segments[0].names)) == 2 else "solo"
+        problem = "contest" if playback.recording.sides[-1] else "solo"
         return Config.model_validate(
             playback.recording.scenario.model_dump(mode="json", include=set(Scenario.model_fields))
             | {"problem": problem}

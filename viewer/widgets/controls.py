@@ -210,7 +210,7 @@ class Controls:
         if action.icon:
             canvas.icon(action.icon, (rect.left + 18, rect.centery) if text else rect.center, ink, 18 if text else 20)
         if action.choices and text:
-            canvas.icon("expand_more", (rect.right - 14, rect.centery), theme.MUTED, 16)
+            canvas.icon("expand_more", (rect.right - 14, rect.centery), ink if strong else theme.MUTED, 16)
         left, right = rect.left + (32 if action.icon else 10), rect.right - (22 if action.choices else 10)
         if text:
             align = 0 if action.icon or action.choices else 0.5

@@ -27,6 +27,7 @@ from ..model.editing import wiring
 from ..model.editing.arena_edits import Edits
 from ..model.editing.task_draft import TaskDraft
 from ..model.editing.world_edits import with_bout_edits
+from ..model.gallery_entries import Preview
 from ..model.playhead import nearest_speed
 from ..model.race import Contenders, is_race, ready_to_race
 from ..model.sources import Opened, is_run, open_replay, open_run, spec_beside
@@ -42,7 +43,7 @@ from .screen import HEADER, Screen
 
 FRAME_RATE = 60
 _LONGEST_FRAME = 0.1
-_COMPILING = "The simulator is being compiled for this computer. This takes about half a minute, and happens only once."
+_COMPILING = "The simulator is being compiled for this computer. This takes up to a minute, and happens only once."
 
 Sheet = Literal["help", "explanations"]
 
@@ -69,6 +70,7 @@ class App:
         theme.use("light" if projector else "dark")
         self._size, self._workers, self._panels = size, workers, panels
         self._held: dict[int, str] = {}
+        self._previews: dict[str, Preview] = {}
         self._waited = 0.0
         self._had_a_screen = False
 
@@ -86,7 +88,7 @@ class App:
         return Display(self._size)
 
     def show_gallery(self) -> None:
-        self._switch(Gallery(self.jobs, self.controls, self))
+        self._switch(Gallery(self.jobs, self.controls, self, self._previews))
 
     def evolve(self, title: str, create: Callable[..., Run]) -> None:
         run_control = RunControl(self.jobs, None, self._workers)

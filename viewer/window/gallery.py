@@ -19,8 +19,7 @@ from ..graphics.canvas import Canvas
 from ..graphics.view_options import ViewOptions
 from ..model import gallery_entries
 from ..model.editing.task_draft import TaskDraft
-from ..model.gallery_entries import Kind, Saved, TaskEntry
-from ..model.playback import Playback
+from ..model.gallery_entries import Kind, Preview, Saved, TaskEntry
 from ..model.playhead import TICKS_A_SECOND, comfortable_speed
 from ..model.race import RACE_TASK, pruning_against_none
 from ..widgets.action import Action
@@ -35,13 +34,14 @@ _ICONS: dict[Kind, str] = {"run": "timeline", "champion": "emoji_events", "world
 
 
 class Gallery(Screen):
-    def __init__(self, jobs: Jobs, controls: Controls, navigator: Navigator) -> None:
+    """It fills `previews` in the background. The window keeps them for the next visit."""
+
+    def __init__(self, jobs: Jobs, controls: Controls, navigator: Navigator, previews: dict[str, Preview]) -> None:
         self._jobs, self._controls, self._navigator = jobs, controls, navigator
         self.task_entries, self.chosen = gallery_entries.task_entries(), 0
         self.saved: list[Saved] = []
         self._kind: Kind | None = None
-        self._tasks: dict[str, Problem] = {}
-        self._previews: dict[str, Playback] = {}
+        self._previews = previews
         self._arenas = {entry.name: ArenaPanel() for entry in self.task_entries}
         self._cards: list[FRect] = []
         self._scroll, self._saved_scroll, self._room = Scroll(), Scroll(), FRect()
@@ -50,13 +50,17 @@ class Gallery(Screen):
         jobs.submit("previews", self._load_previews)
 
     def _load_previews(self) -> None:
+        tasks: dict[TaskEntry, Problem] = {}
         for entry in self.task_entries:
             # A preset may need a package that is not installed. Evolving it then says which.
             with suppress(InputError):
-                if entry.name not in self._tasks and not self._closed:
-                    self._tasks[entry.name] = gallery_entries.task_of(entry)
-                if entry.champion and entry.name not in self._previews and not self._closed:
-                    self._previews[entry.name] = gallery_entries.preview_of(entry)
+                if entry.name not in self._previews and not self._closed:
+                    tasks[entry] = gallery_entries.task_of(entry)
+                    if gallery_entries.is_plain(tasks[entry]):
+                        self._previews[entry.name] = gallery_entries.preview_of(entry, tasks.pop(entry))
+        for entry, task in tasks.items():
+            if not self._closed:
+                self._previews[entry.name] = gallery_entries.preview_of(entry, task)
 
     def _refresh(self) -> None:
         self._refreshed = self._clock
@@ -235,17 +239,17 @@ class Gallery(Screen):
                 x += width
 
     def _draw_preview(self, canvas: Canvas, rect: FRect, name: str) -> None:
-        task, playback = self._tasks.get(name), self._previews.get(name)
+        task, playback = self._previews.get(name, (None, None))
         if playback and playback.recording:
             scenario = playback.recording.scenario
-            viewport = Camera().viewport(rect, scenario.arena.size, margin=4)
+            viewport = Camera().viewport(rect, playback.recording.arena.size, margin=4)
             time = self._clock * comfortable_speed(scenario) * TICKS_A_SECOND % (playback.length + 20)
             self._arenas[name].draw(canvas, viewport, playback, time, ViewOptions(sensors=False))
             return
         canvas.fill(rect, theme.FLOOR, 6)
         if task and not task.scenario:
             draw_preview(canvas, rect, task)
-        else:
+        elif self._jobs.busy("previews"):
             canvas.text("loading…", rect.center, theme.FAINT, 12, align=0.5)
 
     def _draw_saved(self, canvas: Canvas, rect: FRect) -> None:

@@ -79,4 +79,4 @@ def _draw_solids(canvas: Canvas, viewport: Viewport, floor: FRect, outlines: lis
             pygame.draw.polygon(sheet.surface, fill, sheet.pixels(viewport.points(ring)).round().tolist())
     canvas.surface.blit(sheet.surface, box)
     for ring in (ring for rings in outlines for ring in rings):
-        canvas.ring(viewport.points(ring), theme.WALL, 1.5)
+        canvas.ring(viewport.points(ring), theme.WALL)

@@ -11,8 +11,14 @@ from ...graphics.camera import Viewport
 from ...graphics.canvas import Canvas
 from ...graphics.theme import Colour
 
-_ICONS = {Role.GOAL: "flag", Role.CHARGER: "bolt", Role.HAZARD: "warning", Role.DEPOT: "inventory_2"}
-ZONES = (*_ICONS, Role.CHECKPOINT, Role.MARK)
+_ICONS = {
+    Role.GOAL: "flag",
+    Role.CHARGER: "bolt",
+    Role.HAZARD: "warning",
+    Role.DEPOT: "inventory_2",
+    Role.MARK: "blur_on",
+}
+ZONES = (*_ICONS, Role.CHECKPOINT)
 
 
 def colour_of(role: int) -> Colour:

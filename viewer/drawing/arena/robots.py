@@ -1,6 +1,7 @@
 """Drawing the robots, their trails and the ghosts."""
 
 import math
+from collections.abc import Sequence
 
 import numpy as np
 import pygame
@@ -15,6 +16,7 @@ from ...graphics.theme import Colour
 
 _TRAIL_POINTS = 300
 _TRAIL_SHADES = 12
+_SHORT_TRAIL = 20
 _GHOST_HEADINGS = 32
 _WIDEST_GHOST = 48
 
@@ -39,7 +41,7 @@ def draw_trail(
     """Draw a robot's path, fading with age. It begins at the start, or where the user last put the robot."""
     last, path, scenario = min(int(time), recording.ticks), recording.frames[["x", "y"]][:, seat], recording.scenario
     edits = [segment.tick for segment in recording.segments[1:] if segment.tick <= last]
-    leap = 2 * scenario.robot.speed * scenario.rules.tick
+    leap = 2 * scenario.robot_of(recording.sides[seat]).speed * scenario.rules.tick
     first = max((tick for tick in edits if math.dist(*path[tick - 1 : tick + 1].tolist()) > leap), default=0)
     frames = recording.frames[first : last + 1 : 1 + (last - first) // _TRAIL_POINTS, seat]
     points = viewport.points(np.c_[np.r_[frames["x"], head[0]], np.r_[frames["y"], head[1]]])
@@ -48,6 +50,23 @@ def draw_trail(
         freshness = 1 - (len(points) - end) / _TRAIL_POINTS
         shade = theme.mix(theme.FLOOR, colour, 0.3 + 0.5 * freshness**2)
         canvas.lines(points[max(end - stride - 1, 0) : end], shade, 2)
+
+
+def draw_short_trails(
+    canvas: Canvas,
+    viewport: Viewport,
+    recording: Recording,
+    time: float,
+    heads: Sequence[Pose],
+    colours: Sequence[Colour],
+) -> None:
+    """Draw a thin line through each robot's last few places."""
+    last = min(int(time), recording.ticks)
+    frames = recording.frames[max(last - _SHORT_TRAIL, recording.segment_at(time).tick) : last + 1][::-2][::-1]
+    places = np.concatenate([np.stack([frames["x"], frames["y"]], axis=-1), np.array(heads)[None, :, :2]])
+    paths = viewport.points(places.swapaxes(0, 1)).reshape(len(heads), -1, 2)
+    shades = {colour: theme.mix(theme.FLOOR, colour, 0.5) for colour in set(colours)}
+    canvas.hairlines(list(paths), [shades[colour] for colour in colours])
 
 
 def draw_ghosts(canvas: Canvas, viewport: Viewport, paths: Array, time: float, radius: float) -> None:

@@ -32,7 +32,7 @@ def sensor_colour(sensor: Sensor, own: Colour, rival: Colour) -> Colour:
         "depot": theme.PURPLE,
     }
     kinds = {"robot": rival, "rival": rival, "teammate": own, "puck": theme.PURPLE, "bumper": theme.RED}
-    return kinds.get(sensor.kind) or zones.get(getattr(sensor, "zone", ""), theme.TEXT)
+    return kinds.get(sensor.kind) or zones.get(getattr(sensor, "zone", None) or "", theme.TEXT)
 
 
 def draw_sensors(
@@ -74,8 +74,9 @@ def draw_sensors(
             )
         elif "view" in settings and "range" in settings and sensor.kind in ("puck", "teammate", "rival"):
             # Its arc lies at the distance of what it sees.
-            reach = (1 - reading) * settings["range"] * viewport.scale + 3 if reading else 0.4 * size
-            _draw_fan(canvas, mount, arc(mount, reach, angle - half, angle + half), colour, reading, filled=reach < 90)
+            reach = size + 3 + ((1 - reading) * settings["range"] * viewport.scale if reading else 0)
+            rim = arc(centre, reach, angle - 0.96 * half, angle + 0.96 * half)
+            _draw_fan(canvas, centre, rim, colour, reading, filled=reach < 90)
         elif "view" in settings:
             rim = arc(mount, size * (0.3 + 3.2 * math.sqrt(reading)), angle - half, angle + half)
             _draw_fan(canvas, mount, rim, colour, reading, filled=True)

@@ -72,4 +72,6 @@ def _figure(value: float) -> str:
     """A value in about four characters. A small reading can matter, so 0.004 is written as .004 and not as 0.00."""
     if 0.0005 <= abs(value) < 0.0995:
         return f"{value:.3f}".replace("0.", ".").replace("-", "−")
-    return (f"{value:z.2f}" if abs(value) < 100 else f"{value:.0e}").replace("-", "−")
+    return (
+        f"{value:z.{2 if abs(value) < 10 else 0}f}" if abs(value) < 9999 else f"{value:.0e}".replace("e+0", "e")
+    ).replace("-", "−")

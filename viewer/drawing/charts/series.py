@@ -3,11 +3,13 @@
 import numpy as np
 
 from ....agents.drivers import sensors_of
+from ....neat.jit.compile import Array
 from ....simulator.recordings.recording import Recording
 from ...graphics import theme
 from ...model.history import History
-from ...model.playback import Episode
-from ..arena.scoreboard import energy_counts, has_lights
+from ...model.playback import Episode, seats_in_focus
+from ...model.progress import progress_of
+from ..arena.scoreboard import energy_counts
 from .panel import Chart, ChartGroup, Curve
 
 
@@ -55,19 +57,24 @@ def _race_charts(history: History) -> ChartGroup:
 
 
 @theme.cached(2)
-def bout_charts(recording: Recording) -> ChartGroup:
-    """The charts of the score, and of the player's motors and sensors."""
+def bout_charts(recording: Recording, focus: int = 0) -> ChartGroup:
+    """The charts of each side's progress, and of the motors and sensors of the player's robot in the seat `focus`."""
     # The readings and motor values of a tick are stored with the frame that follows it.
     frames, following = recording.frames, np.minimum(np.arange(len(recording.frames)) + 1, recording.ticks)
-    own, names = frames[following, :1], recording.segments[-1].names if len(recording.seats) == 2 else ("robot",)
-    title, column = ("Energy", "energy") if energy_counts(recording.scenario.rules) else ("Lights", "lights")
-    score = [Curve(name, theme.SIDES[side], frames[column][:, [side]].clip(0), 0) for side, name in enumerate(names)]
+    seats, progress = seats_in_focus(recording, focus), progress_of(recording)
+    names = [recording.segments[-1].names[seat] for seat in seats] if len(seats) == 2 else ["robot"]
+
+    def by_side(title: str, values: Array, digits: int) -> Chart:
+        return Chart(title, [Curve(name, theme.SIDES[at], values[:, [at]], digits) for at, name in enumerate(names)])
+
+    own, has_energy = frames[following][:, seats[:1]], energy_counts(recording.scenario.rules)
+    score = by_side(progress.title, progress.values, 0 if progress.counts else 1)
+    if has_energy and progress.title in ("Lights", "Distance"):
+        score = by_side("Energy", frames["energy"][:, seats].clip(0), 0)
     motors = [Curve("speed", theme.GREEN, own["advance"]), Curve("left turn", theme.PURPLE, own["turn"])]
-    charts = [Chart("Motors", motors)]
-    if energy_counts(recording.scenario.rules) or has_lights(recording):
-        charts.insert(0, Chart(title, score))
+    charts = [score, Chart("Motors", motors)]
     if count := len(sensors_of(recording.segments[-1].drivers[0], recording.scenario.robot)):
-        readings = abs(recording.values[following, 0, :count])
+        readings = abs(recording.values[following, seats[0], :count])
         strongest = Curve("strongest", theme.YELLOW, readings.max(axis=1, keepdims=True))
         palette = np.array([theme.mix(theme.FLOOR, theme.LIGHT, each**0.6) for each in np.linspace(0, 1, 64)], np.uint8)
         shades = readings / readings.max(axis=0).clip(1e-9) * (len(palette) - 1)

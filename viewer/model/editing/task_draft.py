@@ -89,15 +89,16 @@ class TaskDraft:
 
     def with_value(self, key: Key, value: Any) -> Self:
         """Set one setting. Raises InputError if that would leave an arena or a robot that cannot even be drawn."""
-        if key[0] == "arena":
+        section = str(key[0])
+        if section == "arena":
             key, value = self._arena_key(key[1]), _with(self.arena_data[str(key[1])], key[2:], value)
-        elif key[0] in self.robots and len(key) > 2:
-            key, value = key[:2], _with(_plain(getattr(self.robots[str(key[0])], str(key[1]))), key[2:], value)
+        elif section in self.robots and len(key) > 2:
+            key, value = key[:2], _with(_plain(getattr(self.robots[section], str(key[1]))), key[2:], value)
         data = _with(self.data, key, value)
         if key == ("algorithm",) and value != "classic":
             data = without_classic_keys(data)
         if key[1:2] == ("terms",):
-            data = _with(data, key[:1], _with_matching_measure(data[str(key[0])]))
+            data = data | {section: _with_matching_measure(data[section])}
         draft = replace(self, data=data)
         if draft.has_arena:
             _ = draft.layouts, draft.robots

@@ -9,7 +9,7 @@ import shapely
 
 from ....arenas import Arena
 from ....arenas.arena import keyed_lights, keyed_starts
-from ....arenas.plan import fixed_outlines
+from ....arenas.plan import fixed_outlines, plan_of
 from ....arenas.shapes import Shape
 from ....lab.config.parse import Key
 from ....neat.jit.compile import Array
@@ -214,15 +214,30 @@ def pinned(draft: TaskDraft, thing: Thing, places: list[list[float]]) -> TaskDra
 
 
 def with_bout_edits(draft: TaskDraft, edits: Edits) -> TaskDraft:
-    """Make what the user changed during a bout part of the task. A random light that they removed has no setting."""
+    """Make what the user changed during a bout part of the task. Random things stay random."""
     walls = [wall for wall in draft.arena.walls if wall not in edits.removed_walls] + list(edits.added_walls)
     draft = draft.with_value(("arena", "walls"), np.round(walls, 4).tolist())
-    for group in light_groups(draft.arena):
+    lights, moved_to = (
+        plan_of(draft.arena).lights,
+        {number: place for place, number in edits.added_lights if number >= 0},
+    )
+    gone = {place for place, _ in edits.removed_lights}
+    for index, group in enumerate(light_groups(draft.arena)):
         if fixed := group.settings(draft.arena).positions:
-            draft = draft.with_value(group.places, [list(each) for each in fixed if each not in edits.removed_lights])
-    for light in edits.added_lights:
-        draft = with_light(draft, on_floor(draft.arena, light))[0]
+            numbers = np.flatnonzero(np.asarray(lights)["group"] == index).tolist()
+            kept = [
+                moved_to.get(number) or each
+                for number, each in zip(numbers, fixed, strict=True)
+                if number in moved_to or each not in gone
+            ]
+            draft = draft.with_value(group.places, [list(on_floor(draft.arena, each)) for each in kept])
+    for place, number in edits.added_lights:
+        if number < 0:
+            draft = with_light(draft, on_floor(draft.arena, place))[0]
     poses = list(map(list, draft.arena.starts.poses))
-    for seat, (x, y, heading) in sorted(edits.poses):
-        poses[seat : seat + 1] = [[*on_floor(draft.arena, (x, y)), round(math.degrees(heading) % 360, 1)]]
+    for body, (x, y, heading) in sorted(edits.placed):
+        if body.kind == "robot" and not draft.arena.rival_starts:
+            poses[body.number : body.number + 1] = [
+                [*on_floor(draft.arena, (x, y)), round(math.degrees(heading) % 360, 1)]
+            ]
     return draft.with_value(("arena", "starts", "poses"), poses)

@@ -194,7 +194,7 @@ class WorldTools:
         if self.tool == "start":
             heading = math.degrees(math.atan2(end[1] - start[1], end[0] - start[0]))
             robots = list(draft.robots.values()) * 2
-            seats = sum(getattr(robot, "count", 1) for robot in robots[: config.task.populations])
+            seats = sum(robot.count for robot in robots[: config.task.populations])
             self._commit(*world_edits.with_start(draft, start, heading, seats))
         elif self.tool != "wall":
             name = {"zone": "zones", "puck": "pucks"}.get(self.tool, "obstacles")

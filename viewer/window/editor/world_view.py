@@ -10,7 +10,7 @@ from ....arenas.arena import COLOURS, keyed_starts
 from ....arenas.plan import Role, plan_of
 from ...control.editing import Editing
 from ...drawing.arena.ground import OUTER_WALL, draw_ground, floor_of
-from ...drawing.arena.items import draw_items, fixed_places
+from ...drawing.arena.items import ZONES, draw_items, fixed_places
 from ...drawing.arena.lights import draw_lights, light_colour
 from ...drawing.arena.robots import draw_robot
 from ...graphics import theme
@@ -63,6 +63,8 @@ class WorldView:
         draw_ground(
             canvas, viewport, arena, arena.walls, places, world_edits.grid_step(arena) if self._tools.snapping else 0
         )
+        if goal := (fitness := self._editing.config.task.fitness).goal:
+            canvas.circle(viewport.point(*goal), max(fitness.goal_radius * viewport.scale, 4), theme.GREEN, 1.5)
         self._paint_sample(canvas, size)
         draw_items(canvas, viewport, plan, places, (Role.PUCK,))
         for group in arena.light_groups:
@@ -82,16 +84,25 @@ class WorldView:
         self.random_things, sample, viewport = [], self._editing.sample, self.viewport
         if not sample:
             return
-        arena, moment = sample.scenario.arena, sample.moment(0)
-        for (x, y), light in zip(moment.lights, plan_of(arena).lights, strict=False):
-            if light.scattered:
+        arena, moment, plan = sample.arena, sample.moment(0), plan_of(sample.arena)
+        items = np.where(np.asarray(plan.items)["scattered"][:, None] != 0, np.reshape(moment.items, (-1, 3)), np.nan)
+        with canvas.clipped(floor_of(viewport, arena)):
+            draw_items(canvas, viewport, plan, items, list(Role))
+        for item, (x, y, angle) in zip(plan.items, items.tolist(), strict=True):
+            if not math.isnan(x):
+                name = "zones" if item.role in ZONES else "pucks" if item.role == Role.PUCK else "obstacles"
+                self.random_things.append(Drawn(Thing(("arena", name, int(item.setting))), x, y, angle, item.radius))
+        for (x, y), number in zip(moment.lights, moment.light_numbers, strict=True):
+            if (light := plan.lights[number]).scattered:
                 draw_lights(canvas, [viewport.point(x, y)], max(0.3 * size, 2.5), [light_colour(COLOURS[light.colour])])
-                self.random_things.append(
-                    Drawn(world_edits.light_groups(arena)[light.group], x, y, 0, 0.3 * size / viewport.scale)
-                )
-        for x, y, heading in moment.poses[len(arena.starts.poses) :]:
-            draw_robot(canvas, viewport.point(x, y), heading, size, theme.SIDES[0], active=False)
-            self.random_things.append(Drawn(Thing(("arena", "starts")), x, y, heading, size / viewport.scale))
+                group = world_edits.light_groups(arena)[light.group]
+                self.random_things.append(Drawn(group, x, y, 0, 0.3 * size / viewport.scale))
+        for seat, (x, y, heading) in enumerate(moment.poses):
+            side = sample.sides[seat]
+            key, starts = keyed_starts(arena)[side if arena.rival_starts else 0]
+            if seat - (sample.sides.index(side) if arena.rival_starts else 0) >= len(starts.poses):
+                draw_robot(canvas, viewport.point(x, y), heading, size, theme.SIDES[side], active=False)
+                self.random_things.append(Drawn(Thing(("arena", key)), x, y, heading, size / viewport.scale))
         for each in self.random_things:
             self._draw_ring(canvas, each, theme.MUTED)
 

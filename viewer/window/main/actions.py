@@ -139,7 +139,7 @@ def lab_actions(session: Session, painter: Painter, navigator: Navigator) -> lis
     def edit() -> None:
         playback, monitor, champion = session.playback, session.monitor, spec.match.player.champion if spec else None
         brain = champion.model_copy(update={"network": GenomeData.of(spec.genome)}) if spec and champion else None
-        trial = playback.recording.trial // len(set(playback.colours)) if playback.recording else 0
+        trial = playback.recording.trial // (playback.recording.sides[-1] + 1) if playback.recording else 0
 
         def draft() -> TaskDraft:
             found = TaskDraft.of(config_behind(playback, monitor))

@@ -6,11 +6,11 @@ from typing import Literal
 
 import pygame
 
-from ....simulator import Scenario
-from ....simulator.recordings.recording import Moment
+from ....simulator.recordings.recording import Moment, Recording
 from ...control.session import Session
-from ...graphics.camera import Camera, Viewport
+from ...graphics.camera import Viewport
 from ...graphics.canvas import Point
+from ...graphics.view_options import ViewOptions
 from ...model.editing import arena_edits
 from ...model.playback import Playback
 from ...widgets.controls import Drag, HitArea
@@ -18,7 +18,7 @@ from ..panning import pan, zoom
 
 Tool = Literal["move", "light", "wall", "erase"]
 HINTS: dict[Tool, str] = {
-    "move": "Drag a light or a robot, and the bout plays on from there.",
+    "move": "Drag a light, a puck or a robot, and the bout plays on from there.",
     "light": "Click in the arena to add a light.",
     "wall": "Drag in the arena to draw a wall.",
     "erase": "Click a light or a wall to remove it.",
@@ -28,9 +28,9 @@ _SLACK = 7
 
 
 class ArenaMouse:
-    def __init__(self, session: Session, camera: Camera) -> None:
+    def __init__(self, session: Session, view: ViewOptions) -> None:
         self.tool: Tool = "move"
-        self._session, self._camera = session, camera
+        self._session, self._view, self._camera = session, view, view.camera
         self._held: Playback | None = None
 
     @property
@@ -44,7 +44,8 @@ class ArenaMouse:
     def hit_area(self, viewport: Viewport, pointer: Point | None) -> HitArea:
         target = self._object_at(viewport, pointer) if pointer and self.can_edit else None
         tips = {
-            ("move", "robot"): ["Robot", "Drag to move it. Right-drag to turn it."],
+            ("move", "robot"): ["Robot", "Drag to move it. Right-drag to turn it. In a team, click to see its senses."],
+            ("move", "puck"): ["Puck", "Drag to move it."],
             ("move", "light"): ["Light", "Drag to move it."],
             ("erase", "light"): ["Click to remove this light"],
             ("erase", "wall"): ["Click to remove this wall"],
@@ -53,13 +54,13 @@ class ArenaMouse:
             viewport.rect,
             lambda point, button: self._press(viewport, point, button),
             tips.get((self.tool, target.kind), ()) if target else (),
-            lambda point, notches: zoom(self._camera, viewport, self._scenario.arena.size, point, notches),
+            lambda point, notches: zoom(self._camera, viewport, self._recording.arena.size, point, notches),
         )
 
     @property
-    def _scenario(self) -> Scenario:
+    def _recording(self) -> Recording:
         assert self._session.playback.recording
-        return self._session.playback.recording.scenario
+        return self._session.playback.recording
 
     @property
     def _moment(self) -> Moment:
@@ -67,32 +68,34 @@ class ArenaMouse:
         return self._session.draft or self._session.playback.recording.moment(int(self._session.playhead.time))
 
     def _object_at(self, viewport: Viewport, point: Point) -> arena_edits.ArenaObject | None:
-        return arena_edits.object_at(self._moment, self._scenario, viewport.place(point), _SLACK / viewport.scale)
+        return arena_edits.object_at(self._moment, self._recording, viewport.place(point), _SLACK / viewport.scale)
 
     def _press(self, viewport: Viewport, point: Point, button: int) -> Drag | None:
         if not self.can_edit:
             return self._pan(viewport, point)
-        target, start, scenario, moment = (
+        target, start, recording, moment = (
             self._object_at(viewport, point),
             viewport.place(point),
-            self._scenario,
+            self._recording,
             self._moment,
         )
         self._held = self._session.playback
+        if target and target.kind == "robot":
+            self._view.focus = target.number
         if button == pygame.BUTTON_RIGHT and target and target.kind == "robot":
             return self._edit(viewport, lambda draft, place: arena_edits.turned(draft, target.number, place))
         if button != pygame.BUTTON_LEFT:
             return self._pan(viewport, point)
         if self.tool == "move" and target and target.kind != "wall":
-            return self._edit(viewport, lambda draft, place: arena_edits.moved(draft, scenario, target, place))
+            return self._edit(viewport, lambda draft, place: arena_edits.moved(draft, recording, target, place))
         if self.tool == "wall":
             return self._edit(
-                viewport, lambda _, place: arena_edits.with_wall(moment, scenario, start, _squared(start, place))
+                viewport, lambda _, place: arena_edits.with_wall(moment, recording, start, _squared(start, place))
             )
         if self.tool == "light":
-            self._commit(moment, arena_edits.with_light(moment, scenario, start), "There is no room for a light there")
+            self._commit(moment, arena_edits.with_light(moment, recording, start), "There is no room for a light there")
         elif self.tool == "erase" and target:
-            self._commit(moment, arena_edits.without(moment, target), "A robot cannot be removed")
+            self._commit(moment, arena_edits.without(moment, target), f"A {target.kind} cannot be removed")
         else:
             return self._pan(viewport, point)
         return None
@@ -116,7 +119,7 @@ class ArenaMouse:
             self._session.jobs.notify(refusal)
 
     def _pan(self, viewport: Viewport, start: Point) -> Drag:
-        return pan(self._camera, viewport, self._scenario.arena.size, start)
+        return pan(self._camera, viewport, self._recording.arena.size, start)
 
 
 def _squared(start: Point, end: Point) -> Point:

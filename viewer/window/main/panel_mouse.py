@@ -34,7 +34,7 @@ class PanelMouse:
             assert state and state.genome
             part = panel.part_at(self._controls.pointer_in(name))
             hit_area = HitArea(rect, tip=() if part is None else panel.describe(part))
-            is_own = number == state.seat == 0 and spec and spec.match.player.champion and panel.geometry
+            is_own = number == state.side == 0 and spec and spec.match.player.champion and panel.geometry
             if is_own and self._painter.wiring_rect:
                 hit_area = self.wiring.draw(canvas, panel, self._painter.wiring_rect, hit_area)
             elif is_own and spec:

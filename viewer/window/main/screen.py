@@ -45,7 +45,7 @@ class MainScreen(Screen):
 
     def __init__(self, session: Session, controls: Controls, view: ViewOptions, navigator: Navigator) -> None:
         self.session, self._controls, self._navigator = session, controls, navigator
-        self.painter, self.arena_mouse = Painter(view), ArenaMouse(session, view.camera)
+        self.painter, self.arena_mouse = Painter(view), ArenaMouse(session, view)
         self._timelines, self._saver = Timelines(session, controls), Saver(session, view)
         self.panels = PanelMouse(session, self.painter, controls, self._timelines)
 

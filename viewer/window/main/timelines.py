@@ -14,6 +14,7 @@ from ...drawing.charts.panel import draw_curve, draw_pruning
 from ...graphics import theme
 from ...graphics.canvas import Canvas, Layer, Point
 from ...model.history import History
+from ...model.progress import progress_of
 from ...widgets.action import Action
 from ...widgets.controls import BUTTON, Controls, Drag, HitArea
 from .actions import pace_name
@@ -95,7 +96,10 @@ class Timelines:
             _draw_events(canvas, track, recording, length)
         _draw_handle(canvas, track, min(time / length, 1))
         tip = (
-            ["Drag to move through the bout", "Yellow dots are lights eaten, and crosses are your edits."]
+            [
+                "Drag to move through the bout",
+                "A yellow dot is a light, a puck or a checkpoint, and a cross is an edit of yours.",
+            ]
             if recording
             else ()
         )
@@ -132,10 +136,11 @@ def _draw_history(canvas: Canvas, track: FRect, history: History) -> None:
 
 
 def _draw_events(canvas: Canvas, track: FRect, recording: Recording, length: int) -> None:
-    """Draw a dot above the track for each light that was eaten, and a cross below it for each edit."""
-    step, lights = track.width / length, recording.frames["lights"].sum(axis=1)
-    eaten_ticks = np.flatnonzero(np.diff(lights)) + 1
-    draw_lights(canvas, [(track.left + step * tick, track.top + 3) for tick in eaten_ticks.tolist()], 3)
+    """Draw a dot above the track for each light, puck or checkpoint, and a cross below it for each edit."""
+    step, progress = track.width / length, progress_of(recording)
+    if progress.counts:
+        ticks = np.flatnonzero(np.diff(progress.values.sum(axis=1)) > 0) + 1
+        draw_lights(canvas, [(track.left + step * tick, track.top + 3) for tick in ticks.tolist()], 3)
     for segment in recording.segments:
         if segment.tick:
             canvas.icon("open_with", (track.left + step * segment.tick, track.bottom - 2), theme.TEXT, 11)
