@@ -24,11 +24,11 @@ def test_work_that_finds_no_machine_code_waits_for_another_process_to_compile():
     compiler, attempts = BackgroundCompiler(), []
 
     def work():
-        attempts.append(compiler._process.exitcode)
+        attempts.append([process.exitcode for process in compiler._processes])
         return numba.njit(lambda: 7)()
 
     assert compiler.run(work) == 7
-    assert attempts == [None, 0]
+    assert attempts == [[None, None], [0, None], [0, 0]]
 
 
 def test_closing_during_compilation_ends_it():

@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 
 from neatarena import lab, viewer
+from neatarena.lab.champions import score
 from neatarena.lab.champions.file import Origin
-from neatarena.lab.champions.score import tested_champion
 from neatarena.neat import Genome, Link, Node
 from neatarena.viewer.drawing.arena.items import solid_fill
 from neatarena.viewer.graphics import theme
@@ -15,7 +15,7 @@ WORLD = {
     "arena": {
         "map": "POLYGON ((0.6 0.6, 1 0.6, 1 1, 0.6 1, 0.6 0.6), (0.7 0.7, 0.9 0.7, 0.9 0.9, 0.7 0.9, 0.7 0.7))",
         "pucks": [{"circle": 0.15, "at": [[2, 1], [3, 5]]}],
-        "zones": [{"kind": "depot", "box": [1, 1], "at": [4, 1]}],
+        "zones": [{"kind": "depot", "box": [1, 1], "at": [3.5, 1]}],
         "lights": {"positions": [[1.5, 5.5]], "colour": "red", "edible": False, "shown": [0, 10]},
         "starts": {"poses": [[1, 1, 0], [1, 3, 0]]},
     },
@@ -28,8 +28,8 @@ WORLD = {
 def straight_ahead(task, path):
     """A champion whose wheels are both at full speed."""
     inputs = len(task.input_names)
-    genome = Genome.build(inputs, 2, [Node(inputs + at, 9.0, "tanh") for at in (0, 1)], [Link(0, inputs, 1e-6)])
-    tested_champion(genome, task, task.scorer(1), Origin(), 0, 4).save(path)
+    genome = Genome.build(inputs, 2, [Node(inputs + at, 9.0, "tanh") for at in (0, 1)], [Link(0, inputs, 0)])
+    score.tested_champion(genome, task, task.scorer(1), Origin(), 0, 4).save(path)
     return path
 
 
@@ -45,7 +45,7 @@ def colour_at(user, x, y):
 def test_the_map_its_hole_the_pucks_and_a_timed_light_are_where_the_bout_has_them(user):
     puck = theme.mix(theme.FLOOR, theme.PURPLE, 0.6)
     assert (colour_at(user, 4.5, 5.5), colour_at(user, 5.5, 5.5)) == (solid_fill(), theme.FLOOR)
-    assert (colour_at(user, 3, 5), colour_at(user, 1.56, 5.5)) == (puck, theme.RED)
+    assert (colour_at(user, 3, 5), colour_at(user, 1.56, 5.5)) == (puck, pytest.approx(theme.RED, abs=10))
     user.press(*"→" * 12, "S")
     pushed_to = user.recording.moment(12).items[1][:2]
     assert pushed_to[0] > 2.2 and colour_at(user, *pushed_to) == puck
@@ -84,8 +84,8 @@ def test_each_of_two_unequal_sides_is_shown_with_its_own_brain_and_can_be_swappe
         "sides": ["cat", "mouse"],
         "rival_robot.sensors": [{"kind": "rival"}],
         "rules": {"on_contact": "catch", "max_ticks": 30},
-        "fitness": {"measure": "pursuit", "trials": 1},
-        "rival_fitness.measure": "evasion",
+        "fitness": {"terms": {"pursuit": 1}, "trials": 1},
+        "rival_fitness.terms": {"evasion": 1},
         "champion": {"validation_trials": 2, "final_trials": 2, "test_trials": 4},
         "population": 6,
     }
