@@ -79,6 +79,8 @@ def _cells(row: Row, side: str, has_lights: bool) -> dict[str, str]:
         cells["champion"] = f"{row['validation_fitness']:.3f}"
         if "lights" in row and has_lights:
             cells["its lights"] = f"{row['lights']:.1f}"
+        if "success" in row:
+            cells["its success"] = f"{row['success']:.0%}"
     return cells | {
         "species": str(row["species"]),
         "hidden": f"{row['mean_hidden']:.1f}",

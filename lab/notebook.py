@@ -64,10 +64,11 @@ def _is_readable(genome: Genome) -> bool:
 
 def _about(champion: Champion) -> str:
     genome, origin, score = champion.genome, champion.origin, champion.score
-    figures = {"fitness": score.fitness, "custom fitness": score.custom_fitness, "lights": score.lights}
+    lights, side = score.lights if champion.task.most_lights else None, f":{champion.side}" if champion.side else ""
+    figures = {"fitness": score.fitness, "custom fitness": score.custom_fitness, "lights": lights}
     cells = [f"{name} {value:.4g}" for name, value in figures.items() if value is not None]
     return (
-        f"Champion of {origin.preset or champion.task.problem}, from generation {origin.generation:,}: "
+        f"Champion of {origin.preset or champion.task.problem}{side}, from generation {origin.generation:,}: "
         f"{', '.join(cells)}, hidden {genome.hidden_count}, links {genome.link_count}"
     )
 

@@ -65,7 +65,9 @@ class Evaluation:
     fitness_error: float | None = None
     """The standard error of `fitness`, which is its standard deviation ÷ √trials."""
     success: float | None = None
-    """For a task with a `fitness.goal`, the share of the trials in which the robot reached it, from 0 to 1."""
+    """The share of the trials, from 0 to 1, in which it met the aim of `rules.success` or reached `fitness.goal`.
+
+    Where the aim is to deliver pucks, it is the share of the pucks. It is None for a task with no aim and no goal."""
     side: str | None = None
     """In a contest with unequal sides, the side that it played on."""
     approach_ahead: float | None = None
@@ -75,7 +77,7 @@ class Evaluation:
     approach_behind: float | None = None
     """The same while it has less energy. Below 0, it flees."""
     lights_in_arena: int | None = None
-    """How many lights a bout starts with."""
+    """How many lights a bout starts with that can be eaten and are not poison."""
     changed_plugins: list[str] | None = None
     """The kind and name of each plug-in whose code has changed since the champion's stored score was worked out."""
 

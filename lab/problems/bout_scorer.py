@@ -11,7 +11,7 @@ from ...neat import Genome, Genomes
 from ...neat.jit.compile import Array
 from ...simulator import Measures, Scenario, Simulator, trial_seeds
 from .fitness_function import BoutFitness, Results, checked_fitness
-from .metrics import behaviour
+from .metrics import behaviour, success
 from .scorer import Scorer
 from .search_refiner import SearchRefiner
 
@@ -110,9 +110,7 @@ class BoutScorer(Scorer):
             selected_by = checked_fitness(self.function, results)
             figures["custom_fitness"] = float(selected_by.mean())
         figures["lights_error"] = float(own["lights"].std() / np.sqrt(trials))
-        figures["lights_in_arena"] = self._scenario.arena.lights.total
-        if self._scenario.extra_measures.goal:
-            figures["success"] = float(own["goal_reached"].mean())
+        figures |= {"lights_in_arena": self._scenario.arena.food} | success(self._scenario, own)
         if opponents:
             (result,) = self.results(ScoredBouts(own, rival, selected_by), player, seeds, opponents)
             losses, draws, wins = np.bincount(result + 1, minlength=3).tolist()

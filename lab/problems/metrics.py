@@ -3,6 +3,7 @@
 import numpy as np
 
 from ...neat.jit.compile import Array
+from ...simulator import Scenario
 
 
 def behaviour(outcomes: Array) -> dict[str, float]:
@@ -12,6 +13,12 @@ def behaviour(outcomes: Array) -> dict[str, float]:
     }
     per = {"spinning": max(totals["ticks"], 1), "idle": max(totals["ticks"], 1)}
     return {name: total / per.get(name, outcomes.size) for name, total in totals.items()}
+
+
+def success(scenario: Scenario, outcomes: Array) -> dict[str, float]:
+    """The mean `success`, if the task has an aim or a `fitness.goal`."""
+    name = "success" if scenario.aim else "goal_reached" if scenario.extra_measures.goal else None
+    return {"success": float(outcomes[name].mean())} if name else {}
 
 
 def points(results: Array) -> Array:

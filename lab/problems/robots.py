@@ -12,7 +12,7 @@ from ...neat import Generation, Genome, Genomes, plugins
 from ...neat.jit.compile import Array
 from ...neat.sections import Section
 from ...simulator import Bout, Measures, Scenario, trial_seeds
-from ...simulator.measures import WORLD_MEASURES
+from ...simulator.measures import GOAL_MEASURES, WORLD_MEASURES
 from ..errors import InputError
 from .base import Problem, RunOptions
 from .bout_scorer import BoutScorer, ScoredBouts
@@ -23,6 +23,11 @@ from .settings import MEASURES_AS_TERMS, TERMS, Trials, term_names
 MAX_OUTLINE_BYTES = 1_500_000
 MAX_BOUTS = 20_000_000
 """The most bouts that one population may play in one generation."""
+SHARE_MEASURES = ("success", "avoidance", "roaming", "lap_progress", "delivered")
+"""Fields of an outcome that are from 0 to 1, and can each be the fitness as they are."""
+CHASE_MEASURES = ("pursuit", "evasion")
+"""The same, for contests only."""
+_FIELDS = SHARE_MEASURES + CHASE_MEASURES
 
 
 class ChampionSettings(Section):
@@ -101,7 +106,9 @@ class RobotProblem(Problem, Scenario):
 
     @property
     def _needed_measures(self) -> Sequence[str]:
-        return plugin.options["uses"] if (plugin := self.fitness_plugin) else list(self.fitness.weights)
+        if plugin := self.fitness_plugin:
+            return plugin.options["uses"]
+        return [measure] if (measure := self.fitness.measure) in _FIELDS else list(self.fitness.weights)
 
     @property
     def extra_measures(self) -> Measures:
@@ -130,6 +137,9 @@ class RobotProblem(Problem, Scenario):
         for name in self._needed_measures:
             if name not in term_names():
                 raise plugins.missing("reward", name, term_names(), key="fitness.measure")
+            if name in GOAL_MEASURES and not (self.fitness.goal or self._has_zone("goal", everywhere=True)):
+                key = "fitness.measure" if self.fitness_plugin else f"fitness.terms.{name}"
+                raise ValueError(f"{key}: this needs a point; give one as fitness.goal, such as [6, 6], or a goal zone")
 
     @property
     def fitness_range(self) -> tuple[float, float]:
@@ -137,12 +147,23 @@ class RobotProblem(Problem, Scenario):
             return plugin.options["range"]
         if self.fitness.measure == TERMS:
             return -math.inf, math.inf
-        return 0.0, float(max(self.arena.lights.total, 1) if self.fitness.measure == "lights" else 1)
+        if self.fitness.measure == "lights":
+            return 0.0, float(max(self.most_lights, 1))
+        comes_back = math.isinf(self.most_lights)
+        if self.fitness.measure == "survival":
+            return 0.0, math.inf if comes_back or self._has_zone("charger") else 1.0
+        return 0.0, math.inf if comes_back and self.fitness.measure in ("share", "wins") else 1.0
+
+    def _has_zone(self, kind: str, everywhere: bool = False) -> bool:
+        """In any of its arenas, or in all."""
+        layouts = (layout for _, layout in self.arena.keyed_layouts())
+        return (all if everywhere else any)(kind in {zone.kind for zone in layout.zones} for layout in layouts)
 
     @property
     def network_defaults(self) -> dict[str, Any]:
         """A memory, and outputs that span just what the motors take."""
-        return {"recurrent": True, "output_activation": "tanh" if self.robot.output_range[0] < 0 else "sigmoid"}
+        lowest = min(self.robot_of(side).output_range[0] for side in (0, 1))
+        return {"recurrent": True, "output_activation": "tanh" if lowest < 0 else "sigmoid"}
 
     def brain(self, genome: Genome | Genomes) -> Brain:
         return Brain(genome, self.robot.sensors)
@@ -181,20 +202,54 @@ class RobotProblem(Problem, Scenario):
         return ("robot", "drive") if self.output_names != other.output_names else None
 
     def why_fitness_is_constant(self) -> str | None:
-        measure, energy = self.fitness.measure, self.rules.energy
+        measure, energy, arena = self.fitness.measure, self.rules.energy, self.arena
+        if measure in _FIELDS:
+            lack = self._lack_for(measure)
+            return lack and f"fitness.measure: {measure} needs {lack}, or every robot would have the same fitness"
         only_counts_lights = measure == TERMS and self.fitness.weights.keys() <= {"lights", "share"}
         if self.has_own_fitness and not only_counts_lights:
             return None
-        if (measure == "survival" and energy.per_move) or (measure == "wins" and self.rules.on_contact == "fight"):
+        if measure == "survival" and not self._energy_follows_lights:
             return None
-        if not self.arena.lights.total:
-            return "arena.lights: with no lights, every robot would have the same fitness; see fitness.terms"
+        if measure == "wins" and (self.rules.on_contact != "block" or self.aim in ("goal", "laps")):
+            return None
+        if not arena.food:
+            other = "set fitness.measure to success, or " if self.aim else ""
+            return f"arena.lights: with no lights, every robot would have the same fitness; {other}see fitness.terms"
         if measure == "survival" and not energy.per_light:
             return (
                 "rules.energy.per_light: with lights that give no energy, and survival as fitness.measure, "
                 "every robot would have the same fitness"
             )
         return None
+
+    def _lack_for(self, measure: str) -> str | None:
+        """What one of the measures of a world needs, if the task does not have it."""
+        needs = {
+            "success": (self.aim, "an aim, such as a goal zone or rules.success"),
+            "lap_progress": (self._has_zone("checkpoint"), "checkpoints among arena.zones"),
+            "delivered": (self._has_zone("depot"), "pucks, and a depot among arena.zones"),
+        }
+        has, what = needs.get(measure, (True, None))
+        return None if has else what
+
+    @property
+    def _energy_follows_lights(self) -> bool:
+        """Whether all the energy that a robot ever holds is its start, and `per_light` for each light that it eats."""
+        energy, layouts = self.rules.energy, self.arena.layouts
+        own_values = any(group.energy is not None for layout in layouts for group in layout.light_groups)
+        by_zones = self._has_zone("charger") or self._has_zone("hazard")
+        varies = energy.per_move or energy.least_start or energy.capacity
+        return not (own_values or by_zones or varies or self.robot.count > 1)
+
+    @property
+    def _energy_of_all_lights(self) -> float:
+        """Of those that are not poison. With several arenas, it is the most that any has."""
+        per_light = self.rules.energy.per_light
+        return max(
+            sum((per_light if each.energy is None else each.energy) * each.total for each in groups if each.is_food)
+            for groups in (layout.light_groups for layout in self.arena.layouts)
+        )
 
     @property
     def has_own_fitness(self) -> bool:
@@ -233,16 +288,18 @@ class RobotProblem(Problem, Scenario):
         return total
 
     def _measured(self, measure: str, outcomes: Array) -> Array:
-        fitness, lights, eaten = self.fitness, self.arena.lights.total, outcomes["lights"]
+        if measure in _FIELDS:
+            return outcomes[measure]
+        fitness, lights, eaten = self.fitness, self.arena.food, outcomes["lights"]
         share = eaten / max(lights, 1)
         if measure == "survival":
-            # Ticks lived plus those that the energy left would pay for. Without a cost for moving, that
+            # Ticks lived plus those that the energy left would pay for. Where only lights change the energy, that
             # is all the energy ever held, and counting it so gives equal robots exactly equal scores.
             energy = self.rules.energy
             held = energy.start + energy.per_light * eaten
-            if energy.per_move:
+            if not self._energy_follows_lights:
                 held = outcomes["ticks"] * energy.per_tick + outcomes["energy"]
-            return held / (energy.start + energy.per_light * lights)
+            return held / (energy.start + self._energy_of_all_lights)
         if measure == "wins":
             points = np.array([0.0, fitness.draw, 1.0])[outcomes["result"] + 1]
             return (1 - fitness.light_bonus) * points + fitness.light_bonus * share

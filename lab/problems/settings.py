@@ -7,7 +7,6 @@ from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 from ...agents import SCRIPTS
 from ...neat import plugins
 from ...neat.sections import Positive, Rate, Section
-from ...simulator.measures import GOAL_MEASURES
 
 Trials = Annotated[int, Field(ge=1, le=10_000)]
 Weight = Annotated[float, Field(ge=-1e9, le=1e9)]
@@ -53,7 +52,9 @@ class Fitness(Section):
     For robots, `survival` is (ticks lived × `rules.energy.per_tick` + energy left) ÷ (starting energy + the energy of
     all the lights). A robot that pays nothing to move, starts with 20 energy, and eats 4 of 10 lights worth 10 each
     scores 60 ÷ 120 = 0.5. `lights` is the number of lights eaten, and `share` is that number ÷ all the lights. `wins`,
-    for contests only, is 1 for a win, `fitness.draw` for a draw and 0 for a loss. For `gym`, `return` is the sum of an
+    for contests only, is 1 for a win, `fitness.draw` for a draw and 0 for a loss. `success`, `avoidance`, `roaming`,
+    `lap_progress`, `delivered`, and for contests `pursuit` and `evasion`, are each from 0 to 1, and the manual's page
+    on arenas defines them. For `gym`, `return` is the sum of an
     episode's rewards. For a table with n wanted outputs
     (XOR has 4), `squared_error` is n − Σ error², and `rmse` is 1 − √(Σ error² ÷ n). For robots, this can also
     be the name of a fitness function of your own, which you write as a plug-in. It becomes `terms` by itself when
@@ -65,9 +66,9 @@ class Fitness(Section):
     robot that eats 5 lights and stalls once scores 5 − 3 = 2. You can weigh `lights`, `stalls`, `collisions`, `ticks`,
     `energy`, `distance` (the path's length in metres), `speed` (its mean in metres a second), `area` (the floor
     covered in square metres), any other field of `Results.own`, the measures `survival`, `share` and `wins`, and any
-    reward plug-in. With `fitness.goal`, there are also `goal_distance` (metres from it at the end), `goal_time`
-    (seconds until it was reached, or else the longest that a bout can last) and `goal_reached` (0 or 1). Weights are
-    added to those of the preset, and a weight of 0 takes a term away."""
+    reward plug-in. With `fitness.goal` or a goal zone, there are also `goal_distance` (metres from it at the end),
+    `goal_time` (seconds until it was reached, or else the longest that a bout can last) and `goal_reached` (0 or 1).
+    Weights are added to those of the preset, and a weight of 0 takes a term away."""
     goal: tuple[Coordinate, Coordinate] | None = None
     """For robots: a point of the arena to drive to, as x and y in metres. It changes the fitness only through
     `fitness.terms` or a fitness plug-in, and a robot cannot sense it. Reaching it does not end the bout."""
@@ -95,8 +96,6 @@ class Fitness(Section):
         for name in self.weights:
             if name not in term_names():
                 raise plugins.missing("reward", name, term_names(), key="terms")
-            if name in GOAL_MEASURES and not self.goal:
-                raise ValueError(f"terms.{name}: this needs a point; give one as fitness.goal, such as [6, 6]")
         if self.weights and self.measure in plugins.names("fitness", built_in=False):
             raise ValueError(f"terms: fitness.measure is the plug-in {self.measure}, so give no terms as well")
         if self.weights:

@@ -1,15 +1,17 @@
 """One robot, alone in its arena."""
 
 import math
+from typing import Self
 
 import numpy as np
+from pydantic import model_validator
 
 from ...neat import Generation, Genomes
 from ...neat.jit.compile import Array
 from ...simulator import trial_seeds
 from .evaluator import Evaluator, Rivals, RunContext, StoredChampion, Validation
-from .metrics import behaviour
-from .robots import RobotEvaluator, RobotProblem
+from .metrics import behaviour, success
+from .robots import SHARE_MEASURES, RobotEvaluator, RobotProblem
 
 
 class Solo(RobotProblem):
@@ -20,7 +22,14 @@ class Solo(RobotProblem):
 
     problem: str = "solo"
 
-    measures = ("survival", "lights", "share")
+    measures = ("survival", "lights", "share", *SHARE_MEASURES)
+
+    @model_validator(mode="after")
+    def _has_one_side(self) -> Self:
+        if self.rival_robot or self.aim == "catch":
+            key = "rival_robot" if self.rival_robot else "rules.on_contact"
+            raise ValueError(f"{key}: this needs a second side; add `problem: contest`")
+        return self
 
     def evaluator(self, run: RunContext) -> Evaluator:
         return _SoloEvaluator(self, run)
@@ -35,7 +44,7 @@ class _SoloEvaluator(RobotEvaluator):
         genome, bouts = self.best_or_average(generation, self.validation_trials)
         score, metrics = float(bouts.fitness.mean()), behaviour(bouts.own)
         columns = {"validation_fitness": score} | {name: metrics[name] for name in ("lights", "spinning", "idle")}
-        return Validation(genome, score, columns)
+        return Validation(genome, score, columns | success(self.problem, bouts.own))
 
     def repeats_validation(self, generation: int) -> bool:
         archive = self.run.archive

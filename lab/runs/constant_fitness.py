@@ -28,7 +28,9 @@ def why_nothing_was_learnt(store: Store) -> str | None:
         cause = "The fitness must give more to the genomes that do better, even by a little."
     elif fitness >= config.task.fitness_range[1]:
         cause = "That is the highest possible, so the task is too easy."
-    elif row.get("lights") == 0:
+    elif row.get("success") == 0 and not config.task.counts_lights:
+        cause = "No robot succeeded. Reward getting part of the way too, as fitness.terms can with goal_distance."
+    elif row.get("lights") == 0 and config.task.most_lights:
         cause = "No robot ate a light. Put lights nearer to the start, or give the robots more time."
     else:
         cause = "Nothing that the brains did changed their score. Try another fitness.measure, or other rules."

@@ -61,6 +61,7 @@ class Evolution(GenerationLoop[Row]):
         self._trial_fitness: dict[int, Array] = {}
         self._behaviours: dict[int, dict[str, Array]] = {}
         self.totals = store.totals()
+        self._columns = list(next(store.history(max(self.totals.generations - 1, 0)), ()))
         with damage_reported(store.path):
             self._restore(store.checkpoint())
         self.adopt_settings()
@@ -237,6 +238,9 @@ class Evolution(GenerationLoop[Row]):
         } | columns
         if archive := generation.archive:
             row |= {"elites": len(archive.fitness), "coverage": archive.coverage}
+        # A change of arena can give the task an aim or take it away, but the history's columns must stay the same.
+        self._columns = self._columns or list(row)
+        row = {name: row.get(name, 0.0) for name in self._columns}
         self.store.add(row, generation.species, champion, score)
         self.totals.evaluations += generation.evaluations
         best = self.totals.validation_score

@@ -13,7 +13,7 @@ from ....neat.jit.random import derive_seed
 from ....simulator import trial_seeds
 from ..bout_scorer import BoutScorer, ScoredBouts
 from ..evaluator import Evaluator, Rivals, RunContext, StoredChampion, Validation
-from ..metrics import behaviour, points
+from ..metrics import behaviour, points, success
 from ..robots import RobotEvaluator, RobotProblem
 from ..scorer import Progress
 
@@ -111,7 +111,8 @@ class SideEvaluator(ContestEvaluator):
         genome = self._best_of(generation, rivals)
         bouts = self.bouts.play(self.problem.brain(genome), self.validation_trials, [self.problem.fitness.yardstick])
         score, metrics = float(bouts.fitness.mean()), behaviour(bouts.own)
-        return Validation(genome, score, {"validation_fitness": score} | {name: metrics[name] for name in _BEHAVIOUR})
+        columns = {"validation_fitness": score} | {name: metrics[name] for name in _BEHAVIOUR}
+        return Validation(genome, score, columns | success(self.problem, bouts.own))
 
     def choose_champion(self, since: int) -> StoredChampion:
         """The finalist with the highest mean fitness against the other side's finalists."""

@@ -14,7 +14,7 @@ from ....simulator import trial_seeds
 from ..base import Problem, RunOptions
 from ..evaluator import Evaluator, RunContext
 from ..fitness_function import BoutFitness
-from ..robots import RobotProblem, RobotRunOptions
+from ..robots import CHASE_MEASURES, SHARE_MEASURES, RobotProblem, RobotRunOptions
 from ..scorer import Progress
 from ..settings import SIDE_PATTERN, DriverName, Fitness
 from .approach import approach
@@ -23,6 +23,7 @@ from .flipping import flipped_arena
 
 _TACTICS_TRIALS = 1000
 _DEFAULT_SIDES = ("a", "b")
+_OPPOSITES = {"catch": "escape", "escape": "catch"}
 
 SideName = Annotated[str, Field(pattern=f"^{SIDE_PATTERN}$")]
 
@@ -73,7 +74,7 @@ class Contest(RobotProblem):
     """How the second side of a contest is scored, with the same keys as `fitness`. Those that you leave out are copied
     from `fitness`, except for `target`. With null, both sides are scored alike."""
 
-    measures = ("survival", "lights", "share", "wins")
+    measures = ("survival", "lights", "share", "wins", *SHARE_MEASURES, *CHASE_MEASURES)
     populations = 2
     run_options: ClassVar[type[RunOptions]] = ContestRunOptions
 
@@ -102,16 +103,23 @@ class Contest(RobotProblem):
 
     @property
     def _sides_differ(self) -> bool:
-        return bool(self.rival_fitness)
+        has_own_starts = any(layout.rival_starts for _, layout in self.arena.keyed_layouts())
+        return bool(self.rival_fitness or self.rival_robot or has_own_starts or self.rules.on_contact in _OPPOSITES)
+
+    @property
+    def equal_sides(self) -> bool:
+        return not self.side_names
 
     def task_of(self, population: int) -> Self:
         if not (population and (names := self.side_names)):
             return self
+        contact = self.rules.on_contact
         changes: dict[str, Any] = {
             "sides": None if names[::-1] == _DEFAULT_SIDES and self._sides_differ else names[::-1],
-            "arena": flipped_arena(self.arena, (1, 1)),
+            "arena": flipped_arena(self.arena, (self.robot.count, self.robot_of(1).count)),
+            "rules": self.rules.model_copy(update={"on_contact": _OPPOSITES.get(contact, contact)}),
         }
-        for name in ("fitness",):
+        for name in ("robot", "fitness"):
             if rivals := getattr(self, f"rival_{name}"):
                 changes |= {name: rivals, f"rival_{name}": getattr(self, name)}
         return self.model_copy(update=changes)
@@ -130,10 +138,14 @@ class Contest(RobotProblem):
 
     def key_that_changes_network(self, other: Problem) -> tuple[str, ...] | None:
         if self.side_names != other.side_names:
-            return ("sides",) if self.sides != other.sides else ("rival_fitness",)  # pyright: ignore
+            keys = ("sides", "rival_robot", "rival_fitness", "rules", "arena")
+            return (next(key for key in keys if getattr(self, key) != getattr(other, key)),)
         if not self.side_names and self.reference_drivers != other.reference_drivers:
             return "fitness", "yardstick"  # the history has a column for each of those drivers
-        return super().key_that_changes_network(other)
+        if key := super().key_that_changes_network(other):
+            return key
+        key = RobotProblem.key_that_changes_network(self.task_of(1), other.task_of(1))
+        return key and ("rival_robot", *key[1:])
 
     def why_fitness_is_constant(self) -> str | None:
         return next(filter(None, map(RobotProblem.why_fitness_is_constant, self.side_tasks)), None)

@@ -18,6 +18,7 @@ History = dict[str, Array]
 _AGAINST_DRIVERS = "Champion's points against scripted drivers"
 _PANELS = {
     "Fitness": {"best_fitness": "best", "mean_fitness": "mean", "validation_fitness": "champion"},
+    "Champion's success": {"success": "on the validation trials"},
     "Hidden nodes": {"best_hidden": "best", "mean_hidden": "mean"},
     "Links": {"best_links": "best", "mean_links": "mean"},
     "Share of the map that is filled": {"coverage": "cells with an elite"},

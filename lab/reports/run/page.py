@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from ....arenas import Arena
 from ....neat import Examples
 from ...analysis.evaluation import Evaluation, evaluate
 from ...analysis.matchups import matchup
@@ -28,6 +29,9 @@ from . import figures as run_figures
 from .diversity import diversity_section
 
 _MOST_CASES = 64
+_MOST_ARENAS = 8
+"""Of those for training, and of those for testing."""
+_ARENA_TRIALS = 200
 
 
 def write_run_page(page: Page, folder: Path, fitness: BoutFitness | None) -> dict[str, list[str]]:
@@ -134,7 +138,8 @@ def _comparison_with_scripts(
 ) -> dict[str, Any]:
     """Alone, each driver plays the champion's test trials. In a contest, the champion plays each script."""
     task, seed, trials = champion.task, champion.score.seed, champion.score.trials
-    scripts = task.reference_drivers
+    scripts, scenario = task.reference_drivers, task.scenario
+    assert scenario
     entries: dict[str, Any]
     if task.default_opponent:
         entries = {f"champion against {script}": (champion, script) for script in scripts}
@@ -170,7 +175,23 @@ def _comparison_with_scripts(
             name: page.picture(_named(f"path {name}", champion), arena_figures.paths(match.bout(shown[name])))
             for name, match in matches.items()
         },
+        "key": arena_figures.key_to(scenario),
+        **_each_arena(page, champion, scenario.arena),
     }
+
+
+def _each_arena(page: Page, champion: Champion, arena: Arena) -> dict[str, Any]:
+    """If the task has several, how the champion does in each."""
+    kinds = {"Training arena": arena.layouts, "Test arena": arena.for_testing().layouts if arena.test_variants else ()}
+    named = {f"{kind} {at + 1}": each for kind in kinds for at, each in enumerate(kinds[kind][:_MOST_ARENAS])}
+    cards, trials = {}, min(champion.score.trials, _ARENA_TRIALS)
+    for name, layout in named.items() if len(named) > 1 else ():
+        task = champion.task.model_copy(update={"arena": layout})
+        result, match = evaluate(champion, task, trials=trials), matchup(champion, task, trials=trials)
+        picture = page.picture(_named(name, champion), arena_figures.paths(match.bout(match.typical_trial())))
+        success = "" if result.success is None else f", success {result.success:.0%}"
+        cards[name] = picture, f"Fitness {numeral(result.fitness)}{success}"
+    return {"arenas": cards, "arena_trials": trials, "arenas_left_out": sum(map(len, kinds.values())) > len(named)}
 
 
 def _further_findings(champion: Champion, scores: dict[str, Evaluation], fitness: BoutFitness | None) -> list[str]:

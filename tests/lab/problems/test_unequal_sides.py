@@ -15,6 +15,7 @@ SIDES = {
     "rules.max_ticks": 40,
     "fitness.measure": "lights",
     "rival_fitness.terms.distance": 1,
+    "rival_robot": {"speed": 1.5, "sensors": [{"kind": "range", "fan": 3}, {"kind": "compass"}]},
     "arena.starts.poses": [[1, 1, 0], [6, 5, 180]],
 }
 
@@ -52,8 +53,9 @@ def test_a_resumed_run_is_the_unbroken_one(config, run, tmp_path):
     lab.resume(tmp_path, generations=6, workers=1)
     for name in ("champion.json", "history.csv"):
         assert (tmp_path / name).read_bytes() == (run / name).read_bytes()
-    with pytest.raises(lab.InputError, match="sides cannot change"):
-        lab.resume(tmp_path, ["sides=[a, b]"], generations=7)
+    for key, value in {"sides": "[a, b]", "rival_robot.sensors": "[{kind: light}]"}.items():
+        with pytest.raises(lab.InputError, match=f"{key} cannot change"):
+            lab.resume(tmp_path, [f"{key}={value}"], generations=7)
 
 
 def test_an_opponent_comes_from_the_other_side(run):
@@ -151,3 +153,12 @@ def test_a_study_compares_both_sides(config, run, rows_of, study_file, tmp_path)
     assert (
         float(long["cross_play"]) == pytest.approx(1 - float(short["cross_play"])) and float(long["cross_play"]) > 0.5
     )
+
+
+def test_a_chase_is_the_same_bout_from_either_side(config):
+    chase = {"rules.on_contact": "catch", "rules.on_stall": "bump", "rules.max_ticks": 200, "rival_robot.speed": 0.2}
+    measures = {"fitness.measure": "pursuit", "rival_fitness.measure": "evasion", "rules.energy.per_tick": 0}
+    tasks = lab.load_config(config, chase | measures).task.side_tasks
+    chaser, fugitive = (lab.evaluate("hunter", task, vs="hunter", trials=2) for task in tasks)
+    assert (chaser.wins, chaser.success, fugitive.losses, fugitive.success) == (2, 1, 2, 0)
+    assert fugitive.fitness == pytest.approx(chaser.ticks / 200) == 1 - chaser.fitness
