@@ -1,6 +1,7 @@
 """The parts of the floor where a robot can drive, as shapely's polygons. An arena here is one of `Arena.layouts`."""
 
 from functools import lru_cache
+from typing import Any
 
 import numpy as np
 
@@ -57,12 +58,12 @@ def drivable_parts(arena: Arena, radius: float) -> Array:
     if 2 * radius >= min(arena.size):
         return np.array([], object)
     circles = np.reshape(fixed_circles(arena), (-1, 3))
-    shapes = np.append(shapely.linestrings(np.reshape(arena.walls, (-1, 2, 2))), shapely.points(circles[:, :2]))
+    shapes: Any = shapely.linestrings(np.reshape(arena.walls, (-1, 2, 2))), shapely.points(circles[:, :2])
     depths = [arena.wall_thickness / 2] * len(arena.walls) + circles[:, 2].tolist()
     areas = shapely.get_parts(solid_area(arena))
     # A hair wider, so that a gap of exactly the robot's width counts as closed, whatever the rounding.
     widths = (radius + np.array(depths + [0.0] * len(areas))) * (1 + 1e-9)
-    blocked = shapely.buffer(np.append(shapes, areas), widths, quad_segs=_ARC_PIECES)
+    blocked = shapely.buffer(np.concatenate([*shapes, areas]), widths, quad_segs=_ARC_PIECES)
     floor = shapely.box(radius, radius, arena.size[0] - radius, arena.size[1] - radius)
     parts = shapely.get_parts(floor.difference(shapely.union_all(blocked)))
     return parts[~shapely.is_empty(parts)]

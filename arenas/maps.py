@@ -27,7 +27,7 @@ _GRID_SIDE = 128
 """In a picture up to this size with only two shades, each pixel is meant as a square."""
 _DARK = 0.501
 """A hair above half, so that dark pixels that touch only at their corners are joined."""
-_DECIMALS = 4
+_DECIMALS = 5
 _TOO_FINE = (
     f"has too much detail for the limit of {MAX_SIDES:,} straight pieces; use a drawing with plain, filled shapes"
 )
@@ -40,12 +40,11 @@ def is_traced(value: Any) -> bool:
 
 def as_outlines(value: Any) -> Any:
     """Check a value of `arena.map`, and trace it if it is the path of a picture."""
-    if is_traced(value):
-        dark_parts(value)
-        return value
     if not isinstance(value, str | Path):
         raise ValueError("should be the name of a picture's file, such as room.png")
-    return traced(Path(value))
+    outlines = str(value) if is_traced(value) else traced(Path(value))
+    dark_parts(outlines)
+    return outlines
 
 
 @lru_cache(maxsize=64)
@@ -77,10 +76,12 @@ def traced(path: Path) -> str:
         rows, columns = np.nonzero(dark)
         parts, tolerance = shapely.union_all(shapely.box(columns, rows, columns + 1, rows + 1)), 0.0
     else:
-        parts, tolerance = _dark_areas(shades), min(0.8, max(height, width) / 250)
-    parts = shapely.transform(shapely.simplify(parts, tolerance), lambda points: points / (width, -height) + (0, 1))
-    if shapely.get_num_coordinates(parts) > MAX_SIDES:
+        parts, tolerance = _dark_areas(shades), min(1.0, max(height, width) / 300)
+    # Simplifying with care that no outlines cross is slow for very many, so they are first counted without it.
+    rough = shapely.simplify(shapely.get_rings(shapely.get_parts(parts)), tolerance, preserve_topology=False)
+    if np.maximum(shapely.get_num_coordinates(rough), 4).sum() > MAX_SIDES:
         raise ValueError(f"{path.name} {_TOO_FINE}")
+    parts = shapely.transform(shapely.simplify(parts, tolerance), lambda points: points / (width, -height) + (0, 1))
     parts = shapely.set_precision(shapely.buffer(parts, 0), 10**-_DECIMALS)
     return shapely.to_wkt(shapely.normalize(parts), rounding_precision=_DECIMALS)
 

@@ -67,8 +67,8 @@ class Rules(Section):
     `escape`: the same with the roles exchanged, so that the second side wins by a touch.
     """
     slide: bool = True
-    """If true, a robot that drives into something solid slides along it. If false, that move is dropped, and the robot
-    only turns.
+    """If true, a robot that drives into a wall or an obstacle slides along it. If false, that move is dropped, and the
+    robot only turns. It pushes pucks and other robots either way.
     """
     hold: TicksOrSpan = (0, 0)
     """The number of ticks for which the robots are held still at the start, while their networks already run. With
