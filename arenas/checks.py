@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterator, Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -26,21 +26,33 @@ Fault = str
 """A key under `arena`, a colon and the cause."""
 
 
-def faults_of(arena: Arena, radius: float) -> Iterator[Fault]:
-    """What keeps robots of this radius from playing in one of `Arena.layouts`. The most basic faults come first."""
+class Team(NamedTuple):
+    """The robots of one side."""
+
+    radius: float
+    size: int
+
+
+def faults_of(arena: Arena, first: Team, second: Team) -> Iterator[Fault]:
+    """What keeps these robots from playing in one of `Arena.layouts`. The most basic faults come first.
+
+    The second side may never play, so only the starts that the arena gives it are checked.
+    """
+    radius = max(first.radius, second.radius)
     if arena.map is not None and not len(drivable_parts(arena, radius)):
         other = "light" if arena.map_solid == "dark" else "dark"
         yield (
             f"map: it leaves no free room for a robot of radius {radius:g}; its {arena.map_solid} pixels are solid, "
             f"so try `map_solid: {other}`, or a larger `size`"
         )
-    yield from _fixed_starts(arena, radius)
+    yield from _fixed_starts(arena, first, second)
     yield from _fixed_lights(arena)
     yield from _room_for_lights_and_starts(arena, radius)
+    yield from _room_for_teams(arena, first, second)
     if len(plan_of(arena).items):
         yield from _fixed_pucks(arena)
         yield from _room_for_scattering(arena, radius)
-        yield from _out_of_reach(arena, radius)
+        yield from _out_of_reach(arena, min(first.radius, second.radius))
 
 
 def clearances(arena: Arena, points: ArrayLike) -> Array:
@@ -71,13 +83,15 @@ def _keyed_poses(arena: Arena) -> list[tuple[str, tuple[float, float]]]:
     return [(f"{key}.poses.{at}", pose[:2]) for key, each in starts for at, pose in enumerate(each.poses)]
 
 
-def _fixed_starts(arena: Arena, radius: float) -> Iterator[Fault]:
+def _fixed_starts(arena: Arena, first: Team, second: Team) -> Iterator[Fault]:
     poses = _keyed_poses(arena)
+    own = len(arena.starts.poses) if arena.rival_starts else first.size
+    radii = [first.radius if at < own else second.radius for at in range(len(poses))]
     for at, gap in enumerate(clearances(arena, [place for _, place in poses])):
-        key, (x, y) = poses[at]
+        (key, (x, y)), radius = poses[at], radii[at]
         if gap < radius - _TOUCH:
             yield f"{key}: a robot at ({x:g}, {y:g}) is inside {_solid(arena)}"
-        if any(math.dist((x, y), place) < 2 * radius for _, place in poses[:at]):
+        if any(math.dist((x, y), poses[earlier][1]) < radius + radii[earlier] for earlier in range(at)):
             yield f"{key}: the two robots overlap" if len(poses) == 2 else f"{key}: this robot overlaps an earlier one"
         for item in plan_of(arena).items:
             if item.role == Role.PUCK and not item.scattered and _distance(arena, item, x, y) < radius - _TOUCH:
@@ -107,6 +121,19 @@ def _room_for_lights_and_starts(arena: Arena, radius: float) -> Iterator[Fault]:
             if group.within:
                 yield f"{key}.within: this rectangle, the margin and the walls leave no room for {what}"
             yield f"{key}.margin: the margin and the walls leave no room for {what}"
+
+
+def _room_for_teams(arena: Arena, first: Team, second: Team) -> Iterator[Fault]:
+    for (key, starts), team in zip(keyed_starts(arena), (first, second), strict=False):
+        count, spacing = team.size - len(starts.poses), (2 + START_GAP) * team.radius
+        if count > 1 and _is_crowded(count, spacing, arena.bounds(starts.margin, starts.within)):
+            yield f"{key}: there is no room for {count} robots to start at random; use a smaller margin or a larger area"
+
+
+def _is_crowded(count: int, spacing: float, bounds: Sequence[float]) -> bool:
+    """Whether so many places, drawn at random between the bounds, could hardly be this far apart."""
+    left, bottom, right, top = bounds
+    return count * math.pi * spacing**2 / 4 > _DENSEST * (right - left + spacing) * (top - bottom + spacing)
 
 
 def _has_room(arena: Arena, bounds: Sequence[float], needed: float) -> bool:
@@ -156,10 +183,8 @@ def _room_for_scattering(arena: Arena, radius: float) -> Iterator[Fault]:
         if is_solid:
             count = np.count_nonzero((items["role"] == item.role) & (items["setting"] == item.setting))
             spacing = 2 * item.radius + gap
-            own = count * math.pi * spacing**2 / 4
-            covered += own
-            box = (item.right - item.left + spacing) * (item.top - item.bottom + spacing)
-            if count > 1 and (covered > _DENSEST * floor or own > _DENSEST * box):
+            covered += count * math.pi * spacing**2 / 4
+            if count > 1 and (covered > _DENSEST * floor or _is_crowded(int(count), spacing, bounds)):
                 yield (
                     f"{_key(item)}.count: there is no room to scatter {count} of these, {gap:g} apart; "
                     "use fewer or smaller ones, or a smaller `gap`"
@@ -186,6 +211,24 @@ def _out_of_reach(arena: Arena, radius: float) -> Iterator[Fault]:
             yield f"{_key(item)}: a robot of radius {radius:g} cannot reach {name}, since {why}"
         if not shapely.dwithin(safe, outline, reach[Role(item.role)]):
             yield f"{_key(item)}: a robot cannot reach {name} without crossing a hazard that puts it out"
+
+
+def sides_can_meet(arena: Arena, first: Team, second: Team) -> bool:
+    """Whether some robot of the first side starts in the same part of the floor as one of the second."""
+    if not len(plan_of(arena).solids):
+        return True
+    import shapely
+
+    starts, rival = arena.starts, arena.rival_starts
+    rival = rival or starts.model_copy(update={"poses": starts.poses[first.size :]})
+    if not (starts.poses or starts.within) or not (rival.poses or rival.within):
+        return True  # a side that may start anywhere is put in the other's part
+    parts, found = drivable_parts(arena, min(first.radius, second.radius)), []
+    for each, team in ((starts, first), (rival, second)):
+        places = [pose[:2] for pose in each.poses[: team.size]]
+        start = shapely.MultiPoint(places) if places else shapely.box(*arena.bounds(each.margin, each.within))
+        found.append(shapely.dwithin(parts, start, 0.01 * team.radius))
+    return bool((found[0] & found[1]).any())
 
 
 def _safe_part(arena: Arena, floor: Any, hazards: list[Any]) -> Any:

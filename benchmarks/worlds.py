@@ -85,7 +85,9 @@ def measured(case: str, seed: int) -> Figures:
 def row(case: str) -> tuple[str, str, str]:
     runs = [measured(case, seed) for seed in SEEDS]
     columns = {name: [run[name] for run in runs] for name in runs[0]}
-    figures = (f"{name}: {statistics.median(each):.3g} ({min(each):.3g} to {max(each):.3g})" for name, each in columns.items())
+    figures = (
+        f"{name}: {statistics.median(each):.3g} ({min(each):.3g} to {max(each):.3g})" for name, each in columns.items()
+    )
     return f"`{case}`", CASES[case][-1], "; ".join(figures)
 
 

@@ -10,7 +10,7 @@ from ..agents import Robot
 from ..agents.geometry import WallList, walls_of
 from ..arenas import Arena, Rules
 from ..arenas.arena import MAX_ROBOTS
-from ..arenas.checks import faults_of
+from ..arenas.checks import Team, faults_of, sides_can_meet
 from ..arenas.plan import Role, plan_of
 from ..neat.sections import Section
 from .measures import Measures
@@ -143,9 +143,12 @@ class Scenario(Section):
                 f"robot.speed: the robot would move {self.substeps // 2} times its radius, or a puck's, in one tick, "
                 f"but the limit is {MAX_SUBSTEPS // 2} times; lower the speed or rules.tick"
             )
+        teams = [Team(robot.radius, robot.count) for robot in (self.robot, self.robot_of(1))]
         for prefix, layout in self.arena.keyed_layouts():
-            for fault in faults_of(layout, max(self.robot.radius, self.robot_of(1).radius)):
+            for fault in faults_of(layout, *teams):
                 raise ValueError(f"arena.{prefix}{fault}")
+            if self.aim == "catch" and not sides_can_meet(layout, *teams):
+                raise ValueError(f"arena.{prefix}starts: walls part the two sides, so one could never catch the other")
             if self.aim in _NEEDS and self.aim not in self._possible_aims(layout):
                 key = "rules.success" if self.rules.success and not prefix else f"arena.{prefix}zones"
                 raise ValueError(f"{key}: success is `{self.aim}`, which needs {_NEEDS[self.aim]}")

@@ -1,6 +1,7 @@
 import pytest
 
 from neatarena import lab
+from neatarena.simulator import Scenario
 
 DOOR = "walls: [[3, 0, 3, 3], [3, {top}, 3, 7]], wall_thickness: 0, starts: {{poses: [[1, 1, 0]]}}"
 GOAL = "zones: [{kind: goal, circle: 0.3, at: [6, 6]}]"
@@ -67,3 +68,23 @@ def test_a_door_is_judged_by_the_size_of_the_robot():
 def test_rules_that_contradict_each_other_are_refused(rules, message):
     with pytest.raises(lab.InputError, match=f"rules.{message}"):
         load("", f"rules={rules}")
+
+
+def test_each_start_is_judged_by_the_size_of_its_own_robot():
+    poses = [[0.25, 1, 0], [1, 1, 0]]
+    assert Scenario(arena={"starts": {"poses": poses}}, rival_robot={"radius": 0.5}).arena.starts.poses
+    with pytest.raises(ValueError, match=r"poses\.1: .* inside a wall"):
+        Scenario(arena={"starts": {"poses": poses[::-1]}}, rival_robot={"radius": 0.5})
+
+
+def test_a_team_needs_room_to_start():
+    assert load("", "robot.count=64").robot.count == 64
+    with pytest.raises(lab.InputError, match=r"arena\.starts: there is no room for 64 robots"):
+        load("size: [4, 4]", "robot.count=64")
+
+
+def test_a_predator_must_be_able_to_get_to_its_prey():
+    arena = {"starts": {"poses": [[1, 1, 0]]}, "rival_starts": {"within": [5, 0, 7, 7]}}
+    assert Scenario(arena=arena | {"walls": [[3, 0, 3, 6]]}, rules={"on_contact": "catch"}).aim == "catch"
+    with pytest.raises(ValueError, match="could never catch"):
+        Scenario(arena=arena | {"walls": [[3, 0, 3, 7]]}, rules={"on_contact": "catch"})
