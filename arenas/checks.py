@@ -127,7 +127,7 @@ def _room_for_teams(arena: Arena, first: Team, second: Team) -> Iterator[Fault]:
     for (key, starts), team in zip(keyed_starts(arena), (first, second), strict=False):
         count, spacing = team.size - len(starts.poses), (2 + START_GAP) * team.radius
         if count > 1 and _is_crowded(count, spacing, arena.bounds(starts.margin, starts.within)):
-            yield f"{key}: there is no room for {count} robots to start at random; use a smaller margin or a larger area"
+            yield f"{key}: there is no room for {count} robots to start at random; give them more floor"
 
 
 def _is_crowded(count: int, spacing: float, bounds: Sequence[float]) -> bool:
