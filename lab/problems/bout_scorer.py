@@ -120,6 +120,9 @@ class BoutScorer(Scorer):
             del figures["forced_stalls"]
         return figures
 
+    def fitness_in(self, players: Sequence[Driver], trial: int) -> float:
+        return float(self.play(players[0], np.array([trial]), players[1:]).fitness[0, 0])
+
     def typical_trial(self, players: Sequence[Driver], seed: int, trials: int) -> int:
         if self._tester:
             return self._tester.typical_trial(players, seed, trials)

@@ -34,6 +34,10 @@ class Scorer(ABC):
     def test(self, players: Sequence[Driver], seed: int, trials: int) -> dict[str, Any]:
         """The first player's `fitness` on the test trials of a seed, with any other fields of an `Evaluation`."""
 
+    def fitness_in(self, players: Sequence[Driver], trial: int) -> float | None:
+        """The first player's fitness in the bout with this seed, or None if the problem has no bouts."""
+        return None
+
     def typical_trial(self, players: Sequence[Driver], seed: int, trials: int) -> int:
         """Which of those trials gives the first player its median fitness."""
         return 0

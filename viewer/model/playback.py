@@ -12,7 +12,6 @@ from ...agents import Brain, Driver, Status
 from ...agents.drivers import sensors_of
 from ...agents.sensors import sensor_name
 from ...lab import Problem
-from ...lab.problems.robots import RobotProblem
 from ...neat import Examples, Genome, Genomes
 from ...neat.jit.compile import Array
 from ...simulator import Measures, Simulator
@@ -123,7 +122,8 @@ class Playback:
                 ghost_genomes, np.array([spec.trial_seed]), drivers[1:], frames=frames
             )
             ghosts = results.paths[:, 0]
-        fitness = None if spec.driving else bout_fitness(spec.match.task, drivers, spec.trial_seed)
+        # A recording lacks the measures that a fitness may need, so the bout is played again for it.
+        fitness = None if spec.driving else spec.match.task.scorer(workers=1).fitness_in(drivers, spec.trial_seed)
         return cls(spec, recorder.recording, recorder, ghosts, intact, fitness=fitness)
 
     def forked(self, moment: Moment, edits: Edits | None) -> Self:
@@ -353,13 +353,6 @@ class Playback:
 
 Playbacks = tuple[Playback, ...]
 """The playback that the user can change, then any that is shown beside it."""
-
-
-def bout_fitness(task: Problem, drivers: list[Driver], trial: int) -> float | None:
-    """A recording lacks the measures that a fitness may need, so this plays the bout again."""
-    if not isinstance(task, RobotProblem):
-        return None
-    return float(task.scorer(workers=1).play(drivers[0], np.array([trial]), drivers[1:]).fitness[0, 0])
 
 
 def start_of(task: Problem, trial: int) -> Recording:
