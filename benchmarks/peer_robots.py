@@ -72,15 +72,21 @@ ATTRIBUTE = """{0}_init_mean = {1}
 
 
 def peer_config(config: lab.Config, seed: int) -> Any:
-    """neat-python's stock rates, those of its XOR example, with our preset's sizes."""
+    inputs, outputs, recurrent = config.shape
+    activation = "sigmoid" if config.problem == "xor" else "tanh"
+    return stock_config(config.population, inputs, outputs, recurrent, activation, seed)
+
+
+def stock_config(population: int, inputs: int, outputs: int, recurrent: bool, activation: str, seed: int) -> Any:
+    """neat-python's stock rates, which are those of its XOR example."""
     rows = (("weight", 0, 1, 0.8, 0.1), ("bias", 0, 1, 0.7, 0.1), ("response", 1, 0, 0, 0))
     text = CONFIG.format(
-        population=config.population,
+        population=population,
         seed=seed,
-        inputs=len(config.task.input_names),
-        outputs=len(config.task.output_names),
-        feed_forward=not config.network.recurrent,
-        activation="sigmoid" if config.problem == "xor" else "tanh",
+        inputs=inputs,
+        outputs=outputs,
+        feed_forward=not recurrent,
+        activation=activation,
         attributes="".join(ATTRIBUTE.format(*row) for row in rows),
     )
     with tempfile.TemporaryDirectory() as folder:

@@ -16,6 +16,7 @@ from typing import Any
 
 import gymnasium
 import numpy as np
+from held_out import SYSTEMS, TASKS, mean_return
 from measuring import print_table
 
 from neatarena import lab, neat
@@ -85,7 +86,7 @@ def balance(genome: neat.Genome, steps: int, start: list[float] | None = None) -
 
 
 def poles(seed: int) -> Figures:
-    return effort(neat.evolve(lambda genome: balance(genome, STEPS)[0], 6, 1, target=STEPS, seed=seed))
+    return effort(neat.evolve(lambda genome: balance(genome, STEPS)[0], 6, 1, target=STEPS, seed=seed, progress=False))
 
 
 def poles_without_velocities(seed: int) -> Figures:
@@ -121,7 +122,11 @@ def pendulum(seed: int) -> Figures:
                 angle += spin * 0.05
         return -cost / 5
 
-    result, environment, total = neat.evolve(fitness, 3, 1, generations=39, seed=seed), gymnasium.make("Pendulum-v1"), 0
+    result, environment, total = (
+        neat.evolve(fitness, 3, 1, generations=39, seed=seed, progress=False),
+        gymnasium.make("Pendulum-v1"),
+        0,
+    )
     network = result.genome.network()
     for episode in range(100):
         observation, _ = environment.reset(seed=1000 * seed + episode)
@@ -152,7 +157,7 @@ CASES: dict[str, Callable[[int], Figures]] = {
     "poles-blind": poles_without_velocities,
     "pendulum": pendulum,
     "line": line,
-}
+} | {task + system: partial(mean_return, task, system) for task in TASKS for system in SYSTEMS}
 
 
 def summary(name: str, values: list[float]) -> str:

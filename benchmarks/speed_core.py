@@ -42,7 +42,7 @@ def peer_runs(size: int, fitness: Callable[..., Any], batch: bool = False) -> No
 def our_runs(algorithm: Algorithm, size: int, fitness: Any) -> None:
     settings = neat.Settings(algorithm=algorithm, population=size)
     for seed in seeds_for(size):
-        neat.evolve(fitness, 2, 1, settings, generations=GENERATIONS, seed=seed)
+        neat.evolve(fitness, 2, 1, settings, generations=GENERATIONS, seed=seed, progress=False)
 
 
 def seeds_for(size: int) -> range:
