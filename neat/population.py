@@ -172,6 +172,8 @@ class Population:
     def _checked_fitness(self, fitness: ArrayLike) -> Array:
         if not self._asked:
             raise RuntimeError("call ask() before each tell()")
+        if np.iscomplexobj(fitness):
+            raise ValueError(f"generation {self.generation + 1} has a fitness that is a complex number")
         scores = np.array(fitness, np.float64)
         if scores.shape != (len(self._search.genomes),):
             raise ValueError(

@@ -39,7 +39,8 @@ class NetworkSettings(Section):
     hidden_activations: Annotated[tuple[Activation, ...], Field(min_length=1)] = ("sigmoid",)
     """The activation functions for hidden nodes. Each new node gets one from this list at random. For a weighted sum
     x, `sigmoid` is 1 / (1 + exp(-4.9x)), `tanh` is tanh(x), `steep_tanh` is tanh(4.9x), `relu` is max(0, x), and
-    `identity` is x. With `auto`, the default is `[tanh, relu]`, or `[tanh]` for a recurrent network.
+    `identity` is x. With `auto`, the default is `[tanh, relu]`, or `[tanh, identity]` for a recurrent network, whose
+    `identity` nodes serve only to sense how fast the inputs change.
     """
     output_activation: Activation = "sigmoid"
     """The activation function of every output node, which sets the range of the outputs: 0 to 1 for `sigmoid`, -1 to
@@ -373,8 +374,7 @@ class Settings(Section):
                 raise ValueError(f"{keys[0]}: only the classic algorithm has this setting, but `algorithm` is auto")
             values["pruning"] = _with_defaults(self.pruning, {"strategy": "adaptive"})
             network = _with_defaults(self.network, self._network_defaults())
-            # An unbounded neuron in a loop could run away.
-            hidden = ("tanh",) if network.recurrent else ("tanh", "relu")
+            hidden = ("tanh", "identity") if network.recurrent else ("tanh", "relu")
             values["network"] = _with_defaults(network, {"hidden_activations": hidden})
         return self
 

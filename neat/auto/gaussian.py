@@ -5,8 +5,9 @@ Products use `einsum` and `math`, since BLAS and numpy's `exp` round differently
 """
 
 import math
+from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Self
+from typing import NamedTuple, Self
 
 import numpy as np
 
@@ -78,6 +79,29 @@ class Moments:
         return Moments(self.mean[keep], covariance)
 
 
+class Draws(NamedTuple):
+    """The random numbers behind some samples, a row for each."""
+
+    normals: Array
+    stretches: Array
+    """The logarithm of the factor by which each sample's step was made longer."""
+
+    @classmethod
+    def mirrored(cls, count: int, size: int, variety: float, random: np.random.Generator) -> Self:
+        """In pairs with opposite steps, whose difference shows the slope of fitness with less noise."""
+        half = random.standard_normal(((count + 1) // 2, size + 1))
+        both = np.concatenate([half, half])[:count]
+        both[len(half) :, :size] *= -1
+        return cls(both[:, :size], variety * both[:, size])
+
+    def chosen(self, rows: Array) -> "Draws":
+        return Draws(self.normals[rows], self.stretches[rows])
+
+    @property
+    def factors(self) -> Array:
+        return np.array([math.exp(each) for each in self.stretches.tolist()])
+
+
 @dataclass
 class Gaussian:
     mean: Array
@@ -105,8 +129,12 @@ class Gaussian:
         """The offset from the mean for each row of standard normal numbers."""
         return normals * self.factor if self.factor.ndim == 1 else np.einsum("sk,ik->si", normals, self.factor)
 
-    def learn(self, normals: Array) -> None:
-        """Move towards the samples that these rows gave, the fittest first, and take on their spread."""
+    def samples(self, draws: Draws) -> Array:
+        return self.mean + self.steps(draws.normals) * draws.factors[:, None]
+
+    def learn(self, draws: Draws) -> None:
+        """Move towards the samples that these draws gave, the fittest first, and take on their spread."""
+        normals = draws.normals
         count, size = normals.shape
         weights = np.array([math.log((count + 0.5) / rank) for rank in range(1, count + 1)])
         weights /= weights.sum()
@@ -114,7 +142,7 @@ class Gaussian:
         path_rate, line_rate = (parents + 2) / (size + parents + 5), 2 / ((size + 1.3) ** 2 + parents)
         shape_rate = _SHAPE_RATE * 2 * (parents - 2 + 1 / parents) / ((size + 2) ** 2 + parents)
 
-        self.mean = self.mean + np.einsum("s,si->i", weights, steps)
+        self.mean = self.mean + np.einsum("s,si->i", weights * draws.factors, steps)
         move = math.sqrt(parents * path_rate * (2 - path_rate)) * np.einsum("s,si->i", weights, normals)
         self.path = (1 - path_rate) * self.path + move
         if self.factor.ndim == 1:
@@ -131,12 +159,21 @@ class Gaussian:
 
         damping = 1 + path_rate + 2 * max(0.0, math.sqrt((parents - 1) / (size + 1)) - 1)
         length = math.sqrt(float((self.path * self.path).sum()) / (size - 0.5))
-        self.factor *= math.exp(min(path_rate / damping * (length - 1), 1.0))
+        stretch = float((weights * draws.stretches).sum())
+        self.factor *= math.exp(min(path_rate / damping * (length - 1), 1.0) + stretch)
 
     def scale(self, factors: Array) -> None:
         """Multiply each parameter by its factor."""
         self.mean = self.mean * factors
         self.factor = self.factor * (factors if self.factor.ndim == 1 else factors[:, None])
+
+    def transform(self, linear: Callable[[Array], Array]) -> None:
+        """Put every sample through a linear function of rows. Without correlations, this is only roughly so."""
+        self.mean = linear(self.mean[None])[0]
+        if self.factor.ndim == 2:
+            self.factor = np.ascontiguousarray(linear(self.factor.T).T)
+        else:
+            self.factor = np.abs(linear(self.factor[None])[0])
 
 
 def _cholesky(covariance: Array) -> Array:

@@ -8,17 +8,20 @@ from typing import Annotated, NamedTuple
 import numpy as np
 from pydantic import Field
 
-from ..genetics.activations import ACTIVATIONS
 from ..genetics.arrays import Shape
 from ..jit.compile import Array
 from ..sections import Count, Rate
 from ..settings import Settings
+from .challengers import Challengers
 from .gaussian import Gaussian
+from .growth import Numbers
 from .lineage import Lineage
-from .structures import Design, Growth, grown, pruned, shaken
+from .structures import shaken
 
 ROUND = 10
 """Generations in a round."""
+FIRST_GROWTH = 3
+"""The first round starts after this generation. Until then the smallest networks, which often do, are alone."""
 
 GENOMES_IN_A_SPECIES = 37
 MOST_SPECIES = 4
@@ -26,17 +29,27 @@ PRICE_IN_NOISE, PRICE_IN_PROGRESS = 0.007, 0.002
 """A link must add this share of the noise in one fitness value, and this share of the last two rounds' progress."""
 FAST_PROGRESS = 0.15
 """Links are free, and pruning waits, while one round brings more than this share of all progress so far."""
-REFRESH = 0.1
+REFRESH = 0.15
 """Noise shrinks a distribution by chance, so each round adds this share of a first deviation to it again."""
-GENTLE = Growth(neurons=1, boldness=0.15, shake=0.0)
-BOLD = Growth(neurons=1, boldness=1.5, shake=1.0)
-_BOLD_NEURONS = {1: (4,), 2: (1, 4), 3: (1, 3, 8)}
-"""By the number of new species, the neurons that each one gains."""
+FORESIGHT = 3
+"""A species that lost stays if it would take the lead by repeating its recent rise this many times."""
+UNFINISHED = 0.2
+"""It stays too if that rise is over this share of all that it has gained."""
 
 
 def starts_a_round(generation: int) -> bool:
     """Whether the children of this generation are the first of a new round."""
-    return generation % ROUND == 1
+    return generation % ROUND == FIRST_GROWTH
+
+
+def measures_inputs(generation: int) -> bool:
+    """Better networks meet other inputs, so they are measured again before rounds 1, 2, 4, 8 and so on."""
+    return generation == 1 or (starts_a_round(generation) and (generation // ROUND + 1).bit_count() == 1)
+
+
+def species_count(population: int) -> int:
+    children = population - 1
+    return min(max(round(children / GENOMES_IN_A_SPECIES), 2), MOST_SPECIES, max(children // 2, 1))
 
 
 class Direction(NamedTuple):
@@ -71,6 +84,20 @@ class Rounds:
             price = max(PRICE_IN_NOISE * math.sqrt(self.noise_variance), PRICE_IN_PROGRESS * progress)
         return int(np.lexsort((links, price * links - levels))[0])
 
+    def survivor(self, lineages: list[Lineage], winner: int) -> int | None:
+        """The index of the loser that gets another round, if any is promising. New structure needs time to pay."""
+        rises = [max(each.progress.rise, 0.0) for each in lineages]
+        outlooks = [each.progress.lately + FORESIGHT * rise for each, rise in zip(lineages, rises, strict=True)]
+
+        def is_promising(index: int) -> bool:
+            progress = lineages[index].progress
+            differs = progress.rival or (index == 0 and lineages[winner].progress.rival)
+            unfinished = rises[index] > UNFINISHED * (progress.lately - (progress.first_level or 0.0))
+            rising = rises[index] > 0.3 * math.sqrt(self.noise_variance)
+            return index != winner and differs and rising and (unfinished or outlooks[index] > outlooks[winner])
+
+        return max(filter(is_promising, range(len(lineages))), key=outlooks.__getitem__, default=None)
+
     def close(self, lineages: list[Lineage], winner: int) -> Direction:
         """End a round, and give the direction in which the strategy `adaptive` goes next.
 
@@ -85,56 +112,43 @@ class Rounds:
             pruning = self.failures % 2 == 0 and not fast
         self.levels = [*self.levels[:1], *self.levels[1:][-1:], level]
         kept = lineages[winner]
-        kept.levels, kept.exploring = [], kept.exploring and fast
+        kept.progress.rival, kept.progress.exploring = False, kept.progress.exploring and fast
+        for each in lineages:
+            each.progress.levels = []
         pruning = pruning and len(kept.structure.links) > 1
         return Direction(not pruning, pruning)
 
     def challengers(
-        self, kept: Lineage, direction: Direction, shape: Shape, settings: Settings, random: np.random.Generator
+        self,
+        kept: Lineage,
+        count: int,
+        direction: Direction,
+        shape: Shape,
+        settings: Settings,
+        random: np.random.Generator,
     ) -> list[Lineage]:
-        """Start a round: the new species that branch off from the one that was kept."""
-        self.pruning, design = direction.pruning, kept.design
+        """Start a round: up to `count` new species that branch off from the one that was kept."""
+        self.pruning, design, numbers = direction.pruning, kept.design, Numbers(self.next_number)
         if self.noise_variance:
             design = shaken(design, shape.inputs, REFRESH)
             kept.gaussian = Gaussian.of(design.moments)
-        children = settings.population - 1
-        count = min(max(round(children / GENOMES_IN_A_SPECIES), 2), MOST_SPECIES, max(children // 2, 1)) - 1
-        smaller = []
+        challengers, lineages = Challengers(shape, settings.network, numbers, random), []
         if direction.pruning:
             # With both directions at once, a coin decides the odd species.
-            smaller = self._smaller(
-                design, (count + int(random.integers(2))) // 2 if direction.growing else count, shape
-            )
-        if not direction.growing or len(smaller) == count:
-            return smaller
-        return smaller + self._larger(design, count - len(smaller), shape, settings, random)
-
-    def _smaller(self, design: Design, count: int, shape: Shape) -> list[Lineage]:
-        links = len(design.structure.links)
-        deletions = {max(1, round(links * self.depth / 2.5**index)) for index in range(count)}
-        return [Lineage.of(each) for each in pruned(design, shape, sorted(deletions))] if links > 1 else []
-
-    def _larger(
-        self, design: Design, count: int, shape: Shape, settings: Settings, random: np.random.Generator
-    ) -> list[Lineage]:
-        """One gentle change refines what there is, and bold ones look for something new."""
-        growths = [BOLD._replace(neurons=neurons) for neurons in _BOLD_NEURONS[count]]
-        knows_nothing = len(self.levels) == 1 and not self.descended
-        if not knows_nothing and (count > 1 or self.failures % 2 == 0):
-            # Loops alone can add something new, but without them that takes a neuron.
-            growths[0] = GENTLE._replace(neurons=int(random.integers(2))) if shape.recurrent else GENTLE
-        names, lineages = settings.network.hidden_activations, []
-        for growth in growths:
-            activation = ACTIVATIONS.index(names[random.integers(len(names))])
-            larger = grown(design, shape, growth, activation, self.next_number, random)
-            self.next_number += len(larger.structure.links) - len(design.structure.links)
-            lineages.append(Lineage.of(larger, exploring=growth.shake > 0))
+            smaller = (count + int(random.integers(2))) // 2 if direction.growing else count
+            lineages = challengers.smaller(design, smaller, self.depth)
+        if direction.growing and (larger := count - len(lineages)):
+            if len(self.levels) == 1 and not self.descended:
+                lineages += challengers.first(design, larger)
+            else:
+                lineages += challengers.larger(design, larger, gentle=larger > 1 or self.failures % 2 == 0)
+        self.next_number = numbers.next
         return lineages
 
     def _levels_of(self, lineages: list[Lineage]) -> Array:
         """How fit each species' better members have been lately."""
         generations = ROUND // 2 if self.noise_variance else 2
-        return np.array([fmean(each.levels[-generations:]) for each in lineages])
+        return np.array([fmean(each.progress.levels[-generations:]) for each in lineages])
 
     def _is_fast(self, level: float) -> bool:
         return bool(self.levels) and bool(level - self.levels[-1] > FAST_PROGRESS * (level - self.levels[0]) > 0)

@@ -9,11 +9,56 @@ from ..genetics.genome import MAX_WEIGHT, Genomes
 from ..jit.compile import Array
 
 
-class InputScale(NamedTuple):
-    """The mean and the standard deviation of each input.
+class InputStatistics(NamedTuple):
+    means: Array
+    variances: Array
 
-    The search works on *parameters*: the weights and biases that a network would need if every input had a mean of 0
-    and a deviation of 1. They are listed as in `Genome.parameters`. The genomes that are scored have the scale folded
+    @classmethod
+    def measured(cls, activity: Array) -> Self:
+        """From `ACTIVITY` of the shape (genomes, inputs)."""
+        steps, own_means = activity["steps"], activity["mean_value"]
+        count = np.maximum(steps.sum(axis=0), 1)
+        means = (own_means * steps).sum(axis=0) / count
+        return cls(means, (activity["deviations"] + steps * np.square(own_means - means)).sum(axis=0) / count)
+
+    @classmethod
+    def of_generation(cls, genomes: Genomes, activity: Array | None) -> Self | None:
+        """From the `activity` of scored genomes, or else from their `inputs_seen`, which then stops counting.
+
+        It is None if they were run where neither could count.
+        """
+        seen, genomes.inputs_seen = np.asarray(genomes.inputs_seen), None
+        if activity is not None and activity["steps"].any():
+            seen = activity[genomes.pool.node_starts[:-1, None] + np.arange(genomes.shape.inputs)]
+        return cls.measured(seen) if seen["steps"].any() else None
+
+    @classmethod
+    def unknown(cls, inputs: int) -> Self:
+        return cls(np.zeros(inputs), np.zeros(inputs))
+
+    def mixed_with(self, other: "InputStatistics") -> "InputStatistics":
+        """Of equally many values from each."""
+        gap = (self.means - other.means) / 2
+        return InputStatistics(other.means + gap, (self.variances + other.variances) / 2 + gap * gap)
+
+    @property
+    def scale(self) -> "InputScale":
+        """An input that never varied is scaled by its size, or by 1.
+
+        One that is mostly near 0, with rare peaks, has a mean far above its usual value. So the more an input varies
+        for its size, the nearer to 0 its origin is put.
+        """
+        sizes, deviations = np.abs(self.means), np.sqrt(self.variances)
+        varied = deviations > np.maximum(1e-9 * sizes, 1e-100)
+        origins = self.means * (sizes * sizes / (sizes * sizes + self.variances + 1e-300))
+        return InputScale(origins, np.where(varied, deviations, np.where(sizes > 1e-100, sizes, 1.0)))
+
+
+class InputScale(NamedTuple):
+    """The usual value of each input, and its standard deviation.
+
+    The search works on *parameters*: the weights and biases that a network would need if every input were usually 0,
+    with a deviation of 1. They are listed as in `Genome.parameters`. The genomes that are scored have the scale folded
     into their weights and biases, so they read raw inputs.
     """
 
@@ -21,22 +66,8 @@ class InputScale(NamedTuple):
     deviations: Array
 
     @classmethod
-    def measured(cls, activity: Array) -> Self:
-        """From `ACTIVITY` of the shape (genomes, inputs). An input that never varied is scaled by its size, or by 1."""
-        steps, own_means = activity["steps"], activity["mean_value"]
-        count = np.maximum(steps.sum(axis=0), 1)
-        means = (own_means * steps).sum(axis=0) / count
-        deviations = np.sqrt((activity["deviations"] + steps * np.square(own_means - means)).sum(axis=0) / count)
-        varied = deviations > np.maximum(1e-9 * np.abs(means), 1e-100)
-        return cls(means, np.where(varied, deviations, np.where(np.abs(means) > 1e-100, np.abs(means), 1.0)))
-
-    @classmethod
-    def of_generation(cls, genomes: Genomes, activity: Array | None) -> Self:
-        """From the `activity` of scored genomes, or else from their `inputs_seen`, which then stops counting."""
-        seen, genomes.inputs_seen = genomes.inputs_seen, None
-        if activity is not None and activity["steps"].any():
-            seen = activity[genomes.pool.node_starts[:-1, None] + np.arange(genomes.shape.inputs)]
-        return cls.measured(np.asarray(seen))
+    def of_generation(cls, genomes: Genomes, activity: Array | None) -> "InputScale":
+        return (InputStatistics.of_generation(genomes, activity) or InputStatistics.unknown(genomes.shape.inputs)).scale
 
     def pool_of(self, structure: Genes, parameters: Array) -> Pool:
         """A genome of this structure for each row of parameters."""
@@ -54,6 +85,15 @@ class InputScale(NamedTuple):
         (means, deviations), weights = self._of_sources(genes), genes.links["weight"]
         biases = genes.nodes["bias"] + np.bincount(genes.links["target"], weights * means, len(genes.nodes))
         return np.concatenate([weights * deviations, biases[len(self.means) :]])
+
+    def converted(self, structure: Genes, parameters: Array, earlier: "InputScale") -> Array:
+        """The rows of parameters that give the same networks in this scale as the given rows did in an earlier one."""
+        (means, deviations), (old_means, old_deviations) = self._of_sources(structure), earlier._of_sources(structure)
+        count, result = len(means), parameters.copy()
+        weights = parameters[:, :count] / old_deviations
+        result[:, :count] = weights * deviations
+        np.add.at(result.T, count + structure.links["target"] - len(self.means), (weights * (means - old_means)).T)
+        return result
 
     def _of_sources(self, genes: Genes) -> tuple[Array, Array]:
         """For each link. Neurons need no scaling, since their values are about 1 in size."""

@@ -21,18 +21,18 @@ from ..pruning.schedules import SCHEDULES, Phase, ScheduleInput
 from ..settings import Settings
 from ..state import Counters, State, arrays_of
 from ..tuning.freeze import Plateau, Polisher
-from .gaussian import Moments
+from .gaussian import Draws, Moments
 from .lineage import Lineage
-from .rounds import Direction, Rounds, starts_a_round
-from .scaling import InputScale
+from .rounds import Direction, Rounds, measures_inputs, species_count, starts_a_round
+from .scaling import InputStatistics
 from .state import AutoState, LastGeneration, auto_arrays, auto_state_of
 from .structures import Design, first_deviations
 
-BREEDING_SHARES = 0.05, 0.35
+BREEDING_SHARES = 0.05, 0.3
 """The share of a species that it learns from when fitness has no noise, and when fitness is mostly noise."""
 EVEN_SHARE = 0.6
 """This part of the children is shared evenly among the species, and the rest by how many of the best each has."""
-CAUTION = 0.25
+CAUTION = 0.5
 """The first species starts with this share of a first deviation, so that its neurons are not saturated."""
 _NOISE_MEMORY = 15
 """The estimate of the noise is a mean over about this many generations."""
@@ -44,13 +44,13 @@ class AutoSearch(Search):
     def __init__(self, shape: Shape, settings: Settings, seed: int, ancestor: Genome | None) -> None:
         super().__init__(shape, settings, seed)
         self._records, self._phase, self._next_species = as_records(Settings()), Phase(), 1
-        self._rounds, self._last = Rounds(descended=ancestor is not None), LastGeneration(0.0, 0.0)
-        self._scale = InputScale(np.zeros(shape.inputs), np.ones(shape.inputs))
+        self._rounds, self._last = Rounds(descended=ancestor is not None), LastGeneration(0.0, 0.0, 0.0)
+        self._adopt_inputs(InputStatistics.unknown(shape.inputs))
         self._lineages: list[Lineage] = []
-        self._normals: list[Array] = []
+        self._draws: list[Draws] = []
         self._species, self._whole = self._new_species(1), _blank_species(1)
         self._species["size"], self._membership = settings.population, np.zeros(settings.population, np.int64)
-        self._start_with(self._founders(ancestor))
+        self._offer(self._founders(ancestor))
 
     def _founders(self, ancestor: Genome | None) -> Genomes:
         """The units of the inputs are not known yet, so the weights are of many sizes."""
@@ -67,13 +67,17 @@ class AutoSearch(Search):
             parameters = normals * np.array([math.exp(x) for x in random.uniform(-1.5, 1.5, len(normals))])[:, None]
         return Genomes(self.shape, self._scale.pool_of(genes, parameters), check=False)
 
-    def _start_with(self, founders: Genomes) -> None:
-        self.genomes = founders
-        founders.inputs_seen = list(np.zeros((len(founders), self.shape.inputs), ACTIVITY))
+    def _adopt_inputs(self, inputs: InputStatistics) -> None:
+        self._inputs, self._scale = inputs, inputs.scale
+
+    def _offer(self, genomes: Genomes) -> None:
+        self.genomes = genomes
+        if self.wants_activity:
+            genomes.inputs_seen = list(np.zeros((len(genomes), self.shape.inputs), ACTIVITY))
 
     @property
     def wants_activity(self) -> bool:
-        return self.generation == 0
+        return measures_inputs(self.generation + 1)
 
     def breed(
         self, fitness: Array, activity: Array | None, polish: Polisher | None, fitness_range: tuple[float, float]
@@ -82,13 +86,16 @@ class AutoSearch(Search):
         ranking, leaders = rank(fitness, genomes.link_counts, self._membership, species)
         update_progress(species, ranking, fitness, self._records)
         # Squares of the very largest fitness values would overflow.
-        bounded, is_noisy = np.clip(fitness, -1e150, 1e150), False
+        bounded, is_noisy, noisiness = np.clip(fitness, -1e150, 1e150), False, 0.0
+        if measures_inputs(self.generation):
+            self._measure_inputs(activity)
         if self.generation == 1:
-            self._found_first_species(bounded, activity)
+            self._found_first_species(bounded)
         else:
             is_noisy = self._measure_noise(bounded)
-            self._learn(bounded)
-        self._last = LastGeneration(float(bounded[leaders[0]]), float(bounded.mean()))
+            noisiness = min(1.0, 2 * math.sqrt(self._rounds.noise_variance) / (float(bounded.std()) + 1e-300))
+            self._learn(bounded, noisiness)
+        self._last = LastGeneration(float(bounded[leaders[0]]), float(bounded.mean()), noisiness)
 
         leader, scheduled = self._rounds.leader(self._lineages), self._scheduled_direction(bounded)
         finalists = self._finalists(leader, int(ranking[species["first"][leader]] if is_noisy else leaders[0]))
@@ -101,10 +108,16 @@ class AutoSearch(Search):
         noise = math.sqrt(self._rounds.noise_variance)
         return Generation(self.generation, genomes, fitness, scored, leaders, ranking, len(fitness), noise, finalists)
 
-    def _found_first_species(self, fitness: Array, activity: Array | None) -> None:
-        """Measure the inputs, and centre the first species on the ancestor, or else on the best founders."""
-        genomes, inputs = self.genomes, self.shape.inputs
-        self._scale, structure = InputScale.of_generation(genomes, activity), genomes[0].genes
+    def _measure_inputs(self, activity: Array | None) -> None:
+        if seen := InputStatistics.of_generation(self.genomes, activity):
+            earlier = self._scale
+            self._adopt_inputs(seen if self.generation == 1 else self._inputs.mixed_with(seen))
+            for lineage in self._lineages:
+                lineage.rescale(earlier, self._scale)
+
+    def _found_first_species(self, fitness: Array) -> None:
+        """It is centred on the ancestor, or else on the best founders."""
+        genomes, inputs, structure = self.genomes, self.shape.inputs, self.genomes[0].genes
         if self._rounds.descended:
             # The founders' own spread. One in the units of the inputs could wreck an ancestor with large weights.
             founders = np.array([self._scale.parameters_of(genome.genes) for genome in genomes])
@@ -116,7 +129,7 @@ class AutoSearch(Search):
             mean /= max(1.0, math.sqrt(float(np.square(mean / deviations).mean())))
             design = Design(structure, Moments.independent(mean, deviations))
         self._lineages = [Lineage.of(design)]
-        self._lineages[0].levels.append(float(np.median(fitness)))
+        self._lineages[0].progress.levels.append(float(np.median(fitness)))
 
     def _measure_noise(self, fitness: Array) -> bool:
         """Any change in the fitness of the genome that was kept is noise. Returns whether there was one.
@@ -131,14 +144,13 @@ class AutoSearch(Search):
         rounds.noise_variance += (deviation**2 - rounds.noise_variance) / min(self.generation - 1, _NOISE_MEMORY)
         return is_noisy
 
-    def _learn(self, fitness: Array) -> None:
+    def _learn(self, fitness: Array, noisiness: float) -> None:
         """The noisier the fitness, the more members each species averages over."""
-        noisiness = min(1.0, 2 * math.sqrt(self._rounds.noise_variance) / (float(fitness.std()) + 1e-300))
         share = BREEDING_SHARES[0] + (BREEDING_SHARES[1] - BREEDING_SHARES[0]) * noisiness
         among_best, first = fitness >= np.sort(fitness)[int(len(fitness) * (1 - max(share, 0.1)))], 1
-        for lineage, normals, species in zip(self._lineages, self._normals, self._species, strict=True):
-            members, first = slice(first, first + len(normals)), first + len(normals)
-            lineage.learn(normals, fitness[members], share, self.shape.inputs)
+        for lineage, draws, species in zip(self._lineages, self._draws, self._species, strict=True):
+            members, first = slice(first, first + len(draws.normals)), first + len(draws.normals)
+            lineage.learn(draws, fitness[members], share, self.shape.inputs)
             species["share"] += (among_best[members].mean() / among_best.mean() - species["share"]) / 2
             species["age"] += 1
 
@@ -160,11 +172,18 @@ class AutoSearch(Search):
         return Direction(bool(whole["growing"][0]), bool(whole["pruning"][0]))
 
     def _start_round(self, winner: int, scheduled: Direction) -> None:
-        own_choice, kept = self._rounds.close(self._lineages, winner), self._lineages[winner]
+        rounds, lineages, room = self._rounds, self._lineages, species_count(self.settings.population)
+        survivor = rounds.survivor(lineages, winner) if room > 2 else None
+        others, own_choice = [] if survivor is None else [survivor], rounds.close(lineages, winner)
         direction = own_choice if self.settings.pruning.strategy == "adaptive" else scheduled
-        challengers = self._rounds.challengers(kept, direction, self.shape, self.settings, self._random("structure"))
-        self._lineages = [kept, *challengers]
-        self._species = np.concatenate([self._species[[winner]], self._new_species(len(challengers))], dtype=SPECIES)
+        challengers = rounds.challengers(
+            lineages[winner], room - 1 - len(others), direction, self.shape, self.settings, self._random("structure")
+        )
+        self._lineages = [lineages[winner], *challengers, *(lineages[index] for index in others)]
+        parts = self._species[[winner]], self._new_species(len(challengers)), self._species[others]
+        self._species = np.concatenate(parts, dtype=SPECIES)
+        for index in others:
+            lineages[index].progress.rival = True
         self._species["share"], (self._species["growing"], self._species["pruning"]) = 1, direction
 
     def _new_species(self, count: int) -> Array:
@@ -187,14 +206,11 @@ class AutoSearch(Search):
         species["first"] = species["size"].cumsum() - species["size"]
 
     def _draw_children(self, elite: Genes) -> None:
-        """They come in mirrored pairs, whose difference shows the slope of fitness with less noise."""
-        random, pools, self._normals = self._random("sampling"), [], []
+        random, pools, self._draws = self._random("sampling"), [], []
         for lineage, count in zip(self._lineages, self._species["offspring"].tolist(), strict=True):
-            half = random.standard_normal(((count + 1) // 2, len(lineage.centre)))
-            self._normals.append(np.concatenate([half, -half])[:count])
-            parameters = lineage.gaussian.mean + lineage.gaussian.steps(self._normals[-1])
-            pools.append(self._scale.pool_of(lineage.structure, parameters))
-        self.genomes = Genomes(self.shape, pool_of([elite, *pools]), check=False)
+            self._draws.append(lineage.draw(count, self._last.noisiness, random))
+            pools.append(self._scale.pool_of(lineage.structure, lineage.gaussian.samples(self._draws[-1])))
+        self._offer(Genomes(self.shape, pool_of([elite, *pools]), check=False))
 
     def _note_children(self, scored: Array) -> None:
         """In a scored generation's species, these fields tell of the next one. New species count with their parent."""
@@ -209,15 +225,16 @@ class AutoSearch(Search):
     def state(self) -> dict[str, Array]:
         counters = Counters(self.generation, 1.0, self._next_species, self._phase, Plateau())
         shared = self.genomes, self._membership, self._species, np.zeros(0, INNOVATION), counters
-        own = AutoState(self._rounds, self._last, self._lineages, self._scale, self._whole)
+        own = AutoState(self._rounds, self._last, self._lineages, self._inputs, self._whole)
         return arrays_of(State(*shared, self.seed, self.settings.population)) | auto_arrays(own)
 
     def restore(self, saved: State, arrays: Mapping[str, Array]) -> None:
-        self._rounds, self._last, self._lineages, self._scale, self._whole = auto_state_of(arrays, saved)
+        self._rounds, self._last, self._lineages, inputs, self._whole = auto_state_of(arrays, saved)
+        self._adopt_inputs(inputs)
         self.generation, _, self._next_species, self._phase, _ = saved.counters
         self._membership, self._species = saved.membership, saved.species
         if self.generation == 0:
-            self._start_with(saved.genomes)
+            self._offer(saved.genomes)
         else:
             self._draw_children(genes_at(saved.genomes.pool, 0))
 

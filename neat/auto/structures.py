@@ -1,4 +1,4 @@
-"""A structure with a distribution of its parameters, and the larger and smaller ones that can be made from it."""
+"""A structure with a distribution of its parameters, and the smaller ones that can be made from it."""
 
 import math
 from collections.abc import Sequence
@@ -7,17 +7,13 @@ from typing import NamedTuple
 import numpy as np
 
 from ..genetics.activations import ACTIVATIONS, IDENTITY, RELU, SIGMOID, STEEP_TANH
-from ..genetics.arrays import LINK, MAX_NODES, NODE, Genes, Shape
+from ..genetics.arrays import Genes, Shape
 from ..jit.compile import Array
 from .gaussian import Moments
 
 FIRST_DEVIATION = 1.5
 """Of a parameter of a tanh neuron with up to `_USUAL_FAN_IN` parameters, before anything is learnt."""
 _USUAL_FAN_IN = 5
-_NEW_NEURON_MEAN = 0.7
-"""A new neuron's incoming parameters start about this many first deviations from 0, so that it computes something."""
-_NEW_NEURON_INPUTS = 4
-_SELF_LOOP_CHANCE = 0.3
 _MAX_GAIN = 60.0
 """The most length for the vector of a tanh neuron's parameters. It is then nearly a step, and more changes nothing."""
 _MAX_UNBOUNDED_GAIN = 1e9
@@ -36,14 +32,6 @@ class Design(NamedTuple):
     moments: Moments
 
 
-class Growth(NamedTuple):
-    neurons: int
-    boldness: float
-    """The deviation of each added weight into an old neuron, as a share of a first deviation."""
-    shake: float
-    """The same for the deviation that is added to every old parameter."""
-
-
 def neurons_of_parameters(structure: Genes, inputs: int) -> Array:
     """For each parameter, the slot of the neuron that it belongs to."""
     return np.concatenate([structure.links["target"], np.arange(inputs, len(structure.nodes))])
@@ -55,6 +43,10 @@ def first_deviations(structure: Genes, inputs: int) -> Array:
     return FIRST_DEVIATION * _WIDTHS[structure.nodes["activation"][neurons]] * crowding
 
 
+def is_unbounded(activations: Array | int) -> Array:
+    return np.isin(activations, (RELU, IDENTITY))
+
+
 def gains(structure: Genes, inputs: int, mean: Array, variances: Array) -> Array:
     """For each slot, the typical length of its vector of parameters, in units of its activation's width."""
     squares = np.bincount(neurons_of_parameters(structure, inputs), mean * mean + variances, len(structure.nodes))
@@ -63,18 +55,18 @@ def gains(structure: Genes, inputs: int, mean: Array, variances: Array) -> Array
 
 def gain_limits(structure: Genes, inputs: int, mean: Array, variances: Array) -> Array:
     """For each parameter, the factor of at most 1 that brings its neuron's gain within the limit."""
-    most = np.where(np.isin(structure.nodes["activation"], (RELU, IDENTITY)), _MAX_UNBOUNDED_GAIN, _MAX_GAIN)
+    most = np.where(is_unbounded(structure.nodes["activation"]), _MAX_UNBOUNDED_GAIN, _MAX_GAIN)
     factors = most / np.maximum(gains(structure, inputs, mean, variances), most)
     return factors[neurons_of_parameters(structure, inputs)]
 
 
 def shaken(design: Design, inputs: int, share: float) -> Design:
     """With this share of a first deviation added to the spread of every parameter."""
-    deviations = share * _step_sizes(design, design.structure, inputs)
+    deviations = share * step_sizes(design, design.structure, inputs)
     return design._replace(moments=design.moments.widened(np.arange(len(deviations)), 0 * deviations, deviations))
 
 
-def _step_sizes(design: Design, structure: Genes, inputs: int) -> Array:
+def step_sizes(design: Design, structure: Genes, inputs: int) -> Array:
     """First deviations for a structure that holds the design's, but larger on neurons whose weights have grown large.
 
     A weight of the first size would be lost on such a neuron.
@@ -84,48 +76,6 @@ def _step_sizes(design: Design, structure: Genes, inputs: int) -> Array:
     return first_deviations(structure, inputs) * np.maximum(
         1, 0.3 * all_gains[neurons_of_parameters(structure, inputs)]
     )
-
-
-def grown(
-    design: Design, shape: Shape, growth: Growth, activation: int, first_number: int, random: np.random.Generator
-) -> Design:
-    """With some missing links and new neurons. Their weights into old neurons have a mean of 0, which changes nothing.
-
-    New genes are numbered from `first_number` on.
-    """
-    (nodes, links), (inputs, outputs, recurrent) = design.structure, shape
-    new_slots = range(len(nodes), min(len(nodes) + growth.neurons, MAX_NODES))
-    pairs = _missing_links(design.structure, shape, max(4, len(links) // 2), random)
-    for slot in new_slots:
-        pairs += [(source, slot) for source in random.permutation(inputs)[:_NEW_NEURON_INPUTS].tolist()]
-        pairs += [(slot, output) for output in range(inputs, inputs + outputs)]
-        if recurrent and random.random() < _SELF_LOOP_CHANCE:
-            pairs.append((slot, slot))
-    new_nodes = np.array([(first_number + index, activation, 0.0) for index in range(len(new_slots))], NODE)
-    new_links = np.array([(first_number + index, *pair, 1, 0.0) for index, pair in enumerate(pairs)], LINK)
-    structure = Genes(np.concatenate([nodes, new_nodes], dtype=NODE), np.concatenate([links, new_links], dtype=LINK))
-
-    neurons, first = neurons_of_parameters(structure, inputs), first_deviations(structure, inputs)
-    old = np.concatenate([np.arange(len(links)), len(structure.links) + np.arange(len(nodes) - inputs)])
-    in_new_neuron = neurons >= len(nodes)
-    shares = np.where(in_new_neuron, max(growth.boldness, 0.5), float(growth.boldness))
-    shares[old] = growth.shake
-    mean = np.where(in_new_neuron, _NEW_NEURON_MEAN * first * random.standard_normal(len(first)), 0.0)
-    return Design(structure, design.moments.widened(old, mean, shares * _step_sizes(design, structure, inputs)))
-
-
-def _missing_links(structure: Genes, shape: Shape, most: int, random: np.random.Generator) -> list[tuple[int, int]]:
-    """Up to `most`, at random, but those between outputs first. In a feed-forward network all come from inputs."""
-    (nodes, links), (inputs, outputs, recurrent) = structure, shape
-    allowed = np.zeros((len(nodes), len(nodes) - inputs), np.bool_)
-    allowed[:inputs] = True
-    if recurrent:
-        allowed[:, :outputs] = True
-        np.fill_diagonal(allowed[inputs:], True)
-    allowed[links["source"], links["target"] - inputs] = False
-    pairs = random.permutation(np.argwhere(allowed) + np.array([0, inputs]))
-    from_output = (pairs[:, 0] >= inputs) & (pairs[:, 0] < inputs + outputs)
-    return [(source, target) for source, target in pairs[np.argsort(~from_output, kind="stable")[:most]].tolist()]
 
 
 def pruned(design: Design, shape: Shape, counts: Sequence[int]) -> list[Design]:

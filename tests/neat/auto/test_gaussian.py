@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from neatarena.neat.auto.gaussian import MAX_CORRELATED, Gaussian, Moments
+from neatarena.neat.auto.gaussian import MAX_CORRELATED, Draws, Gaussian, Moments
 
 
 def random_moments(size=5):
@@ -43,8 +43,17 @@ def test_it_finds_the_bottom_of_a_narrow_valley(size, steepest, generations):
     for _ in range(generations):
         normals = random.normal(size=(60, size))
         heights = np.square((gaussian.mean + gaussian.steps(normals) - bottom) @ rotation * widths).sum(axis=1)
-        gaussian.learn(normals[heights.argsort()[:15]])
+        gaussian.learn(Draws(normals, np.zeros(60)).chosen(heights.argsort()[:15]))
     assert gaussian.mean == pytest.approx(bottom, abs=0.05)
+
+
+@pytest.mark.parametrize(("variety", "least", "most"), [(0.0, 1e-2, 1), (0.5, 0, 1e-3)])
+def test_varied_step_lengths_shrink_a_far_too_wide_gaussian_quickly(variety, least, most):
+    random, gaussian = np.random.default_rng(0), Gaussian.of(Moments.independent(np.zeros(40), np.ones(40)))
+    for _ in range(12):
+        draws = Draws.mirrored(40, 40, variety, random)
+        gaussian.learn(draws.chosen(np.square(gaussian.samples(draws) - gaussian.mean).sum(axis=1).argsort()[:2]))
+    assert least < np.sqrt(gaussian.variances.mean()) < most
 
 
 def test_moments_around_samples_have_their_covariance():

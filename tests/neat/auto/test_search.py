@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 
 from neatarena import neat
+from neatarena.neat.auto.rounds import FIRST_GROWTH
 
 CASES, WANTED = np.array([[0, 0], [0, 1], [1, 0], [1, 1]]), [0, 1, 1, 0]
 
@@ -85,7 +86,7 @@ def test_without_noise_the_winner_is_the_best_that_was_scored():
 def test_a_strategy_directs_whole_rounds(pruning, phases):
     generations, settings = [], neat.Settings(pruning=pruning)
     neat.evolve(noisy_copy_of_first_input(0)[1], 5, 1, settings, observer=generations.append)
-    shares = np.reshape([each.pruning_share for each in generations], (10, 10))
+    shares = np.reshape([each.pruning_share for each in generations[FIRST_GROWTH - 1 :][:90]], (9, 10))
     assert set(shares.flat) == phases and (shares == shares[:, :1]).all()
     smallest = [each.genomes.link_counts[1:].min() for each in generations]
     assert (min(np.diff(smallest)) >= 0) == (phases == {0})
@@ -114,10 +115,11 @@ def test_any_fitness_gives_valid_bounded_genomes_that_resume_exactly(population,
             assert list(twin.ask()) == list(original.ask()) == list(pickle.loads(pickle.dumps(twin)).ask())
 
 
-@pytest.mark.parametrize("name", ["scale", "whole", "rounds", "species_0_mean", "species_1_factor", "species_1_links"])
+@pytest.mark.parametrize("name", ["inputs", "whole", "rounds", "species_0_mean", "species_1_factor", "species_1_links"])
 def test_a_damaged_state_is_refused(name):
     population = neat.Population(2, 1)
-    population.tell([xor(genome) for genome in population.ask()])
+    for _ in range(FIRST_GROWTH):
+        population.tell([xor(genome) for genome in population.ask()])
     state = population.state()
     with pytest.raises(ValueError):
         population.restore(state | {name: state[name][..., None][..., :0]})
