@@ -43,15 +43,19 @@ class InputStatistics(NamedTuple):
 
     @property
     def scale(self) -> "InputScale":
-        """An input that never varied is scaled by its size, or by 1.
-
-        One that is mostly near 0, with rare peaks, has a mean far above its usual value. So the more an input varies
-        for its size, the nearer to 0 its origin is put.
-        """
+        """An input that never varied is scaled by its size, or by 1."""
         sizes, deviations = np.abs(self.means), np.sqrt(self.variances)
         varied = deviations > np.maximum(1e-9 * sizes, 1e-100)
-        origins = self.means * (sizes * sizes / (sizes * sizes + self.variances + 1e-300))
-        return InputScale(origins, np.where(varied, deviations, np.where(sizes > 1e-100, sizes, 1.0)))
+        return InputScale(self.means, np.where(varied, deviations, np.where(sizes > 1e-100, sizes, 1.0)))
+
+    @property
+    def usual_values(self) -> Array:
+        """An input that is mostly near 0, with rare peaks, has a mean far above its usual value.
+
+        So the more an input varies for its size, the nearer to 0 this is.
+        """
+        squares = self.means * self.means
+        return self.means * (squares / (squares + self.variances + 1e-300))
 
 
 class InputScale(NamedTuple):

@@ -68,7 +68,7 @@ class AutoSearch(Search):
         return Genomes(self.shape, self._scale.pool_of(genes, parameters), check=False)
 
     def _adopt_inputs(self, inputs: InputStatistics) -> None:
-        self._inputs, self._scale = inputs, inputs.scale
+        self._inputs, self._scale = inputs, inputs.scale._replace(means=inputs.usual_values)
 
     def _offer(self, genomes: Genomes) -> None:
         self.genomes = genomes

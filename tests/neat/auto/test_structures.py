@@ -47,7 +47,7 @@ def test_two_measurements_mix_like_equally_many_values():
 def test_an_input_with_rare_peaks_has_its_origin_near_its_usual_value():
     flashes, steady = np.repeat([0.0, 50], [99, 1]), np.linspace(999, 1001, 100)
     rows = np.column_stack([flashes, steady])
-    assert InputStatistics(rows.mean(axis=0), rows.var(axis=0)).scale.means == pytest.approx([0, 1000], abs=0.01)
+    assert InputStatistics(rows.mean(axis=0), rows.var(axis=0)).usual_values == pytest.approx([0, 1000], abs=0.01)
 
 
 def test_a_species_draws_the_same_networks_after_the_inputs_were_measured_again():
@@ -107,7 +107,9 @@ def test_a_genome_on_raw_inputs_computes_what_its_parameters_would_on_standardis
 @pytest.mark.parametrize("neurons", [0, 1, 5])
 def test_growth_leaves_the_mean_network_as_it_was(recurrent, neurons):
     genome = small(recurrent)
-    larger = grown(design_of(genome), genome.shape, Growth(neurons, 1.0, 0.5), TANH, Numbers(10), np.random.default_rng(1))
+    larger = grown(
+        design_of(genome), genome.shape, Growth(neurons, 1.0, 0.5), TANH, Numbers(10), np.random.default_rng(1)
+    )
     assert len(larger.structure.nodes) == 4 + neurons and len(larger.structure.links) > 3 + 3 * neurons
     assert outputs(larger, genome.shape) == pytest.approx(outputs(design_of(genome), genome.shape))
 

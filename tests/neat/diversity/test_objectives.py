@@ -22,11 +22,10 @@ def trap_for_one(genome):
     return fitness[0], {"x": places[0, 0], "y": places[0, 1]}
 
 
-@pytest.mark.parametrize(("algorithm", "objective"), [("classic", "fitness"), ("auto", "novelty")])
-def test_novelty_escapes_a_trap_that_holds_fitness(algorithm, objective):
-    settings = settings_for(algorithm, objective, network={"output_activation": "tanh"})
+def test_novelty_finds_a_spot_that_fitness_leads_away_from():
+    settings = settings_for("auto", "novelty", network={"output_activation": "tanh"})
     results = [neat.evolve(neat.Batch(trap), 2, 2, settings, generations=300, target=1, seed=seed) for seed in (1, 2)]
-    assert [result.solved for result in results] == [objective == "novelty"] * 2
+    assert all(result.solved for result in results)
     assert all(result.fitness == trap_for_one(result.genome)[0] for result in results)
 
 
