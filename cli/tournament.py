@@ -59,8 +59,8 @@ def tournament(
 
 def _print_matrix(result: "lab.Tournament") -> None:
     width = max(4, len(str(result.generations[-1])) + 1)
-    own, rivals = result.sides or ("generation", "")
-    typer.echo(f"The percentage of the points that the row's {own} wins against the column's {rivals}".rstrip())
+    own, rivals = (f" of {side}" for side in result.sides) if result.sides else ("", "")
+    typer.echo(f"The percentage of the points that the row's generation{own} wins against the column's{rivals}")
     typer.secho("".join(f"{name:>{width}}" for name in ("", *result.generations)), bold=True)
     for generation, row in zip(result.generations, result.points, strict=True):
         cells = [typer.style(f"{generation:>{width}}", bold=True)]

@@ -89,7 +89,8 @@ class Fitness(Section):
     is no target, and a run goes on for all of its generations."""
     yardstick: DriverName = "forager"
     """In a contest, the driver that a champion plays to get the score stored in its file. It has no effect on which
-    genomes breed. It can be a plug-in, which a run's report then compares the champion with, in a contest or alone."""
+    genomes breed. It can be a plug-in, which a run's report then compares the champion with, in a contest or alone.
+    With `rules.on_contact: catch`, the default is `hunter`."""
 
     @model_validator(mode="after")
     def _terms_fit(self) -> Self:

@@ -57,7 +57,7 @@ def paths(bout: Bout) -> Figure:
     _draw_items(axes, bout.arena, trace.first_items, trace.last_items)
     _draw_lights(axes, bout.arena, trace.gone_lights, hollow=True)
     _draw_lights(axes, bout.arena, bout.lights[["number", "x", "y"]].tolist())
-    crowded = len(bout.sides) > 2
+    crowded = len(bout.sides) > 6
     for path, side in zip(trace.robots.swapaxes(0, 1), bout.sides, strict=True):
         colour, style = (BLUE, ORANGE)[side], {"linewidth": 0.6, "alpha": 0.6, "ms": 2.5} if crowded else {"ms": 4}
         axes.plot(*path[thinned(len(path)) if crowded else ...].T, color=colour, marker="o", markevery=[0], **style)

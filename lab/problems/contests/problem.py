@@ -80,7 +80,11 @@ class Contest(RobotProblem):
 
     @classmethod
     def with_defaults(cls, data: dict[str, Any]) -> dict[str, Any]:
-        data = super().with_defaults(data)
+        # A config has a scenario's fields, but not the validator that completes `rival_robot`.
+        data = cls._completes_the_rival(super().with_defaults(data))  # pyright: ignore[reportCallIssue]
+        match data["fitness"], data.get("rules"):
+            case dict(fitness), {"on_contact": "catch" | "escape"}:
+                data = data | {"fitness": {"yardstick": "hunter"} | fitness}
         match data["fitness"], data.get("rival_fitness"):
             case dict(fitness), dict(own):
                 not_copied = ("target", "measure", "terms") if own.keys() & {"measure", "terms"} else ("target",)

@@ -162,3 +162,9 @@ def test_a_chase_is_the_same_bout_from_either_side(config):
     chaser, fugitive = (lab.evaluate("hunter", task, vs="hunter", trials=2) for task in tasks)
     assert (chaser.wins, chaser.success, fugitive.losses, fugitive.success) == (2, 1, 2, 0)
     assert fugitive.fitness == pytest.approx(chaser.ticks / 200) == 1 - chaser.fitness
+
+
+def test_the_second_robot_copies_what_it_leaves_out():
+    config = lab.load_config("maze", ["problem=contest", "rival_robot.speed=2", "rules.on_contact=catch"])
+    assert config.rival_robot == config.robot.model_copy(update={"speed": 2}) and config.robot.turn == 3
+    assert [side.fitness.yardstick for side in config.task.side_tasks] == ["hunter", "hunter"]
