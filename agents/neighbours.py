@@ -10,7 +10,7 @@ import math
 import numpy as np
 from numba.cpython.unsafe.numbers import trailing_zeros
 
-from ..neat.jit.compile import Records, hot
+from ..neat.jit.compile import Records, hot, hot_call
 from ..neat.jit.simd import LANES, Mask, Quad, any_of, clipped, filled, lesser, pick, quad, root, with_lane
 from .geometry.capsules import ray_to_disc
 from .geometry.polygons import Polygon, gap_to_line, ray_to_polygon
@@ -24,7 +24,7 @@ BITS = 64
 _ONE = np.uint64(1)
 
 
-@hot
+@hot_call
 def sort_into_grid(bodies: Records[BodyLanes], parts: Parts, lanes: Mask) -> None:
     strips = parts.strips
     for lane in range(LANES):
@@ -63,7 +63,7 @@ def neighbour(bodies: Records[BodyLanes], parts: Parts | None, index: int, at: i
     return at + (at >= index)
 
 
-@hot
+@hot_call
 def _search_grid(body: BodyLanes, parts: Parts, index: int, reach: Quad, lanes: Mask) -> int:
     left, right = _strip_of(parts, quad(body.x) - reach), _strip_of(parts, quad(body.x) + reach)
     bottom, top = _strip_of(parts, quad(body.y) - reach), _strip_of(parts, quad(body.y) + reach)

@@ -4,7 +4,7 @@ import math
 from typing import Any, NamedTuple
 
 from ..arenas import Energy
-from ..neat.jit.compile import hot
+from ..neat.jit.compile import hot, hot_call
 from ..neat.jit.random import between
 from ..neat.jit.simd import LANES, Mask, Quad, any_of, clipped, filled, greater, lesser, pick, quad, with_lane
 from .geometry.polygons import gap_to_line
@@ -182,7 +182,7 @@ def _nearest_in_view(sensor: NearestSensor, scene: Scene, parts: Parts, seat: in
     return least
 
 
-@hot
+@hot_call
 def _is_pressed(sensor: Bumper, scene: Scene, parts: Parts, seat: int, mount: Mount, lanes: Mask) -> Mask:
     robot, (x, y, cos, sin), slack = scene.bodies[seat], mount, _BUMPER_GAP * scene.body.radius
     # A move that was dropped presses the front or the back, although the robot stays clear of the wall.

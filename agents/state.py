@@ -120,6 +120,8 @@ class BodyLanes(RobotState[PerLane[float], PerLane[float], PerLane[float], PerLa
     """A polygon's radians per second."""
     share: PerLane[float]
     """The share of that velocity which the other bodies leave room for."""
+    at_wall: PerLane[float]
+    """Whether pymunk may need to know of a wall for it in the next step."""
     dropped: PerLane[float]
     """1 or -1 if its last move, forwards or backwards, was dropped at a wall."""
     strongest: PerLane[float]

@@ -3,7 +3,7 @@
 import math
 
 from ..arenas.plan import Role
-from ..neat.jit.compile import Array, hot
+from ..neat.jit.compile import Array, hot, hot_call
 from .geometry.polygons import Polygon, meets_line
 from .state import Parts, PlacedItem
 
@@ -36,7 +36,7 @@ def rows_of(parts: Parts, lane: int, role: int, passed: float) -> tuple[int, int
     return row, row + min(count, 1)
 
 
-@hot
+@hot_call
 def lies_in(parts: Parts, lane: int, role: int, passed: float, x: float, y: float) -> bool:
     """Whether a point is in an item of this role, or with a role of -1 in any zone but a checkpoint."""
     first, end = rows_of(parts, lane, role, passed)
@@ -47,7 +47,7 @@ def lies_in(parts: Parts, lane: int, role: int, passed: float, x: float, y: floa
     return False
 
 
-@hot
+@hot_call
 def way_to(parts: Parts, lane: int, role: int, passed: float, x: float, y: float) -> tuple[float, float, float]:
     """The vector from a point to the centre of the nearest zone of this role, and its length. With none, all are 0."""
     first, end = rows_of(parts, lane, role, passed)

@@ -14,12 +14,14 @@ import speed_core
 import speed_plugins
 import speed_robots
 import speed_viewer
+import speed_worlds
 from measuring import neatarena
 
 PARTS = {
     "robots": speed_robots.presets,
     "sizes": speed_robots.sizes,
     "tick": speed_robots.tick,
+    "worlds": speed_worlds.worlds,
     "plugins": speed_plugins.plugins,
     "vector": speed_plugins.vector,
     "steps": speed_plugins.steps,

@@ -27,6 +27,8 @@ class CompiledScenario(Record):
     most_hold: int
     changing_lights: bool
     """Whether any light moves, comes back, or shows only for a time."""
+    pools_walls: bool
+    """Whether pymunk gets its walls from `physics.wall_pool`."""
     substeps: int
     step: float
     """Seconds in one step of pymunk."""
@@ -62,6 +64,7 @@ def compile_scenario(scenario: Scenario, sides: int, measures: Measures) -> Reco
         "least_hold": rules.least_hold,
         "most_hold": rules.most_hold,
         "changing_lights": any(group.speed or group.respawn or group.shown for group in groups),
+        "pools_walls": not has_few_walls(scenario.arena),
         "substeps": scenario.substeps,
         "step": step,
         "longest_move": longest_move,

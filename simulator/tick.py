@@ -10,7 +10,7 @@ import numpy as np
 from ..agents.drivers import DriverTable, decide, record_activity, sense
 from ..agents.state import BODIES, OUTCOME, Outcome, Parts, Scene, complete_outcome, copy_outcome
 from ..neat.genetics.activity import ACTIVITY, Activity
-from ..neat.jit.compile import Array, Records, entry, hot, hot_view
+from ..neat.jit.compile import Array, Records, entry, hot, hot_call, hot_view
 from ..neat.jit.simd import LANES, Mask, any_of, filled, is_set, quad, store, total, update
 from .compiled import CompiledScenario
 from .layouts.trials import LAID_OUT, NO_ROOM, clear_lane, set_up
@@ -260,7 +260,7 @@ def _claim_lane(lanes: Lanes, floats: Array, values: Array, visited: Array, batc
     return batch.trials[bout]
 
 
-@hot
+@hot_call
 def _sync_bodies(scenario: CompiledScenario, lanes: Lanes, parts: Parts | None, pool: Any, moved: Mask) -> None:
     """Move pymunk's bodies to the robots and pucks that were placed anew, at the start of a bout or by an edit."""
     for lane in range(LANES):

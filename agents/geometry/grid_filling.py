@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from ...neat.jit.compile import Array, Records, entry, hot
+from ...neat.jit.compile import Array, Records, entry, hot, hot_call
 from ...neat.jit.simd import LANES, filled, store
 from .capsules import LEAST_RADIUS
 from .wall_grid import Grid, WallPack, cell_along
@@ -33,7 +33,7 @@ def fill_grids(grids: Records[Grid], at: int, starts: Array, packs: Records[Wall
     fill_grid(grids[at], starts, packs, walls, 0)
 
 
-@hot
+@hot_call
 def fill_grid(grid: Grid, starts: Array, packs: Records[WallPack], walls: Array, first_number: int) -> None:
     """A counting sort of the first `grid.walls` rows: each cell's walls are counted, and then written from its end."""
     first, last = grid.first_cell, grid.first_cell + grid.columns * grid.rows

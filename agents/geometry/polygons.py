@@ -3,7 +3,7 @@
 import math
 from typing import NamedTuple
 
-from ...neat.jit.compile import Array, hot
+from ...neat.jit.compile import Array, hot, hot_call
 
 
 class Polygon(NamedTuple):
@@ -31,7 +31,7 @@ def _squared_distance(x: float, y: float, dx: float, dy: float) -> float:
     return (x - share * dx) ** 2 + (y - share * dy) ** 2
 
 
-@hot
+@hot_call
 def gap_to_line(points: Array, polygon: Polygon, x: float, y: float, dx: float, dy: float) -> float:
     """The distance from a convex polygon to the line from (x, y) to (x + dx, y + dy), which may be a point.
 
@@ -55,7 +55,7 @@ def gap_to_line(points: Array, polygon: Polygon, x: float, y: float, dx: float, 
     return math.sqrt(squared) if apart > 0.0 else apart
 
 
-@hot
+@hot_call
 def ray_to_polygon(points: Array, polygon: Polygon, x: float, y: float, cos: float, sin: float) -> float:
     """How far a ray runs to a convex polygon: 0 from inside, inf if it misses."""
     enters, leaves = 0.0, math.inf
@@ -74,7 +74,7 @@ def ray_to_polygon(points: Array, polygon: Polygon, x: float, y: float, cos: flo
     return enters if enters <= leaves else math.inf
 
 
-@hot
+@hot_call
 def meets_line(points: Array, polygon: Polygon, x: float, y: float, dx: float, dy: float) -> bool:
     """Whether any of the line from (x, y) to (x + dx, y + dy) is in a polygon, which need not be convex."""
     inside = False

@@ -6,7 +6,7 @@ The lanes are searched in turn. A cell keeps its walls in packs of four, which a
 import math
 from typing import NamedTuple
 
-from ...neat.jit.compile import Array, Records, hot
+from ...neat.jit.compile import Array, Records, hot, hot_call
 from ...neat.jit.records import Record
 from ...neat.jit.simd import LANES, Mask, PerLane, Quad, any_of, filled, least, lesser, quad, root, store, with_lane
 from .capsules import Capsule, offset_from, on_line, ray_to_wall
@@ -80,6 +80,11 @@ def has_inner(walls: WallGrids) -> bool:
 
 
 def gather_near(walls: WallGrids, x: Quad, y: Quad, reach: Quad, lanes: Mask) -> int:
+    return _gather(walls, x, y, reach, lanes) if len(walls.packs) else 0
+
+
+@hot_call
+def _gather(walls: WallGrids, x: Quad, y: Quad, reach: Quad, lanes: Mask) -> int:
     most = 0
     for lane in range(LANES):
         count = 0
@@ -134,6 +139,11 @@ def _distances(pack: WallPack, x: float, y: float) -> Quad:
 
 
 def inner_distance(walls: WallGrids, x: Quad, y: Quad, most: Quad, lanes: Mask) -> Quad:
+    return _nearest_in_lanes(walls, x, y, most, lanes) if len(walls.packs) else most
+
+
+@hot_call
+def _nearest_in_lanes(walls: WallGrids, x: Quad, y: Quad, most: Quad, lanes: Mask) -> Quad:
     for lane in range(LANES):
         for grid in (walls.rooms.fixed[lane], walls.rooms.scattered[lane]):
             if lanes[lane] and grid.walls:
@@ -159,6 +169,11 @@ def _nearest(walls: WallGrids, grid: Grid, x: float, y: float, most: float) -> f
 
 @hot
 def inner_run(walls: WallGrids, x: Quad, y: Quad, cos: Quad, sin: Quad, most: Quad, lanes: Mask) -> Quad:
+    return _runs(walls, x, y, cos, sin, most, lanes) if len(walls.packs) and any_of(lanes) else most
+
+
+@hot_call
+def _runs(walls: WallGrids, x: Quad, y: Quad, cos: Quad, sin: Quad, most: Quad, lanes: Mask) -> Quad:
     for lane in range(LANES):
         for grid in (walls.rooms.fixed[lane], walls.rooms.scattered[lane]):
             if lanes[lane] and grid.walls:

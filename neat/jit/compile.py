@@ -14,6 +14,7 @@ from numba.extending import overload as numba_overload
 from numba.extending import register_jitable
 
 from .code_cache import CodeCache
+from .helpers import HelperCompiler
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 Array: TypeAlias = np.ndarray[Any, Any]
@@ -47,6 +48,7 @@ Integers: TypeAlias = Records[int]
 """An array of indices. An element of a plain `Array` has no type, so neither would the record that it looks up."""
 
 _OPTIONS = {"error_model": "numpy", "no_cfunc_wrapper": True, "_nrt": False}
+_HOT_OPTIONS = _OPTIONS | {"forceinline": True, "pipeline_class": HelperCompiler}
 
 
 def new_integers(*shape: int) -> Array:
@@ -69,7 +71,12 @@ def pinned(function: Function, *examples: Any) -> Function:
 
 def hot(function: Function) -> Function:
     """Let compiled code call a function, inlined. Python still sees the plain function."""
-    return cast(Any, register_jitable)(**_OPTIONS, forceinline=True)(function)
+    return cast(Any, register_jitable)(**_HOT_OPTIONS)(function)
+
+
+def hot_call(function: Function) -> Function:
+    """Like `hot`, but not inlined. A large function that is rare, or has many callers, compiles far sooner this way."""
+    return cast(Any, register_jitable)(**_HOT_OPTIONS | {"forceinline": False})(function)
 
 
 def hot_view(function: Function) -> Function:
@@ -77,7 +84,7 @@ def hot_view(function: Function) -> Function:
 
     Its caller must leave any writing into that tuple's arrays to other functions: numba drops such writes as unused.
     """
-    return cast(Any, register_jitable)(**_OPTIONS, inline="always")(function)
+    return cast(Any, register_jitable)(**_HOT_OPTIONS, inline="always")(function)
 
 
 def by_type(versions: dict[type, Callable[..., Any]], view: bool = False) -> Callable[..., Any]:
@@ -92,6 +99,6 @@ def by_type(versions: dict[type, Callable[..., Any]], view: bool = False) -> Cal
     def choose(*arguments: Any) -> Any:
         return versions[getattr(arguments[0], "instance_class", type(None))]
 
-    options, inline = _OPTIONS | {"forceinline": True}, "always" if view else "never"
-    cast(Any, numba_overload)(call, jit_options=options, inline=inline, strict=False)(choose)
+    inline = "always" if view else "never"
+    cast(Any, numba_overload)(call, jit_options=_HOT_OPTIONS, inline=inline, strict=False)(choose)
     return call

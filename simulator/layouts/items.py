@@ -7,7 +7,7 @@ from ...agents.geometry.polygons import corner_of
 from ...agents.state import Parts, PlacedItem
 from ...agents.zones import covers, outline_of
 from ...arenas.plan import Role
-from ...neat.jit.compile import hot
+from ...neat.jit.compile import hot, hot_call
 from ...neat.jit.random import between
 from ..compiled import CompiledScenario
 from ..tables.grids import GridTables
@@ -19,7 +19,7 @@ _ROUNDS, _TRIES = 50, 2000
 """Early items can leave no room for later ones, so after so many tries for one, all are drawn again."""
 
 
-@hot
+@hot_call
 def place_items(
     scenario: CompiledScenario, tables: LayoutTables, grids: GridTables, lanes: Lanes, parts: Parts, lane: int
 ) -> bool:
@@ -48,7 +48,7 @@ def place_items(
     return False
 
 
-@hot
+@hot_call
 def _scatter(
     scenario: CompiledScenario, tables: LayoutTables, lanes: Lanes, parts: Parts, lane: int, index: int
 ) -> bool:

@@ -4,7 +4,7 @@ import math
 
 from ...agents.lights import LightLanes, put_light
 from ...agents.state import Parts
-from ...neat.jit.compile import hot
+from ...neat.jit.compile import hot, hot_call
 from ...neat.jit.random import Stream, between
 from ..compiled import CompiledScenario
 from ..tables.layouts import ALONE, IMAGE, ON_CENTRE_LINE, LayoutTables, LightRow
@@ -35,7 +35,7 @@ def place_lights(
     return True
 
 
-@hot
+@hot_call
 def free_place(
     scenario: CompiledScenario,
     tables: LayoutTables,

@@ -4,7 +4,7 @@ from ...agents.geometry.walls import wall_distance
 from ...agents.state import Parts
 from ...agents.zones import lies_in
 from ...arenas.plan import Placing, Role
-from ...neat.jit.compile import hot
+from ...neat.jit.compile import hot, hot_call
 from ...neat.jit.random import Stream, between
 from ...neat.jit.simd import filled, only_lane
 from ..regions import contains
@@ -20,7 +20,7 @@ def anywhere(placing: Placing, stream: Stream) -> tuple[float, float]:
     return x, between(stream, placing.bottom, placing.top)
 
 
-@hot
+@hot_call
 def is_free(
     tables: LayoutTables, lanes: Lanes, parts: Parts | None, lane: int, x: float, y: float, needed: float
 ) -> bool:

@@ -6,7 +6,7 @@ from ...agents.state import Parts
 from ...agents.zones import lies_in
 from ...arenas.checks import START_GAP
 from ...arenas.plan import Role
-from ...neat.jit.compile import hot
+from ...neat.jit.compile import hot, hot_call
 from ...neat.jit.random import Stream, between
 from ..tables.layouts import LayoutTables, StartRow
 from ..world import Lanes
@@ -15,7 +15,7 @@ from .places import ATTEMPTS, anywhere, is_free
 _TRIES_IN_A_CROWD = 2000
 
 
-@hot
+@hot_call
 def place_robots(tables: LayoutTables, lanes: Lanes, parts: Parts | None, lane: int, rotation: int) -> bool:
     """Start i goes to seat i + `rotation`. Returns False if there is no room.
 

@@ -8,7 +8,7 @@ import numpy as np
 from ...agents.state import BODIES, Parts
 from ...agents.zones import way_to
 from ...arenas.plan import Role
-from ...neat.jit.compile import Array, hot
+from ...neat.jit.compile import Array, hot, hot_call
 from ...neat.jit.random import below, between, bits, derive_seed
 from ...neat.jit.simd import LANES
 from ..compiled import CompiledScenario
@@ -48,7 +48,7 @@ def trial_seeds(count: int, seed: int, purpose: str, *indices: int) -> Array:
     return derive_seed(seed, purpose, *indices) // 2 * 2 + np.arange(count)
 
 
-@hot
+@hot_call
 def set_up(
     scenario: CompiledScenario,
     tables: LayoutTables,

@@ -6,8 +6,22 @@ from typing import Any
 from ...agents.geometry.walls import wall_distance
 from ...agents.neighbours import nearest_gap, sort_into_grid
 from ...agents.state import BodyLanes, Parts, Status
-from ...neat.jit.compile import hot
-from ...neat.jit.simd import LANES, Mask, add, any_of, filled, is_set, lesser, quad, root, store, update, with_lane
+from ...neat.jit.compile import hot, hot_call
+from ...neat.jit.simd import (
+    LANES,
+    Mask,
+    add,
+    any_of,
+    filled,
+    flag,
+    is_set,
+    lesser,
+    quad,
+    root,
+    store,
+    update,
+    with_lane,
+)
 from .. import chipmunk
 from ..chipmunk import body_at
 from ..compiled import CompiledScenario, Seat
@@ -20,7 +34,7 @@ _IMMOVABLE_MASS = 2.0**30
 """A robot that is out becomes this heavy, so that it stays where it is."""
 
 
-@hot
+@hot_call
 def place_bodies(scenario: CompiledScenario, lanes: Lanes, parts: Parts | None, pool: Any, lane: int) -> None:
     """Put a lane's bodies at their poses, at rest, in a space that remembers no earlier bout."""
     space = lanes.handles[lane, 0].space
@@ -62,7 +76,7 @@ def _remove_shape(lanes: Lanes, lane: int, order: int) -> None:
         handles.shape = 0
 
 
-@hot
+@hot_call
 def make_ghost(lanes: Lanes, index: int, lane: int) -> None:
     """From now on, the other bodies neither touch nor sense this one."""
     lanes.bodies[index].radius[lane] = math.nan
@@ -123,20 +137,20 @@ def _push(lanes: Lanes, seat: Seat, robot: BodyLanes) -> None:
 @hot
 def read_poses(scenario: CompiledScenario, lanes: Lanes, parts: Parts | None, pool: Any, moved: Mask) -> None:
     """Follow the bodies to their new places, and find what is near them there."""
-    seats = len(lanes.seats)
-    if parts is not None:
-        for lane in range(LANES):
-            pool.states[lane].round += moved[lane]
+    seats, any_at_wall = len(lanes.seats), False
     for index in range(len(lanes.bodies)):
         body = lanes.bodies[index]
         _read_pose(scenario, lanes, parts, body)
-        touching = moved & is_set(body.near)
+        at_wall = is_set(body.near)
         if index < seats:
             gap = wall_distance(lanes.walls, quad(body.x), quad(body.y), moved) - lanes.seats[index].body.radius
             update(body.clearance, moved, gap)
-            touching = moved & (gap <= 0.0)
-        if parts is not None and pool.slots.shape[1] and any_of(touching):
-            add_touched_walls(pool, lanes, body, touching)
+            at_wall = gap <= 0.0
+        if parts is not None:
+            flag(body.at_wall, at_wall & moved)
+            any_at_wall |= any_of(at_wall & moved)
+    if parts is not None and scenario.pools_walls and any_at_wall:
+        add_touched_walls(pool, lanes)
     if len(lanes.bodies) > 1:
         if parts is not None:
             sort_into_grid(lanes.bodies, parts, moved)

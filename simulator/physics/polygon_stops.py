@@ -10,7 +10,7 @@ from ...agents.geometry.polygons import Polygon, corner_of, gap_to_line
 from ...agents.geometry.wall_grid import WallGrids
 from ...agents.geometry.walls import gather_near
 from ...agents.state import BodyLanes
-from ...neat.jit.compile import Array, hot
+from ...neat.jit.compile import Array, hot, hot_call
 from ...neat.jit.simd import only_lane, quad
 from ..compiled import CompiledScenario
 from .collisions import MAX_OVERLAP, NEW_OVERLAP
@@ -37,7 +37,7 @@ def _least_gap(scenario: CompiledScenario, gap: float) -> float:
     return min(gap, max(min(gap, 0.0) - NEW_OVERLAP * give, -MAX_OVERLAP * give))
 
 
-@hot
+@hot_call
 def share_clear_of_walls(
     scenario: CompiledScenario, walls: WallGrids, points: Array, puck: BodyLanes, lane: int
 ) -> float:
@@ -75,7 +75,7 @@ def share_clear_of_walls(
     return share
 
 
-@hot
+@hot_call
 def share_clear_of_body(
     scenario: CompiledScenario, points: Array, body: BodyLanes, other: BodyLanes, lane: int
 ) -> float:
@@ -102,7 +102,7 @@ def share_clear_of_body(
     return free
 
 
-@hot
+@hot_call
 def _gap(points: Array, body: BodyLanes, other: BodyLanes, lane: int, seconds: float, other_seconds: float) -> float:
     first, second = _moved(body, lane, seconds), _moved(other, lane, other_seconds)
     radius = other.radius[lane]

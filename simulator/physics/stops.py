@@ -2,7 +2,7 @@
 
 from ...agents.neighbours import find_neighbours, neighbour
 from ...agents.state import BodyLanes, Parts
-from ...neat.jit.compile import hot
+from ...neat.jit.compile import hot, hot_call
 from ...neat.jit.simd import (
     LANES,
     Mask,
@@ -21,16 +21,17 @@ from ...neat.jit.simd import (
 )
 from ..chipmunk import body_at
 from ..compiled import CompiledScenario
+from ..spaces import SLOP
 from ..world import Lanes
 from . import polygon_stops
-from .collisions import least_between, share_clear_of_disc, share_clear_of_walls
+from .collisions import NEW_OVERLAP, least_between, share_clear_of_disc, share_clear_of_walls
 
 _SETTLED = 1 - 1e-6
 _ROUNDS = 8
 """After so many rounds, a body that still has too little room does not move at all."""
 
 
-@hot
+@hot_call
 def stop_at_contacts(scenario: CompiledScenario, lanes: Lanes, parts: Parts | None, near: Mask) -> None:
     """`near` has the lanes in which any body may touch something."""
     for index in range(len(lanes.bodies)):
@@ -80,19 +81,14 @@ def _stop_at_walls(scenario: CompiledScenario, lanes: Lanes, parts: Parts | None
     dx, dy, radius = quad(body.vx) * scenario.step, quad(body.vy) * scenario.step, quad(body.radius)
     drops = index < len(lanes.seats) and not scenario.rules.slide
     give, discs = filled(0.0) if drops else radius, near & (quad(body.corners) == 0.0)
-    share = share_clear_of_walls(lanes.walls, radius, give, quad(body.x), quad(body.y), dx, dy, discs)
+    # A robot that slides along one piece of a wall must not be stopped by the next, which it has yet to touch.
+    hard_radius = radius - (SLOP - NEW_OVERLAP / 2) * give if scenario.pools_walls else radius
+    share = share_clear_of_walls(lanes.walls, hard_radius, give, quad(body.x), quad(body.y), dx, dy, discs)
     if drops:
         update(body.dropped, near & (share < 1.0), pick(quad(body.push) < 0.0, -1.0, 1.0))
         share = pick(share < 1.0, 0.0, share)
     furthest = root(dx * dx + dy * dy) + abs(quad(body.turning)) * radius * scenario.step
     _slow_down(body, lesser(scenario.longest_move / furthest, pick(discs, share, 1.0)))
-    if parts is not None and any_of(near & ~discs):
-        share = filled(1.0)
-        for lane in range(LANES):
-            if near[lane] and not discs[lane]:
-                free = polygon_stops.share_clear_of_walls(scenario, lanes.walls, parts.points, body, lane)
-                share = with_lane(share, lane, free)
-        _slow_down(body, share)
 
 
 @hot
@@ -110,6 +106,12 @@ def _stop_at_bodies(scenario: CompiledScenario, lanes: Lanes, parts: Parts | Non
                 for at in range(find_neighbours(lanes.bodies, parts, index, filled(2 * scenario.longest_move), moving)):
                     other = lanes.bodies[neighbour(lanes.bodies, parts, index, at)]
                     share = lesser(_share_beside(scenario, lanes, parts, body, other, moving), share)
+                if parts is not None:
+                    # A part of a polygon's move can end inside a wall that the whole of it would have cleared.
+                    for lane in range(LANES):
+                        if moving[lane] and body.corners[lane]:
+                            free = polygon_stops.share_clear_of_walls(scenario, lanes.walls, parts.points, body, lane)
+                            share = with_lane(share, lane, min(free, share[lane]))
             at_rest = abs(quad(body.vx)) + abs(quad(body.vy)) + abs(quad(body.turning)) == 0.0
             store(body.share, pick(moving & ~at_rest, share, 1.0))
         unsettled, rounds = filled(0.0) > 0.0, rounds + 1

@@ -5,11 +5,12 @@ when a body reaches it. So the time of a step, and the memory of a space, do not
 can play any arena.
 """
 
+from ...agents.geometry.capsules import offset_from
 from ...agents.geometry.wall_grid import WallGrids, WallPack
-from ...agents.geometry.walls import gather_near
+from ...agents.geometry.walls import gather_near, gathered
 from ...agents.state import BodyLanes
-from ...neat.jit.compile import hot
-from ...neat.jit.simd import LANES, Mask, quad
+from ...neat.jit.compile import hot, hot_call
+from ...neat.jit.simd import LANES, only_lane, quad, root
 from ..chipmunk import add_shape, remove_shape, segment_at
 from ..spaces import OUTER_WALLS
 from ..world import Lanes, PoolSlot, WallPool
@@ -38,13 +39,44 @@ def add_outer_walls(pool: WallPool, space: int, walls: WallGrids, lane: int, dep
         x, y, along_x, along_y = x + along_x * length, y + along_y * length, -along_y, along_x
 
 
+@hot_call
+def add_touched_walls(pool: WallPool, lanes: Lanes) -> None:
+    """The bodies are taken in pymunk's order, so that their seats have no say in the order of the contacts."""
+    for lane in range(LANES):
+        pool.states[lane].round += 1
+        for order in range(len(lanes.bodies)):
+            space, body = lanes.handles[lane, order].space, lanes.bodies[lanes.handles[lane, order].owner]
+            if not body.at_wall[lane]:
+                continue
+            count = gather_near(lanes.walls, quad(body.x), quad(body.y), quad(body.radius), only_lane(lane))
+            for at in range(count):
+                if body.corners[lane] or not _is_hidden(lanes.walls, body, at, count, lane):
+                    _need(pool, space, lanes.walls.near[at], lane)
+                    continue
+                number = lanes.walls.near[at].number[lane]
+                slot = pool.slots[lane, pool.slot_of[lane, number]]
+                if slot.wall == number and slot.needed != pool.states[lane].round:
+                    remove_shape(space, slot.shape)
+                    slot.wall = -1
+
+
 @hot
-def add_touched_walls(pool: WallPool, lanes: Lanes, body: BodyLanes, wanted: Mask) -> None:
-    near = lanes.walls.near
-    for at in range(gather_near(lanes.walls, quad(body.x), quad(body.y), quad(body.radius), wanted)):
-        for lane in range(LANES):
-            if near[at].x[lane] == near[at].x[lane]:  # which NaN is not
-                _need(pool, lanes.handles[lane, 0].space, near[at], lane)
+def _is_hidden(walls: WallGrids, disc: BodyLanes, at: int, count: int, lane: int) -> bool:
+    """Whether a disc touches a wall only behind the face of a nearer one. It would trip over such a joint."""
+    x, y, gap = _way_from(walls, disc, at, lane)
+    for other in range(count):
+        other_x, other_y, other_gap = _way_from(walls, disc, other, lane)
+        if other_gap < gap and other_gap <= gap * (x * other_x + y * other_y + 1e-9):
+            return True
+    return False
+
+
+@hot
+def _way_from(walls: WallGrids, disc: BodyLanes, at: int, lane: int) -> tuple[float, float, float]:
+    """The unit vector from a gathered wall to a disc's centre, and the distance from the wall's surface."""
+    dx, dy = offset_from(gathered(walls, at), quad(disc.x), quad(disc.y))
+    distance = root(dx * dx + dy * dy)[lane]
+    return dx[lane] / distance, dy[lane] / distance, distance - walls.near[at].radius[lane]
 
 
 @hot

@@ -5,7 +5,7 @@ import math
 from ...agents.geometry.walls import ray_to_walls
 from ...agents.lights import LightLanes
 from ...agents.state import Parts
-from ...neat.jit.compile import hot
+from ...neat.jit.compile import hot, hot_call
 from ...neat.jit.simd import LANES, Mask, Quad, any_of, is_set, pick, quad, root, update
 from ..compiled import CompiledScenario
 from ..layouts.lights import free_place
@@ -13,7 +13,7 @@ from ..tables.layouts import ALONE, LayoutTables
 from ..world import Lanes
 
 
-@hot
+@hot_call
 def update_lights(scenario: CompiledScenario, tables: LayoutTables, lanes: Lanes, parts: Parts, ticked: Mask) -> None:
     """Bring the lights up to the present tick, in the lanes that have just played one."""
     tick = quad(lanes.progress.tick)

@@ -5,12 +5,12 @@ import math
 from ...agents.state import BodyLanes, Parts, Status
 from ...agents.zones import rows_of, way_to
 from ...arenas.plan import Role
-from ...neat.jit.compile import hot
+from ...neat.jit.compile import hot, hot_call
 from ..compiled import CompiledScenario
 from ..world import Lanes
 
 
-@hot
+@hot_call
 def complete_extras(scenario: CompiledScenario, lanes: Lanes, parts: Parts | None, lane: int) -> None:
     rules, tracking = scenario.rules, scenario.tracking
     for robot in lanes.bodies[: len(lanes.seats)]:

@@ -6,14 +6,14 @@ from ...agents.readings import full_battery
 from ...agents.state import BodyLanes, Parts, Status
 from ...agents.zones import covers, lies_in, rows_of
 from ...arenas.plan import Role
-from ...neat.jit.compile import hot
+from ...neat.jit.compile import hot, hot_call
 from ...neat.jit.simd import LANES, only_lane
 from ..compiled import CompiledScenario
 from ..physics.bodies import deactivate, make_ghost
 from ..world import Lanes
 
 
-@hot
+@hot_call
 def visit_zones(scenario: CompiledScenario, lanes: Lanes, parts: Parts) -> None:
     """Call it after each step of pymunk."""
     for lane in range(LANES):
@@ -86,7 +86,7 @@ def _ends_last_lap(scenario: CompiledScenario, parts: Parts, robot: BodyLanes, l
     return robot.checkpoints[lane] == count * scenario.rules.laps
 
 
-@hot
+@hot_call
 def exchange_energy(scenario: CompiledScenario, lanes: Lanes, parts: Parts) -> None:
     """At the end of a tick, chargers give energy and hazards take it. No robot keeps more than its capacity."""
     settings = scenario.rules.energy

@@ -34,7 +34,7 @@ def check_sensors(bout, seat, fixed, bodies):
         assert reading == pytest.approx(1 - max(least, 0) / sensor.range, abs=1e-3)
 
 
-@pytest.mark.parametrize(("robots", "boxes", "worlds"), [(4, False, 4), (64, True, 1)])
+@pytest.mark.parametrize(("robots", "boxes", "worlds"), [(4, False, 4), (8, True, 4), (64, True, 1)])
 def test_nothing_passes_into_or_through_anything_among_shapes_pucks_and_crowds(robots, boxes, worlds):
     touches = pushes = 0
     for seed in range(worlds):
@@ -100,6 +100,26 @@ def test_a_box_that_is_pushed_off_centre_turns():
     bout = pushing([{"box": (0.3, 1.5), "at": (1.5, 3.5)}])
     bout.step(12)
     assert 0.5 < bout.pucks[0, 2] < math.pi / 2
+
+
+def test_a_robot_slides_along_a_wall_of_many_short_pieces():
+    walls = [(at / 20, 4, (at + 1) / 20, 4) for at in range(140)]
+    bout = pushing([], (1, 3.5, 30), walls=walls)
+    bout.step(10)
+    x = bout.robots["x"].item()
+    bout.step(40)
+    assert bout.robots["y"].item() == pytest.approx(3.75, abs=0.002)
+    assert bout.robots["x"].item() - x == pytest.approx(4 * math.cos(math.radians(30)), rel=0.1)
+
+
+def test_walls_that_pymunk_gets_one_by_one_act_like_those_that_it_always_has():
+    walls = [(2, 4.5, 6, 3.5), (5, 0, 6, 3.5)]
+    bouts = [pushing([], (1, 2, 40), walls=walls, obstacles=far) for far in ([], [{"circle": 0.1, "at": (6.8, 6.8)}])]
+    for _ in range(70):
+        for bout in bouts:
+            bout.step()
+        assert bouts[1].robots[["x", "y"]].item() == pytest.approx(bouts[0].robots[["x", "y"]].item(), abs=0.005)
+    assert bouts[1].robots["x"] > 5.5  # it has slid into the corner
 
 
 def test_without_sliding_a_move_into_a_wall_is_dropped_but_the_turn_is_made():

@@ -44,7 +44,7 @@ def test_a_saved_recording_shows_every_tick_of_its_bout(recording):
     assert opened.moment(0).items[-6:] != opened.moment(opened.ticks).items[-6:]
 
 
-@pytest.mark.parametrize("tick", [25])
+@pytest.mark.parametrize("tick", [1, 25])
 def test_a_fork_with_no_edit_goes_on_as_before(recording, tick):
     fork = Recorder.fork(recording, recording.moment(tick)).finished()
     assert all(same(fork.moment(later), recording.moment(later)) for later in range(tick + 15))
