@@ -49,7 +49,7 @@ def with_walls(count: int) -> Scenario:
 
 
 def worlds(_: Path) -> None:
-    walls, robots = (10, 100, 1000, 10_000), (4, 16, 64)
+    walls, robots = (10, 100, 1000, 5000), (4, 16, 64)
     cases = {
         "walls": (walls, [with_walls(count) for count in walls]),
         "robots": (robots, [maze_task(math.sqrt(count * FLOOR_FOR_A_ROBOT), count) for count in robots]),
