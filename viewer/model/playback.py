@@ -10,7 +10,6 @@ import numpy as np
 
 from ...agents import Brain, Driver, Status
 from ...agents.drivers import sensors_of
-from ...agents.sensors import sensor_name
 from ...lab import Problem
 from ...neat import Examples, Genome, Genomes
 from ...neat.jit.compile import Array
@@ -19,7 +18,7 @@ from ...simulator.recordings.recorder import Recorder
 from ...simulator.recordings.recording import Moment, Recording
 from .bout_spec import BoutSpec
 from .editing.arena_edits import Edits
-from .editing.surgery import Part, with_side
+from .editing.surgery import Part, sensor_labels
 
 TICKS_PER_CASE = 20
 """Each row of a table of examples is shown for this many ticks."""
@@ -344,7 +343,7 @@ class Playback:
         segment, values, states = recording.segment_at(time), recording.values_at(time), []
         for side, seat in enumerate(seats_in_focus(recording, focus)):
             driver, body, sizes = segment.drivers[seat], recording.scenario.robot_of(side), _mean_sizes(recording)[seat]
-            genome, inputs = _genome_of(driver), (with_side(sensor_name(each)) for each in sensors_of(driver, body))
+            genome, inputs = _genome_of(driver), sensor_labels(sensors_of(driver, body))
             labels = (*inputs, *(body.output_names if genome else ()))
             state = BrainState(segment.names[seat], side, genome, labels, values[seat], sizes, side)
             states.append(state._replace(output_range=body.output_range))

@@ -10,6 +10,9 @@ from ...arenas.plan import Role, corners_of, plan_of
 from ...neat.jit.compile import Array
 from ...simulator.recordings.recording import Recording
 
+SHARED = ("Gap", "Pucks delivered")
+"""The titles of the figures that are the same for both sides."""
+
 
 class Progress(NamedTuple):
     title: str

@@ -121,7 +121,8 @@ class RunMonitor:
         ghost_genomes = self._ghost_genomes(origin.generation)
         if "@" not in match.player.name:
             ghost_genomes = ghost_genomes or self._ghost_genomes(self.history.generations)
-            match = replace(match, player=replace(match.player, name=f"{self.folder.resolve().name} champion"))
+            name = match.task.side_names[0] if match.task.side_names else f"{self.folder.resolve().name} champion"
+            match = replace(match, player=replace(match.player, name=name))
         # The run's champion won a final among all generations, so the one before it is no ancestor to compare with.
         previous_champion = (
             self._previous_champion(origin.generation, origin.population) if "@" in match.player.name else None

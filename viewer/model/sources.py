@@ -66,10 +66,13 @@ def open_replay(
         raise InputError(f"--trial must be from 0 to {match.trials - 1:,}")
     folder = next(filter(is_run, (path, Path(str(source).rpartition("@")[0] or path))), None)
     monitor = RunMonitor(folder, options) if folder and match.player.champion and not _is_built_in(source) else None
-    spec = monitor.champion_spec(match) if monitor else BoutSpec(match)
+    spec, title = monitor.champion_spec(match) if monitor else BoutSpec(match), match.player.name
+    if (sides := match.task.side_names) and not beside:
+        title = title.removesuffix(f":{sides[0]}")
+        spec = replace(spec, match=replace(spec.match, player=replace(spec.match.player, name=sides[0])))
     spec = spec.in_typical_trial() if trial is None else replace(spec, trial=trial)
     specs = side_by_side(spec, None if beside is None else spec_beside(spec, beside))
-    return Opened(match.player.name, prepared(tuple(map(Playback.of, specs))), monitor)
+    return Opened(title, prepared(tuple(map(Playback.of, specs))), monitor)
 
 
 def spec_beside(spec: BoutSpec, other: ChampionLike) -> BoutSpec:
@@ -89,6 +92,8 @@ def config_behind(playback: Playback, monitor: RunMonitor | None) -> Config:
             | {"problem": problem}
         )
     task, champion = playback.spec.match.task, playback.spec.match.player.champion
+    if champion and task == champion.task.for_testing():
+        task = champion.task
     preset = champion.origin.preset if champion else None
     config = load_config(preset) if preset and preset in catalogue.presets() else None
     search = config.as_given() if config and type(config.task) is type(task) else {}

@@ -12,7 +12,7 @@ from ....simulator.recordings.recording import Recording
 from ...graphics import theme
 from ...graphics.canvas import Canvas
 from ...model.playback import Playback
-from ...model.progress import progress_of
+from ...model.progress import SHARED, progress_of
 from .lights import draw_lights
 from .robots import draw_robot
 
@@ -39,7 +39,7 @@ def draw_scoreboard(canvas: Canvas, rect: FRect, playback: Playback, time: float
         seat, left, y = recording.sides.index(side), rect.left + side * (width + 24), rect.top + 18
         colour, team, right = theme.SIDES[playback.colours[seat]], recording.frames[tick, sides == side], left + width
         draw_robot(canvas, (left + 8, y), 0, 8, colour)
-        if not (side and progress.title in ("Gap", "Pucks delivered")):  # both sides share these
+        if not (side and progress.title in SHARED):
             text = progress.text(tick, side)
             short = text if width > 100 + 2 * canvas.text_width(text) or progress.title != "Lights" else text.split()[0]
             right = canvas.text(short, (right, y), size=14 if width > 220 else 12, align=1, bold=True).left - 8

@@ -8,7 +8,7 @@ from ....simulator.recordings.recording import Recording
 from ...graphics import theme
 from ...model.history import History
 from ...model.playback import Episode, seats_in_focus
-from ...model.progress import progress_of
+from ...model.progress import SHARED, progress_of
 from ..arena.scoreboard import energy_counts
 from .panel import Chart, ChartGroup, Curve
 
@@ -69,6 +69,8 @@ def bout_charts(recording: Recording, focus: int = 0) -> ChartGroup:
 
     own, has_energy = frames[following][:, seats[:1]], energy_counts(recording.scenario.rules)
     score = by_side(progress.title, progress.values, 0 if progress.counts else 1)
+    if progress.title in SHARED:
+        score = Chart(progress.title, [score.curves[0]._replace(name="now", colour=theme.YELLOW)])
     if has_energy and progress.title in ("Lights", "Distance"):
         score = by_side("Energy", frames["energy"][:, seats].clip(0), 0)
     motors = [Curve("speed", theme.GREEN, own["advance"]), Curve("left turn", theme.PURPLE, own["turn"])]

@@ -2,8 +2,11 @@
 
 import math
 import re
+from collections.abc import Sequence
 from typing import NamedTuple
 
+from ....agents import Sensor
+from ....agents.sensors import sensor_name
 from ....lab import Champion, Matchup, Problem, evaluate
 from ....lab.champions.file import GenomeData
 from ....lab.champions.score import tested_champion
@@ -59,6 +62,13 @@ def with_side(name: str) -> str:
         else f"{abs(angle):g}° {'left' if angle > 0 else 'right'}"
     )
     return f"{found[1]} {side}"
+
+
+def sensor_labels(sensors: Sequence[Sensor]) -> tuple[str, ...]:
+    """The sensors' names with their sides. One that faces forward says so if others of its kind do not."""
+    names = [sensor_name(sensor) for sensor in sensors]
+    angled = {name.rpartition(" ")[0] for name in names if name.endswith("°")}
+    return tuple(f"{name} ahead" if name in angled else with_side(name) for name in names)
 
 
 def cut_verb(cut: Part, inputs: int) -> str:

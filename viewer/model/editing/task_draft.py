@@ -111,8 +111,8 @@ class TaskDraft:
         """Remove an entry from a list."""
         return self.with_value(key[:-1], [each for at, each in enumerate(self.get(key[:-1])) if at != key[-1]])
 
-    def with_one_arena(self) -> Self:
-        return replace(self, data=self.data | {"arena": self.arena_data}, trial=0)
+    def with_only(self, arena: Arena) -> Self:
+        return replace(self, data=self.data | {"arena": _plain(arena)}, trial=0)
 
     def _arena_key(self, name: str | int) -> Key:
         if self.data["arena"].get("variants"):

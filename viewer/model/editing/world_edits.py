@@ -80,7 +80,7 @@ def describe(thing: Thing, arena: Arena) -> str:
             settings.copies,
             f"{settings.kind} zone" if thing.kind == "zones" else f"{outline} {thing.kind[:-1]}",
         )
-    return f"{count:,} {noun}{'' if count == 1 else 's'}{where}"
+    return f"{count:,} {noun}{'' if count == 1 else 's'}{where if count else ''}"
 
 
 def outline_of(thing: Thing, arena: Arena, robot_radius: float) -> Array | None:

@@ -3,7 +3,7 @@
 import math
 from functools import partial
 
-from ....agents.sensors import SENSOR_MODELS, sensor_name
+from ....agents.sensors import SENSOR_MODELS
 from ....arenas.shapes import Shape
 from ....lab import Problem
 from ....lab.problems.settings import Fitness, Weight, term_names
@@ -14,7 +14,7 @@ from ....neat.settings import CLASSIC_PRUNING_KEYS, CLASSIC_SECTIONS
 from ...control.editing import Editing
 from ...graphics import theme
 from ...model.editing import world_edits
-from ...model.editing.surgery import with_side
+from ...model.editing.surgery import sensor_labels
 from ...model.editing.world_edits import SHAPES, Thing
 from ...widgets.action import Action
 from ...widgets.form import Form, setting_of
@@ -57,7 +57,7 @@ def fill_world(form: Form, editing: Editing, tools: WorldTools, view: WorldView)
     if len(draft.layouts) > 1 or draft.data["arena"].get("test_variants"):
         count, rest = len(draft.layouts), "The dice show the next, and an edit changes only this one."
         form.note(f"This is arena {draft.trial % count + 1} of {count}. {rest}")
-        form.buttons(Action("Keep only this arena", "", lambda: editing.change(draft.with_one_arena())))
+        form.buttons(Action("Keep only this arena", "", lambda: editing.change(draft.with_only(arena))))
     form.section(("arena",), arena, only=("size", "wall_thickness", *(["map_solid"] if arena.map else [])))
     if arena.map:
         form.buttons(Action("Remove the map", "", partial(editing.set, ("arena", "map"), None)))
@@ -139,15 +139,16 @@ def fill_robot(form: Form, editing: Editing, view: RobotView) -> None:
             )
         )
     robot, sensor = view.robot, view.robot.sensors[view.selected]
+    labels = sensor_labels(robot.sensors)
     form.heading("Sensors")
     kinds = [
         Action(kind.replace("_", " "), "", partial(view.add, kind), about=_about_sensor(kind))
         for kind in plugins.names("sensor")
     ]
     form.buttons(Action("Add a sensor", "", lambda: None, "add", choices=kinds))
-    for at, each in enumerate(robot.sensors):
+    for at, label in enumerate(labels):
         action = Action(f"Sensor {at + 1}", "", partial(view.select, at), "sensors", active=at == view.selected)
-        form.controls.button(form.canvas, form.next_row(), action, f"{at + 1}   {with_side(sensor_name(each))}")
+        form.controls.button(form.canvas, form.next_row(), action, f"{at + 1}   {label}")
         if at == view.selected:
             form.section((view.key, "sensors", at), sensor, without=_SENSOR_SHORTHANDS)
             mirror = Action(

@@ -9,14 +9,14 @@ import pygame
 from pygame import FRect
 
 from ....agents import Robot, Sensor
-from ....agents.sensors import SENSOR_MODELS, sensor_name
+from ....agents.sensors import SENSOR_MODELS
 from ....lab import InputError
 from ...control.editing import Editing
 from ...drawing.arena.robots import draw_robot
 from ...drawing.arena.sensors import numbers_of, sensor_colour
 from ...graphics import theme
 from ...graphics.canvas import Canvas, Point, arc, toward
-from ...model.editing.surgery import with_side
+from ...model.editing.surgery import sensor_labels
 from ...widgets.controls import Controls, Drag, HitArea
 
 HINT = "Drag a sensor round the rim, or its outer handle to change its reach. Click the rim to add one."
@@ -136,7 +136,7 @@ class RobotView:
         canvas.circle(mount, _HANDLE + (4 if selected else 2), theme.ACCENT if selected else theme.PANEL)
         canvas.circle(mount, _HANDLE, colour)
         canvas.text(str(at + 1), mount, theme.PANEL, 11, align=0.5, bold=True)
-        tip = [with_side(sensor_name(sensor)), "Drag to move it. Right-click to remove it."]
+        tip = [sensor_labels(self.robot.sensors)[at], "Drag to move it. Right-click to remove it."]
         self._controls.hit_areas[f"sensor {at}"] = HitArea(_square(mount), partial(self._press_sensor, at), tip)
         if selected and setting:
             end = toward(mount, angle, reach * self._scale)

@@ -195,7 +195,7 @@ class Editor(Screen):
         canvas.fill(rect, theme.PANEL, 10)
         editing, width, scroll = self.editing, (rect.width - 16) / len(self._tabs), self._scrolls[self.tab]
         for place, tab in enumerate(self._tabs):
-            action = Action(f"{tab} tab", "Tab", partial(setattr, self, "tab", tab), active=tab == self.tab)
+            action = Action(f"{tab} tab", "", partial(setattr, self, "tab", tab), active=tab == self.tab)
             self._controls.button(
                 canvas, FRect(rect.left + 10 + place * width, rect.top + 10, width - 4, 28), action, tab
             )

@@ -143,7 +143,11 @@ def lab_actions(session: Session, painter: Painter, navigator: Navigator) -> lis
 
         def draft() -> TaskDraft:
             found = TaskDraft.of(config_behind(playback, monitor))
-            return replace(found, trial=trial % len(found.layouts)) if found.has_arena else found
+            if not playback.recording:
+                return found
+            if playback.edits and playback.recording.arena not in found.layouts:
+                return found.with_only(playback.recording.arena)  # the edits were made in a test arena
+            return replace(found, trial=trial % len(found.layouts))
 
         navigator.edit(session.task_name, draft, playback.edits, brain)
 
