@@ -21,18 +21,17 @@ _ICONS = {
 ZONES = (*_ICONS, Role.CHECKPOINT)
 
 
-def colour_of(role: int) -> Colour:
+def _colour_of(role: int) -> Colour:
     """A depot has the colour of the pucks that belong in it."""
     colours = {
         Role.GOAL: theme.GREEN,
         Role.CHARGER: theme.YELLOW,
         Role.HAZARD: theme.RED,
         Role.DEPOT: theme.PURPLE,
-        Role.PUCK: theme.PURPLE,
         Role.CHECKPOINT: theme.FAINT,
         Role.MARK: theme.MUTED,
     }
-    return colours.get(Role(role), theme.WALL)
+    return colours[Role(role)]
 
 
 def solid_fill() -> Colour:
@@ -49,20 +48,25 @@ def fixed_places(plan: Plan) -> Array:
 
 def draw_items(canvas: Canvas, viewport: Viewport, plan: Plan, places: Array, roles: Collection[int]) -> None:
     """Draw the items that have one of these roles. `places` has the x, y and angle of each, or NaN if it is absent."""
-    for at in np.flatnonzero(np.isin(np.asarray(plan.items)["role"], list(roles)) & np.isfinite(places[:, 0])).tolist():
-        item, place = plan.items[at], places[at].tolist()
-        colour, centre, radius = colour_of(item.role), viewport.point(*place[:2]), item.radius * viewport.scale
-        if item.role in ZONES:
-            _draw_zone(canvas, viewport, plan, item, place)
+    items = np.asarray(plan.items)
+    shown = np.flatnonzero(np.isin(items["role"], [int(role) for role in roles]) & np.isfinite(places[:, 0]))
+    columns = (items[name][shown].tolist() for name in ("role", "corners", "radius"))
+    looks = {
+        Role.PUCK: (theme.PURPLE, theme.mix(theme.FLOOR, theme.PURPLE, 0.6)),
+        Role.OBSTACLE: (theme.WALL, solid_fill()),
+    }
+    for at, place, role, corners, radius in zip(shown.tolist(), places[shown].tolist(), *columns, strict=True):
+        if role in ZONES:
+            _draw_zone(canvas, viewport, plan, plan.items[at], place)
             continue
-        fill = theme.mix(theme.FLOOR, colour, 0.6) if item.role == Role.PUCK else solid_fill()
-        if item.corners:
-            canvas.polygon(corners := viewport.points(corners_of(plan, item, *place)), fill)
-            canvas.ring(corners, colour, 1.5)
+        (edge, fill), centre, size = looks[role], viewport.point(*place[:2]), radius * viewport.scale
+        if corners:
+            canvas.polygon(outline := viewport.points(corners_of(plan, plan.items[at], *place)), fill)
+            canvas.ring(outline, edge, 1.5)
         else:
-            canvas.circle(centre, max(radius, 2), colour)
-            if radius > 3:
-                canvas.circle(centre, radius - 1.5, fill)
+            canvas.circle(centre, max(size, 2), edge)
+            if size > 3:
+                canvas.circle(centre, size - 1.5, fill)
 
 
 def draw_item_outline(
@@ -75,7 +79,7 @@ def draw_item_outline(
 
 
 def _draw_zone(canvas: Canvas, viewport: Viewport, plan: Plan, item: Item, place: list[float]) -> None:
-    colour, corners = colour_of(item.role), viewport.points(corners_of(plan, item, *place))
+    colour, corners = _colour_of(item.role), viewport.points(corners_of(plan, item, *place))
     is_checkpoint = item.role == Role.CHECKPOINT
     canvas.tint(corners, colour, 0.08 if is_checkpoint else 0.2)
     draw_item_outline(

@@ -6,6 +6,7 @@ impossible.
 
 import cmath
 import math
+from functools import lru_cache
 from typing import Literal, NamedTuple, TypeVar
 
 import numpy as np
@@ -219,7 +220,12 @@ def _pose_of(moment: Moment, body: ArenaObject) -> Pose:
 def _radius(recording: Recording, body: ArenaObject) -> float:
     if body.kind == "robot":
         return recording.scenario.robot_of(recording.sides[body.number]).radius
-    return float(plan_of(recording.arena).items[body.number].radius)
+    return _item_radii(recording)[body.number]
+
+
+@lru_cache(4)
+def _item_radii(recording: Recording) -> list[float]:
+    return np.asarray(plan_of(recording.arena).items)["radius"].tolist()
 
 
 def _placed(moment: Moment, body: ArenaObject, pose: Pose) -> Moment:
@@ -258,12 +264,9 @@ def _room(moment: Moment, recording: Recording, point: Point) -> float:
         *(_gaps(moment.walls, point) - arena.wall_thickness / 2).tolist(),
     ]
     gaps += [math.dist(point, circle[:2]) - circle[2] for circle in fixed_circles(arena)]
-    items = zip(plan.items, moment.items, strict=True)
-    areas = [
-        shapely.Polygon(corners_of(plan, item, *pose))
-        for item, pose in items
-        if item.role == Role.OBSTACLE and not math.isnan(pose[0])
-    ]
+    obstacles = np.flatnonzero(np.asarray(plan.items)["role"] == Role.OBSTACLE).tolist()
+    items = ((plan.items[at], moment.items[at]) for at in obstacles)
+    areas = [shapely.Polygon(corners_of(plan, item, *pose)) for item, pose in items if not math.isnan(pose[0])]
     gaps += [
         float(shapely.distance(area, shapely.Point(point))) or -1.0 for area in (*areas, solid_area(arena)) if area
     ]
