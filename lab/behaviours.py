@@ -8,6 +8,7 @@ from ..neat.settings import SIZES
 from ..simulator.measures import BUILT_IN_MEASURES, GOAL_MEASURES
 from .problems.base import Problem
 from .problems.fitness_function import Results, copy_of
+from .problems.robots import RobotProblem
 
 _LAST_POSITION = ("x", "y")
 
@@ -31,8 +32,8 @@ def check_behaviours(settings: Settings, task: Problem) -> None:
     for name in names:
         if name not in known:
             raise plugins.missing("behaviour", name, known, key="diversity.behaviour")
-        if name in GOAL_MEASURES and not task.fitness.goal:
-            raise ValueError(f"diversity.behaviour: {name} needs a point; give one as fitness.goal, such as [6, 6]")
+        if name in GOAL_MEASURES and isinstance(task, RobotProblem) and not task.has_goal:
+            raise ValueError(f"diversity.behaviour: {name} needs a goal zone, or a point as fitness.goal")
     if not settings.diversity.behaviour and (unknown := settings.diversity.ranges.keys() - _LAST_POSITION):
         raise ValueError(f"diversity.ranges.{min(unknown)}: list it in diversity.behaviour too")
 
@@ -51,8 +52,7 @@ def behaviour_plugins(settings: Settings) -> list[plugins.Plugin]:
 def behaviour_ranges(task: Problem) -> dict[str, tuple[float, float]]:
     if not task.scenario:
         return {}
-    sizes = np.max([layout.size for layout in task.scenario.arena.layouts], axis=0).tolist()
-    return {name: (0.0, size) for name, size in zip(_LAST_POSITION, sizes, strict=True)}
+    return {name: (0.0, float(size)) for name, size in zip(_LAST_POSITION, task.scenario.largest_size, strict=True)}
 
 
 def behaviours_in(results: Results, names: tuple[str, ...]) -> dict[str, Array]:

@@ -13,7 +13,9 @@ from ...simulator import Measures, Scenario, Simulator, trial_seeds
 from .fitness_function import BoutFitness, Results, checked_fitness
 from .metrics import behaviour, success
 from .scorer import Scorer
-from .search_refiner import SearchRefiner
+from .search_refiner import SearchRefiner, TrialCounts
+
+_TRIALS_FOR_CHANCE = 512
 
 
 class ScoredBouts(NamedTuple):
@@ -144,4 +146,11 @@ class BoutScorer(Scorer):
             bouts = self.play(Brain(genomes, sensors), trials, opponents, activity)
             return bouts.fitness.reshape(len(genomes), len(trials), -1).mean(axis=2)
 
+        if not opponents and self._has_no_chance(Brain(genome, sensors), seed):
+            return SearchRefiner(fitness, seed, TrialCounts(1, 1, 1))
         return SearchRefiner(fitness, seed)
+
+    def _has_no_chance(self, brain: Brain, seed: int) -> bool:
+        """Whether a moving robot does exactly the same in many trials, so that one is as good as all."""
+        own = self._simulator.play(brain, trial_seeds(_TRIALS_FOR_CHANCE, seed, "chance")).own[0]
+        return bool(own["distance"][0] > 0 and (own == own[0]).all())

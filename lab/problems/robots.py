@@ -137,7 +137,7 @@ class RobotProblem(Problem, Scenario):
         for name in self._needed_measures:
             if name not in term_names():
                 raise plugins.missing("reward", name, term_names(), key="fitness.measure")
-            if name in GOAL_MEASURES and not (self.fitness.goal or self._has_zone("goal", everywhere=True)):
+            if name in GOAL_MEASURES and not self.has_goal:
                 key = "fitness.measure" if self.fitness_plugin else f"fitness.terms.{name}"
                 raise ValueError(f"{key}: this needs a point; give one as fitness.goal, such as [6, 6], or a goal zone")
 
@@ -153,6 +153,11 @@ class RobotProblem(Problem, Scenario):
         if self.fitness.measure == "survival":
             return 0.0, math.inf if comes_back or self._has_zone("charger") else 1.0
         return 0.0, math.inf if comes_back and self.fitness.measure in ("share", "wins") else 1.0
+
+    @property
+    def has_goal(self) -> bool:
+        """Whether the measures of a goal can be taken in every bout."""
+        return bool(self.fitness.goal) or self._has_zone("goal", everywhere=True)
 
     def _has_zone(self, kind: str, everywhere: bool = False) -> bool:
         """In any of its arenas, or in all."""

@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ...neat import Generation, Genomes, PluginError, Population
+from ...neat.archive.grid import MapTooLarge
 from ...neat.genetics.arrays import Pool
 from ...neat.jit.compile import Array
 from ...neat.jit.random import derive_seed
@@ -18,6 +19,7 @@ from ..champions.file import Champion
 from ..champions.score import champion_with_rival, run_champion
 from ..config.load import as_of
 from ..config.model import Config
+from ..errors import InputError
 from ..io.sqlite import damage_reported
 from ..plugins.changes import changed_since, digests_of
 from ..problems.evaluator import Evaluator, Rivals
@@ -209,7 +211,10 @@ class Evolution(GenerationLoop[Row]):
             self._function_is_new = False
         if not self._knows_range:
             self.populations[population].fitness_range = self._range_with(self._trial_fitness[population])
-        return super().breed(population, fitness, activity)
+        try:
+            return super().breed(population, fitness, activity)
+        except MapTooLarge as error:
+            raise InputError(str(error)) from None
 
     def _range_with(self, bouts: Array) -> tuple[float, float]:
         """Where fitness has no known range, `pruning.scale_rates` goes by all that it has given so far."""

@@ -17,7 +17,7 @@ from ..settings import Settings
 from ..state import genomes_in, parsed, saved_array
 from .behaviours import Behaviours, table_of
 from .elites import Archive, Scored, cells_of, numbered, sample_after
-from .grid import MOST_AXES, Axis, Ranges, axes_of, units_of
+from .grid import MOST_AXES, Axis, MapTooLarge, Ranges, axes_of, units_of
 from .novelty import blended, novelty_of
 
 ARCHIVE_KEY = "archive"
@@ -117,7 +117,7 @@ class Archiver:
             now, earlier = (f"{', '.join(each):.60} ({len(each)})" for each in (names, self.archive.names))
             raise ValueError(f"every behaviour needs the same numbers, but these are {now} and the last were {earlier}")
         if settings.selection.objective == "map-elites" and len(names) > MOST_AXES:
-            raise ValueError(
+            raise MapTooLarge(
                 f"a map of elites can have at most {MOST_AXES} axes, but the behaviour has {len(names)} numbers; "
                 "use fewer, or selection.objective: novelty"
             )

@@ -16,6 +16,10 @@ MOST_AXES, MOST_CELLS = 8, 100_000
 _USUAL_CELLS, _MOST_USUAL_ACROSS = 1000, 32
 
 
+class MapTooLarge(ValueError):
+    """The behaviour and the settings would give a map over `MOST_AXES` or `MOST_CELLS`."""
+
+
 class Axis(NamedTuple):
     """One number of a behaviour, cut into cells of equal width. A value beyond its ends counts for the nearest cell."""
 
@@ -59,7 +63,10 @@ def axes_of(
         else:
             axes.append(_axis_around(name, low, high, count, is_whole=bool((column % 1 == 0).all())))
     if (total := math.prod(axis.cells for axis in axes)) > MOST_CELLS:
-        raise ValueError(f"the map would have {total:,} cells, over the limit of {MOST_CELLS:,}; lower diversity.cells")
+        raise MapTooLarge(
+            f"the map would have {total:,} cells, over the limit of {MOST_CELLS:,}; "
+            "lower diversity.cells, or any range of links or hidden"
+        )
     return tuple(axes)
 
 

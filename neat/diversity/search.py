@@ -36,24 +36,28 @@ from .units import for_raw_inputs, for_standard_inputs
 KIND_KEY = "objective"
 """Only a state of these searches has this key. It holds the algorithm and the objective."""
 
-PARENT_SHARE = 0.4
+_PARENT_SHARE = 0.4
 """For novelty, there are this many parents for each child."""
-PRUNED_SHARE = 0.6
+_FAVOURED_SHARE = 0.2
+"""For MAP-Elites, at most this share of the elites count as the most novel, or as the fittest."""
+_PRUNED_SHARE = 0.6
 """With the `adaptive` strategy, this share of the children may lose genes, and the others may gain them. It is over a
 half, so that networks grow only where selection favours that."""
-FIRST_INPUTS = 4
+_FIRST_INPUTS = 4
 """How many inputs each output of the first random networks reads."""
-FIRST_WEIGHT, FIRST_BIAS = 1.0, 1.0
-RATES = {
-    "mutation": {
-        **{"add_node": 0.03, "add_link": 0.3, "new_node": "beside", "link_sigma": 0.5, "limit": 1e6},
-        **{"weights": 1.0, "weight_rate": 0.5, "bias_rate": 0.5, "replace": 0.02},
-        **{"weight_sigma": 0.3, "bias_sigma": 0.3, "relative_sigma": 0.1, "sigma_spread": 4.0},
-    },
-    "selection": {"crossover": 0.0},
-    "pruning": {"choose": "magnitude"},
-}
-"""How the `auto` algorithm mutates. These suit any problem, since they apply to standardised inputs."""
+
+_STRUCTURE = {"add_node": 0.03, "add_link": 0.3, "new_node": "beside", "link_sigma": 0.5}
+_WEIGHTS = {"weights": 1.0, "weight_rate": 0.5, "bias_rate": 0.5, "replace": 0.02, "limit": 1e6}
+_STEPS = {"weight_sigma": 0.3, "bias_sigma": 0.3, "sigma_spread": 4.0}
+# The fittest brains often need large weights, but saturated neurons make a search for novelty stall.
+_BY_OBJECTIVE = {"novelty": {"relative_sigma": 0.1}, "map-elites": {"relative_sigma": 0.3, "difference": 0.3}}
+
+
+def _own_rates(objective: Objective) -> Settings:
+    """How the `auto` algorithm mutates. One set suits any problem, since it applies to standardised inputs."""
+    mutation = _STRUCTURE | _WEIGHTS | _STEPS | _BY_OBJECTIVE[objective]
+    sections = {"mutation": mutation, "selection": {"crossover": 0.0}, "pruning": {"choose": "magnitude"}}
+    return Settings.model_validate(sections)
 
 
 class ArchiveSearch(Search):
@@ -142,7 +146,7 @@ class DiversitySearch(ArchiveSearch):
 
     def adopt(self, settings: Settings) -> None:
         self.settings = settings
-        rates = Settings.model_validate(RATES) if settings.algorithm == "auto" else settings
+        rates = _own_rates(settings.selection.objective) if settings.algorithm == "auto" else settings
         # The parents are chosen here, so the breeder must take them all alike, and copy none unchanged.
         alike = {"survival": 1.0, "tournament": 1, "elite_size": 10**9, "keep_best": False, "interspecies": 0.0}
         self._records = as_records(rates.model_copy(update={"selection": rates.selection.model_copy(update=alike)}))
@@ -160,8 +164,7 @@ class DiversitySearch(ArchiveSearch):
             for numbers in (pool.nodes["bias"][first_node:], pool.links["weight"][first_link:]):
                 numbers *= 1 + 0.1 * random.standard_normal(len(numbers))
         else:
-            biases = pool.nodes["bias"].reshape(self.settings.population, -1)[:, inputs:]
-            biases[:] = FIRST_BIAS * random.standard_normal(biases.shape)
+            _draw_biases(pool, inputs, random)
         return Genomes(self.shape, pool, check=False)
 
     def _start_with(self, founders: Genomes) -> None:
@@ -215,12 +218,11 @@ class DiversitySearch(ArchiveSearch):
         (inputs, outputs, _), random = self.shape, self._random("networks")
         genes = minimal_genes(self.shape, self.settings.network)
         renumber(genes, self.shape)
-        pool, fan_in = repeated(genes, count), min(inputs, FIRST_INPUTS)
+        pool, fan_in = repeated(genes, count), min(inputs, _FIRST_INPUTS)
         kept = (random.random((count * outputs, inputs)).argsort(axis=1) < fan_in).ravel()
         pool = pool._replace(links=pool.links[kept], link_starts=np.arange(count + 1) * outputs * fan_in)
-        pool.links["weight"] = FIRST_WEIGHT * random.standard_normal(len(pool.links)) / math.sqrt(fan_in)
-        biases = pool.nodes["bias"].reshape(count, -1)[:, inputs:]
-        biases[:] = FIRST_BIAS * random.standard_normal(biases.shape)
+        pool.links["weight"] = random.standard_normal(len(pool.links)) / math.sqrt(fan_in)
+        _draw_biases(pool, inputs, random)
         return pool
 
     def _choose_parents(self, archive: Archive, count: int) -> Scored:
@@ -228,12 +230,12 @@ class DiversitySearch(ArchiveSearch):
             candidates = self._parents.joined(self._new) if self._parents else self._new
             scores = self._archiver.scores_of(candidates, self.settings)
             order = np.lexsort((candidates.genomes.link_counts, -scores))
-            self._parents = candidates.taken(order[: math.ceil(PARENT_SHARE * count)])
+            self._parents = candidates.taken(order[: math.ceil(_PARENT_SHARE * count)])
             return self._parents
         elites, random = archive.scored, self._random("parents")
         novelty = self._archiver.scores_of(elites, self.settings)
         # A third each: from the most novel, which fills the map, from the fittest, and from all.
-        few = math.ceil(PARENT_SHARE * count)
+        few = math.ceil(min(_PARENT_SHARE * count, _FAVOURED_SHARE * len(novelty)))
         groups = (
             np.argsort(-novelty, kind="stable")[:few],
             np.argsort(-elites.merit(archive.noise), kind="stable")[:few],
@@ -245,7 +247,7 @@ class DiversitySearch(ArchiveSearch):
         groups = self._whole.repeat(2 if self._is_adaptive else 1)
         groups["size"], groups["offspring"] = len(parents.fitness), count
         if self._is_adaptive:
-            pruning = round(PRUNED_SHARE * count)
+            pruning = round(_PRUNED_SHARE * count)
             groups[["offspring", "growing", "pruning"]] = [(count - pruning, True, False), (pruning, False, True)]
         self._records["population"] = count
         pool, everyone = for_standard_inputs(parents.genomes.pool, self._scale), np.arange(len(parents.fitness))
@@ -275,3 +277,9 @@ class DiversitySearch(ArchiveSearch):
         self.generation, _, _, self._phase, _ = saved.counters
         self._whole, self._breeder = saved.species, Breeder(self.shape, innovations_of(saved.innovations))
         self._start_with(saved.genomes)
+
+
+def _draw_biases(pool: Pool, inputs: int, random: np.random.Generator) -> None:
+    """For genomes that all have the same nodes."""
+    biases = pool.nodes["bias"].reshape(pool_size(pool), -1)[:, inputs:]
+    biases[:] = random.standard_normal(biases.shape)

@@ -87,6 +87,11 @@ def test_a_behaviour_that_cannot_be_measured_is_refused(preset, diversity, messa
         lab.load_config(preset, NOVELTY | {"diversity": diversity})
 
 
+def test_a_map_with_too_many_cells_is_refused(small_config, tmp_path):
+    with pytest.raises(lab.InputError, match="1,000,000 cells"):
+        lab.evolve(small_config("maze", **MAP, diversity={"cells": 1000}), out=tmp_path)
+
+
 def test_a_behaviour_of_the_wrong_shape_is_blamed_on_its_plugin(small_config, plugin_file, tmp_path):
     plugin_file("@lab.behaviour\ndef flat(results):\n    return results.own['x'].ravel()\n")
     with pytest.raises(neat.PluginError, match=r"mine.py, line 3: the behaviour flat must return the shape \(20, 2\)"):

@@ -141,7 +141,7 @@ class ElitesPanel:
         """A task with several arenas has no walls that hold for all its bouts."""
         if len(arena.layouts) > 1:
             return
-        across, _ = elites.axes
+        across = next(iter(elites.axes))
         solids, scale = plan_of(arena.layouts[0]).solids, self.plot.width / (across.high - across.low)
         starts, ends = (self._places(solids[:, at : at + 2], elites).tolist() for at in (0, 2))
         with canvas.clipped(self.plot):
