@@ -2,15 +2,17 @@
 
 from collections.abc import Sequence
 from operator import itemgetter
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 from gymnasium.error import ResetNeeded
 from gymnasium.spaces import Box
+from gymnasium.vector.utils import batch_space
 
 from ...agents import Driver, PluginSensor, Sensor
 from ...neat.jit.compile import Array
 from ...simulator import trial_seeds
+from ...simulator.measures import of_team
 from ...simulator.stepping.agent_bouts import AgentBouts
 from ..config.load import Overrides, TaskLike, load_config
 from ..errors import InputError
@@ -33,20 +35,29 @@ def robot_task(task: TaskLike | Problem, overrides: Overrides) -> Problem:
 
 
 class Episodes:
-    """`count` worlds, each with `agents` robots that are driven by actions. An episode is one bout."""
+    """`count` worlds, in which the robots of the first `sides` sides are driven by actions. An episode is one bout.
+
+    Those robots are the agents, and are numbered by their seats.
+    """
 
     def __init__(
-        self, task: Any, count: int, agents: int, opponents: Sequence[Driver], render_mode: str | None = None
+        self, task: Any, count: int, sides: int, opponents: Sequence[Driver], render_mode: str | None = None
     ) -> None:
         if render_mode not in (None, *RENDER_MODES):
             raise InputError(f"render_mode must be human, rgb_array or None, not {render_mode!r:.40}")
-        task.check_players(agents + len(opponents))
-        self._task, self._agents = task, agents
-        self._scores_whole_bouts = task.fitness_plugin is not None
-        self._bouts = AgentBouts(task, count, agents, opponents, traced=self._scores_whole_bouts)
-        self._action_shape = count, agents, len(task.output_names)
+        task.check_players(sides + len(opponents))
+        self._task = task
+        self._scoring = [(each, each.fitness_plugin is not None) for each in map(task.task_of, range(sides))]
+        seat_sides = task.seat_sides(sides + len(opponents))
+        self.agent_sides = [side for side in seat_sides if side < sides]
+        firsts = [seat_sides.index(side) for side in range(sides + len(opponents))]
+        self._teams = list(map(slice, firsts, [*firsts[1:], None]))
+        """The seats of each side."""
+        traced = any(scores_whole_bouts for _, scores_whole_bouts in self._scoring)
+        self._bouts = AgentBouts(task, count, sides, opponents, traced)
+        self._action_shape = count, len(self.agent_sides), -1
         self._first_trials, self._played = np.full(count, -1), np.zeros(count, np.int64)
-        self._fitness = np.zeros((count, agents))
+        self._fitness = np.zeros((count, sides))
         self._never = np.zeros(count, np.bool_)
         self.over = np.ones(count, np.bool_)
         """Whether each world needs a new episode."""
@@ -60,13 +71,24 @@ class Episodes:
 
         return Renderer(self._bouts, in_window=render_mode == "human")
 
-    def observation_space(self) -> Box:
-        low, high = np.transpose([_range_of(sensor) for sensor in self._task.robot.sensors])
+    def observation_space(self, side: int) -> Box:
+        """For one robot."""
+        low, high = np.transpose([_range_of(sensor) for sensor in self._task.robot_of(side).sensors])
         return Box(low, high, dtype=np.float64)
 
-    def action_space(self) -> Box:
-        low, high = self._task.robot.output_range
-        return Box(low, high, self._action_shape[-1:], np.float64)
+    def action_space(self, side: int) -> Box:
+        robot = self._task.robot_of(side)
+        low, high = robot.output_range
+        return Box(low, high, (len(robot.output_names),), np.float64)
+
+    def team_spaces(self) -> tuple[Box, Box]:
+        """The observations and the actions of the first side as one agent. A team has a row for each robot."""
+        spaces, robots = (self.observation_space(0), self.action_space(0)), self._task.robot.count
+        return spaces if robots == 1 else cast(Any, tuple(batch_space(space, robots) for space in spaces))
+
+    def of_side(self, side: int) -> Array:
+        """A side's outcome so far in each world. With one side, the side -1 is that same one."""
+        return of_team(self.outcomes[:, self._teams[side]])
 
     def metadata(self) -> dict[str, Any]:
         return {"render_modes": RENDER_MODES, "render_fps": max(1, round(1 / self._task.rules.tick))}
@@ -105,37 +127,34 @@ class Episodes:
             self.renderer.record()
         return readings
 
-    def act(self, actions: Any, shape: tuple[int, ...]) -> tuple[Array, Array, Array]:
-        """Play a tick in the worlds that are not over. `shape` is the one that the user must give `actions` in.
+    def act(self, outputs: Array) -> tuple[Array, Array, Array]:
+        """Play a tick in the worlds that are not over. `outputs` are the actions, world by world and agent by agent.
 
-        Returns the rewards in the shape (worlds, agents), and for each world whether its episode has just been
+        Returns the rewards in the shape (worlds, sides), and for each world whether its episode has just been
         terminated, and whether it has just been truncated.
         """
-        self._bouts.act(_checked_actions(actions, shape).reshape(self._action_shape))
+        self._bouts.act(outputs.reshape(self._action_shape))
         over, self.outcomes = self._bouts.over, self._bouts.outcomes
         ended, self.over = over > self.over, over
         truncated = self._bouts.timed_out(ended) if np.count_nonzero(ended) else self._never.copy()
-        if self._scores_whole_bouts:
-            fitness = self._fitness.copy()
-            if ended.any():
-                scores = [self._task.fitness_of(self._results(ended, agent))[0] for agent in range(self._agents)]
-                fitness[ended] = np.transpose(scores)
-        else:
-            fitness = self._task.bout_fitness(self.outcomes[:, : self._agents])
+        fitness = self._fitness.copy()
+        for side, (task, scores_whole_bouts) in enumerate(self._scoring):
+            if not scores_whole_bouts:
+                fitness[:, side] = task.bout_fitness(self.of_side(side))
+            elif ended.any():
+                fitness[ended, side] = task.fitness_of(self._results(ended, side))[0]
         rewards, self._fitness = fitness - self._fitness, fitness
         return rewards, ended ^ truncated, truncated
 
-    def _results(self, worlds: Array, agent: int) -> Results:
-        """These worlds' bouts, as those of one genome."""
-        batch, outcomes = self._bouts.batch, self.outcomes[worlds][None]
-        traces = [
-            lambda array=array: array[worlds, agent][None] for array in (batch.paths, batch.readings, batch.motors)
-        ]
-        return Results(outcomes[:, :, agent], outcomes[:, :, -1 - agent], *traces)
+    def _results(self, worlds: Array, side: int) -> Results:
+        """These worlds' bouts, as those of one genome. As in a run, the traces are of the side's first robot."""
+        batch, seat = self._bouts.batch, self._teams[side].start
+        arrays = batch.paths, batch.readings[..., : len(self._task.robot_of(side).sensors)], batch.motors
+        traces = [lambda array=array: array[worlds, seat][None] for array in arrays]
+        return Results(self.of_side(side)[worlds][None], self.of_side(-1 - side)[worlds][None], *traces)
 
-    def info(self, agent: int) -> dict[str, Any]:
-        """About an agent of the first world."""
-        return dict(zip(INFO_FIELDS, self._info_of(self.outcomes.item(0, agent)), strict=True))
+    def info(self, outcome: tuple[Any, ...]) -> dict[str, Any]:
+        return dict(zip(INFO_FIELDS, self._info_of(outcome), strict=True))
 
     def picture(self, world: int) -> Array | None:
         if not self.renderer:
@@ -152,10 +171,10 @@ class Episodes:
 def _range_of(sensor: Sensor) -> tuple[float, float]:
     if isinstance(sensor, PluginSensor):
         return -np.inf, np.inf
-    return -1.0 if sensor.kind == "energy_lead" else 0.0, 1.0
+    return -1.0 if sensor.kind in ("energy_lead", "compass", "goal") else 0.0, 1.0
 
 
-def _checked_actions(actions: Any, shape: tuple[int, ...]) -> Array:
+def checked_actions(actions: Any, shape: tuple[int, ...] | None) -> Array:
     try:
         outputs = np.asarray(actions, np.float64)
     except (TypeError, ValueError):

@@ -9,19 +9,19 @@ from gymnasium.utils import EzPickle
 from pettingzoo import ParallelEnv
 
 from ...neat.jit.compile import Array
-from ..analysis.matchups import opponents_in
 from ..config.load import Overrides, TaskLike
 from ..errors import InputError
 from ..problems.base import Problem
-from .episodes import RENDER_MODES, Episodes, robot_task
+from .episodes import RENDER_MODES, Episodes, checked_actions, robot_task
 
 ByAgent = dict[str, Any]
 
 
 class ArenaParallelEnv(ParallelEnv[str, Array, Array], EzPickle):
-    """A task as a PettingZoo environment, with an agent for each seat: `robot_0`, and in a contest `robot_1`.
+    """A task as a PettingZoo environment, with an agent for each robot: `robot_0`, `robot_1` and so on.
 
-    The arguments are those of `ArenaEnv`. Each agent's rewards add up to its own fitness. All agents stay until the
+    With unequal sides they are named by their side, as in `prey_0`. The arguments are those of `ArenaEnv`. Each agent's
+    rewards add up to the fitness of its side, so teammates get the same. All agents stay until the
     bout ends, since that decides who wins, but the actions of a robot that is out have no effect.
     """
 
@@ -32,12 +32,15 @@ class ArenaParallelEnv(ParallelEnv[str, Array, Array], EzPickle):
     ) -> None:
         EzPickle.__init__(self, task, overrides, render_mode)
         self.task, self.render_mode = robot_task(task, overrides), render_mode
-        seats = 1 + len(opponents_in(self.task, None))
-        self._episodes = Episodes(self.task, 1, seats, [], render_mode)
-        self.metadata = self.metadata | self._episodes.metadata()
-        self.possible_agents, self.agents = [f"robot_{seat}" for seat in range(seats)], []
-        self.observation_spaces = {agent: self._episodes.observation_space() for agent in self.possible_agents}
-        self.action_spaces = {agent: self._episodes.action_space() for agent in self.possible_agents}
+        self._episodes = episodes = Episodes(self.task, 1, self.task.populations, [], render_mode)
+        self.metadata, sides, names = self.metadata | episodes.metadata(), episodes.agent_sides, self.task.side_names
+        self.possible_agents = [
+            f"{names[side]}_{seat - sides.index(side)}" if names else f"robot_{seat}" for seat, side in enumerate(sides)
+        ]
+        self.agents = []
+        self.observation_spaces = self._by_agent(map(episodes.observation_space, sides))
+        self.action_spaces = self._by_agent(map(episodes.action_space, sides))
+        self._outputs = np.zeros((len(sides), max(space.shape[0] for space in self.action_spaces.values())))
 
     @property
     def outcomes(self) -> ByAgent:
@@ -54,7 +57,7 @@ class ArenaParallelEnv(ParallelEnv[str, Array, Array], EzPickle):
         """Start the next trial. `seed` and `options` are as in `ArenaEnv.reset`."""
         self._episodes.reset(np.arange(1), [seed], options)
         self.agents = list(self.possible_agents)
-        return self._by_agent(self._episodes.observe()[0]), self._infos()
+        return self._observations(), self._infos()
 
     def step(self, actions: dict[str, Array]) -> tuple[ByAgent, ByAgent, ByAgent, ByAgent, ByAgent]:
         """Play one tick. `actions` needs an action for each agent."""
@@ -62,13 +65,14 @@ class ArenaParallelEnv(ParallelEnv[str, Array, Array], EzPickle):
             raise ResetNeeded("no episode is running; call reset")
         if set(actions) != set(self.agents):
             raise InputError(f"step needs an action for each of {', '.join(self.agents)}, and for nothing else")
-        shape = len(self.agents), len(self.task.output_names)
-        rewards, terminated, truncated = self._episodes.act([actions[agent] for agent in self.agents], shape)
+        for row, (agent, space) in zip(self._outputs, self.action_spaces.items(), strict=True):
+            row[: space.shape[0]] = checked_actions(actions[agent], space.shape)
+        rewards, *endings = self._episodes.act(self._outputs)
         if self._episodes.over[0]:
             self.agents = []
-        endings = (dict.fromkeys(self.possible_agents, ending.item()) for ending in (terminated, truncated))
-        readings = self._by_agent(self._episodes.observe()[0])
-        return readings, self._by_agent(rewards[0].tolist()), next(endings), next(endings), self._infos()
+        terminated, truncated = (dict.fromkeys(self.possible_agents, ending.item()) for ending in endings)
+        shared = self._by_agent(rewards[0, self._episodes.agent_sides].tolist())
+        return self._observations(), shared, terminated, truncated, self._infos()
 
     def render(self) -> Any:
         """With `render_mode="rgb_array"`, return a picture in the shape (height, width, 3)."""
@@ -78,7 +82,11 @@ class ArenaParallelEnv(ParallelEnv[str, Array, Array], EzPickle):
         self._episodes.close()
 
     def _infos(self) -> ByAgent:
-        return {agent: self._episodes.info(seat) for seat, agent in enumerate(self.possible_agents)}
+        return self._by_agent(map(self._episodes.info, self._episodes.outcomes[0].tolist()))
+
+    def _observations(self) -> ByAgent:
+        rows = zip(self._episodes.observe()[0], self.observation_spaces.values(), strict=True)
+        return self._by_agent(row[: space.shape[0]] for row, space in rows)
 
     def _by_agent(self, rows: Any) -> ByAgent:
         return dict(zip(self.possible_agents, rows, strict=True))

@@ -12,11 +12,13 @@ from ..analysis.matchups import opponents_in
 from ..config.load import Overrides, TaskLike
 from ..problems.base import Problem
 from ..runs.lookup import ChampionLike
-from .episodes import RENDER_MODES, Episodes, robot_task
+from .episodes import RENDER_MODES, Episodes, checked_actions, robot_task
 
 
 class ArenaEnv(gymnasium.Env[Array, Array], EzPickle):
     """One robot's task as a Gymnasium environment. An episode is a bout, and its rewards add up to its fitness.
+
+    A team counts as one agent, whose observations and actions have a row for each robot.
 
     - `task` is a preset's name, a config file, a `Config` or a `Problem`.
     - `overrides` replaces some of its settings, as in `lab.load_config`.
@@ -36,13 +38,13 @@ class ArenaEnv(gymnasium.Env[Array, Array], EzPickle):
         EzPickle.__init__(self, task, overrides, vs, render_mode)
         self.task, self.render_mode = robot_task(task, overrides), render_mode
         self._episodes = Episodes(self.task, 1, 1, opponents_in(self.task, vs), render_mode)
-        self.observation_space, self.action_space = self._episodes.observation_space(), self._episodes.action_space()
-        self.metadata, self._action_shape = self._episodes.metadata(), (len(self.task.output_names),)
+        self.observation_space, self.action_space = self._episodes.team_spaces()
+        self.metadata = self._episodes.metadata()
 
     @property
     def outcome(self) -> Any:
         """What the robot has done so far in this episode, with the fields of `lab.Results.own`."""
-        return self._episodes.outcomes[0, 0].copy()
+        return self._episodes.of_side(0)[0].copy()
 
     def reset(self, *, seed: int | None = None, options: dict[str, Any] | None = None) -> tuple[Array, dict[str, Any]]:
         """Start the next trial. With `seed`, start the first of the trials that `lab.evaluate` plays for that seed.
@@ -51,15 +53,21 @@ class ArenaEnv(gymnasium.Env[Array, Array], EzPickle):
         """
         super().reset(seed=seed)
         self._episodes.reset(np.arange(1), [seed], options)
-        return self._episodes.observe()[0, 0], self._episodes.info(0)
+        return self._observation(), self._info()
 
     def step(self, action: Array) -> tuple[Array, float, bool, bool, dict[str, Any]]:
         """Play one tick. The action is what a network's outputs would be."""
         episodes = self._episodes
         if episodes.over[0]:
             raise ResetNeeded("no episode is running; call reset")
-        rewards, terminated, truncated = episodes.act(action, self._action_shape)
-        return episodes.observe()[0, 0], rewards.item(), terminated.item(), truncated.item(), episodes.info(0)
+        rewards, terminated, truncated = episodes.act(checked_actions(action, self.action_space.shape))
+        return self._observation(), rewards.item(), terminated.item(), truncated.item(), self._info()
+
+    def _observation(self) -> Array:
+        return self._episodes.observe().reshape(self.observation_space.shape)
+
+    def _info(self) -> dict[str, Any]:
+        return self._episodes.info(self._episodes.of_side(0).item())
 
     def render(self) -> Any:
         """With `render_mode="rgb_array"`, return a picture in the shape (height, width, 3)."""

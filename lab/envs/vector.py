@@ -16,7 +16,7 @@ from ..config.load import Overrides, TaskLike
 from ..errors import InputError
 from ..problems.base import Problem
 from ..runs.lookup import ChampionLike
-from .episodes import INFO_FIELDS, RENDER_MODES, Episodes, robot_task
+from .episodes import INFO_FIELDS, RENDER_MODES, Episodes, checked_actions, robot_task
 
 MAX_WORLDS = 16_384
 
@@ -46,17 +46,15 @@ class ArenaVectorEnv(VectorEnv[Array, Array, Array], EzPickle):
         self.autoreset_mode = AutoresetMode(autoreset_mode)
         self._episodes = Episodes(self.task, self.num_envs, 1, opponents_in(self.task, vs), render_mode)
         self.metadata = self._episodes.metadata() | {"autoreset_mode": self.autoreset_mode}
-        self.single_observation_space = self._episodes.observation_space()
-        self.single_action_space = self._episodes.action_space()
+        self.single_observation_space, self.single_action_space = self._episodes.team_spaces()
         self.observation_space = batch_space(self.single_observation_space, self.num_envs)
         self.action_space = batch_space(self.single_action_space, self.num_envs)
-        self._action_shape = self.num_envs, len(self.task.output_names)
         self._all_worlds = np.ones(self.num_envs, np.bool_)
 
     @property
     def outcomes(self) -> Array:
         """What each world's robot has done so far in its episode, with the fields of `lab.Results.own`."""
-        return self._episodes.outcomes[:, 0].copy()
+        return self._episodes.of_side(0).copy()
 
     def reset(
         self, *, seed: int | Sequence[int | None] | None = None, options: dict[str, Any] | None = None
@@ -76,20 +74,20 @@ class ArenaVectorEnv(VectorEnv[Array, Array, Array], EzPickle):
             raise InputError(f"reset_mask must have {self.num_envs} truth values, of which at least one is true")
         worlds = np.flatnonzero(chosen)
         self._episodes.reset(worlds, [seeds[world] for world in worlds.tolist()], options)
-        return self._episodes.observe()[:, 0], self._info(chosen)
+        return self._observations(), self._info(chosen)
 
     def step(self, actions: Array) -> tuple[Array, Array, Array, Array, dict[str, Any]]:
-        """Play one tick in every world. `actions` has the shape (num_envs, outputs)."""
+        """Play one tick in every world. `actions` has an action for each."""
         episodes, final = self._episodes, {}
         waiting = episodes.over.nonzero()[0]
         if len(waiting) and self.autoreset_mode != AutoresetMode.NEXT_STEP:
             raise ResetNeeded(f"no episode is running in world {waiting[0]}; call reset")
-        rewards, terminated, truncated = episodes.act(actions, self._action_shape)
+        rewards, terminated, truncated = episodes.act(checked_actions(actions, self.action_space.shape))
         if self.autoreset_mode == AutoresetMode.SAME_STEP and episodes.over.any():
             waiting, final = episodes.over.nonzero()[0], self._final_info(episodes.over)
         if len(waiting):
             episodes.begin_next(waiting)
-        return episodes.observe()[:, 0], rewards[:, 0], terminated, truncated, final | self._info(self._all_worlds)
+        return self._observations(), rewards[:, 0], terminated, truncated, final | self._info(self._all_worlds)
 
     def render(self) -> Any:
         """With `render_mode="rgb_array"`, return a picture of each world in the shape (height, width, 3)."""
@@ -98,16 +96,19 @@ class ArenaVectorEnv(VectorEnv[Array, Array, Array], EzPickle):
     def close_extras(self, **_: Any) -> None:
         self._episodes.close()
 
+    def _observations(self) -> Array:
+        return self._episodes.observe().reshape(self.observation_space.shape)
+
     def _info(self, chosen: Array) -> dict[str, Any]:
         """As Gymnasium has it: each key with an underscore says which worlds its values are for."""
-        outcomes, info = self._episodes.outcomes[:, 0], {}
+        outcomes, info = self._episodes.of_side(0), {}
         for name in INFO_FIELDS:
             values = outcomes[name].astype(np.float64 if outcomes.dtype[name].kind == "f" else np.int64)
             info[name], info[f"_{name}"] = values if chosen is self._all_worlds else values * chosen, chosen.copy()
         return info
 
     def _final_info(self, ended: Array) -> dict[str, Any]:
-        readings, last = self._episodes.observe()[:, 0], np.full(self.num_envs, None)
+        readings, last = self._observations(), np.full(self.num_envs, None)
         for world in np.flatnonzero(ended):
             last[world] = readings[world]
         masks = {"_final_obs": ended.copy(), "_final_info": ended.copy()}

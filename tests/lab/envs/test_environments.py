@@ -12,7 +12,7 @@ from pettingzoo.test import parallel_api_test, parallel_seed_test
 from neatarena import lab
 from neatarena.lab.envs import ArenaEnv, ArenaVectorEnv, parallel_env
 from neatarena.neat import Genome, Link, Node
-from neatarena.simulator import trial_seeds
+from neatarena.simulator import Bout, trial_seeds
 
 ID = "neatarena.lab.envs:neatarena/Arena-v0"
 SHORT = {"rules.max_ticks": 25, "arena.size": [4, 4], "arena.starts.margin": 0.5}
@@ -174,3 +174,60 @@ def test_plugins_and_terms_give_the_bouts_and_the_fitness_that_the_lab_gives(plu
             sums[world] = 0
     outcomes, returns = zip(*played[2], strict=True)
     assert list(outcomes) == list(bouts.own[0]) and returns == pytest.approx(bouts.fitness[0])
+
+
+def test_a_team_is_one_agent_with_a_row_for_each_robot_or_several_that_share_its_reward():
+    champion, overrides = lab.load_champion("light-seeking"), {"robot.count": 3, "fitness.terms": {"lights": 1, "x": 1}}
+    env, parallel = ArenaEnv(overrides=overrides), parallel_env("light-seeking", overrides)
+    bouts = scored_bouts(lab.matchup(champion, env.task, seed=3), 1)
+    networks, shared = [champion.genome.network() for _ in range(3)], []
+    seen = parallel.reset(3)[0]
+
+    def policy(readings):
+        nonlocal seen
+        assert np.array_equal(readings, list(seen.values()))
+        actions = [network(row) for network, row in zip(networks, readings, strict=True)]
+        seen, rewards, *_ = parallel.step(dict(zip(parallel.agents, actions, strict=True)))
+        shared.append(list(rewards.values()))
+        return actions
+
+    rewards, _ = episode(env, policy, seed=3)
+    assert env.outcome == bouts.own[0, 0] and sum(rewards) == pytest.approx(bouts.fitness[0, 0])
+    assert shared == [[reward] * 3 for reward in rewards] and not parallel.agents
+    check_env(env, skip_render_check=True)
+
+
+UNEQUAL = SHORT | {
+    "sides": ["cat", "mouse"],
+    "robot": {"count": 2, "sensors": [{"kind": "compass", "noise": 0.5}, {"kind": "rival", "ring": 3, "noise": 0.5}]},
+    "rival_robot": {"count": 1, "drive": "steering", "sensors": [{"kind": "robot"}]},
+    "arena.starts.mirrored": False,
+    "rules.on_contact": "catch",
+    "fitness.terms": {"pursuit": 1, "distance": 1},
+    "rival_fitness.terms": {"x": -1},
+}
+
+
+def test_unequal_sides_have_their_own_names_spaces_and_fitness():
+    env = parallel_env("coevolution", UNEQUAL)
+    shapes = {
+        agent: (env.observation_space(agent).shape, env.action_space(agent).shape) for agent in env.possible_agents
+    }
+    assert shapes == {"cat_0": ((4,), (2,)), "cat_1": ((4,), (2,)), "mouse_0": ((1,), (3,))}
+    parallel_api_test(env, 60)
+    actions, bout = (
+        {"cat_0": [1, 0.5], "cat_1": [-1, -1], "mouse_0": [1, 0.5, 0.25]},
+        Bout(env.task, ["manual"] * 2, int(trial_seeds(1, 4, "test")[0])),
+    )
+    for seat, motion in enumerate([(0.75, -0.25), (-1, 0), (0.25, 0.5)]):
+        bout.steer(seat, *motion)
+    readings, sums = env.reset(4)[0], np.zeros(3)
+    while env.agents:
+        for seat, agent in enumerate(env.agents):
+            assert readings[agent] in env.observation_space(agent)
+            assert bout.robots["outcome"]["status"][seat] or np.array_equal(readings[agent], bout.observe(seat))
+        readings, rewards, *_ = env.step(actions)
+        bout.step()
+        sums += list(rewards.values())
+    cats, mouse = bout.outcomes[:2], bout.outcomes[2]
+    assert sums == pytest.approx([*[(cats["pursuit"] + cats["distance"]).mean()] * 2, -mouse["x"]])
