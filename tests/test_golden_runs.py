@@ -23,7 +23,7 @@ CLASSIC = {"population": 24, "generations": 12, "mutation": {"add_node": 0.3, "a
 # Enough for three species, and for two rounds to end.
 AUTO = {"population": 96, "generations": 23, "algorithm": "auto"}
 RUNS = {preset: (preset, CLASSIC) for preset in presets()}
-RUNS |= {f"{preset}, auto": (preset, AUTO) for preset in ("light-seeking", "maze", "coevolution", "xor")}
+RUNS |= {f"{preset}, auto": (preset, AUTO) for preset in ("light-seeking", "maze", "coevolution", "xor", "hard-maze")}
 
 
 def digests(name, folder):
