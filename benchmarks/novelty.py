@@ -53,10 +53,11 @@ def peer(maze: str, limit: int, seed: int) -> Solved | None:
     def score(members: Sequence[tuple[int, Any]], _: Any) -> None:
         nonlocal visited, evaluations, solved
         genomes = Genomes.of([converted(genome, *config.shape[:2]) for _, genome in members])
-        own = scorer.play(task.brain(genomes), np.zeros(1, np.int64)).own[:, 0]
+        bouts = scorer.play(task.brain(genomes), np.zeros(1, np.int64))
+        own, arrived = bouts.own[:, 0], bouts.fitness[:, 0] >= task.fitness.target
         evaluations += len(genomes)
-        if own["goal_reached"].any():
-            solved = Solved(evaluations, int(genomes.link_counts[own["goal_reached"] > 0].min()))
+        if arrived.any():
+            solved = Solved(evaluations, int(genomes.link_counts[arrived].min()))
         places = np.c_[own["x"], own["y"]]
         for (_, genome), novelty in zip(members, novelty_of(places, visited, config.diversity.neighbours), strict=True):
             genome.fitness = float(novelty)

@@ -266,7 +266,7 @@ def test_survival_follows_its_formula_and_worked_example():
 def test_the_tables_name_every_field_and_column(small_run):
     outcome = lab.matchup("light-seeking").bout().robots["outcome"]
     assert first_column("library.md", "What a robot did") == set(outcome.dtype.names)
-    histories = [small_run(preset) / "history.csv" for preset in ("light-seeking", "coevolution", "t-maze")]
+    histories = [small_run(preset) / "history.csv" for preset in ("light-seeking", "coevolution", "hard-maze")]
     columns = {name for path in histories for name in path.read_text(encoding="utf-8").splitlines()[0].split(",")}
     assert first_column("formats.md", "history.csv") == columns
 

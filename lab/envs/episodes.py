@@ -9,7 +9,7 @@ from gymnasium.error import ResetNeeded
 from gymnasium.spaces import Box
 from gymnasium.vector.utils import batch_space
 
-from ...agents import Driver, PluginSensor, Sensor
+from ...agents import Driver, PluginSensor, Robot, Sensor
 from ...neat.jit.compile import Array
 from ...simulator import trial_seeds
 from ...simulator.measures import of_team
@@ -71,13 +71,16 @@ class Episodes:
 
         return Renderer(self._bouts, in_window=render_mode == "human")
 
+    def robot(self, side: int) -> Robot:
+        return self._task.robot_of(side)
+
     def observation_space(self, side: int) -> Box:
         """For one robot."""
-        low, high = np.transpose([_range_of(sensor) for sensor in self._task.robot_of(side).sensors])
+        low, high = np.transpose([_range_of(sensor) for sensor in self.robot(side).sensors])
         return Box(low, high, dtype=np.float64)
 
     def action_space(self, side: int) -> Box:
-        robot = self._task.robot_of(side)
+        robot = self.robot(side)
         low, high = robot.output_range
         return Box(low, high, (len(robot.output_names),), np.float64)
 
@@ -149,7 +152,7 @@ class Episodes:
     def _results(self, worlds: Array, side: int) -> Results:
         """These worlds' bouts, as those of one genome. As in a run, the traces are of the side's first robot."""
         batch, seat = self._bouts.batch, self._teams[side].start
-        arrays = batch.paths, batch.readings[..., : len(self._task.robot_of(side).sensors)], batch.motors
+        arrays = batch.paths, batch.readings[..., : len(self.robot(side).sensors)], batch.motors
         traces = [lambda array=array: array[worlds, seat][None] for array in arrays]
         return Results(self.of_side(side)[worlds][None], self.of_side(-1 - side)[worlds][None], *traces)
 

@@ -40,7 +40,8 @@ class ArenaParallelEnv(ParallelEnv[str, Array, Array], EzPickle):
         self.agents = []
         self.observation_spaces = self._by_agent(map(episodes.observation_space, sides))
         self.action_spaces = self._by_agent(map(episodes.action_space, sides))
-        self._outputs = np.zeros((len(sides), max(space.shape[0] for space in self.action_spaces.values())))
+        self._widths = [(len(episodes.robot(side).sensors), len(episodes.robot(side).output_names)) for side in sides]
+        self._outputs = np.zeros((len(sides), max(outputs for _, outputs in self._widths)))
 
     @property
     def outcomes(self) -> ByAgent:
@@ -65,8 +66,8 @@ class ArenaParallelEnv(ParallelEnv[str, Array, Array], EzPickle):
             raise ResetNeeded("no episode is running; call reset")
         if set(actions) != set(self.agents):
             raise InputError(f"step needs an action for each of {', '.join(self.agents)}, and for nothing else")
-        for row, (agent, space) in zip(self._outputs, self.action_spaces.items(), strict=True):
-            row[: space.shape[0]] = checked_actions(actions[agent], space.shape)
+        for row, agent, (_, outputs) in zip(self._outputs, self.agents, self._widths, strict=True):
+            row[:outputs] = checked_actions(actions[agent], (outputs,))
         rewards, *endings = self._episodes.act(self._outputs)
         if self._episodes.over[0]:
             self.agents = []
@@ -85,8 +86,8 @@ class ArenaParallelEnv(ParallelEnv[str, Array, Array], EzPickle):
         return self._by_agent(map(self._episodes.info, self._episodes.outcomes[0].tolist()))
 
     def _observations(self) -> ByAgent:
-        rows = zip(self._episodes.observe()[0], self.observation_spaces.values(), strict=True)
-        return self._by_agent(row[: space.shape[0]] for row, space in rows)
+        rows = zip(self._episodes.observe()[0], self._widths, strict=True)
+        return self._by_agent(row[:inputs] for row, (inputs, _) in rows)
 
     def _by_agent(self, rows: Any) -> ByAgent:
         return dict(zip(self.possible_agents, rows, strict=True))

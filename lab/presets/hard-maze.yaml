@@ -4,8 +4,8 @@ problem: solo
 population: 100
 generations: 1000
 selection: {objective: novelty}
-# Nothing is left to chance, so one trial tells all.
-fitness: {terms: {goal_reached: 1, goal_distance: -0.001}, trials: 1, target: 0.99}
+# The target is to end within 5 of the goal. Nothing is left to chance, so one trial tells all.
+fitness: {terms: {goal_reached: 1, goal_distance: -0.001}, trials: 1, target: 0.995}
 champion: {validation_trials: 1, final_trials: 1, test_trials: 1}
 arena:
   size: [195, 202]
@@ -31,7 +31,7 @@ robot:
   radius: 8
   drive: throttle
   speed: 3
-  turn: 0.05236  # 3 degrees a tick
+  turn: 0.05235987756  # 3 degrees a tick
   ramp_time: 6
   sensors:
     - {kind: range, angles: [-90, -45, 0, 45, 90, 180], range: 100, from_centre: true}

@@ -20,5 +20,8 @@ def compile_for(config: Config) -> None:
         return
     # A plug-in that fails here fails in the run too, which then tidies up after it.
     with suppress(PluginError), Store.create(None, config.cheapest()) as store:
-        Evolution(store, workers=1).step()
+        evolution = Evolution(store, workers=1)
+        # A search for diversity first breeds after its second generation.
+        for _ in range(1 if config.selection.objective == "fitness" else 2):
+            evolution.step()
     _compiled.add(needs)

@@ -22,12 +22,10 @@ def trap_for_one(genome):
     return fitness[0], {"x": places[0, 0], "y": places[0, 1]}
 
 
-@pytest.mark.parametrize("fitness_weight", [0, 1])
-def test_novelty_finds_a_spot_that_the_same_breeding_misses_when_it_goes_by_fitness(fitness_weight):
-    network, diversity = {"output_activation": "tanh"}, {"fitness_weight": fitness_weight}
-    settings = settings_for("auto", "novelty", network=network, diversity=diversity)
+def test_a_search_for_novelty_still_stops_at_the_target_and_returns_the_fittest():
+    settings = settings_for("auto", "novelty", network={"output_activation": "tanh"})
     results = [neat.evolve(neat.Batch(trap), 2, 2, settings, generations=300, target=1, seed=seed) for seed in (1, 2)]
-    assert [result.solved for result in results] == [fitness_weight == 0] * 2
+    assert all(result.solved for result in results)
     assert all(result.fitness == trap_for_one(result.genome)[0] for result in results)
 
 

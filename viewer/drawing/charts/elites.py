@@ -139,10 +139,10 @@ class ElitesPanel:
 
     def _paint_walls(self, canvas: Canvas, arena: Arena, elites: FlatMap) -> None:
         """A task with several arenas has no walls that hold for all its bouts."""
-        if len(arena.layouts) > 1:
+        (layout, *others), across = arena.layouts, elites.axes[0]
+        if others:
             return
-        across = next(iter(elites.axes))
-        solids, scale = plan_of(arena.layouts[0]).solids, self.plot.width / (across.high - across.low)
+        solids, scale = plan_of(layout).solids, self.plot.width / (across.high - across.low)
         starts, ends = (self._places(solids[:, at : at + 2], elites).tolist() for at in (0, 2))
         with canvas.clipped(self.plot):
             for start, end, radius in zip(starts, ends, (scale * solids[:, 4]).tolist(), strict=True):
