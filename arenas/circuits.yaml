@@ -13,7 +13,7 @@ variants:
     starts: {poses: [[6, 1.2, -180]]}
     zones:
       - kind: checkpoint
-        circle: 0.8
+        circle: 0.9
         at: [[3, 1.4], [1.3, 3.8], [1.5, 6.7], [4.2, 7.4], [6, 5], [7.8, 7.4], [10.5, 6.7], [10.7, 3.8], [9, 1.4], [6, 1.2]]
   - map: tracks/boot.png
     starts: {poses: [[5, 1.1, 3]]}

@@ -48,8 +48,8 @@ class Shape(Section):
     it is the whole floor.
     """
     gap: Margin | None = None
-    """The least distance from a scattered copy to anything solid, in metres. With null, it is 0 for a zone, and
-    otherwise 2.5 times the robot's radius, so that the robot can always pass.
+    """The least distance from a scattered copy to anything solid, in metres. With null, it is 2.5 times the robot's
+    radius, so that the robot can always pass. A zone then needs only a free place for its centre.
     """
 
     @property

@@ -31,6 +31,8 @@ def arena_layers(base: Document, layer: Document, folder: Path) -> list[Document
     match layer.data.get("arena"):
         case None:
             return []
+        case []:
+            raise InputError(f"{layer.place_of(_ARENA)}: arena: the list should have at least one arena")
         case list() | tuple():
             # Like a name, a list has replaced the arena beneath. A text does that to the list in turn.
             listed = layer.part(_ARENA).under(("variants",))
@@ -98,14 +100,27 @@ def _expanded(arena: Document, folder: Path, is_variant: bool = False) -> Docume
     return Document(data, places)
 
 
+def is_picture_or_maze(path: Path) -> bool:
+    return _is_picture(path) or _is_maze(path)
+
+
+def _is_picture(path: Path) -> bool:
+    return path.suffix.lower() in _PICTURES
+
+
+def _is_maze(path: Path) -> bool:
+    """The first thing in a maze file, after any byte order mark and comments, is a number."""
+    if path.suffix.lower() in (".yaml", ".yml") or not path.is_file():
+        return False
+    return bool(re.match(rb"(?:[^!-~]|#.*\n)*+[-+.]?[0-9]", read_bytes(path, MAX_BYTES)))
+
+
 def _read_arena(path: Path) -> Document:
-    if path.suffix.lower() in _PICTURES:
+    if _is_picture(path):
         return Document({"map": path.name}, {(): str(path)})
-    content = read_bytes(path, MAX_BYTES)
-    # The first thing in a maze file, after any byte order mark and comments, is a number.
-    if re.match(rb"(?:[^!-~]|#.*\n)*+[-+0-9.]*[0-9]", content):
+    if _is_maze(path):
         try:
-            return Document(maze_settings(content), {(): str(path)})
+            return Document(maze_settings(read_bytes(path, MAX_BYTES)), {(): str(path)})
         except ValueError as error:
             raise InputError(f"{path}:{error}") from None
     arena = read_settings(path)

@@ -12,7 +12,7 @@ from .. import catalogue
 from ..errors import InputError, suggestion
 from ..io.files import PathLike, as_name
 from ..problems.settings import TERMS
-from .arena_files import arena_layers, read_settings, with_paths_from
+from .arena_files import arena_layers, is_picture_or_maze, read_settings, with_paths_from
 from .messages import validated
 from .model import Change, Config
 from .parse import Document, Key, dotted, find_named, read_document, read_override, split_key
@@ -193,6 +193,8 @@ def _read_task(name: str) -> tuple[Path, Document]:
     path = find_named(name, catalogue.presets(), "preset or file", Path())
     if path.is_dir():
         raise InputError(f"{name} is a folder, not a task; to continue a run, use `neatarena resume`")
+    if is_picture_or_maze(path):
+        raise InputError(as_arena)
     document = read_settings(path)
     if "genome" in document.data:
         raise InputError(f"{name} is a champion, not a task; start from it with `neatarena evolve TASK --from {name}`")

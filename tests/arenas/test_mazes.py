@@ -47,3 +47,9 @@ def test_it_does_not_matter_how_it_was_saved(content, tmp_path):
 def test_a_bad_maze_is_refused_with_its_line(text, message, tmp_path):
     with pytest.raises(lab.InputError, match=f"Maze.txt.*{message}"):
         arena_of(text.encode(), tmp_path)
+
+
+def test_a_maze_is_not_taken_for_a_task(tmp_path):
+    (tmp_path / "maze.txt").write_text(MAZE)
+    with pytest.raises(lab.InputError, match="is an arena; play in it with"):
+        lab.load_config(tmp_path / "maze.txt")

@@ -56,6 +56,7 @@ def test_one_variant_can_be_changed_by_its_number(task):
         ("arena.size=[5, 5]", "arena.size would have no effect"),
         ("arena.walls=[[0, 4, 1, 4]]", r"Wide.yaml.*arena.test_variants.0.walls.0: \(0, 4\) is outside"),
         ("arena.variants=[{variants: [open]}]", "a variant cannot have variants"),
+        ("arena=[]", "at least one arena"),
         ("arena.variants=[{sise: 3}]", "arena.variants.0.sise: unknown key; did you mean"),
     ],
 )
