@@ -18,7 +18,7 @@ class Light(Record, Generic[Whole, Real]):
 
 
 class LightLanes(Light[PerLane[float], PerLane[float]]):
-    """These further fields are in use only in a world with `Parts`."""
+    """These further fields are in use only in a world with `Parts`, and are NaN in any other."""
 
     colour: PerLane[float]
     edible: PerLane[float]
@@ -58,12 +58,14 @@ def put_light(lights: Records[LightLanes], lane: int, index: int, x: float, y: f
 
 
 @hot
-def nearest_lights(lights: Records[LightLanes], x: Quad, y: Quad) -> tuple[Quad, Quad]:
+def nearest_lights(lights: Records[LightLanes], x: Quad, y: Quad, food_only: bool) -> tuple[Quad, Quad]:
     """In each lane the index of the nearest light, or NaN if none is left, and its squared distance."""
     nearest, least, index = filled(math.nan), filled(math.inf), filled(0.0)
     for light in lights:
         dx, dy = quad(light.x) - x, quad(light.y) - y
         squared = dx * dx + dy * dy
+        if food_only:
+            squared = pick((quad(light.edible) == 0.0) | (quad(light.energy) < 0.0), math.inf, squared)
         nearest, least, index = pick(squared < least, index, nearest), lesser(squared, least), index + 1.0
     return nearest, least
 

@@ -35,13 +35,13 @@ def _turn_scale(scene: Scene) -> float:
 
 @hot
 def scripted(scene: Scene, seat: int, hunts: bool, lanes: Mask) -> tuple[Quad, Quad]:
-    """The forager heads for the nearest light, knowing where it is.
+    """The forager heads for the nearest light that is food, knowing where it is.
 
     The hunter heads for the nearest rival instead while that has less energy. In a game of catch, it always does so on
     the side that catches, and always flees on the other.
     """
     robot = scene.bodies[seat]
-    x, y = places_of(scene.lights, nearest_lights(scene.lights, quad(robot.x), quad(robot.y))[0])
+    x, y = places_of(scene.lights, nearest_lights(scene.lights, quad(robot.x), quad(robot.y), True)[0])
     if hunts:
         rival_x, rival_y, rival_energy = nearest_rival(scene, seat)
         if scene.rules.on_contact == "block" or scene.rules.on_contact == "fight":

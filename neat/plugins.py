@@ -104,6 +104,9 @@ class Plugin:
 
     def checked(self, returned: Any, shapes: tuple[tuple[int, ...], ...]) -> Array:
         """What it returned, as finite floats in one of `shapes`."""
+        if self.kind == "driver" and isinstance(returned, tuple):
+            # With as many robots as outputs, a tuple of columns would pass for one of rows.
+            raise self.error("returned a tuple; join its columns into one array, as in np.column_stack([left, right])")
         try:
             values = np.asarray(returned)
         except ValueError:

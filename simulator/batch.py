@@ -18,6 +18,7 @@ from ..neat.jit.simd import LANES
 from .compiled import outcome_fields, uses_parts
 from .measures import Measures, of_team
 from .scenario import Scenario
+from .spaces import most_pucks
 from .stepping.calls import has_plugins
 from .stepping.stepper import Stepper
 from .tick import START, BoutBatch, checked_ticks, new_batch, play, ticks_in_a_call
@@ -25,7 +26,7 @@ from .world import Worlds
 
 WORLDS_IN_STEP = 256
 """How many bouts are stepped together for plug-ins. Fewer need more calls of Python, and more outgrow the caches.
-With over four robots in each, there are fewer in proportion."""
+With over 16 robots and pucks in each, there are fewer in proportion."""
 _IN_STEP = -1
 """The number under which those worlds are kept, beside the workers' own."""
 
@@ -194,7 +195,8 @@ class Simulator:
         self, kind: tuple[int, bool], drivers: Sequence[Driver], table: DriverTable, batch: BoutBatch, queue: Array
     ) -> None:
         groups = len(queue) if len(batch.activity) else math.ceil(len(queue) / LANES)
-        most = math.ceil(WORLDS_IN_STEP / LANES / math.ceil(batch.drivers.shape[1] / 4))
+        bodies = batch.drivers.shape[1] + most_pucks(self.scenario.arena)
+        most = math.ceil(WORLDS_IN_STEP / LANES / math.ceil(bodies / 16))
         worlds = self._cleared_worlds(_IN_STEP, kind, LANES * min(groups, most))
         self.ticks += Stepper(self.scenario, worlds, drivers, table, batch, self._fields.rewards, queue).finish()
 

@@ -234,7 +234,7 @@ class Bout:
     @property
     def hidden(self) -> HiddenState:
         """A copy of the state that no other property shows, such as when each eaten light returns, for `take_over`."""
-        return hidden_state(self._groups)
+        return hidden_state(self._groups, sum(group.total for group in self.arena.light_groups))
 
     @property
     def values(self) -> Array:

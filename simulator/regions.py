@@ -1,5 +1,6 @@
 """Where random lights and starts may fall, when walls cut the floor into parts that a robot cannot pass between."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -22,19 +23,19 @@ class Region(NamedTuple):
     """Its outline, as rows of x1, y1, x2, y2. It is empty if all free floor is connected."""
 
 
-def free_region(arena: Arena, radius: float, seats: int) -> Region:
+def free_region(arena: Arena, radius: float, teams: Sequence[int]) -> Region:
     """The part of the floor that holds the fixed starts, or else the largest part with room for a random start.
 
     If a mirrored second start can only fall in another part, as with a wall down the middle, that part is added.
-    `arena` is one of `Arena.layouts`.
+    `arena` is one of `Arena.layouts`, and `teams` has the number of robots on each side.
     """
     (width, height), has_insides = arena.size, solid_area(arena) is not None
     if not has_insides and (not len(plan_of(arena).solids) or len(drivable_parts(arena, radius)) < 2):
         return Region(0.0, 0.0, float(width), float(height), np.zeros((0, 4)))
     import shapely  # most arenas have no inner wall, and start sooner without it
 
-    poses = [pose for _, starts in keyed_starts(arena) for pose in starts.poses[:seats]]
-    mirrored = seats == 2 and arena.starts.mirrored and len(poses) < 2
+    poses = [pose for _, starts in keyed_starts(arena) for pose in starts.poses[: sum(teams)]]
+    mirrored = len(teams) == 2 and arena.starts.mirrored and len(poses) < sum(teams)
     parts = reachable_parts(arena, radius, [pose[:2] for pose in poses], mirrored)
     rings = [shapely.get_coordinates(ring) for ring in shapely.get_rings(parts)]
     edges = np.concatenate([np.hstack([ring[:-1], ring[1:]]) for ring in rings])

@@ -6,7 +6,7 @@ from typing import Any, Self
 import numpy as np
 from pydantic import Field, model_validator
 
-from ..agents import Robot
+from ..agents import GoalSensor, Robot
 from ..agents.geometry import WallList, walls_of
 from ..arenas import Arena, Rules
 from ..arenas.arena import MAX_ROBOTS
@@ -144,6 +144,10 @@ class Scenario(Section):
                 f"but the limit is {MAX_SUBSTEPS // 2} times; lower the speed or rules.tick"
             )
         teams = [Team(robot.radius, robot.count) for robot in (self.robot, self.robot_of(1))]
+        zones = {zone.kind for _, layout in self.arena.keyed_layouts() for zone in layout.zones}
+        for key, robot in (("robot", self.robot), ("rival_robot", self.robot_of(1))):
+            for kind in {sensor.zone for sensor in robot.sensors if isinstance(sensor, GoalSensor)} - zones:
+                raise ValueError(f"{key}.sensors: a goal sensor looks for a {kind}, but arena.zones has none")
         for prefix, layout in self.arena.keyed_layouts():
             for fault in faults_of(layout, *teams):
                 raise ValueError(f"arena.{prefix}{fault}")

@@ -61,14 +61,19 @@ def _scatter(
         item.x = math.nan  # so that it is not in its own way
         if is_free(tables, lanes, parts, lane, x, y, item.radius + item.gap):
             item.x, item.y = x, y
-            free = _leaves_fixed_places(tables, parts, lanes.progress.layout[lane], item, scenario.robot_radius)
-            for other in range(parts.rows[lane].end):
-                free = free and (
-                    other == index or not _clash(parts, item, parts.items[lane, other], scenario.robot_radius)
-                )
-            if free:
+            if _leaves_fixed_places(
+                tables, parts, lanes.progress.layout[lane], item, scenario.robot_radius
+            ) and _leaves_others(parts, lane, index, scenario.robot_radius):
                 return True
     return False
+
+
+@hot
+def _leaves_others(parts: Parts, lane: int, index: int, robot_radius: float) -> bool:
+    for other in range(parts.rows[lane].end):
+        if other != index and _clash(parts, parts.items[lane, index], parts.items[lane, other], robot_radius):
+            return False
+    return True
 
 
 @hot

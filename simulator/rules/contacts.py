@@ -3,7 +3,7 @@
 from ...agents.geometry.walls import faces_wall, in_sight
 from ...agents.neighbours import find_neighbours, gap_between, neighbour
 from ...agents.state import BodyLanes, Parts, Status
-from ...neat.jit.compile import hot, hot_call
+from ...neat.jit.compile import hot
 from ...neat.jit.simd import Mask, add, any_of, filled, flag, is_set, lesser, pick, quad, update
 from ..compiled import CompiledScenario
 from ..physics.bodies import deactivate
@@ -50,7 +50,7 @@ def _robots_touch(lanes: Lanes, robot: BodyLanes, other: BodyLanes, asked: Mask)
     return in_sight(lanes.walls, x, y, quad(other.x) - x, quad(other.y) - y, asked) if any_of(asked) else asked
 
 
-@hot_call
+@hot
 def resolve_meetings(scenario: CompiledScenario, lanes: Lanes, parts: Parts | None) -> None:
     """Note when the two sides first touch. That ends a catch, and a fight, which the robot with more energy wins."""
     running, lead = is_set(lanes.progress.running), filled(0.0)

@@ -49,7 +49,7 @@ def _nearest_edible(
     farthest = reach + root(moved)
     nearest, least, best_rank, index = filled(math.nan), filled(math.inf), filled(math.inf), filled(0.0)
     # In most steps no light is near enough to need a closer look.
-    near = is_set(robot.active) & (nearest_lights(lanes.lights, x, y)[1] <= farthest * farthest)
+    near = is_set(robot.active) & (nearest_lights(lanes.lights, x, y, False)[1] <= farthest * farthest)
     if not any_of(near):
         return nearest, least
     for light in lanes.lights:

@@ -14,14 +14,19 @@ class HiddenState(NamedTuple):
     """The state of a bout that cannot be seen from its robots, pucks and lights."""
 
     lights: Array
+    """Empty for a bout without `Parts`, whose lights hide nothing."""
     hold: float
     stream: int
     finish: Array
 
 
-def hidden_state(groups: LaneGroups) -> HiddenState:
+def hidden_state(groups: LaneGroups, lights: int) -> HiddenState:
+    """`lights` is their number in the bout's arena."""
+    lights = 0 if groups.parts is None else lights
     progress, finish = groups.progress, groups.robots["finish"][0, :, 0].copy()
-    return HiddenState(groups.lights[0].copy(), progress["hold"][0, 0], progress["stream"]["state"][0, 0], finish)
+    return HiddenState(
+        groups.lights[0, :lights].copy(), progress["hold"][0, 0], progress["stream"]["state"][0, 0], finish
+    )
 
 
 def put_moment(

@@ -1,7 +1,7 @@
 """The robots of many bouts, as a plug-in sees them."""
 
 from collections.abc import KeysView
-from typing import Any
+from typing import Any, NoReturn
 
 import numpy as np
 
@@ -79,6 +79,10 @@ class Robots:
             return self._columns[field].take(self._places)
         except (KeyError, TypeError):
             raise KeyError(f"robots have no field {field!r:.30}; choose from {', '.join(self._columns)}") from None
+
+    def __getattr__(self, name: str) -> NoReturn:
+        hint = f'; write robots["{name}"]' if name in (*_MOTION, *_SCORE) else ""
+        raise AttributeError(f"robots have no attribute {name}{hint}")
 
     def __contains__(self, field: str) -> bool:
         return field in self._columns

@@ -62,10 +62,11 @@ class LayoutTables(NamedTuple):
 def layout_tables(scenario: Scenario, sides: int) -> tuple[LayoutTables, Array]:
     """The tables, and the corners of all arenas' items."""
     radius = max(scenario.robot_of(side).radius for side in range(sides))
+    teams = [scenario.robot_of(side).count for side in range(sides)]
     layouts, starts, lights, items, points, bands = [], [], [], [], [], []
     for arena in scenario.arena.layouts:
-        region, (width, height) = free_region(arena, radius, sides), arena.size
-        starts.append(_starts(arena, [scenario.robot_of(side).count for side in range(sides)], region))
+        region, (width, height) = free_region(arena, radius, teams), arena.size
+        starts.append(_starts(arena, teams, region))
         lights.append(_lights(arena, region, scenario.rules.energy.per_light))
         items.append(_items(arena, region, radius, sum(map(len, points))))
         points.append(plan_of(arena).points)

@@ -62,6 +62,11 @@ def test_one_of_four_slices_holds_the_goal(heading, slice_):
     assert read({"kind": "goal_slice", "ring": 4}, pose=(3, 3, heading), zones=[GOAL]) == np.eye(4)[slice_].tolist()
 
 
+def test_a_goal_sensor_needs_its_zone():
+    with pytest.raises(ValueError, match=r"looks for a depot, but arena\.zones has none"):
+        read({"kind": "goal", "zone": "depot"}, zones=[GOAL])
+
+
 def test_the_way_to_a_checkpoint_is_to_the_next_one():
     zones = [{"kind": "checkpoint", "circle": 0.3, "at": [(4, 3), (2, 3)]}]
     bout = bout_with({"kind": "goal", "zone": "checkpoint"}, zones=zones)

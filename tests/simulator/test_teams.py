@@ -147,3 +147,12 @@ def test_a_robot_that_has_finished_leaves_the_goal_to_the_next():
 def test_more_than_64_robots_are_refused():
     with pytest.raises(ValueError, match="the two sides have 80 robots, but the limit is 64"):
         Bout(Scenario(arena={"size": (30, 30)}, robot={"count": 40}), ["manual", "manual"], 0)
+
+
+def test_a_driver_that_returns_a_tuple_of_columns_is_refused_even_for_two_robots():
+    @lab.driver
+    def columns(readings):
+        return np.ones(len(readings)), np.zeros(len(readings))
+
+    with pytest.raises(ValueError, match="column_stack"):
+        Bout(Scenario(robot={"count": 2}), ["columns"], 0).step()

@@ -119,6 +119,12 @@ def test_poison_lamps_and_a_capacity():
     assert ended(bout)[["energy", "lights", "ticks"]].item() == (23, 1, 27) and bout.lights["number"].tolist() == [2]
 
 
+def test_the_forager_passes_by_lamps_and_poison():
+    groups = [{"positions": [(3, 4)], "energy": -4}, {"positions": [(4, 3)], "edible": False}]
+    arena = {"lights": {"positions": [(0.5, 3)]}, "more_lights": groups, "starts": {"poses": [(3, 3, 180)]}}
+    assert ended(Bout(Scenario(arena=arena), ["forager"], 0))[["lights", "poison"]].item() == (1, 0)
+
+
 def shown_ticks(bout):
     ticks = []
     while not bout.over:

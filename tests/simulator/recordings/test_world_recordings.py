@@ -13,7 +13,7 @@ ARENA = {
     "pucks": [{"circle": 0.3, "count": 5, "gap": 0.1}, {"box": (0.5, 0.5), "at": (3, 3)}],
     "zones": [{"kind": "depot", "circle": 1.2}, {"kind": "checkpoint", "circle": 2, "at": [(2, 2), (5, 5)]}],
     "more_lights": [{"count": 2, "colour": "red", "energy": -1}],
-    "variants": [{"size": (7, 7)}, {"size": (8, 7)}],
+    "variants": [{"lights": {"count": 20}}, {"size": (8, 7)}],
 }
 CHANGING = {"count": 4, "speed": 0.3, "respawn": 6}
 RULES = {"max_ticks": 120, "on_stall": "bump", "hold": (2, 9), "laps": 9, "energy": {"per_tick": 0}}
@@ -60,6 +60,14 @@ def test_a_fork_keeps_a_moved_puck_and_an_added_light(recording):
     later = decode(encode(Recorder.fork(recording, edited).finished())).moment(11)
     assert later.items[-1] == (7.6, 6.6, 0.0) and later.lights[-1] == (0.05, 0.05)
     assert later.light_numbers == edited.light_numbers
+
+
+def test_an_edit_may_add_more_walls_than_the_plain_tick_takes():
+    plain = Recorder.start(Scenario(robot={"turn": 3}), ["forager"], ["forager"], 0).finished()
+    walls = tuple((at / 10, 0.0, at / 10, 0.01) for at in range(30))
+    fork = Recorder.fork(plain, plain.moment(20)._replace(walls=walls)).finished()
+    assert fork.ticks == plain.ticks and fork.frames["lights"].tolist() == plain.frames["lights"].tolist()
+    assert fork.moment(100).lights == plain.moment(100).lights
 
 
 def test_a_puck_outside_the_arena_is_refused(recording):
