@@ -2,14 +2,19 @@
 
 import math
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple, Protocol
+
+import numpy as np
 
 from ...neat import Generation, Genome, Genomes, Settings
 from ...neat.jit.compile import Array
 from ...neat.tuning.freeze import Polisher
 from .fitness_function import BoutFitness
 from .scorer import DirectScorer, Scorer
+
+_NEGLIGIBLE_GAIN = 0.005
+"""A larger champion must be fitter by this share of all that its run has gained."""
 
 
 class StoredChampion(NamedTuple):
@@ -30,6 +35,8 @@ class ChampionArchive(Protocol):
     def validation_score_of(self, generation: int) -> float: ...
 
     def best_by_validation(self, count: int, since: int) -> list[StoredChampion]: ...
+
+    def best_of_each_size(self, since: int) -> list[StoredChampion]: ...
 
 
 class RunContext(NamedTuple):
@@ -114,10 +121,34 @@ class Evaluator(ABC):
         """The best of the stored generations from `since` on."""
         return self.run.archive.best_by_validation(1, since)[0]
 
+    def winner_of_final(self, count: int, since: int, play: Callable[[Genomes], Array]) -> StoredChampion:
+        """Among up to `count` finalists. `play` gives their fitness in the same trials, as (genomes, trials)."""
+        archive, search = self.run.archive, self.run.search
+        finalists, prefers_small = archive.best_by_validation(count, since), search.algorithm == "auto"
+        if prefers_small:
+            front = _ever_smaller(archive.best_of_each_size(since))[: (count + 1) // 2]
+            finalists = list({each.genome: each for each in front + finalists}.values())[:count]
+        genomes = Genomes.of([finalist.genome for finalist in finalists])
+        fitness, sizes = play(genomes), genomes.link_counts
+        means = fitness.mean(axis=1)
+        best = np.lexsort((sizes, -means))[0]
+        if not prefers_small or np.ptp(fitness[best]) == 0:
+            return finalists[best]
+        errors = (fitness - fitness[best]).std(axis=1, ddof=1) / math.sqrt(fitness.shape[1])
+        negligible = _NEGLIGIBLE_GAIN * (means[best] - archive.validation_score_of(since))
+        is_worse = means[best] - means > np.maximum(errors, negligible)
+        return finalists[np.lexsort((-means, sizes, is_worse))[0]]
+
     @property
     def test_trials(self) -> int:
         """How many trials give a champion its stored score."""
         return 1
+
+
+def _ever_smaller(champions: list[StoredChampion]) -> list[StoredChampion]:
+    """Those that are smaller than every one before them."""
+    sizes = np.array([each.genome.link_count for each in champions])
+    return [champions[index] for index in np.flatnonzero(sizes == np.minimum.accumulate(sizes))]
 
 
 class DirectEvaluator(Evaluator):

@@ -38,8 +38,8 @@ class ChampionSettings(Section):
     scores show progress. In a contest, it plays this many against each scripted driver."""
     finalists: Annotated[int, Field(ge=1, le=1000)] = 16
     """At the end of the run, up to this many of the generations' champions play a final, whose winner is the run's
-    champion. They are those with the best validation scores. In a contest, they are both populations' champions from a
-    sample of the generations, mostly late ones."""
+    champion. They are those with the best validation scores, and with `auto` also the best of the smaller ones. In a
+    contest, they are both populations' champions from a sample of the generations, mostly late ones."""
     final_trials: Trials = 500
     """How many trials each finalist plays in the final. In a contest, each pair of finalists plays this many."""
     test_trials: Trials = 1000

@@ -3,7 +3,6 @@
 import math
 from typing import Self
 
-import numpy as np
 from pydantic import model_validator
 
 from ...neat import Generation, Genomes
@@ -52,8 +51,7 @@ class _SoloEvaluator(RobotEvaluator):
         return math.isclose(bouts.fitness.mean(), archive.validation_score_of(generation), rel_tol=1e-6)
 
     def choose_champion(self, since: int) -> StoredChampion:
-        finalists = self.run.archive.best_by_validation(self.settings.finalists, since)
-        genomes = Genomes.of([finalist.genome for finalist in finalists])
         trials = trial_seeds(self.settings.final_trials, self.run.seed, "final")
-        fitness = self.bouts.play(self.problem.brain(genomes), trials).fitness.mean(axis=1)
-        return finalists[np.lexsort((genomes.link_counts, -fitness))[0]]
+        return self.winner_of_final(
+            self.settings.finalists, since, lambda genomes: self.bouts.play(self.problem.brain(genomes), trials).fitness
+        )

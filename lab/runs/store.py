@@ -166,6 +166,12 @@ class Store(Database):
         query = "WHERE generation >= ? GROUP BY nodes, links ORDER BY merit DESC, length(links), 1 LIMIT ?"
         return self._entries(query, since, count, generation="min(generation)")
 
+    def best_of_each_size(self, since: int) -> list[StoredChampion]:
+        """For each number of links, the genome with the highest validation score. The highest of all comes first."""
+        best = "first_value(rowid) OVER (PARTITION BY length(links) ORDER BY merit DESC, generation)"
+        query = f"WHERE rowid IN (SELECT {best} FROM generations WHERE generation >= ?)"
+        return self._entries(f"{query} ORDER BY merit DESC, length(links)", since)
+
     def _column(self, name: str, after: int) -> Iterator[Any]:
         query = f"SELECT generation, population, {name} FROM generations WHERE generation > ? ORDER BY 1, 2"
         return self._select(query, after)

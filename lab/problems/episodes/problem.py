@@ -5,8 +5,6 @@ from abc import abstractmethod
 from collections.abc import Sequence
 from typing import Any, ClassVar
 
-import numpy as np
-
 from ....agents import Brain, Driver
 from ....neat import Generation, Genome, Genomes
 from ....neat.jit.compile import Array
@@ -109,7 +107,5 @@ class _TrialEvaluator(Evaluator):
         return math.isclose(score, archive.validation_score_of(generation), rel_tol=1e-6)
 
     def choose_champion(self, since: int) -> StoredChampion:
-        finalists = self.run.archive.best_by_validation(self._settings.finalists, since)
-        genomes = [finalist.genome for finalist in finalists]
-        scores = self._means(genomes, self._settings.final_trials, "final")
-        return finalists[np.lexsort((Genomes.of(genomes).link_counts, -scores))[0]]
+        trials = trial_seeds(self._settings.final_trials, self.run.seed, "final")
+        return self.winner_of_final(self._settings.finalists, since, lambda each: self._episodes.play(each, trials))
