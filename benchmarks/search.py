@@ -1,28 +1,23 @@
 """How well the default search does with no tuning. It was developed on seeds from 100, and these are 1 to 10.
 
-Usage: python benchmarks/search.py [CASE ...], with the names in CASES; by default all, in about half an hour.
+Usage: python benchmarks/search.py [CASE ...], with the names in CASES; by default all, in about 40 minutes on two cores.
 """
 
-import itertools
-import math
 import statistics
 import sys
 import tempfile
 from collections.abc import Callable
 from concurrent.futures import ProcessPoolExecutor
 from functools import partial
-from pathlib import Path
 from typing import Any
 
+import control
 import gymnasium
 import numpy as np
 from held_out import SYSTEMS, TASKS, mean_return
 from measuring import print_table
 
 from neatarena import lab, neat
-
-sys.path.append(str(Path(__file__).parent.parent / "examples"))
-from double_pole import FORCE, STEPS, advance
 
 Figures = dict[str, float]
 
@@ -42,16 +37,18 @@ WARNING = {"kind": "wall_warning"}
 RANGE_FINDERS = [{"kind": "range", "angle": angle, "range": 2} for angle in (70, 35, 0, -35, -70)]
 
 
-def robot(preset: str | None, settings: dict[str, Any], seed: int) -> Figures:
-    """The champion is scored on 2,000 trials that its run never saw."""
+def robot(preset: str | None, settings: dict[str, Any], seed: int, trials: int = 2000) -> Figures:
+    """The champion is scored on trials that its run never saw."""
     with tempfile.TemporaryDirectory() as folder:
         run = lab.evolve(preset or lab.Config(), settings, seed=seed, workers=1, out=folder)
         with lab.RunReader(folder) as reader:
             sizes = [row["mean_links"] for row in reader.history()]
-    score = lab.evaluate(run.champion, trials=2000, seed=1000 + seed, workers=1)
+    score = lab.evaluate(run.champion, trials=trials, seed=1000 + seed, workers=1)
     figures = {"lights": score.lights, "links": score.links, "million ticks": run.ticks / 1e6}
     if score.wins is not None:
-        figures["% of points"] = (score.wins + score.draws / 2) / 20
+        figures["% of points"] = 100 * (score.wins + score.draws / 2) / trials
+    if score.success is not None:
+        figures["% success"] = 100 * score.success
     if len(sizes) >= 1000:
         for name, quarter in zip(("second", "last"), np.array_split(sizes, 4)[1::2], strict=True):
             figures[f"mean links in the {name} quarter"] = quarter.mean()
@@ -74,60 +71,25 @@ def xor(seed: int) -> Figures:
     return effort(neat.evolve(fitness, 2, 1, generations=300, target=3.9, seed=seed))
 
 
-def balance(genome: neat.Genome, steps: int, start: list[float] | None = None) -> tuple[int, float]:
-    """The steps that it lasted, and how much it moved in the last 100. A network of 3 inputs sees no velocities."""
-    network, state, motion = genome.network(), np.array(start or [0, 0, math.radians(4), 0, 0, 0], float), [0.0] * 100
-    seen = state if genome.shape.inputs == 6 else state[::2]
-    for step in range(steps):
-        if not advance(state, FORCE * (2 * network(seen)[0] - 1)):
-            return step, sum(motion)
-        motion[step % 100] = sum(map(abs, state[:4].tolist()))
-    return steps, sum(motion)
-
-
 def poles(seed: int) -> Figures:
-    return effort(neat.evolve(lambda genome: balance(genome, STEPS)[0], 6, 1, target=STEPS, seed=seed, progress=False))
+    return effort(
+        neat.evolve(neat.Batch(control.steps_balanced), 6, 1, target=control.STEPS, seed=seed, progress=False)
+    )
 
 
-def poles_without_velocities(seed: int) -> Figures:
-    """Stanley and Miikkulainen's (2002) fitness and test. It gives up after 15,000 evaluations."""
-
-    def fitness(genome: neat.Genome) -> float:
-        steps, motion = balance(genome, 1000)
-        return 0.1 * steps / 1000 + (0.9 * 0.75 / motion if steps >= 100 else 0)
-
-    def generalises(genome: neat.Genome) -> bool:
-        ranges = 2.16, 1.35, math.radians(3.6), math.radians(8.6)
-        starts = itertools.product(*([most * share for share in (-0.9, -0.5, 0, 0.5, 0.9)] for most in ranges))
-        return sum(balance(genome, 1000, [*start, 0, 0])[0] == 1000 for start in starts) >= 200
-
+def poles_without_velocities(seed: int, generations: int = 200) -> Figures:
+    """Stanley and Miikkulainen's (2002) fitness and test."""
     population, solved = neat.Population(3, 1, neat.Settings(network={"recurrent": True}), seed=seed), False
-    while not solved and population.generation < 100:
-        best = population.tell([fitness(genome) for genome in population.ask()]).best
-        solved = balance(best, STEPS)[0] == STEPS and generalises(best)
+    while not solved and population.generation < generations:
+        solved = control.generalises(population.tell(control.calmness(population.ask())).best)
     return {"solved": solved, "evaluations": 150 * population.generation}
 
 
 def pendulum(seed: int) -> Figures:
     """It evolves on the equations of Gymnasium's Pendulum-v1, which are far quicker, and is scored on the real one."""
-    random = np.random.default_rng(seed)
-
-    def fitness(genome: neat.Genome) -> float:
-        network, cost = genome.network(), 0.0
-        for angle, spin in random.uniform([-math.pi, -1], [math.pi, 1], (5, 2)).tolist():
-            for _ in range(200):
-                torque = 4 * network([math.cos(angle), math.sin(angle), spin])[0] - 2
-                cost += math.remainder(angle, math.tau) ** 2 + 0.1 * spin**2 + 0.001 * torque**2
-                spin = min(max(spin + (15 * math.sin(angle) + 3 * torque) * 0.05, -8), 8)
-                angle += spin * 0.05
-        return -cost / 5
-
-    result, environment, total = (
-        neat.evolve(fitness, 3, 1, generations=39, seed=seed, progress=False),
-        gymnasium.make("Pendulum-v1"),
-        0,
-    )
-    network = result.genome.network()
+    fitness = neat.Batch(partial(control.pendulum, np.random.default_rng(seed)))
+    result = neat.evolve(fitness, 3, 1, generations=39, seed=seed, progress=False)
+    environment, network, total = gymnasium.make("Pendulum-v1"), result.genome.network(), 0
     for episode in range(100):
         observation, _ = environment.reset(seed=1000 * seed + episode)
         for _ in range(200):
@@ -151,7 +113,7 @@ CASES: dict[str, Callable[[int], Figures]] = {
     "light-small": partial(robot, None, SMALL_BUDGET),
     "maze": partial(robot, "maze", {}),
     "maze-long": partial(robot, "maze", {"population": 30, "generations": 2000, "champion.validation_trials": 4}),
-    "coevolution": partial(robot, "coevolution", {"algorithm": "auto"}),
+    "coevolution": partial(robot, "coevolution", {}),
     "xor": xor,
     "poles": poles,
     "poles-blind": poles_without_velocities,

@@ -1,7 +1,6 @@
 # Two robots that sense each other race for random lights
 preset: light-seeking
 problem: contest
-algorithm: classic
 generations: 160
 fitness: {measure: wins, trials: 6, light_bonus: 0.5, yardstick: braitenberg}
 opponents: {species_champions: 1, hall_of_fame: 3}

@@ -1,7 +1,6 @@
 # Stanley and Miikkulainen's robot duel: gather energy, then catch the other robot
 preset: light-seeking
 problem: contest
-algorithm: classic
 arena: board
 population: 100
 generations: 250
@@ -13,7 +12,7 @@ robot:
   speed: 1.33
   turn: 0.24
   drive: steering
-  # The other robot and the lead in energy read as faintly as distant food. Stronger readings would outweigh the food.
+  # The other robot and the lead in energy read as faintly as distant food, which suits `algorithm: classic`.
   sensors:
     - {kind: light, angle: 90, view: 180, gain: 1, near: 20, noise: 0}
     - {kind: light, angle: 30, view: 60, gain: 1, near: 20, noise: 0}

@@ -12,7 +12,7 @@ from .structures import Design, pruned
 
 GENTLE = Growth(neurons=1, boldness=0.15, shake=0.0)
 BOLD = Growth(neurons=1, boldness=1.5, shake=1.2)
-RATES_CHANCE, RESTART_CHANCE = 0.4, 0.5
+RATES_CHANCE, RESTART_CHANCE = 0.4, 0.8
 """How often the boldest species gives way to one that senses rates, or else to one that starts from nothing."""
 _BOLD_NEURONS = {1: (4,), 2: (2, 4), 3: (2, 4, 8)}
 """By the number of new species, the neurons that each one gains."""

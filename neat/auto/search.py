@@ -30,7 +30,7 @@ from .structures import Design, first_deviations
 
 BREEDING_SHARES = 0.05, 0.3
 """The share of a species that it learns from when fitness has no noise, and when fitness is mostly noise."""
-EVEN_SHARE = 0.6
+EVEN_SHARE = 0.75
 """This part of the children is shared evenly among the species, and the rest by how many of the best each has."""
 CAUTION = 0.5
 """The first species starts with this share of a first deviation, so that its neurons are not saturated."""
