@@ -129,7 +129,7 @@ def _explained(model: type[BaseModel], error: ErrorDetails) -> tuple[Key, str]:
     if kind in _UNKNOWN_KEY:
         section = sensor or _section_at(model, key[:-1])
         # What is misplaced in an item of a list, such as a shape's `radius`, is seldom a setting from elsewhere.
-        is_in_item = len(key) > 1 and isinstance(key[-2], int)
+        is_in_item = any(isinstance(part, int) for part in key[-2:-1])
         return key, _unknown_key(section if is_in_item else model, section, str(key[-1]))
     if kind == "union_tag_invalid":
         return (*key, "kind"), str(plugins.missing("sensor", str(value["kind"]), plugins.names("sensor")))

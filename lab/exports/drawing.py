@@ -45,10 +45,12 @@ def as_svg(source: Subject | NetworkLike) -> str:
     width, height = round(max(260, 100 * room)), round(max(200, 75 * room, 32 * len(inputs), 32 * len(outputs)))
     # As complex numbers, so that a direction can be turned by multiplying.
     places = {node: complex(left + x * width, _MARGIN + y * height) for node, (x, y) in node_positions(genome).items()}
-    links = [
-        (stroke, *_arrow(places[stroke.link.source], places[stroke.link.target], stroke.width))
-        for stroke in _strokes(genome)
-    ]
+    links, labels = [], []
+    for stroke in _strokes(genome):
+        curve, head, spots = _arrow(places[stroke.link.source], places[stroke.link.target], stroke.width)
+        if genome.link_count <= _MOST_LABELLED:
+            labels.append(max(spots, key=lambda spot: min([1, *(_separation(spot, other) for other in labels)])))
+        links.append((stroke, curve, head))
     return render(
         Path(__file__).with_name("brain.svg.jinja"),
         genome=genome,
@@ -56,7 +58,7 @@ def as_svg(source: Subject | NetworkLike) -> str:
         outputs=outputs,
         places=places,
         links=links,
-        labelled=len(links) <= _MOST_LABELLED,
+        labels=list(zip(links, labels, strict=False)),
         radius=_RADIUS,
         width=left + width + right,
         height=height + 2 * _MARGIN + _LEGEND,
@@ -80,8 +82,8 @@ def _strokes(genome: Genome) -> list[Stroke]:
     ]
 
 
-def _arrow(source: complex, target: complex, width: float) -> tuple[str, str, complex]:
-    """The points of a cubic curve, those of its arrowhead, and a place for its weight, a quarter along it."""
+def _arrow(source: complex, target: complex, width: float) -> tuple[str, str, list[complex]]:
+    """The points of a cubic curve, those of its arrowhead, and places along it for its weight, the best first."""
     if source == target:
         first, second = source + cmath.rect(4 * _RADIUS, -2.3), source + cmath.rect(4 * _RADIUS, -0.85)
     else:
@@ -93,8 +95,16 @@ def _arrow(source: complex, target: complex, width: float) -> tuple[str, str, co
     tip, length = target + _RADIUS * outward, 5 + 1.3 * width
     base = tip + length * outward
     wing = 0.42j * length * outward
-    quarter = (27 * source + 27 * first + 9 * second + base) / 64
-    return f"M{_points(source)} C{_points(first, second, base)}", _points(tip, base + wing, base - wing), quarter
+    spots = [
+        (1 - t) ** 3 * source + 3 * (1 - t) ** 2 * t * first + 3 * (1 - t) * t**2 * second + t**3 * base
+        for t in (0.25, 0.42, 0.13, 0.58, 0.72)
+    ]
+    return f"M{_points(source)} C{_points(first, second, base)}", _points(tip, base + wing, base - wing), spots
+
+
+def _separation(spot: complex, other: complex) -> float:
+    """At 1 or more, weights that are written at the two places do not overlap."""
+    return max(abs((spot - other).real) / 40, abs((spot - other).imag) / 14)
 
 
 def _points(*points: complex) -> str:

@@ -342,12 +342,12 @@ class Problem(ByProblem):
         return (next(differing, "fitness"),)
 
     def scores_like(self, other: "Problem", by_function: bool = False) -> bool:
-        """Whether each genome's fitness is the same in this task as in `other`.
+        """Whether each genome's fitness is the same in this task as in `other`, when it trains.
 
         With `by_function`, a user's function gives the fitness, so the `fitness` sections are not compared.
         """
         keys = True if by_function else {"trials", "target", "yardstick"}
-        ignored: Any = {"fitness": keys, "rival_fitness": keys}
+        ignored: Any = {"fitness": keys, "rival_fitness": keys, "arena": {"test_variants"}}
         return self.model_dump(exclude=ignored) == other.model_dump(exclude=ignored)
 
     def __reduce_ex__(self, protocol: SupportsIndex) -> Any:

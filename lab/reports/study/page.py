@@ -53,7 +53,7 @@ def write_study_page(page: Page, folder: Path) -> tuple[dict[str, list[str]], li
 def _section(page: Page, plan: Plan, store: StudyStore, index: int) -> dict[str, Any]:
     experiment = plan.experiments[index]
     samples, config = Samples(plan, store, experiment), experiment.arms[0].final_config
-    prefix = f"{index + 1} {experiment.name[:60]}"
+    prefix, tested = f"{index + 1} {experiment.name[:60]}", config.task.for_testing()
     tests, finished, drawings = compare(samples), sum(samples.counts), {}
     if finished:
         drawings = {"curves": study_figures.curves(samples), "sizes": study_figures.fitness_against_size(samples)}
@@ -70,7 +70,7 @@ def _section(page: Page, plan: Plan, store: StudyStore, index: int) -> dict[str,
         "failures": samples.failures,
         "config": config,
         "key": scenario and arena_figures.key_to(scenario),
-        "same_task": all(arm.final_config.task.scores_like(config.task) for arm in experiment.arms),
+        "same_task": all(arm.final_config.task.for_testing().scores_like(tested) for arm in experiment.arms),
         "same_engine": samples.engines == {engine_name()},
         "tests": tests,
         "findings": findings(tests),

@@ -168,3 +168,19 @@ def test_the_second_robot_copies_what_it_leaves_out():
     config = lab.load_config("maze", ["problem=contest", "rival_robot.speed=2", "rules.on_contact=catch"])
     assert config.rival_robot == config.robot.model_copy(update={"speed": 2}) and config.robot.turn == 3
     assert [side.fitness.yardstick for side in config.task.side_tasks] == ["hunter", "hunter"]
+
+
+def test_the_second_sides_plugins_are_used_and_recorded(config, plugin_file, tmp_path):
+    source = """
+lab.sensor(lambda robots: robots["y"], name="north")
+lab.reward(lambda robots: 0 * robots["x"] + 2, name="two")
+"""
+    plugin_file(source)
+    own = {"rival_robot.sensors": [{"kind": "north"}], "rival_fitness.terms": {"two": 1, "ticks": -2, "distance": 0}}
+    champion = lab.evolve(
+        config, own | {"rules.on_stall": "bump"}, generations=1, workers=1, out=tmp_path / "run"
+    ).champion
+    assert list(champion.plugins) == ["sensor north", "reward two"] and champion.rival.fitness == 0
+    plugin_file(source.replace("+ 2", "+ 3"))
+    result = lab.evaluate(f"{tmp_path}/run:runner")
+    assert result.changed_plugins == ["reward two"] and result.fitness == pytest.approx(result.ticks)

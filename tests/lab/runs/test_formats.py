@@ -47,3 +47,10 @@ def test_a_champion_is_saved_in_version_1_unless_it_needs_more(change, tmp_path)
     new.save(tmp_path / "new.json")
     assert json.loads(new.to_json())["version"] == 2 and lab.load_champion(tmp_path / "new.json") == new
     assert neat.load(tmp_path / "new.json") == old.genome
+
+
+def test_a_version_2_champion_opens_with_both_sides():
+    stored = json.loads((path := VERSION_1.with_name("champion-version-2.json")).read_text())
+    mouse = lab.load_champion(f"{path}:mouse")
+    assert [link._asdict() for link in mouse.genome.links] == stored["other_side"]["genome"]["links"]
+    assert (mouse.task.robot.count, mouse.rival.task.robot.count, mouse.task.rules.on_contact) == (1, 2, "escape")
