@@ -154,7 +154,8 @@ class Episodes:
         batch, seat = self._bouts.batch, self._teams[side].start
         arrays = batch.paths, batch.readings[..., : len(self.robot(side).sensors)], batch.motors
         traces = [lambda array=array: array[worlds, seat][None] for array in arrays]
-        return Results(self.of_side(side)[worlds][None], self.of_side(-1 - side)[worlds][None], *traces)
+        own, rival = (self.of_side(each)[worlds][None] for each in (side, -1 - side))
+        return Results(own, rival, *traces, members=np.roll(self.outcomes[worlds], -seat, axis=1)[None])
 
     def info(self, outcome: tuple[Any, ...]) -> dict[str, Any]:
         return dict(zip(INFO_FIELDS, self._info_of(outcome), strict=True))

@@ -96,7 +96,8 @@ class BoutScorer(Scorer):
             )
             return getattr(again, trace)
 
-        return Results(played.own, played.rival, *(partial(record, trace) for trace in ("paths", "readings", "motors")))
+        traces = (partial(record, trace) for trace in ("paths", "readings", "motors"))
+        return Results(played.own, played.rival, *traces, members=played.members)
 
     def test(self, players: Sequence[Driver], seed: int, trials: int) -> dict[str, Any]:
         if self._tester:

@@ -40,6 +40,7 @@ class Results:
         record_paths: Recording,
         record_readings: Recording | None = None,
         record_motors: Recording | None = None,
+        members: Array | None = None,
     ) -> None:
         self.own = own
         """What the genome's robot did. It is a structured array, so `own["lights"]` gives one of these fields:
@@ -49,7 +50,8 @@ class Results:
         - `energy`: the energy that it had left at the end.
         - `distance`: how far it travelled, in the same unit as `arena.size`.
         - `result`: 1 for a win, −1 for a loss, and 0 for a draw or when it played alone.
-        - `status`: how it ended, which is 0 for still active, 1 for stalled, and 2 for out of energy.
+        - `status`: how it ended, which is 0 for still active, 1 for stalled, 2 for out of energy, 3 for finished, and
+          4 for out in a hazard.
         - `idle`: the ticks in which it asked for under 10% of its top speed and under 10% of its fastest turn.
         - `spinning`: the ticks in which it turned more than it advanced, each as a share of its fastest, and was not
           idle.
@@ -58,11 +60,18 @@ class Results:
         - `collisions`: `stalls` + `forced_stalls`.
         - `x`, `y` and `heading`: where it was at the end, in metres, and the way that it faced, in radians.
         - `speed`: its mean speed while it was active, in metres a second.
-        - `goal_distance`, `goal_time` and `goal_reached`, if there is a `fitness.goal`.
+        - `goal_distance`, `goal_time` and `goal_reached`, if there is a `fitness.goal` or a goal zone.
+        - `success` and the other fields of `simulator.Measures.world`, if the task has zones, pucks, teams or the like.
         - `area` and your own rewards, if `fitness.terms` weighs them or your fitness plug-in `uses` them.
         """
         self.rival = rival
         """The same fields for its opponent. With only one robot, this equals `own`."""
+        self.members = own[..., None] if members is None else members
+        """The same fields for each single robot, in the shape (genomes, bouts, robots). The genome's robots come first.
+
+        For a team, `own` has the totals of `lights`, `poison`, `stalls`, `forced_stalls` and `collisions`, and means of
+        the rest.
+        """
         self._record_paths, self._record_readings, self._record_motors = record_paths, record_readings, record_motors
 
     @cached_property
@@ -155,6 +164,7 @@ def copy_of(batch: Results, genomes: slice = slice(None)) -> Results:
         lambda: batch.paths[genomes].copy(),
         lambda: batch.readings[genomes].copy(),
         lambda: batch.motors[genomes].copy(),
+        batch.members[genomes].copy(),
     )
 
 

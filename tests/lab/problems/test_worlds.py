@@ -62,7 +62,8 @@ def test_survival_counts_every_source_of_energy(arena, expected, highest):
 def test_a_team_shares_its_brain_and_its_lights():
     arena = {"starts": {"poses": [[1, 1, 0], [1, 3, 0]]}, "lights": {"positions": [[2, 1], [2, 3], [3, 3], [6, 6]]}}
     task = task_with(arena=arena, robot={"count": 2}, fitness={"measure": "share"})
-    assert lab.evaluate("straight", task, trials=1).fitness == 3 / 4
+    result = lab.evaluate("straight", task, trials=1, fitness=lambda results: results.members["lights"] @ [1, 10])
+    assert (result.fitness, result.custom_fitness) == (3 / 4, 21)
 
 
 @pytest.mark.parametrize(
