@@ -64,7 +64,7 @@ INTERNAL_MEMBERS = {
         "Genomes": "__init__ checked checked_activity checked_rows inputs_seen networks",
         "Memory": "__init__",
         "Network": "__init__",
-        "Problem": "bouts_against check_fitness counts_lights has_known_range has_own_fitness is_generated "
+        "Problem": "bouts_against check_fitness counts_lights has_goal has_known_range has_own_fitness is_generated "
         "known_measures most_lights reference_drivers side_tasks tactics used_plugins variants with_all_keys",
         "Results": "__init__",
         "Robots": "__init__",

@@ -8,7 +8,6 @@ from ..neat.settings import SIZES
 from ..simulator.measures import BUILT_IN_MEASURES, GOAL_MEASURES
 from .problems.base import Problem
 from .problems.fitness_function import Results, copy_of
-from .problems.robots import RobotProblem
 
 _LAST_POSITION = ("x", "y")
 
@@ -32,7 +31,7 @@ def check_behaviours(settings: Settings, task: Problem) -> None:
     for name in names:
         if name not in known:
             raise plugins.missing("behaviour", name, known, key="diversity.behaviour")
-        if name in GOAL_MEASURES and isinstance(task, RobotProblem) and not task.has_goal:
+        if name in GOAL_MEASURES and not task.has_goal:
             raise ValueError(f"diversity.behaviour: {name} needs a goal zone, or a point as fitness.goal")
     if not settings.diversity.behaviour and (unknown := settings.diversity.ranges.keys() - _LAST_POSITION):
         raise ValueError(f"diversity.ranges.{min(unknown)}: list it in diversity.behaviour too")

@@ -189,6 +189,11 @@ class Problem(ByProblem):
         return False
 
     @property
+    def has_goal(self) -> bool:
+        """Whether every bout has a goal zone, or a point as `fitness.goal`."""
+        return False
+
+    @property
     def most_lights(self) -> float:
         """The most that can be eaten in a bout. It is infinite if they come back."""
         return 0

@@ -54,7 +54,7 @@ class Fitness(Section):
     scores 60 ÷ 120 = 0.5. `lights` is the number of lights eaten, and `share` is that number ÷ all the lights. `wins`,
     for contests only, is 1 for a win, `fitness.draw` for a draw and 0 for a loss. `success`, `avoidance`, `roaming`,
     `lap_progress`, `delivered`, and for contests `pursuit` and `evasion`, are each from 0 to 1, and the manual's page
-    on plug-ins defines them. For `gym`, `return` is the sum of an
+    on robots defines them. For `gym`, `return` is the sum of an
     episode's rewards. For a table with n wanted outputs
     (XOR has 4), `squared_error` is n − Σ error², and `rmse` is 1 − √(Σ error² ÷ n). For robots, this can also
     be the name of a fitness function of your own, which you write as a plug-in. It becomes `terms` by itself when
