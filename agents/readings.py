@@ -34,12 +34,12 @@ def read_sensor(sensor: Any, scene: Scene, parts: Parts | None, seat: int, lanes
     `sensor` is a record of `SENSOR`. If it is a plug-in, `from_plugin` is what its function has just returned.
     """
     robot = scene.bodies[seat]
-    noise = noise_factors(robot, sensor.noise, lanes)
     if sensor.kind == "light" or sensor.kind == "robot":
         intensity = _total_intensity(sensor, scene, parts, seat, lanes)
+        noise = noise_factors(robot, sensor.noise, lanes)
         return lesser(noise * sensor.gain * sensor.near * sensor.near * intensity, 1.0)
     if sensor.kind == "plug-in":
-        return noise * sensor.gain * from_plugin
+        return noise_factors(robot, sensor.noise, lanes) * sensor.gain * from_plugin
     reading, energy = filled(0.0), quad(robot.outcome.energy)
     if sensor.kind == "wall_warning" or sensor.kind == "range":
         reading = _nearness_ahead(sensor, scene, parts, seat, lanes)
@@ -51,7 +51,7 @@ def read_sensor(sensor: Any, scene: Scene, parts: Parts | None, seat: int, lanes
         reading = clipped(energy / full_battery(scene.rules.energy), 0.0, 1.0)
     elif parts is not None:
         reading = _read_parts(sensor, scene, parts, seat, lanes)
-    return clipped(noise * reading, -1.0, 1.0) if sensor.noise else reading
+    return clipped(noise_factors(robot, sensor.noise, lanes) * reading, -1.0, 1.0) if sensor.noise else reading
 
 
 @hot

@@ -123,7 +123,8 @@ def act(
     batch: BoutBatch,
 ) -> None:
     """The second half of a tick. The drivers set their motors, the bodies move, and the rules are applied."""
-    running, held = is_set(lanes.progress.running), quad(lanes.progress.tick) < quad(lanes.progress.hold)
+    running = is_set(lanes.progress.running)
+    held = quad(lanes.progress.tick) < quad(lanes.progress.hold) if parts is not None else filled(0.0) > 0.0
     update(lanes.progress.unobserved, running, 1.0)
     for seat in range(len(lanes.seats)):
         decide(table, _scene_of(scenario, lanes, seat), seat, values[seat], held)

@@ -114,7 +114,8 @@ def step_physics(scenario: CompiledScenario, lanes: Lanes, parts: Parts | None, 
     if any_of(near):
         stop_at_contacts(scenario, lanes, parts, near)
     read_poses(scenario, lanes, parts, pool, running)
-    for robot in lanes.bodies[: len(lanes.seats)]:
+    for seat in range(len(lanes.seats)):
+        robot = lanes.bodies[seat]
         dx, dy = quad(robot.moved_x), quad(robot.moved_y)
         add(robot.outcome.distance, is_set(robot.active), root(dx * dx + dy * dy))
 

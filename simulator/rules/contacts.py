@@ -20,7 +20,8 @@ def detect_stalls(scenario: CompiledScenario, lanes: Lanes, parts: Parts | None)
     """A robot stalls when it touches a wall or a robot and its motors drive it that way, or when a move is dropped."""
     for seat in range(len(lanes.seats)):
         robot, radius = lanes.bodies[seat], lanes.seats[seat].body.radius
-        touching, dropped = quad(robot.clearance) <= _TOUCH, abs(quad(robot.dropped)) > 0.0
+        touching = quad(robot.clearance) <= _TOUCH
+        dropped = (abs(quad(robot.dropped)) if parts is not None else filled(0.0)) > 0.0
         stalling = is_set(robot.active) & (touching | dropped)
         if any_of(stalling):
             x, y, was_free = quad(robot.x), quad(robot.y), ~is_set(robot.stalling)

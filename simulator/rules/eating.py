@@ -5,8 +5,8 @@ import math
 from ...agents.geometry.walls import in_sight
 from ...agents.lights import nearest_lights
 from ...agents.state import BodyLanes, Parts, offset_from_move
-from ...neat.jit.compile import hot
-from ...neat.jit.simd import LANES, Quad, any_of, filled, is_set, pick, quad, root, store
+from ...neat.jit.compile import hot, hot_call
+from ...neat.jit.simd import LANES, Mask, Quad, any_of, filled, is_set, pick, quad, root, store
 from ..compiled import CompiledScenario
 from ..world import Lanes
 
@@ -14,14 +14,32 @@ from ..world import Lanes
 @hot
 def eat_lights(scenario: CompiledScenario, lanes: Lanes, parts: Parts | None) -> None:
     """Each active robot eats the nearest light that it can. The nearest robot gets a shared one; in a tie, none."""
-    robots, hungry = lanes.bodies[: len(lanes.seats)], False
+    # In most steps no light is near enough to need a closer look.
+    for seat in range(len(lanes.seats)):
+        if any_of(_is_near_a_light(scenario, lanes, lanes.bodies[seat])):
+            _share_out(scenario, lanes, parts)
+            return
+
+
+@hot
+def _farthest(scenario: CompiledScenario, robot: BodyLanes) -> Quad:
+    moved_x, moved_y = quad(robot.moved_x), quad(robot.moved_y)
+    return scenario.rules.reach + root(moved_x * moved_x + moved_y * moved_y)
+
+
+@hot
+def _is_near_a_light(scenario: CompiledScenario, lanes: Lanes, robot: BodyLanes) -> Mask:
+    farthest, squared = _farthest(scenario, robot), nearest_lights(lanes.lights, quad(robot.x), quad(robot.y), False)[1]
+    return is_set(robot.active) & (squared <= farthest * farthest)
+
+
+@hot_call
+def _share_out(scenario: CompiledScenario, lanes: Lanes, parts: Parts | None) -> None:
+    robots = lanes.bodies[: len(lanes.seats)]
     for robot in robots:
         light, squared = _nearest_edible(scenario, lanes, parts, robot)
         store(robot.meal, light)
         store(robot.meal_squared, squared)
-        hungry |= any_of(light >= 0.0)
-    if not hungry:
-        return
     for seat in range(len(robots)):
         light, squared = quad(robots[seat].meal), quad(robots[seat].meal_squared)
         if not any_of(light >= 0.0):
@@ -45,13 +63,9 @@ def _nearest_edible(
     a light that it is about to leave behind comes first, and is eaten even if the robot has already eaten.
     """
     x, y, moved_x, moved_y = quad(robot.x), quad(robot.y), quad(robot.moved_x), quad(robot.moved_y)
-    moved, reach = moved_x * moved_x + moved_y * moved_y, scenario.rules.reach
-    farthest = reach + root(moved)
+    reach, farthest = scenario.rules.reach, _farthest(scenario, robot)
     nearest, least, best_rank, index = filled(math.nan), filled(math.inf), filled(math.inf), filled(0.0)
-    # In most steps no light is near enough to need a closer look.
-    near = is_set(robot.active) & (nearest_lights(lanes.lights, x, y, False)[1] <= farthest * farthest)
-    if not any_of(near):
-        return nearest, least
+    near = is_set(robot.active)
     for light in lanes.lights:
         dx, dy = quad(light.x) - x, quad(light.y) - y
         from_end = dx * dx + dy * dy

@@ -12,7 +12,8 @@ from ..world import Lanes
 def end_finished_bouts(scenario: CompiledScenario, lanes: Lanes) -> None:
     """Stop the robots that have no energy left, and end each bout that is over."""
     progress, rules, active = lanes.progress, scenario.rules, filled(0.0)
-    for robot in lanes.bodies[: len(lanes.seats)]:
+    for seat in range(len(lanes.seats)):
+        robot = lanes.bodies[seat]
         # The margin keeps rounding from granting a tick when energy runs out exactly.
         spent = is_set(robot.active) & (quad(robot.outcome.energy) <= 1e-9)
         deactivate(robot, spent, Status.SPENT)
