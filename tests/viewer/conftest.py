@@ -66,10 +66,10 @@ class User:
             self.app.frame(seconds)
 
     def wait_until(self, condition, seconds=FRAME):
-        deadline = time.monotonic() + TIMEOUT
+        began = time.monotonic()
         while not condition():
-            assert time.monotonic() < deadline, "the window never got there"
-            time.sleep(0.005)
+            assert (waited := time.monotonic() - began) < TIMEOUT, "the window never got there"
+            time.sleep(min(0.005 + waited / 20, 0.05))  # a long wait leaves the cores to the work
             self.frames(seconds=seconds)
         return self
 

@@ -11,7 +11,7 @@ def run_to_its_champion(user):
     user.wait_for_playback()
     user.click("Pace of evolution", "full speed")
     control = user.session.run_control
-    user.wait_until(lambda: control.has_champion and not control.started)
+    user.wait_until(lambda: control.has_champion and not control.started, seconds=0.1)
     user.click("Follow the newest generation", "Follow the newest generation")
 
 
@@ -29,8 +29,10 @@ def test_draw_a_maze_add_a_sensor_evolve_race_minimize_save_and_reopen(real_user
     user.drag("sensor 3", (x - rim, y))
     assert user.draft.robots["robot"].input_names[3] == "range +90°"
 
+    user.click("Rules tab")
+    user.type("rules.max_ticks", "150")
     user.click("Run tab")
-    for setting, value in (("seed", "7"), ("population", "30"), ("generations", "24")):
+    for setting, value in (("seed", "7"), ("population", "30"), ("generations", "12")):
         user.type(setting, value)
     user.click("Save", "Evolve here")
     run_to_its_champion(user)

@@ -11,7 +11,7 @@ from ...lab.io.files import STORE_FILE
 from ...lab.runs.setup import first_config
 from .bout_spec import BoutSpec
 
-RACE_TASK = "maze"
+RACE_TASK = "obstacles"
 """The preset of the gallery's race."""
 SUBFOLDERS = ("left", "right")
 Contenders = tuple[Config, Config]

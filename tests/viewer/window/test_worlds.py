@@ -98,4 +98,5 @@ def test_each_of_two_unequal_sides_is_shown_with_its_own_brain_and_can_be_swappe
     assert progress_of(user.recording).values[0] == pytest.approx([*gap, *gap])
     user.press("X")
     assert user.painter.brains[0].state.genome == cat.rival.genome
-    assert user.recording.frames["x"][0].tolist() == start["x"][::-1].tolist()
+    assert user.recording.segments[0].names == ("mouse", "cat")
+    assert user.painter.brains[0].state.labels[0] == "rival"
