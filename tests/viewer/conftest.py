@@ -68,7 +68,8 @@ class User:
     def wait_until(self, condition, seconds=FRAME):
         began = time.monotonic()
         while not condition():
-            assert (waited := time.monotonic() - began) < TIMEOUT, "the window never got there"
+            waited = time.monotonic() - began
+            assert waited < TIMEOUT, "the window never got there"
             time.sleep(min(0.005 + waited / 20, 0.05))  # a long wait leaves the cores to the work
             self.frames(seconds=seconds)
         return self

@@ -32,7 +32,7 @@ def test_draw_a_maze_add_a_sensor_evolve_race_minimize_save_and_reopen(real_user
     user.click("Rules tab")
     user.type("rules.max_ticks", "150")
     user.click("Run tab")
-    for setting, value in (("seed", "7"), ("population", "30"), ("generations", "12")):
+    for setting, value in (("seed", "7"), ("population", "30"), ("generations", "40")):
         user.type(setting, value)
     user.click("Save", "Evolve here")
     run_to_its_champion(user)
@@ -50,6 +50,7 @@ def test_draw_a_maze_add_a_sensor_evolve_race_minimize_save_and_reopen(real_user
     unpruned, pruned = (lab.load_champion(race / side) for side in ("left", "right"))
     assert pruned.genome == evolved.genome  # the same settings and seed as before
     assert [panel.state.genome for panel in user.painter.brains] == [unpruned.genome, pruned.genome]
+    assert user.session.snapshot.history.columns["pruning_share"].any(axis=0).tolist() == [False, True]
     assert user.session.scores == (unpruned.fitness, pruned.fitness)
 
     user.click("Minimize")

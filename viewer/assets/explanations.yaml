@@ -34,6 +34,11 @@ strategies:
   blended: Grows and prunes at the same time, so a child can gain one link and lose another.
   phased: Grows until the brains have gained a set number of links, and then prunes until they stop shrinking.
   adaptive: Prunes after growth, and goes on for as long as the smaller brains do as well.
+charts:
+  Mean size: The mean numbers of links and of hidden nodes in the population.
+  Points vs scripts: The share of the points that each champion wins against the built-in scripted drivers.
+  Motors: The speed and the rate of turning, each as a share of the most that the robot can do.
+  Sensors, in rows: Each row is a sensor, in the order of the brain's inputs. It is brightest where that sensor read most.
 terms:
   survival: All the energy that the robot ever held, as a share of the most that it could have.
   share: The share of the lights that were eaten, from 0 to 1.

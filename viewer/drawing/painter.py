@@ -42,7 +42,7 @@ class Painter:
         self.wiring_rect = FRect()
         """The room that is left for the tools that wire a brain. It is empty unless they are in use."""
         self.notice_room = FRect()
-        """Where a message hides no brain."""
+        """Where a message hides no brain and no score."""
         self._brains = BrainPanel(view), BrainPanel(view)
         self._arenas = ArenaPanel(), ArenaPanel()
         self._tables = ExamplesPanel(), ExamplesPanel()
@@ -77,7 +77,9 @@ class Painter:
         if wiring and not self.wiring_rect:
             brains[0], self.wiring_rect = _without_bar(brains[0])
         self.notice_room = (
-            tasks[0].unionall(tasks) if tasks else self.chart_rect or FRect(area.left, area.top, area.width, 40)
+            tasks[0].unionall(tasks).move(0, -_CAPTION)
+            if tasks
+            else self.chart_rect or FRect(area.left, area.top, area.width, 40)
         )
 
         drawn = [self._draw_task(canvas, rect, snapshot, at, probe, hint) for at, rect in enumerate(tasks)]

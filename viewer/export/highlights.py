@@ -40,14 +40,14 @@ def raced(contenders: Contenders, folder: Path, workers: int | None, observer: O
 
 
 def race_highlights(title: str, left: RunMonitor, right: RunMonitor) -> list[Snapshot]:
-    """Snapshots of both runs in two early generations and with their champions."""
+    """Snapshots of both runs at the start, halfway, and with their champions."""
     names = names_of(left.config, right.config)
     history = left.history.beside(right.history, names)
     if not history.generations:
         raise InputError(f"{left.folder.parent} has no generation yet; open it with `neatarena watch` to continue it")
     champions = [left.champion_spec(), right.champion_spec()]
     trial, snapshots = champions[1].match.typical_trial(_CANDIDATES), []
-    for generation in (*_early_generations(history.generations), None):
+    for generation in (*sorted({1, (history.generations + 1) // 2}), None):
         specs = [each.spec(generation) for each in (left, right)] if generation else champions
         specs = [as_contender(replace(spec, trial=trial), at, names[at]) for at, spec in enumerate(specs)]
         playbacks = tuple(Playback.of(spec).frozen() for spec in specs)

@@ -19,7 +19,7 @@ def _texts() -> dict[str, dict[str, str]]:
 
 
 def about(idea: str) -> str:
-    """The explanation of an idea, a pruning strategy or a fitness term. It is empty if there is none."""
+    """The explanation of an idea, a pruning strategy, a chart or a fitness term. It is empty if there is none."""
     return next((texts[idea] for texts in _texts().values() if idea in texts), "")
 
 

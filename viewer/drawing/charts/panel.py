@@ -16,6 +16,8 @@ from ...graphics.theme import Colour
 _GUTTER = 128
 _AXIS = 20
 _HEADING = 34
+_LEAST_CHART = 39
+"""A panel that is too low to give each chart this height leaves out the last ones."""
 _LEAST_WIDTH_FOR_GUTTER = 420
 
 
@@ -63,6 +65,7 @@ class ChartPanel:
         self._layer = Layer()
 
     def draw(self, canvas: Canvas, rect: FRect, group: ChartGroup, cursor: float | None) -> None:
+        group = group._replace(charts=group.charts[: max(int((rect.height - _AXIS + 6) / _LEAST_CHART), 1)])
         # A narrow panel has each chart's title and figures above it, and a wide one beside it.
         gutter, heading = (0, _HEADING) if rect.width < _LEAST_WIDTH_FOR_GUTTER and rect.height > 400 else (_GUTTER, 0)
         self.plot = plot = FRect(rect.left + gutter, rect.top, rect.width - gutter, max(rect.height - _AXIS, 30))
@@ -86,6 +89,8 @@ class ChartPanel:
             canvas.text(chart.title, (room.left, room.top + 6), size=12, bold=True)
             for row, curve in zip(rows, chart.curves, strict=False):
                 figures = " | ".join(f"{value:z,.{curve.digits}f}" for value in curve.values[int(index)].tolist())
+                if heading:
+                    row.width = min(row.width, canvas.text_width(f"{curve.name}   {figures}", 11))
                 used = canvas.text(figures.replace("-", "−"), row.midright, size=11, align=1)
                 canvas.text(curve.name, row.midleft, curve.colour, 11, widest=used.left - row.left - 4)
 

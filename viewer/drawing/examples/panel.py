@@ -44,7 +44,7 @@ class ExamplesPanel:
         if self._viewport:
             draw_output_map(canvas, self._viewport, spec.match.task, genome, given, self._layer)
             canvas.circle(self._viewport.point(*(probe or examples.inputs[case].tolist())), 20, theme.TEXT, 2)
-            key = "The colour is the network's output: orange is 0 and blue is 1. Discs show the wanted outputs."
+            key = "The output runs from orange (0) to blue (1). Discs show what is wanted."
         else:
             draw_table(canvas, body.inflate(-24, -12), spec.match.task, given, right, case)
             key = "The brain shows the highlighted case."

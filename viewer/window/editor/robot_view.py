@@ -19,7 +19,7 @@ from ...graphics.canvas import Canvas, Point, arc, toward
 from ...model.editing.surgery import sensor_labels
 from ...widgets.controls import Controls, Drag, HitArea
 
-HINT = "Drag a sensor round the rim, or its outer handle to change its reach. Click the rim to add one."
+HINT = "Drag a sensor round the rim, or drag its reach. Click the rim to add one."
 _AHEAD = math.pi / 2
 """The robot faces up, so that its left is the user's."""
 _BODY, _HANDLE, _ANGLE_STEP = 0.2, 9, 5

@@ -58,12 +58,15 @@ class PanelMouse:
                 canvas, tab, Action(f"{chart} chart", "Tab", choose, active=chart == painter.chart), chart
             )
             left = tab.right + 4
-        if painter.chart == "Evolution":
-            self._controls.hit_areas["chart"] = scrubber(painter.charts.plot, self._timelines.seek_generation)
+        if painter.chart in ("Evolution", "Bout", "Episode"):
+            two = painter.chart == "Evolution" and run_control and run_control.history.populations == 2
+            sides = ["The first figure is the first population's. The second's curve is darker."] if two else []
             for title, rect in painter.charts.titles.items():
                 self._controls.hit_areas[f"about {title}"] = HitArea(
-                    rect, tip=[title, about(title)] if about(title) else ()
+                    rect, tip=[title, about(title), *sides] if about(title) else ()
                 )
+        if painter.chart == "Evolution":
+            self._controls.hit_areas["chart"] = scrubber(painter.charts.plot, self._timelines.seek_generation)
         elif painter.chart in ("Bout", "Episode"):
             playback = self._session.playback
             seek = partial(

@@ -69,6 +69,8 @@ class MainScreen(Screen):
             return f"You are {'orange' if session.playback.manual_seat else 'blue'}. Steer with the arrow keys.{again}"
         if session.minimizer:
             return "Minimizing: trying which links can go…"
+        if session.is_race and session.playback.genome == session.playbacks[-1].genome:
+            return "With the same seed, the two are alike so far."
         if control and (session.playback.edited or self.arena_mouse.tool != "move") and self.arena_mouse.can_edit:
             return "Evolution does not see these edits. To evolve with them, press Edit."
         return HINTS[self.arena_mouse.tool] if self.arena_mouse.can_edit else ""
