@@ -24,6 +24,12 @@ class FlatMap(NamedTuple):
     def names(self) -> tuple[str, ...]:
         return tuple(axis.name for axis in self.axes)
 
+    @property
+    def colour_span(self) -> tuple[float, float]:
+        """The fitness at the two ends of a scale of colours. A few far outliers, such as a bonus, lie beyond it."""
+        low, nearly_best, best = np.nanpercentile(self.fitness, [0, 98, 100]).tolist()
+        return low, nearly_best if low < nearly_best < (low + best) / 2 else best
+
 
 def flat_map(archive: Archive, names: tuple[str, ...]) -> FlatMap:
     positions = [archive.names.index(name) for name in names]

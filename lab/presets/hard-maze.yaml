@@ -6,7 +6,7 @@ generations: 1000
 selection: {objective: novelty}
 # The target is to end within 5 of the goal. Nothing is left to chance, so one trial tells all.
 fitness: {terms: {goal_reached: 1, goal_distance: -0.001}, trials: 1, target: 0.995}
-champion: {validation_trials: 1, final_trials: 1, test_trials: 1}
+champion: {validation_trials: 1, final_trials: 1, test_trials: 10}
 arena:
   size: [195, 202]
   wall_thickness: 0

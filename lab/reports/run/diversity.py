@@ -93,7 +93,10 @@ def behaviours(archive: Archive, elites: FlatMap, arena: Arena | None) -> Figure
         across, up = elites.axes
         extent = across.low, across.high, up.low, up.high
         image = right.imshow(elites.fitness.T, origin="lower", extent=extent, aspect="auto", interpolation="none")
-        figure.colorbar(image, label="fitness")
+        image.set_clim(*elites.colour_span)
+        figure.colorbar(
+            image, label="fitness", extend="max" if np.nanmax(elites.fitness) > image.get_clim()[1] else None
+        )
         for axes in (left, right):
             axes.set(xlabel=across.name, ylabel=up.name, xlim=extent[:2], ylim=extent[2:])
             if arena:

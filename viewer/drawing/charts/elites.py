@@ -117,6 +117,7 @@ class ElitesPanel:
             )
             canvas.stamp((dots[shade] for shade in shades[::-1].tolist()), places[::-1])
         elif len(elites.axes) == 2:
+            span = elites.colour_span
             colours = np.where(elites.elites[..., None] >= 0, _palette()[_shades(elites.fitness, span)], theme.FLOOR)
             canvas.image(plot, colours[:, ::-1], smooth=False)
         else:
@@ -192,7 +193,7 @@ def _figure(value: float) -> str:
 
 def _shades(values: Array, span: tuple[float, float]) -> Array:
     shares = np.nan_to_num((values - span[0]) / ((span[1] - span[0]) or 1))
-    return (shares * (_SHADES - 1)).round().astype(int)
+    return (shares.clip(0, 1) * (_SHADES - 1)).round().astype(int)
 
 
 @theme.cached(1)
