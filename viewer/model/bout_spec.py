@@ -85,7 +85,7 @@ class BoutSpec:
 
     def in_typical_trial(self, among: int = 31) -> "BoutSpec":
         """The player's median bout among its first few, since any one bout may be lucky or unlucky."""
-        if not self.match.task.scenario:
+        if not self.match.task.scenario or self.match.trials == 1:
             return self
         trial = self.match.typical_trial(among)
         return replace(self, trial=trial, typical_trial=trial)

@@ -169,7 +169,9 @@ def test_a_wall_drawn_in_a_bout_goes_into_the_editor_and_evolution_goes_on_from_
 def test_any_setting_can_be_raced_against_its_earlier_value(user):
     raced = []
     user.app.race = lambda title, contenders: raced.extend(contenders)
-    user.click("Run tab", "Raise population", "Raise population", "Race", "Race the last change")
+    user.click("Run tab", "selection.objective", "novelty")
+    assert user.draft.config().selection.objective == "novelty"
+    user.click("Raise population", "Raise population", "Race", "Race the last change")
     assert [each.population for each in raced] == [100, 200] and raced[0].seed == raced[1].seed is not None
 
 

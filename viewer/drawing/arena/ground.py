@@ -50,7 +50,8 @@ def draw_ground(
 def draw_walls(
     canvas: Canvas, viewport: Viewport, walls: Sequence[Wall], thickness: float, colour: theme.Colour
 ) -> None:
-    half, ends = max(thickness * viewport.scale / 2, 0.8), viewport.points(np.array(walls)).reshape(-1, 2, 2)
+    least = 1.7 if viewport.rect.width > 200 else 0.7  # a hairline would look like a sensor's ray
+    half, ends = max(thickness * viewport.scale / 2, least), viewport.points(np.array(walls)).reshape(-1, 2, 2)
     seen = viewport.rect.inflate(2 * half, 2 * half)
     ends = ends[(ends.max(axis=1) >= seen.topleft).all(axis=1) & (ends.min(axis=1) <= seen.bottomright).all(axis=1)]
     if half * canvas.scale < 2.5:

@@ -224,6 +224,8 @@ def fill_run(form: Form, editing: Editing) -> None:
     hidden = (*CLASSIC_SECTIONS, *CLASSIC_PRUNING_KEYS) if config.algorithm == "auto" else ()
     form.heading("Run")
     form.section((), config, given, only=_RUN_FIRST)
+    form.section(("selection",), config.selection, given.get("selection"), only=("objective",))
+    hidden += ("objective", "diversity") if config.selection.objective == "fitness" else ("objective",)
     form.heading("Pruning")
     strategy = given["pruning"].get("strategy", config.pruning.strategy)
     form.row(("pruning", "strategy"), setting_of(PruningSettings, "strategy"), strategy, about)
