@@ -211,6 +211,10 @@ class RobotProblem(Problem, Scenario):
         if measure in _FIELDS:
             lack = self._lack_for(measure)
             return lack and f"fitness.measure: {measure} needs {lack}, or every robot would have the same fitness"
+        lacks = {term: self._lack_for(term) for term in self.fitness.weights} if measure == TERMS else {}
+        if lacks and all(lacks.values()):
+            term, lack = next(iter(lacks.items()))
+            return f"fitness.terms: {term} needs {lack}, or every robot would have the same fitness"
         only_counts_lights = measure == TERMS and self.fitness.weights.keys() <= {"lights", "share"}
         if self.has_own_fitness and not only_counts_lights:
             return None
@@ -230,10 +234,15 @@ class RobotProblem(Problem, Scenario):
 
     def _lack_for(self, measure: str) -> str | None:
         """What one of the measures of a world needs, if the task does not have it."""
+        has_pucks = any(layout.pucks for layout in self.arena.layouts)
+        laps = self._has_zone("checkpoint"), "checkpoints among arena.zones"
+        pucks = has_pucks and self._has_zone("depot"), "pucks, and a depot among arena.zones"
         needs = {
             "success": (self.aim, "an aim, such as a goal zone or rules.success"),
-            "lap_progress": (self._has_zone("checkpoint"), "checkpoints among arena.zones"),
-            "delivered": (self._has_zone("depot"), "pucks, and a depot among arena.zones"),
+            "lap_progress": laps,
+            "checkpoints": laps,
+            "delivered": pucks,
+            "puck_progress": pucks,
         }
         has, what = needs.get(measure, (True, None))
         return None if has else what

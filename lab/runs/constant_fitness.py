@@ -24,12 +24,15 @@ def why_nothing_was_learnt(store: Store) -> str | None:
     if row is None:
         return None
     config, fitness = as_of(store.config, row["generation"]), row["best_fitness"]
+    scenario = config.task.scenario
     if config.custom_fitness or config.task.has_own_fitness:
         cause = "The fitness must give more to the genomes that do better, even by a little."
     elif fitness >= config.task.fitness_range[1]:
         cause = "That is the highest possible, so the task is too easy."
     elif row.get("success") == 0 and not config.task.counts_lights:
         cause = "No robot succeeded. Reward getting part of the way too, as fitness.terms can with goal_distance."
+    elif row.get("lights") == 0 and scenario and scenario.rules.reach < scenario.robot.radius and scenario.arena.food:
+        cause = "No robot ate a light. Raise rules.reach, which is less than the robot's radius."
     elif row.get("lights") == 0 and config.task.most_lights:
         cause = "No robot ate a light. Put lights nearer to the start, or give the robots more time."
     else:

@@ -29,8 +29,16 @@ def first_config(
         seed = secrets.randbelow(1_000_000) if config.seed is None else config.seed
     given = {"seed": seed, "generations": generations, "custom_fitness": True if fitness else None}
     config = load_config(config, {key: value for key, value in given.items() if value is not None})
+    _check_map_solid(config)
     check_fitness_can_vary(config)
     return _checked_for_running(config, fitness)
+
+
+def _check_map_solid(config: Config) -> None:
+    scenario = config.task.scenario
+    layouts = [layout for _, layout in scenario.arena.keyed_layouts()] if scenario else []
+    if any(layout.map_solid == "light" for layout in layouts) and not any(layout.map for layout in layouts):
+        raise InputError("arena.map_solid: this would have no effect, since there is no map; give one as arena.map")
 
 
 def later_config(store: Store, overrides: Overrides, generations: int | None, fitness: BoutFitness | None) -> Config:

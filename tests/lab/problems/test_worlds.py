@@ -71,6 +71,8 @@ def test_a_team_shares_its_brain_and_its_lights():
     [
         ({"fitness.measure": "success"}, "success needs an aim"),
         ({"fitness.measure": "delivered"}, "delivered needs pucks"),
+        ({"fitness.terms": {"puck_progress": 1, "delivered": 1}}, "terms: delivered needs pucks"),
+        ({"arena.map_solid": "light"}, "map_solid: this would have no effect"),
         ({"fitness.measure": "pursuit"}, "pursuit cannot score the problem solo"),
         ({"arena": goal_at(6, 6)}, "set fitness.measure to success"),
         ({"rival_robot.speed": 2}, "rival_robot: this needs a second side"),

@@ -218,6 +218,11 @@ def test_a_run_whose_fitness_never_varies_says_so(command, tmp_path):
     )
 
 
+def test_a_reach_that_is_too_short_for_the_robot_is_named(small_config, tmp_path):
+    config = small_config("light-seeking", **{"rules.reach": 0.001, "rules.max_ticks": 2})
+    assert "Raise rules.reach" in lab.evolve(config, seed=1, generations=1, workers=1, out=tmp_path).learnt_nothing
+
+
 def test_another_body_is_named(capsys):
     assert lab.evaluate("light-seeking", vs="coevolution", trials=2).other_body is None
     said = "maze plays in another body than its own: turn 1.0 instead of 3.0."
