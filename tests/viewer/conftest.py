@@ -14,6 +14,7 @@ from neatarena import lab
 from neatarena.lab.champions.file import Origin
 from neatarena.lab.champions.score import tested_champion
 from neatarena.neat import Genome, Link, Node
+from neatarena.viewer.graphics.canvas import Canvas
 from neatarena.viewer.model.run_monitor import MatchOptions
 from neatarena.viewer.model.sources import open_replay
 from neatarena.viewer.window.app import App
@@ -251,3 +252,17 @@ def _runs(configs):
 def run(_runs, tmp_path):
     """Call it with solo, contest or xor for a copy of a finished run."""
     return lambda kind: shutil.copytree(_runs / f"{kind}-run", tmp_path / kind)
+
+
+@pytest.fixture
+def words(monkeypatch):
+    """Call it with a user for the text of the next frame. Text in a layer that need not be redrawn is left out."""
+    drawn, text = [], Canvas.text
+    monkeypatch.setattr(Canvas, "text", lambda self, *a, **options: drawn.append(a[0]) or text(self, *a, **options))
+
+    def read(user):
+        drawn.clear()
+        user.frames(seconds=0)
+        return " ".join(drawn)
+
+    return read

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from PIL import Image
 
+from ...arenas import Arena
 from ...arenas.maps import traced
 from ...lab import Config
 from ...lab.config.parse import Key
@@ -79,6 +80,9 @@ class Editing:
 
         self.jobs.submit("map", read, done)
 
+    def remove_map(self) -> None:
+        self.change(self.draft.with_value(("arena", "map"), None).with_value(("arena", "map_solid"), "dark"))
+
     def save(self, folder: Path = Path()) -> None:
         draft = self.kept = self.draft
 
@@ -101,7 +105,10 @@ class Editing:
         def check() -> tuple[Config, Recording | None]:
             config = draft.config()
             task = config.task
-            return config, start_of(task, draft.trial * task.populations) if task.scenario else None
+            if not task.scenario:
+                return config, None
+            on_show = task.model_copy(update={"arena": _with_all_lights_shown(draft.arena)})
+            return config, start_of(on_show, draft.trial * task.populations)
 
         def done(result: tuple[Config, Recording | None]) -> None:
             (self.config, self.sample), self.fault = result, ""
@@ -110,3 +117,9 @@ class Editing:
             self.fault, self.sample = str(error), None
 
         self.jobs.submit("check", check, done, failed)
+
+
+def _with_all_lights_shown(arena: Arena) -> Arena:
+    """Time stands still in the editor, so a light that shows only later would never be seen."""
+    first, *more = (group.model_copy(update={"shown": None}) for group in arena.light_groups)
+    return arena.model_copy(update={"lights": first, "more_lights": tuple(more)})

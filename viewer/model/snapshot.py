@@ -62,7 +62,7 @@ class Snapshot:
             typical = spec.trial == spec.typical_trial and not (playback.edited or spec.changes or spec.driving)
             parts.append(f"trial {spec.trial:,}" + (", a typical bout" if typical else ""))
         if self.other_bodies:
-            parts.append("a brain is in a body that it did not evolve in")
+            parts.insert(0, "a brain is in a body that it did not evolve in")  # a narrow window cuts off the end
         if playback.recording and (playback.edited or len(playback.recording.segments) > 1):
             parts.append(f"edited on tick {playback.start:,}" if playback.start else "edited")
         return " · ".join(parts)

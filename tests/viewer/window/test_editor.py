@@ -182,3 +182,22 @@ def test_every_preset_goes_through_the_editor_unchanged(editing, preset):
     user.press(*["Tab"] * 5, "Ctrl+S")
     assert not user.screen.editing.fault
     assert lab.load_config("world-1.yaml").as_data() == config.as_data() | {"preset": None}
+
+
+def test_removing_a_map_forgets_that_its_light_parts_were_solid(editing):
+    arena = {"map": "POLYGON ((0 0, 0.9 0, 0.9 1, 0 1, 0 0))", "map_solid": "light"}
+    user = editing(lambda: TaskDraft.of(lab.load_config("light-seeking", {"arena": arena})))
+    user.click("Remove the map")
+    assert (user.draft.arena.map, user.draft.arena.map_solid, user.screen.editing.fault) == (None, "dark", "")
+
+
+def test_a_rival_has_its_own_size_and_lights_that_show_later_are_drawn(editing):
+    settings = {
+        "arena.lights": {"count": 3, "shown": [5, 30], "within": [1, 4, 3, 6]},
+        "problem": "contest",
+        "rival_robot.radius": 0.4,
+    }
+    user = editing(lambda: TaskDraft.of(lab.load_config("light-seeking", settings)))
+    drawn = user.screen.world.random_things
+    assert [each.radius for each in drawn if each.thing.kind == "starts"] == pytest.approx([0.2, 0.4])
+    assert [1 <= each.x <= 3 and 4 <= each.y <= 6 for each in drawn if each.thing.kind == "lights"] == [True] * 3

@@ -78,7 +78,7 @@ def test_a_dragged_puck_and_lamp_stay_as_they_are_put_and_nothing_goes_into_the_
     viewer.replay("pushers-1.bout", save="again.png", size=(320, 200))
 
 
-def test_each_of_two_unequal_sides_is_shown_with_its_own_brain_and_can_be_swapped(replaying):
+def test_each_of_two_unequal_sides_is_shown_with_its_own_brain_and_can_be_swapped(replaying, words):
     settings = {
         "problem": "contest",
         "sides": ["cat", "mouse"],
@@ -100,3 +100,7 @@ def test_each_of_two_unequal_sides_is_shown_with_its_own_brain_and_can_be_swappe
     assert user.painter.brains[0].state.genome == cat.rival.genome
     assert user.recording.segments[0].names == ("mouse", "cat")
     assert user.painter.brains[0].state.labels[0] == "rival"
+    user.press("M")
+    user.wait_until(lambda: "matrix" in user.app.controls.hit_areas).hover(user.hit_area("matrix", 0.75, 0.25))
+    user.frames(seconds=1)
+    assert "Generation 1 of cat against 2 of mouse" in words(user)

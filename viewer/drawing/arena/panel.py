@@ -133,8 +133,10 @@ def _draw_next_checkpoints(
     plan = _plan_of(recording)
     checkpoints = np.flatnonzero(np.asarray(plan.items)["role"] == Role.CHECKPOINT).tolist()
     for seat in seats_in_focus(recording, focus) if checkpoints else ():
-        at = checkpoints[recording.checkpoints_at(time)[seat] % len(checkpoints)]
-        draw_item_outline(canvas, viewport, plan, plan.items[at], places[at].tolist(), theme.GREEN, 2)
+        lap, passed = divmod(recording.checkpoints_at(time)[seat], len(checkpoints))
+        if lap < recording.scenario.rules.laps:
+            at = checkpoints[passed]
+            draw_item_outline(canvas, viewport, plan, plan.items[at], places[at].tolist(), theme.GREEN, 2)
 
 
 def _draw_trails_and_sensors(

@@ -123,5 +123,6 @@ def _draw_effect(canvas: Canvas, rect: FRect, count: str, effect: SurgeryEffect 
         return
     change = f"{effect.with_cuts - effect.intact:+.3f}".replace("-", "−")
     used = canvas.text(f"Fitness {effect.intact:.3f} → {effect.with_cuts:.3f} ({change})", rect.midleft, bold=True)
-    basis = count + (f", {effect.trials:,} trials" if effect.trials > 1 else "")
-    canvas.text(basis, rect.midright, theme.MUTED, 12, align=1, widest=rect.right - used.right - 8)
+    basis, room = count + (f", {effect.trials:,} trials" if effect.trials > 1 else ""), rect.right - used.right - 8
+    fitting = basis if canvas.text_width(basis, 12) <= room else count
+    canvas.text(fitting, rect.midright, theme.MUTED, 12, align=1, widest=room)

@@ -29,9 +29,9 @@ class HeatMap:
     def describe(self, cell: tuple[int, int]) -> list[str]:
         assert self._result
         (row, column), result = cell, self._result
-        pair = f"Generation {result.generations[row]:,} against {result.generations[column]:,}"
+        first, second = (f" of {side}" for side in result.sides) if result.sides else ("", "")
         return [
-            pair,
+            f"Generation {result.generations[row]:,}{first} against {result.generations[column]:,}{second}",
             f"takes {result.points[row][column]:.0%} of the points in {result.trials:,} bouts",
             "Click to watch one",
         ]
@@ -62,5 +62,7 @@ class HeatMap:
         draw_legend(canvas, (left - 2, top + 18), [("patch", theme.NEGATIVE, "the column wins")])
         strongest = result.generations[int(np.argmax(result.strengths))]
         notes = f"Each row and column is a generation's champion. The strongest is generation {strongest:,}."
+        if result.sides:
+            notes = f"The rows are the generations of {result.sides[0]}, and the columns those of {result.sides[1]}."
         room = FRect(left, top + 36, rect.right - left, rect.bottom - top - 36)
         canvas.paragraph(f"{notes} Click a cell to watch that bout.", room, 11)

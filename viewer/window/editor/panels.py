@@ -58,9 +58,10 @@ def fill_world(form: Form, editing: Editing, tools: WorldTools, view: WorldView)
         count, rest = len(draft.layouts), "The dice show the next, and an edit changes only this one."
         form.note(f"This is arena {draft.trial % count + 1} of {count}. {rest}")
         form.buttons(Action("Keep only this arena", "", lambda: editing.change(draft.with_only(arena))))
-    form.section(("arena",), arena, only=("size", "wall_thickness", *(["map_solid"] if arena.map else [])))
+    of_map = ["map_solid"] if arena.map or arena.map_solid == "light" else []
+    form.section(("arena",), arena, only=("size", "wall_thickness", *of_map))
     if arena.map:
-        form.buttons(Action("Remove the map", "", partial(editing.set, ("arena", "map"), None)))
+        form.buttons(Action("Remove the map", "", editing.remove_map))
     else:
         form.note("Drop a picture on the window to use it as a map. Its dark parts become solid.")
     form.heading("In this world")

@@ -58,7 +58,7 @@ class WorldView:
 
     def _paint(self, canvas: Canvas) -> None:
         arena, viewport = self._editing.draft.arena, self.viewport
-        plan, size = plan_of(arena), max(self._tools.robot_radius * viewport.scale, 4)
+        plan, size = plan_of(arena), self._size_of(0)
         places = fixed_places(plan)
         draw_ground(
             canvas, viewport, arena, arena.walls, places, world_edits.grid_step(arena) if self._tools.snapping else 0
@@ -75,9 +75,18 @@ class WorldView:
                     max(0.45 * size, 3),
                     [light_colour(group.colour)] * group.total,
                 )
-        for side, (_, starts) in enumerate(keyed_starts(arena)):
-            for x, y, heading in starts.poses:
-                draw_robot(canvas, viewport.point(x, y), math.radians(heading), size, theme.SIDES[side])
+        first_side = self._editing.draft.robots["robot"].count
+        shared = self._editing.config.task.populations == 2 and not arena.rival_starts
+        for key, starts in keyed_starts(arena):
+            for seat, (x, y, heading) in enumerate(starts.poses):
+                side = int(key == "rival_starts" or (shared and seat >= first_side))
+                draw_robot(canvas, viewport.point(x, y), math.radians(heading), self._size_of(side), theme.SIDES[side])
+
+    def _size_of(self, side: int) -> float:
+        """The radius at which a robot of this side is drawn."""
+        robots = self._editing.draft.robots
+        robot = robots.get("rival_robot", robots["robot"]) if side else robots["robot"]
+        return max(robot.radius * self.viewport.scale, 4)
 
     def _paint_sample(self, canvas: Canvas, size: float) -> None:
         """Draw the random things, each in a dashed ring."""
@@ -101,8 +110,9 @@ class WorldView:
             side = sample.sides[seat]
             key, starts = keyed_starts(arena)[side if arena.rival_starts else 0]
             if seat - (sample.sides.index(side) if arena.rival_starts else 0) >= len(starts.poses):
-                draw_robot(canvas, viewport.point(x, y), heading, size, theme.SIDES[side], active=False)
-                self.random_things.append(Drawn(Thing(("arena", key)), x, y, heading, size / viewport.scale))
+                radius = self._size_of(side)
+                draw_robot(canvas, viewport.point(x, y), heading, radius, theme.SIDES[side], active=False)
+                self.random_things.append(Drawn(Thing(("arena", key)), x, y, heading, radius / viewport.scale))
         for each in self.random_things:
             self._draw_ring(canvas, each, theme.MUTED)
 

@@ -83,7 +83,7 @@ class WiringTools:
         if self._wire:
             canvas.line(*self._wire, theme.TEXT, 2)
         if isinstance(self.selected, int) and self.selected in geometry.slots:
-            canvas.circle(geometry.positions[self.selected], geometry.radii[self.selected] + 5, theme.TEXT, 2)
+            canvas.circle(geometry.positions[self.selected], geometry.radii[self.selected] + 3, theme.TEXT, 2)
         for link in geometry.links:
             if link.pair == self.selected:
                 canvas.circle(link.middle, 7, theme.TEXT, 2)
