@@ -1,6 +1,6 @@
 """How well the default search does with no tuning. It was developed on seeds from 100, and these are 1 to 10.
 
-Usage: python benchmarks/search.py [CASE ...], with the names in CASES; by default all, in about 40 minutes on two cores.
+Usage: python benchmarks/search.py [CASE ...], with the names in CASES; by default all, in about 40 minutes.
 """
 
 import statistics
