@@ -72,9 +72,8 @@ def xor(seed: int) -> Figures:
 
 
 def poles(seed: int) -> Figures:
-    return effort(
-        neat.evolve(neat.Batch(control.steps_balanced), 6, 1, target=control.STEPS, seed=seed, progress=False)
-    )
+    fitness = neat.Batch(control.steps_balanced)
+    return effort(neat.evolve(fitness, 6, 1, target=control.STEPS, seed=seed, progress=False))
 
 
 def poles_without_velocities(seed: int, generations: int = 200) -> Figures:
