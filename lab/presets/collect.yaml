@@ -1,7 +1,7 @@
 # Four robots that share a brain push eight pucks into a depot
 problem: solo
 population: 100
-generations: 80
+generations: 120
 fitness: {terms: {delivered: 0.5, puck_progress: 0.5}, trials: 2}
 champion: {validation_trials: 16, final_trials: 100}
 arena:

@@ -2,7 +2,7 @@
 problem: solo
 population: 100
 generations: 80
-fitness: {terms: {lap_progress: 1, ticks: -0.0005}, trials: 6}
+fitness: {terms: {lap_progress: 1, ticks: -0.0005}, trials: 18}
 champion: {validation_trials: 48, final_trials: 300}
 arena: circuits
 robot:
