@@ -13,8 +13,8 @@ from ...neat.tuning.freeze import Polisher
 from .fitness_function import BoutFitness
 from .scorer import DirectScorer, Scorer
 
-_NEGLIGIBLE_GAIN = 0.005
-"""A larger champion must be fitter by this share of all that its run has gained."""
+_PRICE_OF_DOUBLING = 0.01
+"""A champion with twice the links must be fitter by this share of all that its run has gained."""
 
 
 class StoredChampion(NamedTuple):
@@ -131,13 +131,10 @@ class Evaluator(ABC):
         genomes = Genomes.of([finalist.genome for finalist in finalists])
         fitness, sizes = play(genomes), genomes.link_counts
         means = fitness.mean(axis=1)
-        best = np.lexsort((sizes, -means))[0]
-        if not prefers_small or np.ptp(fitness[best]) == 0:
-            return finalists[best]
-        errors = (fitness - fitness[best]).std(axis=1, ddof=1) / math.sqrt(fitness.shape[1])
-        negligible = _NEGLIGIBLE_GAIN * (means[best] - archive.validation_score_of(since))
-        is_worse = means[best] - means > np.maximum(errors, negligible)
-        return finalists[np.lexsort((-means, sizes, is_worse))[0]]
+        if prefers_small and np.ptp(fitness, axis=1).any():
+            price = _PRICE_OF_DOUBLING * max(means.max() - archive.validation_score_of(since), 0.0)
+            means = means - price * np.array([math.log2(max(size, 1)) for size in sizes.tolist()])
+        return finalists[np.lexsort((sizes, -means))[0]]
 
     @property
     def test_trials(self) -> int:

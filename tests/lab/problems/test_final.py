@@ -22,29 +22,24 @@ class Archive:
         return 9.0
 
 
-def links_of_winner(algorithm, deficits, own_luck, shared_luck):
-    """The genome with 6 links has a mean of 10. One with fewer trails by its deficit, give or take `own_luck`."""
-    luck = np.resize([-1.0, 1.0], 100)
-
-    def play(genomes):
-        rows = [-deficits.get(links, 5) + own_luck * luck if links < 6 else 0 * luck for links in genomes.link_counts]
-        return 10 + np.array(rows) + shared_luck * luck
-
-    run = RunContext(0, neat.Settings(algorithm=algorithm), None, False, Archive(), 1, None)
-    return DirectEvaluator(lab.load_config("xor").task.scorer(), run).winner_of_final(6, 1, play).genome.link_count
-
-
 @pytest.mark.parametrize(
-    ("algorithm", "deficits", "own_luck", "shared_luck", "links"),
+    ("algorithm", "deficits", "luck", "links"),
     [
-        ("auto", {4: 0.05, 3: 0.09, 2: 0.11}, 1, 3, 3),  # the standard error of a difference is 1 / √99
-        ("auto", {4: 0.004, 3: 0.006}, 0, 3, 4),  # the run gained 1
-        ("auto", {4: 0.004, 3: 0.006}, 0, 0, 6),  # with no chance in the task, any difference is real
-        ("classic", {4: 0.05}, 1, 3, 6),
+        ("auto", {3: 0.009}, 3, 3),  # the run gained 1, so half the links are worth 0.01
+        ("auto", {3: 0.011}, 3, 6),
+        ("auto", {3: 0.009, 1: 0.02}, 3, 1),
+        ("auto", {3: 0.001}, 0, 6),  # with no chance in the task, any difference counts
+        ("classic", {3: 0.001}, 3, 6),
     ],
 )
-def test_the_smallest_finalist_that_is_about_as_fit_wins(algorithm, deficits, own_luck, shared_luck, links):
-    assert links_of_winner(algorithm, deficits, own_luck, shared_luck) == links
+def test_a_larger_finalist_must_be_fitter_by_the_price_of_its_links(algorithm, deficits, luck, links):
+    def play(genomes):
+        means = [10 - ({6: 0} | deficits).get(count, 5) for count in genomes.link_counts]
+        return np.add.outer(means, [-luck, luck])
+
+    run = RunContext(0, neat.Settings(algorithm=algorithm), None, False, Archive(), 1, None)
+    evaluator = DirectEvaluator(lab.load_config("xor").task.scorer(), run)
+    assert evaluator.winner_of_final(6, 1, play).genome.link_count == links
 
 
 def test_a_store_finds_the_best_champion_of_each_size(tmp_path):
