@@ -146,7 +146,7 @@ class ClassicSearch(Search):
         speciation = Speciation(pool, parents, representatives, self._threshold, self._membership, scratch, stream)
         living = np.zeros(group(speciation, self._records), SPECIES)
         self._species = living[: update_species(self._membership, old, living, self._next_species)]
-        self._next_species = max(self._next_species, int(self._species["id"][-1]) + 1)
+        self._next_species = max(self._next_species, int(self._species["id"].max()) + 1)
         if settings.target:
             self._threshold = adjusted_threshold(self._threshold, len(self._species), settings.target)
 

@@ -164,8 +164,8 @@ def _check_species(state: State) -> None:
     for name, (least, most) in ranges.items():
         if not _within(species[name], least, most):
             raise ValueError(f"a species of the state has an impossible {name}")
-    if (np.diff(species["id"]) <= 0).any():
-        raise ValueError("the ids of the state's species are repeated or out of order")
+    if len(np.unique(species["id"])) < len(species):
+        raise ValueError("the ids of the state's species are repeated")
 
 
 def check_innovations(genomes: Genomes, innovations: Array) -> None:

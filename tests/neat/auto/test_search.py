@@ -115,6 +115,19 @@ def test_any_fitness_gives_valid_bounded_genomes_that_resume_exactly(population,
             assert list(twin.ask()) == list(original.ask()) == list(pickle.loads(pickle.dumps(twin)).ask())
 
 
+@pytest.mark.parametrize("recurrent", [False, True])
+def test_a_search_with_second_chances_resumes_exactly_from_every_generation(recurrent):
+    settings, x = neat.Settings(network={"recurrent": recurrent}), np.linspace(0, 10, 20)[:, None]
+    original, second_chances = neat.Population(1, 1, settings, seed=2), 0
+    for _ in range(45):
+        twin = neat.Population(1, 1, settings).restore(original.state())
+        for each in (twin, original):
+            generation = each.tell(-np.square(each.ask().predict(x) - (1 + np.sin(x)) / 2).sum(axis=(1, 2)))
+        second_chances += (generation.species["age"][1:] > 10).any()
+        assert list(twin.ask()) == list(original.ask())
+    assert second_chances
+
+
 @pytest.mark.parametrize("name", ["inputs", "whole", "rounds", "species_0_mean", "species_1_factor", "species_1_links"])
 def test_a_damaged_state_is_refused(name):
     population = neat.Population(2, 1)
