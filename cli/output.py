@@ -73,7 +73,7 @@ def compilation_announced() -> Iterator[None]:
             if not self.announced:
                 self.announced = True
                 typer.echo(
-                    "Compiling a part of the engine. This happens only once, and takes up to 20 seconds.", err=True
+                    "Compiling a part of the engine. This happens only once, and takes up to a minute.", err=True
                 )
 
         def on_end(self, event: Any) -> None:

@@ -2,6 +2,7 @@
 
 import json
 import os
+import threading
 import zipfile
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -11,6 +12,9 @@ from typing import Any, BinaryIO
 import numpy as np
 
 PathLike = str | os.PathLike[str]
+
+_PARSING = threading.Lock()
+"""numpy parses an array's header with `ast`, which can fail in Python 3.11 if two threads use it at once."""
 
 
 def checked_file(name: str, value: Any) -> Path:
@@ -80,5 +84,5 @@ def read_arrays(file: BinaryIO) -> dict[str, np.ndarray[Any, Any]]:
         if sum(member.file_size for member in archive.infolist()) > size or archive.testzip():
             raise ValueError("its checkpoint is not as it was written")
     file.seek(0)
-    with np.load(file, allow_pickle=False) as arrays:
+    with _PARSING, np.load(file, allow_pickle=False) as arrays:
         return dict(arrays)

@@ -62,8 +62,8 @@ def test_every_file_in_the_docs_is_valid_and_is_read(tmp_path):
         keys = yaml.safe_load(block).keys()
         kinds.add(kind := "study" if keys & {"task", "tasks"} else "arena" if "size" in keys else "config")
         assert not complaints(kind, block, validator.__wrapped__), block
-        (tmp_path / "block.yaml").write_text(block, encoding="utf-8")
-        READERS[kind](tmp_path / "block.yaml")
+        (tmp_path / "under-test.yaml").write_text(block, encoding="utf-8")
+        READERS[kind](tmp_path / "under-test.yaml")
     assert kinds >= {"config", "study"}
 
 

@@ -93,8 +93,8 @@ def test_scripted_drivers_never_affect_selection(small_run, small_config, tmp_pa
 
 
 def test_approach_is_the_speed_towards_a_near_opponent_by_who_leads():
-    match, speeds = lab.matchup("duel", vs="hunter", trials=8), {True: [], False: []}
-    for trial in range(8):
+    match, speeds = lab.matchup("forager", "duel", vs="hunter", trials=24), {True: [], False: []}
+    for trial in range(24):
         bout = match.bout(trial)
         while not bout.over:
             (here, there), energy = bout.robots["x"] + 1j * bout.robots["y"], bout.robots["outcome"]["energy"].copy()
@@ -102,7 +102,7 @@ def test_approach_is_the_speed_towards_a_near_opponent_by_who_leads():
             if abs(there - here) <= 150 and abs(energy[0] - energy[1]) > 200 and energy[0] > 0:
                 move = complex(bout.robots["x"][0], bout.robots["y"][0]) - here
                 speeds[bool(energy[0] > energy[1])].append((move * abs(there - here) / (there - here)).real / 1.33)
-    result = lab.evaluate("duel", vs="hunter", trials=8)
+    result = lab.evaluate("forager", "duel", vs="hunter", trials=24)
     assert (result.approach_ahead, result.approach_behind) == pytest.approx([*map(fmean, speeds.values())])
     assert lab.evaluate("hunter", "duel", vs="forager", trials=8).approach_ahead > 0.5
     assert lab.evaluate("coevolution", trials=2).approach_ahead is None
