@@ -173,7 +173,8 @@ class Arena:
         """The lights that the first network eats."""
         task, lights, robots = self.task, list(layout[0]), []
         step, speed, turn, wheels = task.rules.tick, task.robot.speed, task.robot.turn, task.robot.drive == "wheels"
-        _, per_tick, per_move, per_light = dict(task.rules.energy).values()
+        energy = task.rules.energy
+        per_tick, per_move, per_light = energy.per_tick, energy.per_move, energy.per_light
         reach, fatal, fight = task.rules.reach**2, task.rules.on_stall == "out", task.rules.on_contact == "fight"
         for disc, network, (x, y, heading) in zip(self.discs, networks, layout[1], strict=True):
             disc.body.position, disc.body.velocity, disc.body.angle, disc.body.mass = (x, y), (0, 0), heading, 1

@@ -1,4 +1,4 @@
-"""How good and how small the champions are. Seeds 1 to 100 were never used for tuning.
+"""How good and how small the champions of classic NEAT are. Seeds 1 to 100 were never used for tuning.
 
 Usage: python benchmarks/quality.py [PART ...], with the names in PARTS; by default all.
 """
@@ -78,11 +78,11 @@ def contest(folder: Path, preset: str, script: str) -> None:
         return (score.wins + score.draws / 2) / 200
 
     def row() -> Sequence[object]:
-        runs = list(evolved(folder, preset, 5))
+        runs = list(evolved(folder, preset, 5, "algorithm=classic"))
         early = [points(run, f"{run}@5", seed) for seed, run, _ in runs]
         scripted = [points(run, script, seed) for seed, run, _ in runs]
         return (
-            f"`{preset}`",
+            f"`{preset} algorithm=classic`",
             spread(early, ".1%"),
             f"`{script}`: {spread(scripted, '.1%')}",
             spread([wall for *_, wall in runs], ".0f"),
@@ -109,7 +109,6 @@ def minimize(folder: Path, preset: str, seeds: int, *overrides: str) -> None:
 PARTS = {
     "xor": xor,
     "pole": pole,
-    "lights": lambda folder: solo(folder, {"light-seeking": 10}),
     "classic-lights": lambda folder: solo(folder, {"light-seeking algorithm=classic": 10, "paper-light-seeking": 10}),
     "classic-maze": lambda folder: solo(folder, {"maze algorithm=classic": 5}),
     "coevolution": lambda folder: contest(folder, "coevolution", "braitenberg"),
