@@ -5,13 +5,16 @@ from abc import ABC, abstractmethod
 from collections.abc import Mapping
 from dataclasses import dataclass
 
+import numpy as np
+
 from .archive.elites import Archive
 from .arguments import checked_number
 from .breeding.weights import average_into
+from .genetics.activity import ACTIVITY
 from .genetics.arrays import Shape
 from .genetics.genome import Genome, Genomes
 from .jit.compile import Array
-from .jit.random import stream_of
+from .jit.random import derive_seed, stream_of
 from .settings import Settings
 from .state import State
 from .tuning.freeze import Polisher
@@ -95,6 +98,15 @@ class Search(ABC):
 
     def adopt(self, settings: Settings) -> None:
         self.settings = settings
+
+    def _offer(self, genomes: Genomes) -> None:
+        """Make these the next to be scored, with room to count their inputs if that is wanted."""
+        self.genomes = genomes
+        if self.wants_activity:
+            genomes.inputs_seen = list(np.zeros((len(genomes), self.shape.inputs), ACTIVITY))
+
+    def _random(self, purpose: str) -> np.random.Generator:
+        return np.random.default_rng(derive_seed(self.seed, purpose, self.generation))
 
     @property
     @abstractmethod

@@ -69,10 +69,6 @@ class InputScale(NamedTuple):
     means: Array
     deviations: Array
 
-    @classmethod
-    def of_generation(cls, genomes: Genomes, activity: Array | None) -> "InputScale":
-        return (InputStatistics.of_generation(genomes, activity) or InputStatistics.unknown(genomes.shape.inputs)).scale
-
     def pool_of(self, structure: Genes, parameters: Array) -> Pool:
         """A genome of this structure for each row of parameters."""
         (means, deviations), count = self._of_sources(structure), len(structure.links)

@@ -10,12 +10,10 @@ from ..breeding.offspring import update_progress
 from ..breeding.ranking import rank
 from ..breeding.species import SPECIES
 from ..generation import Generation, Search
-from ..genetics.activity import ACTIVITY
 from ..genetics.arrays import Genes, Shape, genes_at, pool_of
 from ..genetics.genome import Genome, Genomes
 from ..genetics.innovations import INNOVATION
 from ..jit.compile import Array
-from ..jit.random import derive_seed
 from ..jit.records import as_records
 from ..pruning.schedules import SCHEDULES, Phase, ScheduleInput
 from ..settings import Settings
@@ -69,11 +67,6 @@ class AutoSearch(Search):
 
     def _adopt_inputs(self, inputs: InputStatistics) -> None:
         self._inputs, self._scale = inputs, inputs.scale._replace(means=inputs.usual_values)
-
-    def _offer(self, genomes: Genomes) -> None:
-        self.genomes = genomes
-        if self.wants_activity:
-            genomes.inputs_seen = list(np.zeros((len(genomes), self.shape.inputs), ACTIVITY))
 
     @property
     def wants_activity(self) -> bool:
@@ -218,9 +211,6 @@ class AutoSearch(Search):
         scored["offspring"] = [sizes.pop(each, 0) for each in scored["id"].tolist()]
         scored["offspring"][scored["id"] == self._species["id"][0]] += sum(sizes.values())
         scored["growing"], scored["pruning"] = self._species[["growing", "pruning"]][0].item()
-
-    def _random(self, purpose: str) -> np.random.Generator:
-        return np.random.default_rng(derive_seed(self.seed, purpose, self.generation))
 
     def state(self) -> dict[str, Array]:
         counters = Counters(self.generation, 1.0, self._next_species, self._phase, Plateau())

@@ -11,7 +11,7 @@ from ..archive.archiving import Archiver, arrays_of_scored, checked, scored_in
 from ..archive.behaviours import Behaviours
 from ..archive.elites import Archive, Scored
 from ..archive.grid import Ranges
-from ..auto.scaling import InputScale
+from ..auto.scaling import InputScale, InputStatistics
 from ..breeding.children import Breeder, Parents
 from ..breeding.initial import minimal_genes
 from ..breeding.offspring import update_progress
@@ -79,9 +79,6 @@ class ArchiveSearch(Search):
         number, random = self.generation + 1, self._random("archive")
         self._new = self._archiver.add(self.genomes, fitness, behaviours, number, self.settings, ranges, random)
 
-    def _random(self, purpose: str) -> np.random.Generator:
-        return np.random.default_rng(derive_seed(self.seed, purpose, self.generation))
-
     def _archive_state(self) -> dict[str, Array]:
         return self._archiver.state() | {
             KIND_KEY: np.array([self.settings.algorithm, self.settings.selection.objective])
@@ -142,7 +139,7 @@ class DiversitySearch(ArchiveSearch):
         genes = ancestor.genes if ancestor else minimal_genes(shape, settings.network)
         self._breeder = Breeder(shape, innovations_of(renumber(genes, shape)))
         self._descended = ancestor is not None
-        self._start_with(self._founders(repeated(genes, settings.population)))
+        self._offer(self._founders(repeated(genes, settings.population)))
 
     def adopt(self, settings: Settings) -> None:
         self.settings = settings
@@ -167,11 +164,6 @@ class DiversitySearch(ArchiveSearch):
             _draw_biases(pool, inputs, random)
         return Genomes(self.shape, pool, check=False)
 
-    def _start_with(self, founders: Genomes) -> None:
-        self.genomes = founders
-        if self.wants_activity:
-            founders.inputs_seen = list(np.zeros((len(founders), self.shape.inputs), ACTIVITY))
-
     @property
     def wants_activity(self) -> bool:
         return self.generation == 0 and self.settings.algorithm == "auto"
@@ -182,7 +174,8 @@ class DiversitySearch(ArchiveSearch):
         genomes, archive, membership = self.genomes, self.archive, np.zeros(len(fitness), np.int64)
         assert archive
         if self.wants_activity:
-            self._scale = InputScale.of_generation(genomes, activity)
+            seen = InputStatistics.of_generation(genomes, activity) or InputStatistics.unknown(self.shape.inputs)
+            self._scale = seen.scale
         self.generation += 1
         self._whole["size"], self._whole["offspring"] = len(fitness), self.settings.population
         ranking, leaders = rank(fitness, genomes.link_counts, membership, self._whole)
@@ -276,7 +269,7 @@ class DiversitySearch(ArchiveSearch):
             check_innovations(breeding.genomes, saved.innovations)
         self.generation, _, _, self._phase, _ = saved.counters
         self._whole, self._breeder = saved.species, Breeder(self.shape, innovations_of(saved.innovations))
-        self._start_with(saved.genomes)
+        self._offer(saved.genomes)
 
 
 def _draw_biases(pool: Pool, inputs: int, random: np.random.Generator) -> None:
