@@ -6,7 +6,11 @@ import pytest
 from hypothesis import settings
 
 from neatarena import lab
+from neatarena.cli.app import main
 from neatarena.neat import plugins
+
+# For the processes that tests start. BLAS's idle threads would spin on the cores that other tests need.
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
 # Seeded, and with no deadline: the first example may have to compile.
 settings.register_profile("neatarena", derandomize=True, deadline=None, max_examples=60, database=None)
@@ -61,6 +65,21 @@ def small_run(tmp_path_factory, small_config):
             config = lab.load_config(preset, {"seed": 1}) if "xor" in preset else small_config(preset)
             runs[preset] = lab.evolve(config, out=tmp_path_factory.mktemp(preset), workers=1).folder
         return runs[preset]
+
+    return run
+
+
+@pytest.fixture
+def quick_command(tmp_path, monkeypatch, capfd):
+    """Run `neatarena` in the test's own folder and in this process, which saves a second of imports."""
+
+    def run(*words):
+        capfd.readouterr()
+        with monkeypatch.context() as patch, pytest.raises(SystemExit) as ending:
+            patch.chdir(tmp_path)
+            patch.setattr(sys, "argv", ["neatarena", *map(str, words)])
+            main()
+        return subprocess.CompletedProcess(words, ending.value.code, *capfd.readouterr())
 
     return run
 

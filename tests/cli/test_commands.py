@@ -43,22 +43,26 @@ def test_a_terminal_gets_a_live_display(command):
     assert "\x1b[" in shown and "species" in shown and "generation 100/100" in shown
 
 
-def test_contest_commands(command):
-    assert command("evolve", "coevolution", *QUICK, "--generations", 3, "--out", "run").returncode == 0
-    bouts = json.loads(command("evaluate", "run", "--vs", "Hunter", "--trials", 11, "--json").stdout)
+def test_contest_commands(quick_command):
+    assert quick_command("evolve", "coevolution", *QUICK, "--generations", 3, "--out", "run").returncode == 0
+    bouts = json.loads(quick_command("evaluate", "run", "--vs", "Hunter", "--trials", 11, "--json").stdout)
     assert bouts["wins"] + bouts["draws"] + bouts["losses"] == 11
     assert {"spinning", "idle", "forced_stalls"} < bouts.keys()
-    assert "Dominance" in command("tournament", "run", "--trials", 4).stdout
-    assert json.loads(command("tournament", "run", "--all", "--trials", 4, "--json").stdout)["generations"] == [1, 2, 3]
+    assert "Dominance" in quick_command("tournament", "run", "--trials", 4).stdout
+    assert json.loads(quick_command("tournament", "run", "--all", "--trials", 4, "--json").stdout)["generations"] == [
+        1,
+        2,
+        3,
+    ]
 
 
 @pytest.mark.parametrize("verb", ["minimize", "polish"])
-def test_refining_writes_a_champion_and_overwrites_only_when_asked(verb, command, small_run, tmp_path):
-    figures = json.loads(command(verb, small_run("xor"), "--out", "new.json", "--json").stdout)
+def test_refining_writes_a_champion_and_overwrites_only_when_asked(verb, quick_command, small_run, tmp_path):
+    figures = json.loads(quick_command(verb, small_run("xor"), "--out", "new.json", "--json").stdout)
     champion = lab.load_champion(tmp_path / "new.json")
     assert (figures["fitness"], figures["hidden"]) == (champion.score.fitness, champion.genome.hidden_count)
-    assert command(verb, small_run("xor"), "--out", "new.json").returncode == 2
-    assert "Before" in command(verb, small_run("xor"), "--out", "new.json", "--force").stdout
+    assert quick_command(verb, small_run("xor"), "--out", "new.json").returncode == 2
+    assert "Before" in quick_command(verb, small_run("xor"), "--out", "new.json", "--force").stdout
 
 
 @pytest.mark.parametrize(
@@ -80,8 +84,8 @@ def test_refining_writes_a_champion_and_overwrites_only_when_asked(verb, command
         (["evaluate", "forager", "--task", "xor"], "needs one that computes XOR"),
     ],
 )
-def test_bad_input_gets_a_short_error_and_writes_nothing(words, cause, command, tmp_path):
-    result = command(*words)
+def test_bad_input_gets_a_short_error_and_writes_nothing(words, cause, quick_command, tmp_path):
+    result = quick_command(*words)
     assert (result.returncode, result.stdout, list(tmp_path.iterdir())) == (2, "", [])
     assert cause in result.stderr and "Traceback" not in result.stderr
 

@@ -52,13 +52,13 @@ def test_a_study_stopped_in_any_way_resumes_to_the_same_results(command, tmp_pat
     assert figures["comparisons"] == whole.report.comparisons
 
 
-def test_report_prints_its_findings(command, small_run, tmp_path):
-    result = command("report", small_run("xor"), "--out", "page.html")
+def test_report_prints_its_findings(quick_command, small_run, tmp_path):
+    result = quick_command("report", small_run("xor"), "--out", "page.html")
     assert (result.returncode, (tmp_path / "page-files" / "network.svg").is_file()) == (0, True)
     assert "It reaches the target" in result.stdout
 
 
-def test_studies_are_listed_and_a_near_name_is_corrected(command):
-    assert json.loads(command("list", "--json").stdout)["studies"].keys() == {"paper", "pruning"}
-    result = command("study", "papr")
+def test_studies_are_listed_and_a_near_name_is_corrected(quick_command):
+    assert json.loads(quick_command("list", "--json").stdout)["studies"].keys() == {"paper", "pruning"}
+    result = quick_command("study", "papr")
     assert (result.returncode, result.stderr) == (2, "error: no study or file is named 'papr'; did you mean paper?\n")

@@ -138,7 +138,7 @@ def test_the_schema_and_the_reader_agree(kind, text, right, wrong, tmp_path):
     assert complaints(kind, spoilt)
 
 
-def test_the_command_prints_a_schema(command):
-    assert json.loads(command("schema", "Arena").stdout) == lab.schema("arena")
+def test_the_command_prints_a_schema(quick_command):
+    assert json.loads(quick_command("schema", "Arena").stdout) == lab.schema("arena")
     with pytest.raises(lab.InputError, match="did you mean study"):
         lab.schema("studies")

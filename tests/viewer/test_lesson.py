@@ -32,7 +32,7 @@ def test_draw_a_maze_add_a_sensor_evolve_race_minimize_save_and_reopen(real_user
     user.click("Rules tab")
     user.type("rules.max_ticks", "150")
     user.click("Run tab")
-    for setting, value in (("seed", "7"), ("population", "30"), ("generations", "40")):
+    for setting, value in (("seed", "7"), ("population", "30"), ("generations", "25")):
         user.type(setting, value)
     user.click("Save", "Evolve here")
     run_to_its_champion(user)

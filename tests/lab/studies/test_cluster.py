@@ -79,7 +79,12 @@ def test_a_lost_scheduler_leaves_a_study_that_goes_on_locally(cluster, mixed, ro
 def test_a_study_outlives_workers_that_retire(mixed, tmp_path):
     options = {"protocol": "tcp", "host": "127.0.0.1", "dashboard_address": None, "local_directory": str(tmp_path)}
     retired = []
-    with distributed.LocalCluster(n_workers=0, threads_per_worker=1, processes=False, **options) as cluster:
+    # A call to a worker that has just left would otherwise be tried for 30 seconds.
+    patience = {"distributed.comm.timeouts.connect": "3s", "distributed.deploy.lost-worker-timeout": "100ms"}
+    with (
+        dask.config.set(patience),
+        distributed.LocalCluster(n_workers=0, threads_per_worker=1, processes=False, **options) as cluster,
+    ):
 
         def retire_the_only_worker(progress):
             """As at the end of its lifetime. The cluster is empty until `adapt` replaces it."""
@@ -88,10 +93,9 @@ def test_a_study_outlives_workers_that_retire(mixed, tmp_path):
                 cluster.sync(worker.close_gracefully)
                 retired.append(worker.status.name)
 
-        with dask.config.set({"distributed.deploy.lost-worker-timeout": "100ms"}):
-            cluster.adapt(minimum=1, maximum=1, interval="100ms")
-            address = cluster.scheduler_address
-            summary = lab.study(mixed[0], out=tmp_path / "out", cluster=address, observer=retire_the_only_worker)
+        cluster.adapt(minimum=1, maximum=1, interval="100ms")
+        address = cluster.scheduler_address
+        summary = lab.study(mixed[0], out=tmp_path / "out", cluster=address, observer=retire_the_only_worker)
     assert (retired, summary.failed) == (["closed"], 0)
     assert summary.data.read_bytes() == mixed[1].data.read_bytes()
 
