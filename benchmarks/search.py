@@ -73,14 +73,15 @@ def xor(seed: int) -> Figures:
 
 def poles(seed: int) -> Figures:
     fitness = neat.Batch(control.steps_balanced)
-    return effort(neat.evolve(fitness, 6, 1, target=control.STEPS, seed=seed, progress=False))
+    return effort(neat.evolve(fitness, 6, 1, target=control.LONG_TRIAL, seed=seed, progress=False))
 
 
 def poles_without_velocities(seed: int, generations: int = 200) -> Figures:
     """Stanley and Miikkulainen's (2002) fitness and test."""
+    task = lab.load_config("poles").task
     population, solved = neat.Population(3, 1, neat.Settings(network={"recurrent": True}), seed=seed), False
     while not solved and population.generation < generations:
-        solved = control.generalises(population.tell(control.calmness(population.ask())).best)
+        solved = lab.score(population.tell(control.calmness(population.ask())).best, task)[0] >= task.fitness.target
     return {"solved": solved, "evaluations": 150 * population.generation}
 
 

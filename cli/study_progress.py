@@ -11,7 +11,7 @@ from rich.progress import BarColumn, Progress, TextColumn
 from .. import lab
 
 _LINE_SECONDS = 5.0
-_STAGES = {"runs": "Evolving", "cross-play": "Cross-play", "report": "Writing the report"}
+_STAGES = {"runs": "Evolving", "retests": "Retesting", "cross-play": "Cross-play", "report": "Writing the report"}
 
 
 @contextmanager

@@ -123,9 +123,10 @@ def _study() -> Schema:
     strategy = {"$ref": f"{_CONFIG}/properties/pruning/properties/strategy"}
     shared = {
         "task": task,
-        "set": {"allOf": [{"$ref": _SETTINGS}], "properties": {"task": False, "preset": False}},
+        "set": {"allOf": [{"$ref": _SETTINGS}], "properties": dict.fromkeys(("task", "preset", "sensor_noise"), False)},
         "arms": _names_or_sections(strategy, {"$ref": _SETTINGS}),
         "grid": {"$ref": _GRID},
+        "retests": {"type": ["object", "null"], "additionalProperties": {"$ref": _SETTINGS}},
     }
     own = study["properties"]["tasks"]["additionalProperties"]
     own["properties"] = {key: {"$ref": f"#/properties/{key}"} for key in own["properties"]}
@@ -134,7 +135,11 @@ def _study() -> Schema:
         study["properties"][key] = described | value
 
     settings, grid = _settings(config, _CONFIG), _section({})
-    settings["properties"] |= {"task": task, "preset": task}
+    settings["properties"] |= {
+        "task": task,
+        "preset": task,
+        "sensor_noise": {"type": "number", "minimum": 0, "maximum": 1},
+    }
     del settings["properties"]["seed"]
     for key, pointer, value in _dotted_keys(config, _CONFIG):
         if key in ("preset", "seed"):

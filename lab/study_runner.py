@@ -2,7 +2,7 @@
 
 import threading
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from contextlib import AbstractContextManager, suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -16,12 +16,13 @@ from .io.fallback_file import write_or_fall_back
 from .io.files import PathLike
 from .io.signals import stop_requests
 from .reports import Report, report
+from .runs.store import Row
 from .runs.warm_up import compile_for
 from .studies.engine import engine_name
 from .studies.folder import locate, writing
-from .studies.jobs import CrossPlayJob, Failure, Job, Outcome
+from .studies.jobs import CrossPlayJob, Failure, Job, Outcome, RetestJob, RunJob
 from .studies.local import LocalWorkers
-from .studies.pending_jobs import pending_cross_play, pending_runs
+from .studies.pending_jobs import STAGES
 from .studies.plan import Plan
 from .studies.results import RUNS_FILE, runs_csv
 from .studies.store import Points, RunResult, StudyStore
@@ -32,9 +33,9 @@ class StudyProgress(NamedTuple):
     """How far a study has got. Its `observer` is given one at the start of each stage, and after each job."""
 
     stage: str
-    """`"runs"`, then in a contest `"cross-play"`, where the arms' champions play each other, and last `"report"`."""
+    """`"runs"`, then any `"retests"`, then in a contest `"cross-play"`, and last `"report"`."""
     done: int
-    """How many jobs of this stage have ended in this call. A job is one run, or the cross-play of one seed."""
+    """How many jobs of this stage have ended in this call. A job is a run, a retest, or one seed's cross-play."""
     total: int
     """How many jobs this stage has in this call. Those that an earlier call finished are not counted."""
     seconds_left: float | None
@@ -156,11 +157,7 @@ def _workers(plan: Plan, count: int | None, cluster: str | None) -> AbstractCont
 def _work(plan: Plan, store: StudyStore, pool: Workers, stop: threading.Event, observer: Observer) -> int:
     """Returns how many jobs failed."""
     failed = 0
-    stages: dict[str, Callable[[Plan, StudyStore], Iterator[Job]]] = {
-        "runs": pending_runs,
-        "cross-play": pending_cross_play,
-    }
-    for stage, pending in stages.items():
+    for stage, pending in STAGES.items():
         if stop.is_set() or not (total := sum(1 for _ in pending(plan, store))):
             continue
         began = time.monotonic()
@@ -176,10 +173,12 @@ def _work(plan: Plan, store: StudyStore, pool: Workers, stop: threading.Event, o
 def _save(store: StudyStore, job: Job, outcome: Outcome) -> None:
     if isinstance(outcome, Failure):
         log.warning("%s, seed %d failed: %s", job.label, job.seed, outcome.message)
-        if not isinstance(job, CrossPlayJob):
+        if isinstance(job, RunJob):
             store.add_failure(job.number, job.seed, outcome.message)
     elif isinstance(job, CrossPlayJob):
         store.add_points(job.entrants, job.seed, cast(Points, outcome))
+    elif isinstance(job, RetestJob):
+        store.add_retest(job.number, job.seed, job.retest, cast(Row, outcome))
     else:
         result = cast(RunResult, outcome)
         if result.figures["engine"] != engine_name():

@@ -29,7 +29,8 @@ RUNS |= {f"{preset}, auto": (preset, AUTO) for preset in ("light-seeking", "maze
 def digests(name, folder):
     preset, search = RUNS[name]
     changes = dict(search)
-    changes |= {"generations": 45} if "xor" in preset else {"fitness.trials": 2, "champion": FEW_TRIALS}
+    has_trials = lab.load_config(preset).task.has_trials
+    changes |= {"fitness.trials": 2, "champion": FEW_TRIALS} if has_trials else {"generations": 45}
     lab.evolve(preset, changes, seed=1, out=folder)
     champion = (folder / "champion.json").read_bytes().splitlines()
     without_versions = b"\n".join(line for line in champion if not re.search(b'"(engine|plugins)"', line))

@@ -269,6 +269,10 @@ class Problem(ByProblem):
         """Returns the task on which champions are tested. It differs only if the arena has `test_variants`."""
         return self
 
+    def settings_for_noise(self, noise: float) -> dict[str, Any]:
+        """The settings that give each of its sensors at least this much noise. They are empty if it has no sensors."""
+        return {}
+
     @property
     def network_defaults(self) -> dict[str, Any]:
         """The keys of `network` that suit it. The `auto` algorithm uses them unless the config says otherwise."""

@@ -170,6 +170,10 @@ class RobotProblem(Problem, Scenario):
         lowest = min(self.robot_of(side).output_range[0] for side in (0, 1))
         return {"recurrent": True, "output_activation": "tanh" if lowest < 0 else "sigmoid"}
 
+    def settings_for_noise(self, noise: float) -> dict[str, Any]:
+        sensors = [each.model_dump(mode="json") | {"noise": max(noise, each.noise)} for each in self.robot.sensors]
+        return {"robot": {"sensors": sensors}}
+
     def brain(self, genome: Genome | Genomes) -> Brain:
         return Brain(genome, self.robot.sensors)
 

@@ -55,7 +55,7 @@ class Fitness(Section):
     for contests only, is 1 for a win, `fitness.draw` for a draw and 0 for a loss. `success`, `avoidance`, `roaming`,
     `lap_progress`, `delivered`, and for contests `pursuit` and `evasion`, are each from 0 to 1, and the manual's page
     on robots defines them. For `gym`, `return` is the sum of an
-    episode's rewards. For a table with n wanted outputs
+    episode's rewards. For `poles`, `balance` is its only measure. For a table with n wanted outputs
     (XOR has 4), `squared_error` is n − Σ error², and `rmse` is 1 − √(Σ error² ÷ n). For robots, this can also
     be the name of a fitness function of your own, which you write as a plug-in. It becomes `terms` by itself when
     `fitness.terms` has any weight."""

@@ -18,8 +18,8 @@ class ByProblem(Section):
     problem: str = "solo"
     """The kind of problem, which decides what other keys there are. In `solo`, one robot or team is alone in its arena.
     In `contest`, two populations evolve, and their robots play against each other. `xor` has no robot: the network
-    must compute exclusive or from two inputs. `gym` is a Gymnasium environment, which `env` names. This can also be the
-    name of a problem of your own, which you write as a plug-in."""
+    must compute exclusive or from two inputs. `poles` balances two poles on a cart. `gym` is a Gymnasium environment,
+    which `env` names. This can also be the name of a problem of your own, which you write as a plug-in."""
 
     @classmethod
     def variants(cls) -> Mapping[str, type[Self]]:

@@ -16,8 +16,8 @@ from ..plugins.changes import in_words
 from .engine import engine_name
 from .layers import leaves
 from .load import read_plan
-from .pending_jobs import pending_cross_play, pending_runs
-from .plan import Plan
+from .pending_jobs import STAGES
+from .plan import Experiment, Plan
 from .store import FILE_NAME, StudyStore
 from .workers import log
 
@@ -58,16 +58,27 @@ def writing(plan: Plan, folder: Path) -> Iterator[StudyStore]:
             names = in_words(sorted({label for labels in changed.values() for label in labels}))
             log.warning("The code of %s has changed, so its runs are made again. The old ones are in %s.", names, kept)
         store.record_plugins(plan)
-        is_unfinished = any(pending_runs(plan, store)) or any(pending_cross_play(plan, store))
-        if is_unfinished and (others := store.engines() - {engine_name()}):
-            kept = _archived_copy(earlier, folder)
-            store.clear_results()
+        kept = None
+        # Experiments can share runs, so clearing one may leave another unfinished.
+        while outdated := next((each for each in plan.experiments if _would_mix_engines(plan, each, store)), None):
+            kept, numbers = kept or _archived_copy(earlier, folder), store.numbers_of(outdated)
+            others = store.engines(numbers) - {engine_name()}
+            store.clear_results_of(numbers)
             log.warning(
-                "The runs in %s were made by neatarena %s, and cannot be compared with runs of %s. "
-                "They are now in %s, and all runs are made again.",
-                *(folder, " and ".join(sorted(others)), engine_name(), kept),
+                "The runs of %s were made by neatarena %s, and cannot be compared with runs of %s. "
+                "They are now in %s, and are made again.",
+                *(outdated.name, " and ".join(sorted(others)), engine_name(), kept),
             )
         yield store
+
+
+def _would_mix_engines(plan: Plan, experiment: Experiment, store: StudyStore) -> bool:
+    """Runs are compared only within an experiment, so one that is finished can keep those of an earlier engine."""
+    engines = store.engines(store.numbers_of(experiment))
+    if engines <= {engine_name()}:
+        return False
+    alone = plan.model_copy(update={"experiments": (experiment,)})
+    return len(engines) > 1 or any(any(pending(alone, store)) for pending in STAGES.values())
 
 
 def _archived_copy(earlier: Plan, folder: Path) -> Path:

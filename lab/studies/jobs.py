@@ -18,6 +18,7 @@ from ..problems.base import Problem
 from ..runs.loop import Evolution
 from ..runs.store import Row, Store
 from .engine import engine_name
+from .plan import RETESTED
 from .store import Curves, Entrants, Points, RunResult
 
 CROSS_PLAY_TRIALS = 400
@@ -47,7 +48,7 @@ class RunJob:
         config = Config.model_validate(self.settings | {"seed": self.seed})
         curves: Curves = {}
         with Store.create(None, config) as store:
-            evolution, solving = Evolution(store, workers=1), None
+            evolution, solving, effort = Evolution(store, workers=1), None, None
             for all_rows in evolution:
                 # The fitness of unequal sides cannot be averaged, so the curves are those of the first.
                 rows = all_rows[:1] if config.task.side_names else all_rows
@@ -56,8 +57,12 @@ class RunJob:
                 target, score = evolution.config.fitness.target, evolution.totals.validation_score
                 if solving is None and target is not None and score is not None and score >= target:
                     solving = rows[-1]
+                if effort is None and evolution.solved:
+                    effort = evolution.totals.evaluations
             champion = evolution.choose_champion().champion
         figures = _figures(config, champion, curves, solving) | {"evaluations": evolution.totals.evaluations}
+        if champion.task.fitness.target is not None:
+            figures["evaluations_to_solve"] = effort or figures["evaluations"]
         return RunResult(figures, curves, champion.to_json())
 
 
@@ -90,6 +95,25 @@ def _figures(config: Config, champion: Champion, curves: Curves, solving: Row | 
         "solved_added_links": solving and solving["best_links"] - first,
         "engine": engine_name(),
     }
+
+
+@dataclass(frozen=True)
+class RetestJob:
+    label: str
+    number: int
+    """Of the run's config in the store."""
+    seed: int
+    retest: int
+    """The number of the config with these `settings`."""
+    settings: dict[str, Any]
+    champion: str
+    plugins: bytes = b""
+
+    def perform(self) -> Row:
+        # A champion brings its own task's sensors, so it is given the whole task, and not just asked to play it.
+        task = Config.model_validate(self.settings).task
+        score = evaluate(Champion.model_validate_json(self.champion).model_copy(update={"task": task}), workers=1)
+        return {name: getattr(score, name) for name in RETESTED}
 
 
 @dataclass(frozen=True)
@@ -133,8 +157,8 @@ def _points_of_pairs(task: Problem, champions: list[Champion], trials: Array) ->
     return (np.mean(leads, axis=0) + 1) / 2
 
 
-Job = RunJob | CrossPlayJob
-Outcome = RunResult | Points | Failure
+Job = RunJob | RetestJob | CrossPlayJob
+Outcome = RunResult | Row | Points | Failure
 
 
 def attempt(job: Job) -> Outcome:

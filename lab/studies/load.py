@@ -4,9 +4,11 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from ...neat.pruning.schedules import SCHEDULES
+from ...neat.sections import Rate, Section
 from .. import catalogue
 from ..config.load import Overrides, documents_of, load_config
 from ..config.messages import validated
+from ..config.model import Config
 from ..config.parse import Document, Key, dotted, find_named
 from ..errors import InputError, suggestion
 from ..problems.base import Problem
@@ -16,6 +18,11 @@ from .plan import MAX_ARMS, Arm, Experiment, Plan, check_runs
 from .study_file import Design, read_study_file
 
 MAX_NAME = 100
+_NOISE_KEY = "sensor_noise"
+
+
+class _Noise(Section):
+    sensor_noise: Rate
 
 
 def read_plan(path: Path, overrides: Overrides = ()) -> Plan:
@@ -101,7 +108,31 @@ class _Task:
                 f"{self._place()}: {self.name} selects by a Python function, which a study cannot call; "
                 "make it a plug-in with lab.fitness"
             )
-        return Arm(name=name or point.name or config.pruning.strategy, point=point.values, config=config)
+        arm = Arm(name=name or point.name or config.pruning.strategy, point=point.values, config=config)
+        retests = {retest: self._retest(retest, arm.final_config) for retest in self.design.retests}
+        return arm.model_copy(update={"retests": retests})
+
+    def _retest(self, name: str, config: Config) -> Config:
+        settings, task = self._section("retests").part((name,)), config.task
+        place = settings.place_of(())
+        _check_name(name, place)
+        layers = layers_of(settings, self._folder)
+        known = [*(key for key in type(task).model_fields if key != "problem"), _NOISE_KEY]
+        for layer in layers:
+            if (key := next(iter(layer.data))) not in known:
+                raise InputError(
+                    f"{layer.place_of((key,))}: a retest changes only the task, which has no {key}; "
+                    f"{suggestion(key, known)}"
+                )
+        others = [layer for layer in layers if _NOISE_KEY not in layer.data]
+        changed = load_config(config.model_copy(update={"changes": ()}), others)
+        for layer in (layer for layer in layers if _NOISE_KEY in layer.data):
+            if not (noisy := changed.task.settings_for_noise(validated(_Noise, layer).sensor_noise)):
+                raise InputError(f"{layer.place_of((_NOISE_KEY,))}: {self.name} has no sensors to make noisy")
+            changed = load_config(changed, [Document(noisy, {(): place})])
+        if key := task.key_that_changes_network(changed.task):
+            raise InputError(f"{place}: the champions would not fit the retest {name}, since it changes {dotted(key)}")
+        return changed
 
     def _arm_settings(self, name: str, task: Document) -> tuple[Document, list[Document]]:
         settings = self._section("arms").part((name,))

@@ -13,6 +13,10 @@ from ..errors import InputError
 MAX_RUNS = 100_000
 MAX_ARMS = 500
 """In a whole study, counted for each task and each point of its grid."""
+MAX_RETESTS = 20
+"""For each task."""
+RETESTED = ("fitness", "success")
+"""The figures that a retest gives."""
 
 FigureName = Literal["curves", "arena", "champions"]
 
@@ -22,15 +26,33 @@ def check_runs(count: int, place: str) -> None:
         raise InputError(f"{place}: the study would have {count:,} runs, and the limit is {MAX_RUNS:,}")
 
 
+def retest_column(figure: str, retest: str) -> str:
+    return f"{figure} with {retest}"
+
+
 class Arm(Section):
     name: str
     point: dict[str, str] = Field(default_factory=dict)
     """Its value of each key of the grid."""
     config: Config
+    retests: dict[str, Config] = Field(default_factory=dict)
+    """By name, the configs on whose tasks its champions are scored too."""
 
     @field_serializer("config")
     def _as_data(self, config: Config) -> dict[str, Any]:
         return config.as_data()
+
+    @field_serializer("retests")
+    def _each_as_data(self, retests: dict[str, Config]) -> dict[str, Any]:
+        return {name: config.as_data() for name, config in retests.items()}
+
+    @property
+    def configs(self) -> list[Config]:
+        return [self.config, *self.retests.values()]
+
+    @property
+    def used_plugins(self) -> list[Plugin]:
+        return [plugin for config in self.configs for plugin in plugins_of(config)]
 
     @property
     def final_config(self) -> Config:
@@ -56,6 +78,14 @@ class Experiment(Section):
         return self.arms[0].config
 
     @property
+    def retests(self) -> list[str]:
+        return list(self.arms[0].retests)
+
+    @property
+    def retest_columns(self) -> list[str]:
+        return [retest_column(figure, retest) for retest in self.retests for figure in RETESTED]
+
+    @property
     def has_cross_play(self) -> bool:
         """Whether the arms' champions play against each other."""
         return self.config.task.populations == 2
@@ -78,7 +108,7 @@ class Plan(Section):
     @property
     def used_plugins(self) -> list[Plugin]:
         arms = (arm for experiment in self.experiments for arm in experiment.arms)
-        return list(dict.fromkeys(plugin for arm in arms for plugin in plugins_of(arm.config)))
+        return list(dict.fromkeys(plugin for arm in arms for plugin in arm.used_plugins))
 
     def seeds_of(self, experiment: Experiment) -> range:
         return range(self.first_seed, self.first_seed + experiment.seeds)

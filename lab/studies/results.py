@@ -1,13 +1,14 @@
 """A study's results, read a seed at a time, and `runs.csv`."""
 
+import itertools
 from collections.abc import Iterator
 from statistics import fmean
 from typing import NamedTuple
 
 from ..io.csv import csv_text
 from ..runs.store import Row
-from .plan import Experiment, Plan
-from .store import Points, StudyStore
+from .plan import RETESTED, Experiment, Plan, retest_column
+from .store import Points, StudyStore, retest_key
 
 RUNS_FILE = "runs.csv"
 _WHEN_SOLVED = ("solved_generation", "solved_hidden", "solved_added_links")
@@ -16,7 +17,7 @@ COLUMNS = (
     *("fitness", "hidden", "links", "added_links", "cross_play", "lights", "spinning", "idle", "forced_stalls"),
     *("champion_generation", "generations", "evaluations", "last_fitness", "last_hidden", "last_added_links"),
     *("solved", *_WHEN_SOLVED),
-    *("success", *_OF_THE_RIVAL),
+    *("success", *_OF_THE_RIVAL, "evaluations_to_solve"),
 )
 
 
@@ -28,12 +29,14 @@ class SeedResults(NamedTuple):
 
 
 def results_of(plan: Plan, store: StudyStore, experiment: Experiment) -> Iterator[SeedResults]:
-    numbers = store.numbers_of(experiment)
+    numbers, retests = store.numbers_of(experiment), [store.retest_numbers(arm) for arm in experiment.arms]
     for seed in plan.seeds_of(experiment):
         runs, points = [store.figures(number, seed) for number in numbers], None
-        for run in runs:
-            if run and not run.get("solved"):
+        for run, own in ((run, own) for run, own in zip(runs, retests, strict=True) if run):
+            if not run.get("solved"):
                 run.update(dict.fromkeys(_WHEN_SOLVED))
+            for (name, number), figure in itertools.product(own.items(), RETESTED):
+                run[retest_column(figure, name)] = run.get(retest_key(figure, number))
         if experiment.has_cross_play:
             points = store.points(store.entrants(numbers, seed), seed)
         for run, shares in zip(runs, points or (), strict=False):
@@ -56,4 +59,5 @@ def runs_csv(plan: Plan, store: StudyStore) -> str:
         for arm, run in zip(experiment.arms, runs, strict=True)
         if run
     )
-    return csv_text(rows, ["task", "arm", "seed", *headings.values(), *COLUMNS])
+    retested = dict.fromkeys(column for experiment in plan.experiments for column in experiment.retest_columns)
+    return csv_text(rows, ["task", "arm", "seed", *headings.values(), *COLUMNS, *retested])

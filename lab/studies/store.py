@@ -14,7 +14,6 @@ from pydantic import Field, TypeAdapter
 
 from ...neat.sections import Rate
 from ..champions.file import Champion
-from ..config.load import plugins_of
 from ..config.messages import validated_in_store
 from ..config.model import Config
 from ..errors import UnknownName
@@ -22,7 +21,7 @@ from ..io.files import STUDY_FILE
 from ..io.sqlite import Database, Format, damage_reported
 from ..plugins.changes import Digests, changed_since, digests_of
 from ..runs.store import Row
-from .plan import Experiment, Plan
+from .plan import RETESTED, Arm, Experiment, Plan
 
 FILE_NAME = STUDY_FILE
 
@@ -84,7 +83,8 @@ class StudyStore(Database):
 
     def set_plan(self, plan: Plan) -> None:
         self.set_fact("plan", plan.model_dump(mode="json"))
-        for text in (_text_of(arm.config) for experiment in plan.experiments for arm in experiment.arms):
+        arms = (arm for experiment in plan.experiments for arm in experiment.arms)
+        for text in (_text_of(config) for arm in arms for config in arm.configs):
             if text not in self._numbers:
                 self._numbers[text] = self._put("configs", None, text)
         self.commit()
@@ -94,9 +94,22 @@ class StudyStore(Database):
         with damage_reported(self.path):
             return [self._numbers[_text_of(arm.config)] for arm in experiment.arms]
 
+    def retest_numbers(self, arm: Arm) -> dict[str, int]:
+        """The number of each retest's config."""
+        with damage_reported(self.path):
+            return {name: self._numbers[_text_of(config)] for name, config in arm.retests.items()}
+
     def add_run(self, config: int, seed: int, result: RunResult) -> None:
         packed = (zlib.compress(text.encode()) for text in (json.dumps(result.curves), result.champion))
         self._add("runs", config, seed, json.dumps(result.figures), *packed)
+
+    def add_retest(self, config: int, seed: int, retest: int, figures: Row) -> None:
+        """They join the run's own figures."""
+        added = {retest_key(name, retest): figures[name] for name in RETESTED}
+        text = json.dumps((self.figures(config, seed) or {}) | added)
+        with self._failure_reported():
+            self._db.execute("UPDATE runs SET figures = ? WHERE config = ? AND seed = ?", (text, config, seed))
+        self.commit()
 
     def add_failure(self, config: int, seed: int, message: str) -> None:
         self._add("failures", config, seed, message)
@@ -104,22 +117,20 @@ class StudyStore(Database):
     def add_points(self, entrants: Entrants, seed: int, points: Points) -> None:
         self._add("cross_play", json.dumps(entrants), seed, json.dumps(points))
 
-    def engines(self) -> set[str]:
-        """Those that made its runs."""
+    def engines(self, configs: Collection[int]) -> set[str]:
+        """Those that made the runs of these configs."""
         with damage_reported(self.path):
-            return {str(json.loads(text)["engine"]) for (text,) in self._select("SELECT figures FROM runs")}
-
-    def clear_results(self) -> None:
-        with self._failure_reported():
-            for table in ("runs", "failures", "cross_play"):
-                self._db.execute(f"DELETE FROM {table}")
-        self.commit()
+            rows = (row for each in configs for row in self._select("SELECT figures FROM runs WHERE config = ?", each))
+            return {str(json.loads(text)["engine"]) for (text,) in rows}
 
     def clear_results_of(self, configs: Collection[int]) -> None:
+        with damage_reported(self.path):
+            meetings = self._select("SELECT DISTINCT entrants FROM cross_play")
+            affected = [row for row in meetings if not set(json.loads(row[0])).isdisjoint(configs)]
         with self._failure_reported():
             for table in ("runs", "failures"):
                 self._db.executemany(f"DELETE FROM {table} WHERE config = ?", [(number,) for number in configs])
-            self._db.execute("DELETE FROM cross_play")
+            self._db.executemany("DELETE FROM cross_play WHERE entrants = ?", affected)
         self.commit()
 
     def changed_plugins(self, plan: Plan) -> dict[int, list[str]]:
@@ -133,7 +144,7 @@ class StudyStore(Database):
         saved = self._plugins()
         for experiment in plan.experiments:
             for arm, number in zip(experiment.arms, self.numbers_of(experiment), strict=True):
-                if digests := digests_of(plugins_of(arm.config)):
+                if digests := digests_of(arm.used_plugins):
                     saved[number] = digests
         if saved:
             self.set_fact("plugins", saved)
@@ -191,6 +202,10 @@ class StudyStore(Database):
 
     def _of_run(self, column: str, config: int, seed: int) -> Any:
         return self._one(f"SELECT {column} FROM runs WHERE config = ? AND seed = ?", config, seed)
+
+
+def retest_key(figure: str, retest: int) -> str:
+    return f"{figure} with config {retest}"
 
 
 def _text_of(config: Config) -> str:

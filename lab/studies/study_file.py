@@ -10,7 +10,7 @@ from ..config.messages import validated
 from ..config.model import Config
 from ..config.parse import Document, Key, dotted, read_document
 from ..errors import InputError
-from .plan import MAX_RUNS, FigureName
+from .plan import MAX_RETESTS, MAX_RUNS, FigureName
 
 Text = Annotated[str, Field(max_length=2000)]
 
@@ -31,6 +31,11 @@ class Design(Section):
     grid: dict[str, Any] = Field(default_factory=dict)
     """Settings that each have a list of values to try, as in `{population: [50, 200]}`. Every combination is run. If
     there are arms, they are compared within each combination. If not, the combinations are compared with each other.
+    """
+    retests: Annotated[dict[str, dict[str, Any]], Field(max_length=MAX_RETESTS)] = Field(default_factory=dict)
+    """Changed tasks on which every champion is scored too, to see how well it holds up. Give a name and settings for
+    each, as in `{a larger room: {arena.size: [10, 10]}, noise: {sensor_noise: 0.3}}`. The extra key `sensor_noise`
+    gives every sensor at least that much `noise`.
     """
     control: str | None = None
     """The name of the arm that the others are compared with. With null, it is the first arm."""
@@ -80,7 +85,9 @@ def _as_typed(key: Key) -> bool:
             return True
         case ("tasks", _, *inner):
             return _as_typed(tuple(inner))
-        case ("title" | "task" | "control" | "note" | "set" | "grid" | "arms",) | ("arms" | "captions", _):
+        case ("title" | "task" | "control" | "note" | "set" | "grid" | "arms" | "retests",):
+            return True
+        case ("arms" | "retests" | "captions", _):
             return True
         case ("arms", _, "task") | ("grid", "arena" | "env", int()):
             return True

@@ -166,7 +166,7 @@ def test_runs_of_another_engine_are_reported_and_kept_but_never_mixed_with_new_o
     assert runs_made(tmp_path, seeds=2) == 8
     assert "made by neatarena 0.1.0, and cannot be compared" in caplog.text
     with StudyStore(tmp_path) as store:
-        assert store.engines() == {engine_name()}
+        assert store.engines(store.numbers_of(store.plan().experiments[0])) == {engine_name()}
     assert runs_made(tmp_path / "earlier-1") == 0
     assert rows_of(tmp_path / "earlier-1" / "runs.csv") == old
     assert runs_made(tmp_path, seeds=3) == 4

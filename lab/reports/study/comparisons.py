@@ -7,12 +7,13 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from ...runs.store import Row
+from ...studies.plan import MAX_RUNS
 from ..numerals import numeral
 from .estimates import ALPHA, Estimate, difference_of_shares, mean_of, superiority
 from .limits import limits_of
 from .measures import Measure, compared
 from .samples import Samples
-from .statistics import above, holm, seeds_needed, signed_rank_test
+from .statistics import above, holm, seeds_for_above, seeds_for_rank_test, seeds_needed, signed_rank_test
 
 ALL_PAIRS_UP_TO = 4
 """With more arms than this, each is compared with the control only."""
@@ -36,6 +37,8 @@ class Comparison:
     p_no_worse: float
     p_holm: float = 1.0
     """This and the two above are corrected for the experiment's other tests of their kind."""
+    seeds_to_decide: float = math.inf
+    """An estimate of how many seeds in all would give a verdict."""
 
     @property
     def verdict(self) -> str:
@@ -49,16 +52,25 @@ class Comparison:
         return "no worse" if self.p_no_worse < ALPHA else "undecided"
 
     @property
+    def more_seeds(self) -> int | None:
+        """For an undecided result, about how many more would decide it, unless no study could have so many."""
+        if self.verdict != "undecided" or self.seeds_to_decide > MAX_RUNS:
+            return None
+        more = math.ceil(max(self.seeds_to_decide - self.difference.size, FEWEST_SEEDS - self.difference.size, 1))
+        return int(float(f"{more:.2g}"))
+
+    @property
     def words(self) -> str:
         measure, verdict = self.measure, self.verdict
-        place = " in cross-play" if measure.column == "cross_play" else ""
+        subject = "cross-play" if measure.column == "cross_play" else f"fitness{measure.place}"
+        seeds = f" (it would take about {more:,} more seed{'s' * (more > 1)})" if (more := self.more_seeds) else ""
         if verdict in ("higher", "lower"):
             slight = ", but too little to matter" if self.p_equivalent < ALPHA else ""
             return f"{getattr(measure, verdict)} ({numeral(self.difference.mean, '+')}{slight})"
         return {
-            "equivalent": f"as {measure.quality}{place}",
-            "no worse": f"at least as {measure.quality}{place}",
-            "undecided": f"{'cross-play' if place else 'fitness'} undecided" if measure.quality else "",
+            "equivalent": f"as {measure.quality}{measure.place}",
+            "no worse": f"at least as {measure.quality}{measure.place}",
+            "undecided": f"{subject} undecided{seeds}" if measure.quality else "",
         }[verdict]
 
     def row(self) -> Row:
@@ -81,16 +93,19 @@ class Comparison:
             "bound": self.bound,
             "p_equivalent_holm": None if self.bound is None else self.p_equivalent,
             "p_no_worse_holm": None if self.bound is None else self.p_no_worse,
+            "more_seeds": self.more_seeds,
         }
 
 
 def compare(samples: Samples) -> list[Comparison]:
     arms = range(len(samples.names))
     pairs = itertools.combinations(arms, 2) if len(arms) <= ALL_PAIRS_UP_TO else ((0, arm) for arm in arms[1:])
+    tests = list(itertools.product(pairs, compared(samples)))
+    counts = len(tests), sum(bool(measure.quality) for _, measure in tests)
     found = [
         comparison
-        for (against, arm), measure in itertools.product(pairs, compared(samples))
-        if (comparison := _comparison(samples, arm, against, measure))
+        for (against, arm), measure in tests
+        if (comparison := _comparison(samples, arm, against, measure, *counts))
     ]
     bounded = [at for at, each in enumerate(found) if each.bound is not None]
     for source, target, family in (
@@ -103,14 +118,17 @@ def compare(samples: Samples) -> list[Comparison]:
     return found
 
 
-def _comparison(samples: Samples, arm: int, against: int, measure: Measure) -> Comparison | None:
+def _comparison(
+    samples: Samples, arm: int, against: int, measure: Measure, tests: int, bounded_tests: int
+) -> Comparison | None:
+    """The last two count the experiment's tests of a difference, and of equivalence."""
     column, experiment = samples.columns[measure.column], samples.experiment
     # Rounded, so that equal differences tie in rank.
     differences = np.round(column[arm] - column[against], 12)
     differences = differences[np.isfinite(differences)]
     if not len(differences):
         return None
-    own, other = (limits_of(experiment.arms[each].config, measure.column) for each in (arm, against))
+    own, other = (limits_of(experiment.arms[each], measure.column) for each in (arm, against))
     limits = own.minus(other)
     higher, lower = int((differences > 0).sum()), int((differences < 0).sum())
     if measure.column == "solved":
@@ -118,10 +136,12 @@ def _comparison(samples: Samples, arm: int, against: int, measure: Measure) -> C
     else:
         difference = mean_of(differences, limits)
     bound, no_worse, no_better = None, 1.0, 1.0
+    needed = seeds_for_rank_test(differences, tests)
     if measure.quality:
         low, high = (0, 1) if measure.column == "cross_play" else samples.fitness_range
         bound = experiment.equivalence * (high - low)
         no_worse, no_better = above(differences, -bound, limits.low), above(-differences, -bound, -limits.high)
+        needed = min(needed, seeds_for_above(differences, -bound, limits.low, bounded_tests))
     test = signed_rank_test(differences)
     return Comparison(
         arm=samples.names[arm],
@@ -135,6 +155,7 @@ def _comparison(samples: Samples, arm: int, against: int, measure: Measure) -> C
         bound=bound,
         p_equivalent=max(no_worse, no_better),
         p_no_worse=no_worse,
+        seeds_to_decide=needed if len(differences) > 2 else math.inf,
     )
 
 

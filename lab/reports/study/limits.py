@@ -1,15 +1,21 @@
-"""The values that each column of `runs.csv`, and each curve, can take under a config."""
+"""The values that each column of `runs.csv`, and each curve, can take in an arm."""
 
+import itertools
 import math
 
 from ...config.load import as_of
 from ...config.model import Config
 from ...studies.jobs import first_links
+from ...studies.plan import RETESTED, Arm, retest_column
 from .estimates import COUNT, SHARE, Limits
 
 
-def limits_of(config: Config, name: str) -> Limits:
+def limits_of(arm: Arm, name: str) -> Limits:
     """They hold in all generations, also where settings change midway."""
+    for (retest, changed), figure in itertools.product(arm.retests.items(), RETESTED):
+        if name == retest_column(figure, retest):
+            return _limits_in(changed, figure)
+    config = arm.config
     phases = [config, *(as_of(config, change.generation) for change in config.changes)]
     lows, highs = zip(*(_limits_in(phase, name) for phase in phases), strict=True)
     return Limits(min(lows), max(highs))

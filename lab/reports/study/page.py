@@ -77,6 +77,7 @@ def _section(page: Page, plan: Plan, store: StudyStore, index: int) -> dict[str,
         "pictures": {name: page.picture(f"{prefix} {name}", svg) for name, svg in drawings.items()},
         "means": study_tables.means(samples),
         "verdicts": study_tables.verdicts(tests),
+        "more_seeds": study_tables.more_seeds(tests),
         "differences": study_tables.differences(experiment),
         "curves_file": page.attach(f"{prefix} curves.csv", study_tables.curves_csv(samples)),
         "arms": [

@@ -50,7 +50,9 @@ class Samples:
         self.experiment, self.seeds = experiment, plan.seeds_of(experiment)
         self.names, self.numbers = [arm.name for arm in experiment.arms], store.numbers_of(experiment)
         arms = len(self.names)
-        self.columns = {name: np.full((arms, len(self.seeds)), np.nan) for name in COLUMNS}
+        self.columns = {
+            name: np.full((arms, len(self.seeds)), np.nan) for name in (*COLUMNS, *experiment.retest_columns)
+        }
         """(arms, seeds) for each column of `runs.csv`, with NaN for what is missing."""
         self.failures: list[tuple[str, int, str]] = []
         self.engines: set[str] = set()
@@ -72,7 +74,7 @@ class Samples:
                 points, meetings = points + np.nan_to_num(matrix), meetings + np.isfinite(matrix)
 
         self.bands = [
-            {name: each.band(limits_of(arm.config, name)) for name, each in curves.items()}
+            {name: each.band(limits_of(arm, name)) for name, each in curves.items()}
             for arm, curves in zip(experiment.arms, sums, strict=True)
         ]
         self.points = points / np.where(meetings, meetings, np.nan)
@@ -89,7 +91,7 @@ class Samples:
         values = values[np.isfinite(values)]
         if column == "solved":
             return share_of(int(values.sum()), len(values))
-        return mean_of(values, limits_of(self.experiment.arms[arm].config, column))
+        return mean_of(values, limits_of(self.experiment.arms[arm], column))
 
     @property
     def fitness_range(self) -> tuple[float, float]:

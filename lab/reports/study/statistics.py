@@ -9,6 +9,8 @@ import numpy as np
 from ....neat.jit.compile import Array
 from .estimates import ALPHA, stats
 
+POWER = 0.8
+"""The chance of a verdict that an estimate of seeds aims at."""
 _MOST_ADDITIONS = 510_000_000
 """For an exact p. It is enough for any 1,000 differences that are not 0, or for 30,000 of one size."""
 
@@ -71,6 +73,36 @@ def above(differences: Array, bound: float, least: float) -> float:
 def seeds_needed(tests: int) -> int:
     """With fewer, not even a lead at every seed is significant, once corrected for so many tests."""
     return math.floor(math.log2(2 * tests / ALPHA)) + 1
+
+
+def seeds_for_rank_test(differences: Array, tests: int) -> float:
+    """About how many seeds show a difference in 4 studies of 5, if these differences are typical.
+
+    The sum of the signed ranks counts the signs of all sums of two differences. So with many seeds it is normal, and
+    each seed's part in it is the mean sign of its sums with the others.
+    """
+    ordered = np.sort(differences[differences != 0])
+    if not (count := len(ordered)):
+        return math.inf
+    below, up_to = (np.searchsorted(ordered, -ordered, side) for side in ("left", "right"))
+    parts = (count - up_to - below) / count
+    if not (effect := abs(parts.mean()) / 2):
+        return math.inf
+    spread_if_alike = math.sqrt(np.square((stats.rankdata(abs(ordered)) - 0.5) / count).mean())
+    reach = stats.norm.isf(ALPHA / 2 / tests) * spread_if_alike + stats.norm.ppf(POWER) * parts.std()
+    return max(float(reach / effect) ** 2, seeds_needed(tests)) * len(differences) / count
+
+
+def seeds_for_above(differences: Array, bound: float, least: float, tests: int) -> float:
+    """The same for the test `above`."""
+    if (margin := float(differences.mean()) - bound) <= 0:
+        return math.inf
+    if not np.ptp(differences):
+        share = margin / (differences[0] - least)
+        return math.log(ALPHA / tests) / math.log1p(-share) if 0 < share < 1 else math.inf
+    z = float(stats.norm.isf(ALPHA / tests))
+    # The last term is Guenther's allowance for a t test's having to estimate the deviation.
+    return float((z + stats.norm.ppf(POWER)) * differences.std(ddof=1) / margin) ** 2 + z * z / 2
 
 
 def holm(ps: Sequence[float]) -> list[float]:

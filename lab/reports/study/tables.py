@@ -46,6 +46,21 @@ def verdicts(comparisons: list[Comparison]) -> Table:
     return Table([*headings, "p of equivalence, corrected"], rows, words=3)
 
 
+def more_seeds(comparisons: list[Comparison]) -> Table | None:
+    """For each undecided result, by its measure and its pair of arms."""
+    undecided = {(each.measure, each.arm, each.against): each for each in comparisons if each.verdict == "undecided"}
+    if not any(each.more_seeds for each in undecided.values()):
+        return None
+    pairs = list(dict.fromkeys((each.arm, each.against) for each in comparisons))
+    cells = {key: f"{each.more_seeds:,}" if each.more_seeds else "?" for key, each in undecided.items()}
+    measures = dict.fromkeys(each.measure for each in comparisons)
+    rows = [[measure.label, *(cells.get((measure, *pair), "") for pair in pairs)] for measure in measures]
+    headings, rows = ["", *(f"{arm} − {against}" for arm, against in pairs)], [row for row in rows if any(row[1:])]
+    if len(pairs) > _ARMS_ACROSS:
+        headings, *rows = map(list, zip(headings, *rows, strict=True))
+    return Table(headings, rows)
+
+
 def differences(experiment: Experiment) -> Table:
     """The settings in which each arm differs from the control."""
     control, *others = (

@@ -208,3 +208,31 @@ def test_many_arms_meet_only_the_control_and_missing_runs_drop_their_seed():
     fitness[2, 3] = np.nan
     found = [(each.arm, each.against, each.difference.size) for each in compared(fitness=fitness)]
     assert found == [("b", "a", 8), ("c", "a", 7), ("d", "a", 8), ("e", "a", 8)]
+
+
+@pytest.mark.parametrize(
+    "draw",
+    [
+        lambda random, size: random.normal(0.5, 1, size),
+        lambda random, size: random.exponential(1, size) - 0.55,
+        lambda random, size: random.choice([-1.0, 0, 1], size, p=[0.1, 0.55, 0.35]),
+    ],
+)
+def test_the_estimated_seeds_show_a_difference_in_about_four_studies_of_five(draw):
+    random = np.random.default_rng(0)
+    seeds = round(statistics.seeds_for_rank_test(draw(random, 100_000), tests=10))
+    assert 0.72 < np.mean([10 * statistics.signed_rank_test(draw(random, seeds)).p < 0.05 for _ in range(200)]) < 0.88
+
+
+def test_the_estimated_seeds_show_an_arm_no_worse_in_four_studies_of_five():
+    differences = 0.01 + 0.1 * stats.norm.ppf((np.arange(1000) + 0.5) / 1000)
+    seeds = math.ceil(statistics.seeds_for_above(differences, -0.03, -1, tests=6))
+    assert stats.nct.sf(stats.t.isf(0.05 / 6, seeds - 1), seeds - 1, 0.4 * seeds**0.5) == pytest.approx(0.8, abs=0.01)
+
+
+def test_only_an_undecided_result_asks_for_more_seeds():
+    # 0.97 to the 99th is the first power below 0.05.
+    (few,), (enough,) = (compared(fitness=np.ones((2, seeds))) for seeds in (6, 99))
+    assert (few.row()["more_seeds"], enough.row()["more_seeds"]) == (93, None)
+    assert few.words == "fitness undecided (it would take about 93 more seeds)"
+    assert compared(fitness=np.ones((2, 6)), links=np.ones((2, 6)))[1].more_seeds is None

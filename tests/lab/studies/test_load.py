@@ -127,3 +127,13 @@ def test_bad_files_are_refused_before_anything_is_written(study_file, tmp_path, 
     with pytest.raises(lab.InputError, match=message):
         lab.study(study_file(text), out=tmp_path / "out")
     assert not (tmp_path / "out").exists()
+
+
+def test_the_classic_arms_of_the_verdict_differ_only_in_when_they_prune_and_all_arms_have_one_budget():
+    for experiment in read_plan(catalogue.studies()["verdict"]).experiments:
+        *classic, default = configs = [arm.config for arm in experiment.arms]
+        assert [each.pruning.strategy for each in classic] == ["none", "threshold", "stagprune"]
+        unpruned = [lab.load_config(each, {"pruning.strategy": "none"}).as_data() for each in classic]
+        assert unpruned == [classic[0].as_data()] * 3 and default.algorithm == "auto"
+        assert classic[0].species.stagnation == 2 * classic[2].pruning.patience
+        assert len({(each.population, each.generations, each.task.model_dump_json()) for each in configs}) == 1
