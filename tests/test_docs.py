@@ -145,8 +145,8 @@ class Terminal(ExitStack):
         if tool == "dask":
             return self._start_dask(name, words)
         assert tool == "neatarena", line
-        # A table has no trials to make fewer, and is quick as it is.
-        shrinking = "" if {"xor", "majority.yaml"} & set(words) else SHRINKING.get(name, "")
+        # These have no trials to make fewer, and are quick as they are.
+        shrinking = "" if {"xor", "poles", "majority.yaml"} & set(words) else SHRINKING.get(name, "")
         result = CliRunner().invoke(app, [name, *words, *shrinking.split()], catch_exceptions=False)
         assert result.exit_code == 0, f"{line}\n{result.output}"
         if output_file:

@@ -4,7 +4,7 @@ import itertools
 import math
 from collections.abc import Sequence
 from functools import lru_cache
-from typing import Annotated, Any, ClassVar
+from typing import TYPE_CHECKING, Annotated, Any, ClassVar
 
 import numpy as np
 from pydantic import Field
@@ -41,6 +41,10 @@ class Cart(Section):
     """If true, the network sees how fast the cart and the poles move. If false, it needs a memory to work that out."""
     noise: Rate = 0.0
     """The largest random error of a reading, as a fraction of it. Every trial has the same series of errors."""
+
+    if TYPE_CHECKING:
+
+        def __hash__(self) -> int: ...  # pydantic adds it to a frozen model, where pyright does not see it
 
 
 class Balancers:
