@@ -14,6 +14,7 @@ from ..agents.drivers import DriverTable, all_sensors, driver_count, driver_tabl
 from ..agents.sensors import needs_parts
 from ..neat import Genomes
 from ..neat.jit.compile import Array
+from ..neat.jit.packed import packed
 from ..neat.jit.simd import LANES
 from .compiled import outcome_fields, uses_parts
 from .measures import Measures, of_team
@@ -21,7 +22,7 @@ from .scenario import Scenario
 from .spaces import most_pucks
 from .stepping.calls import has_plugins
 from .stepping.stepper import Stepper
-from .tick import START, BoutBatch, checked_ticks, new_batch, play, ticks_in_a_call
+from .tick import START, BoutBatch, Work, checked_ticks, new_batch, play, ticks_in_a_call
 from .world import Worlds
 
 WORLDS_IN_STEP = 256
@@ -207,9 +208,9 @@ class Simulator:
         def work(worker: int) -> int:
             worlds, values = self._cleared_worlds(worker, kind, LANES), np.zeros((1, seats, 2 * table.slots, LANES))
             limit = ticks_in_a_call(worlds, table)
-            rows, ticks = queue[worker::workers].copy(), 0
+            share, ticks = packed(Work(table, values, batch, queue[worker::workers].copy())), 0
             while not cancelled.is_set():
-                ticks += checked_ticks(play(*worlds.constants, table, worlds.groups, values, batch, rows, limit, START))
+                ticks += checked_ticks(play(worlds.packed, share, limit, START))
                 if not worlds.groups.progress["running"].any():
                     break
             return ticks

@@ -21,7 +21,7 @@ from .stepping.editing import HiddenState, hidden_state, put_moment
 from .stepping.stepper import Memories, Stepper
 from .stepping.world_view import WorldView
 from .tick import REPORT, new_batch
-from .world import Worlds, lanes_of
+from .world import Worlds
 
 _Edit = tuple[int, Literal["observe", "steer", "take_over"], tuple[Any, ...]]
 """A tick, and a method that was called on it with its arguments."""
@@ -69,9 +69,9 @@ class Bout:
         self._stepper = Stepper(
             scenario, worlds, self.drivers, self._table, self._batch, self._fields.rewards, queue, REPORT
         )
-        self._lanes, self._values = lanes_of(worlds.groups, 0), self._stepper.values[0]
-        self._ticks, self._running = self._lanes.progress["tick"], self._lanes.progress["running"]
-        self._robots, self._in_lane = np.zeros(seats, ROBOT), one_lane(self._lanes.bodies[:seats], 0)
+        self._values, progress = self._stepper.values[0], worlds.groups.progress[0]
+        self._ticks, self._running = progress["tick"], progress["running"]
+        self._robots, self._in_lane = np.zeros(seats, ROBOT), one_lane(worlds.groups.robots[0], 0)
         self._view = WorldView(scenario, self.drivers, worlds.groups, self._stepper.values, 0)
         self._edits: list[_Edit] = []
         self._start()
@@ -131,7 +131,7 @@ class Bout:
         numbers.append(pucks[~np.isnan(pucks).any(axis=-1)])
         fitting = robots.shape == self._robots.shape and values.shape == self.values.shape
         fitting &= pucks.shape == self.pucks.shape
-        if not fitting or len(lights) > len(self._lanes.lights):
+        if not fitting or len(lights) > self._groups.lights.shape[1]:
             raise ValueError(
                 "the robots, values or pucks have another shape than in this bout, or there are too many lights"
             )

@@ -8,9 +8,9 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ..agents.drivers import DriverTable, decide, record_activity, sense
-from ..agents.state import BODIES, OUTCOME, Outcome, Parts, Scene, complete_outcome, copy_outcome
+from ..agents.state import BODIES, OUTCOME, Outcome, Parts, complete_outcome, copy_outcome
 from ..neat.genetics.activity import ACTIVITY, Activity
-from ..neat.jit.compile import Array, Records, entry, hot, hot_call, hot_view
+from ..neat.jit.compile import Array, Records, entry, hot, hot_call
 from ..neat.jit.simd import LANES, Mask, any_of, filled, is_set, quad, store, total, update
 from .compiled import CompiledScenario
 from .layouts.trials import LAID_OUT, NO_ROOM, clear_lane, set_up
@@ -24,7 +24,7 @@ from .rules.motors import engage_motors, spend_energy
 from .rules.scores import complete_extras
 from .rules.zones import deliver_pucks, exchange_energy, visit_zones
 from .tables.layouts import LayoutTables
-from .world import LaneGroups, Lanes, Worlds, lanes_of, of_group
+from .world import CompiledWorlds, Lanes, Worlds
 
 _FIELDS: Any = BODIES.fields
 _SEEN_FIELDS, _FIRST_EXTRA = (_FIELDS[name][1] // (8 * LANES) for name in ("moved_x", "extras"))
@@ -67,6 +67,17 @@ class BoutBatch(NamedTuple):
     """One record for each node of the first side's networks. It is empty if activity is not measured."""
 
 
+class Work(NamedTuple):
+    """What `play` is to do in some `Worlds`."""
+
+    table: DriverTable
+    values: Array
+    """The node values, in the shape (groups, seats, slots, lanes)."""
+    batch: BoutBatch
+    queue: Array
+    """Rows of bouts to start, as indices into the batch."""
+
+
 def new_batch(
     trials: Array,
     drivers: Array,
@@ -96,9 +107,7 @@ def new_batch(
 
 
 @hot
-def observe(
-    scenario: CompiledScenario, table: DriverTable, lanes: Lanes, parts: Parts | None, values: Array, stopped_too: bool
-) -> None:
+def observe(table: DriverTable, lanes: Lanes, parts: Parts | None, values: Array, stopped_too: bool) -> None:
     """The first half of a tick. It reads the sensors, unless they have been read since the robots last moved.
 
     `values` has the shape (seats, slots, lanes). It holds each robot's readings, then its network's other nodes.
@@ -106,7 +115,7 @@ def observe(
     unobserved = is_set(lanes.progress.unobserved)
     for seat in range(len(lanes.seats)):
         wanted = unobserved if stopped_too else unobserved & is_set(lanes.bodies[seat].active)
-        sense(table, _scene_of(scenario, lanes, seat), parts, seat, values[seat], wanted)
+        sense(table, lanes.scenes[seat], parts, seat, values[seat], wanted)
     store(lanes.progress.unobserved, filled(0.0))
 
 
@@ -127,7 +136,7 @@ def act(
     held = quad(lanes.progress.tick) < quad(lanes.progress.hold) if parts is not None else filled(0.0) > 0.0
     update(lanes.progress.unobserved, running, 1.0)
     for seat in range(len(lanes.seats)):
-        decide(table, _scene_of(scenario, lanes, seat), seat, values[seat], held)
+        decide(table, lanes.scenes[seat], seat, values[seat], held)
         engage_motors(lanes, parts, seat, held)
     _record_decisions(scenario, table, lanes, values, batch)
     for step in range(scenario.substeps):
@@ -149,34 +158,24 @@ def act(
 
 
 @entry
-def play(
-    scenarios: Records[CompiledScenario],
-    tables: LayoutTables,
-    grids: Any,
-    table: DriverTable,
-    groups: LaneGroups,
-    values: Array,
-    batch: BoutBatch,
-    queue: Array,
-    limit: int,
-    options: int,
-) -> int:
+def play(worlds: CompiledWorlds, work: Work, limit: int, options: int) -> int:
     """Play up to `limit` ticks in each group of lanes. Calling it again goes on from there.
 
-    `values` has the shape (groups, seats, slots, lanes). `queue` has rows of bouts to start, as indices into the batch.
+    Both tuples are `packed`.
     The result is the number of ticks played in all lanes, or a negative error code; pass it to `checked_ticks`.
     """
-    scenario, played, active = scenarios[0], 0, 0.0
-    for group in range(len(groups.progress)):
-        lanes, parts, pool = lanes_of(groups, group), of_group(groups.parts, group), of_group(groups.pool, group)
-        progress, floats, visited, ticks = lanes.progress, groups.floats[group], groups.visited[group], 0
+    scenario, tables, table, batch, played, active = worlds.scenario, worlds.tables, work.table, work.batch, 0, 0.0
+    for at in range(len(worlds.groups)):
+        group, values = worlds.groups[at], work.values[at]
+        lanes, parts, pool, floats, visited = group.lanes, group.parts, group.pool, group.floats, group.visited
+        progress, ticks = lanes.progress, 0
         while True:
             if options & START and any_of(~is_set(progress.running) | is_set(progress.due)):
-                _take_from_queue(lanes, queue, groups.rows_taken, len(batch.activity) > 0)
+                _take_from_queue(lanes, work.queue, worlds.rows_taken, len(batch.activity) > 0)
                 for lane in range(LANES):
                     if progress.due[lane]:
-                        trial = _claim_lane(lanes, floats, values[group], visited, batch, lane)
-                        status = set_up(scenario, tables, grids, lanes, parts, lane, trial)
+                        trial = _claim_lane(lanes, floats, values, visited, batch, lane)
+                        status = set_up(scenario, tables, worlds.grids, lanes, parts, lane, trial)
                         if status != LAID_OUT:
                             return status
             moved = is_set(progress.moved)
@@ -184,17 +183,17 @@ def play(
                 _sync_bodies(scenario, lanes, parts, pool, moved)
                 _track_measures(scenario, lanes, visited)
                 _record_path(lanes, moved, batch)
-                _keep_before(floats, groups.floats_before[group], moved, options)
+                _keep_before(floats, group.floats_before, moved, options)
             running = is_set(progress.running)
             finished = ticks == limit or not any_of(running)
             if not finished or options & OBSERVE_NEXT:
-                observe(scenario, table, lanes, parts, values[group], options & OBSERVE_STOPPED != 0)
+                observe(table, lanes, parts, values, options & OBSERVE_STOPPED != 0)
             reported = running
             if not finished:
                 played += int(total(quad(progress.running)))
                 ticks += 1
-                _keep_before(floats, groups.floats_before[group], running, options)
-                act(scenario, tables, table, lanes, parts, pool, visited, values[group], batch)
+                _keep_before(floats, group.floats_before, running, options)
+                act(scenario, tables, table, lanes, parts, pool, visited, values, batch)
                 _record_path(lanes, running, batch)
                 reported = running & ~is_set(progress.running)
             if any_of(reported) and (not finished or options & REPORT):
@@ -203,7 +202,7 @@ def play(
                 break
         for seat in range(len(lanes.seats)):
             active += total(quad(lanes.bodies[seat].active))
-    groups.active_robots[0] = active
+    worlds.active_robots[0] = active
     return played
 
 
@@ -225,12 +224,6 @@ def checked_ticks(played: int) -> int:
     if played in NO_ROOM:
         raise ValueError(NO_ROOM[played])
     return played
-
-
-@hot_view
-def _scene_of(scenario: CompiledScenario, lanes: Lanes, seat: int) -> Scene:
-    body, seats = lanes.seats[seat].body, len(lanes.seats)
-    return Scene(lanes.walls, body, scenario.rules, lanes.bodies, scenario.first_rival, seats, lanes.lights)
 
 
 @hot

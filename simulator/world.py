@@ -2,28 +2,26 @@
 
 import math
 from functools import cache
-from types import NoneType
 from typing import Any, NamedTuple, NoReturn
 
 import numpy as np
 
-from ..agents.geometry import WallList
-from ..agents.geometry.wall_grid import WallGrids
 from ..agents.geometry.walls import Walls
 from ..agents.lights import LIGHTS, LightLanes
 from ..agents.neighbours import BITS, FEW_BODIES, STRIPS
-from ..agents.state import BODIES, BodyLanes, ItemRows, Parts, PlacedItem
-from ..neat.jit.compile import Array, Records, by_type, hot_view
+from ..agents.state import BODIES, BodyLanes, ItemRows, Parts, PlacedItem, Scene
+from ..neat.jit.compile import Array, Records
+from ..neat.jit.packed import packed
 from ..neat.jit.random import Stream
 from ..neat.jit.records import Address, Record, UInt32, dtype_of
 from ..neat.jit.simd import LANES, PerLane
 from .chipmunk import BODY, SEGMENT, address_of
-from .compiled import Seat, compile_scenario, seats_of
+from .compiled import CompiledScenario, Seat, compile_scenario, seats_of
 from .measures import Measures
 from .scenario import Scenario
 from .spaces import BoutSpace, build_space, most_pucks, pool_size
 from .tables.grids import GridTables, new_wall_grids
-from .tables.layouts import layout_tables
+from .tables.layouts import LayoutTables, layout_tables
 
 
 class Progress(Record):
@@ -111,10 +109,37 @@ class Lanes(NamedTuple):
     handles: Records[Handles]
     """Of shape (lanes, bodies)."""
     body_layout: Array
+    scenes: list[Scene]
+    """One for each seat."""
+
+
+class Group(NamedTuple):
+    """`Lanes` with all that goes with them. `LaneGroups` explains the fields."""
+
+    lanes: Lanes
+    parts: Parts | None
+    pool: WallPool | None
+    visited: Array
+    floats: Array
+    floats_before: Array
+
+
+class CompiledWorlds(NamedTuple):
+    """`Worlds` as compiled code reads them."""
+
+    scenario: CompiledScenario
+    tables: LayoutTables
+    grids: GridTables | None
+    groups: list[Group]
+    rows_taken: Array
+    active_robots: Array
 
 
 class LaneGroups(NamedTuple):
-    """Any number of `Lanes`. Here and in the tuples inside, an array of theirs has one more axis, for the group."""
+    """Any number of `Lanes`, as Python reads them.
+
+    Here and in the tuples inside, an array of theirs has one more axis, for the group.
+    """
 
     progress: Records[Progress]
     seats: Records[Seat]
@@ -141,35 +166,6 @@ class LaneGroups(NamedTuple):
         return self.bodies[:, : len(self.seats)]
 
 
-def _shared(whole: Any, at: int) -> Any:
-    return whole
-
-
-def _grids_of(walls: Any, at: int) -> WallGrids:
-    return WallGrids(walls.rooms[at], walls.starts, walls.packs, walls.near)
-
-
-def _parts_of(parts: Any, at: int) -> Parts:
-    rows, items, strips = parts.rows[at], parts.items[at], parts.strips[at]
-    return Parts(rows, items, parts.points, strips, parts.found, parts.strips_per_metre, parts.largest)
-
-
-def _pool_of(pool: Any, at: int) -> WallPool:
-    return WallPool(pool.slots[at], pool.states[at], pool.slot_of[at], pool.segment_layout)
-
-
-of_group = by_type(
-    {NoneType: _shared, WallList: _shared, WallGrids: _grids_of, Parts: _parts_of, WallPool: _pool_of}, view=True
-)
-"""of_group(whole, at) is one group's share of the walls, the parts or the pool in `LaneGroups`."""
-
-
-@hot_view
-def lanes_of(groups: LaneGroups, at: int) -> Lanes:
-    bodies, lights, walls = groups.bodies[at], groups.lights[at], of_group(groups.walls, at)
-    return Lanes(groups.progress[at], groups.seats, bodies, lights, walls, groups.handles[at], groups.body_layout)
-
-
 class Worlds:
     """Room for `count` bouts at once. `with_parts` is what `uses_parts` says.
 
@@ -189,12 +185,10 @@ class Worlds:
         bodies["body"] = handles["body"].swapaxes(1, 2)
         floats, tracking = bodies.view(np.float64).reshape(*bodies.shape, -1, LANES), self.compiled["tracking"][0]
         walls, parts, pool = scenario.walls if not with_parts else None, None, None
-        self.grids: GridTables | None = None
+        grids = None
         if walls is None:
-            walls, self.grids = new_wall_grids(scenario.arena.layouts, groups)
+            walls, grids = new_wall_grids(scenario.arena.layouts, groups)
             parts, pool = self._new_parts(scenario, bodies.shape, points), self._new_pool(groups, len(walls.near))
-        self.constants = self.compiled, self.tables, self.grids
-        """The first arguments of `play`."""
         self.groups = LaneGroups(
             np.zeros(groups, dtype_of(Progress)),
             seats,
@@ -211,6 +205,21 @@ class Worlds:
             np.zeros(1, np.int64),
             np.zeros(1, np.int64),
         )
+        each, counts = [self._group(at) for at in range(groups)], (self.groups.rows_taken, self.groups.active_robots)
+        self.packed = packed(CompiledWorlds(self.compiled[0], self.tables, grids, each, *counts))
+
+    def _group(self, at: int) -> Group:
+        groups: Any = self.groups
+        walls, parts, pool, seats = groups.walls, groups.parts, groups.pool, groups.seats
+        if parts is not None:
+            walls = walls._replace(rooms=walls.rooms[at])
+            parts = parts._replace(rows=parts.rows[at], items=parts.items[at], strips=parts.strips[at])
+            pool = pool._replace(slots=pool.slots[at], states=pool.states[at], slot_of=pool.slot_of[at])
+        bodies, lights, scenario = groups.bodies[at], groups.lights[at], self.compiled[0]
+        rules, first_rival = scenario["rules"], scenario["first_rival"]
+        scenes = [Scene(walls, seat["body"], rules, bodies, first_rival, len(seats), lights) for seat in seats]
+        lanes = Lanes(groups.progress[at], seats, bodies, lights, walls, groups.handles[at], groups.body_layout, scenes)
+        return Group(lanes, parts, pool, groups.visited[at], groups.floats[at], groups.floats_before[at])
 
     def _new_parts(self, scenario: Scenario, shape: tuple[int, ...], points: Array) -> Parts:
         (groups, bodies), items = shape, np.asarray(self.tables.items)

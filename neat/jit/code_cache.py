@@ -116,6 +116,11 @@ class CodeCache(caching.FunctionCache):
         self._cache_file: Any = _CodeFiles(folder, f"{self._impl.filename_base}.{digest}")
         _delete_outdated(folder, digest)
 
+    def load_overload(self, sig: Any, target_context: Any) -> Any:
+        """numba would first import all that it can compile, which code that allocates nothing does not need."""
+        with self._guard_against_spurious_io_errors():
+            return self._load_overload(sig, target_context)
+
     def save_overload(self, sig: Any, data: Any) -> None:
         with suppress(OSError):  # on a full disk, the code in memory still serves this process
             super().save_overload(sig, data)

@@ -14,7 +14,7 @@ from numba.extending import overload as numba_overload
 from numba.extending import register_jitable
 
 from .code_cache import CodeCache
-from .helpers import HelperCompiler
+from .pipeline import EntryCompiler, HelperCompiler
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 Array: TypeAlias = np.ndarray[Any, Any]
@@ -58,7 +58,7 @@ def new_integers(*shape: int) -> Array:
 
 def entry(function: Function) -> Function:
     """Compile a function that Python calls. It releases the GIL, and its machine code is kept on disk."""
-    dispatcher = cast(Any, numba.njit)(nogil=True, **_OPTIONS)(function)
+    dispatcher = cast(Any, numba.njit)(nogil=True, pipeline_class=EntryCompiler, **_OPTIONS)(function)
     with suppress(RuntimeError, OSError):  # with nowhere to write, each process compiles for itself
         dispatcher._cache = CodeCache(function)
     return dispatcher
@@ -79,26 +79,17 @@ def hot_call(function: Function) -> Function:
     return cast(Any, register_jitable)(**_HOT_OPTIONS | {"forceinline": False})(function)
 
 
-def hot_view(function: Function) -> Function:
-    """Like `hot`, for a function that returns a tuple with a record in it, which numba cannot return from a call.
-
-    Its caller must leave any writing into that tuple's arrays to other functions: numba drops such writes as unused.
-    """
-    return cast(Any, register_jitable)(**_HOT_OPTIONS, inline="always")(function)
-
-
-def by_type(versions: dict[type, Callable[..., Any]], view: bool = False) -> Callable[..., Any]:
+def by_type(versions: dict[type, Callable[..., Any]]) -> Callable[..., Any]:
     """One `hot` function with several versions, of which the type of the first argument chooses one.
 
-    That type is a NamedTuple or NoneType. Only the chosen version is compiled. With `view`, it is a `hot_view`.
+    That type is a NamedTuple. Only the chosen version is compiled.
     """
 
     def call(first: Any, *others: Any) -> Any:
         return versions[type(first)](first, *others)
 
     def choose(*arguments: Any) -> Any:
-        return versions[getattr(arguments[0], "instance_class", type(None))]
+        return versions[arguments[0].instance_class]
 
-    inline = "always" if view else "never"
-    cast(Any, numba_overload)(call, jit_options=_HOT_OPTIONS, inline=inline, strict=False)(choose)
+    cast(Any, numba_overload)(call, jit_options=_HOT_OPTIONS, strict=False)(choose)
     return call

@@ -256,17 +256,60 @@ type_callable(quad)(lambda context: lambda four: _QUAD)
 type_callable(store)(lambda context: lambda four, value: types.none)
 
 
+class FourInMemory(types.Type):
+    """A `PerLane` field, as a pointer to its first lane."""
+
+    def __init__(self, element: Any) -> None:
+        self.element = element
+        super().__init__(f"PerLane({element})")
+
+
+@register_model(FourInMemory)
+class _FourInMemoryModel(models.PrimitiveModel):
+    def __init__(self, manager: Any, four: FourInMemory) -> None:
+        super().__init__(manager, four, manager.lookup(four.element).get_data_type().as_pointer())
+
+    def get_data_type(self) -> Any:
+        return self.be_type.pointee
+
+    def load_from_data_pointer(self, builder: Any, ptr: Any, align: Any = None) -> Any:
+        return ptr
+
+
+def _is_lane(four: Any, lane: Any) -> bool:
+    return isinstance(four, FourInMemory) and isinstance(lane, types.Integer)
+
+
+type_callable(operator.getitem)(lambda context: lambda four, lane: four.element if _is_lane(four, lane) else None)
+type_callable(operator.setitem)(lambda context: lambda four, lane, value: types.none if _is_lane(four, lane) else None)
+
+
+@lower_builtin(operator.getitem, FourInMemory, types.Integer)
+def _load_lane(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+    return context.unpack_value(builder, signature.return_type, builder.gep(arguments[0], [arguments[1]], True))
+
+
+@lower_builtin(operator.setitem, FourInMemory, types.Integer, types.Any)
+def _store_lane(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+    element, (four, lane, value) = signature.args[0].element, arguments
+    value = context.cast(builder, value, signature.args[2], element)
+    context.pack_value(builder, element, value, builder.gep(four, [lane], True))
+    return context.get_dummy_value()
+
+
 def _address(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-    data = context.make_array(signature.args[0])(context, builder, arguments[0]).data
+    kind, data = signature.args[0], arguments[0]
+    if isinstance(kind, types.Array):
+        data = context.make_array(kind)(context, builder, data).data
     return builder.bitcast(data, _QUAD.llvm_type.as_pointer())
 
 
-@lower_builtin(quad, types.Array)
+@lower_builtin(quad, types.Any)
 def _load(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
     return builder.load(_address(context, builder, signature, arguments), align=8)
 
 
-@lower_builtin(store, types.Array, _QUAD)
+@lower_builtin(store, types.Any, _QUAD)
 def _store(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
     builder.store(arguments[1], _address(context, builder, signature, arguments), align=8)
     return context.get_dummy_value()

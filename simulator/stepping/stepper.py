@@ -8,9 +8,20 @@ import numpy as np
 from ...agents import Driver
 from ...agents.drivers import DriverTable
 from ...neat.jit.compile import Array, pinned
+from ...neat.jit.packed import packed
 from ...neat.jit.simd import LANES
 from ..scenario import Scenario
-from ..tick import KEEP_BEFORE, OBSERVE_NEXT, OBSERVE_STOPPED, START, BoutBatch, checked_ticks, play, ticks_in_a_call
+from ..tick import (
+    KEEP_BEFORE,
+    OBSERVE_NEXT,
+    OBSERVE_STOPPED,
+    START,
+    BoutBatch,
+    Work,
+    checked_ticks,
+    play,
+    ticks_in_a_call,
+)
 from ..world import Worlds
 from .calls import PluginCall, RewardCall, driver_calls, has_plugins, sensor_calls
 from .memory import Key
@@ -41,7 +52,7 @@ class Stepper:
         self._scenario, self._worlds, self._batch, self._options = scenario, worlds, batch, options
         self.values = np.zeros((*worlds.groups.robots.shape, 2 * table.slots, LANES))
         """The node values, in the shape (groups, seats, slots, lanes)."""
-        arguments = *worlds.constants, table, worlds.groups, self.values, batch, queue
+        arguments = worlds.packed, packed(Work(table, self.values, batch, queue))
         self._play = partial(pinned(play, *arguments, 0, 0), *arguments)
         self._longest_call = ticks_in_a_call(worlds, table)
         robots = [scenario.robot_of(min(at, 1)) for at in range(len(drivers))]
