@@ -1,5 +1,6 @@
 """A robot's state during a bout, and the world as a robot perceives it."""
 
+from collections import defaultdict
 from enum import IntEnum
 from functools import cache
 from typing import Any, Generic, NamedTuple, TypeVar
@@ -165,6 +166,34 @@ def _places_in_lane(wide: np.dtype[Any], narrow: np.dtype[Any], lane: int) -> np
             places[name] = _places_in_lane(field, narrow[name], lane), offset
     formats, offsets = zip(*places.values(), strict=True)
     return np.dtype({"names": list(places), "formats": formats, "offsets": offsets, "itemsize": wide.itemsize})
+
+
+class LaneCopy:
+    """`robots` is a copy of one lane as an array of `ROBOT`. Assigning `one_lane` to it would take far longer."""
+
+    def __init__(self, bodies: Records[BodyLanes], lane: int) -> None:
+        self.robots = np.zeros(len(bodies), ROBOT)
+        wide, places = np.asarray(bodies), defaultdict[Any, list[tuple[int, int]]](list)
+        pairs = zip(_numbers_in(_places_in_lane(BODIES, ROBOT, lane)), _numbers_in(ROBOT), strict=True)
+        for (old, source), (new, target) in pairs:
+            places[old, new] += [
+                ((source + at * BODIES.itemsize) // old.itemsize, (target + at * ROBOT.itemsize) // new.itemsize)
+                for at in range(len(bodies))
+            ]
+        self._copies = [
+            (wide.view(old), self.robots.view(new), *np.transpose(each).copy()) for (old, new), each in places.items()
+        ]
+
+    def refresh(self) -> None:
+        for old, new, sources, targets in self._copies:
+            new[targets] = old[sources]
+
+
+def _numbers_in(dtype: np.dtype[Any], start: int = 0) -> list[tuple[np.dtype[Any], int]]:
+    """The type and the offset of each number in a record."""
+    if dtype.fields is None:
+        return [(dtype, start)]
+    return [number for field, offset, *_ in dtype.fields.values() for number in _numbers_in(field, start + offset)]
 
 
 @hot

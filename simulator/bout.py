@@ -10,7 +10,7 @@ import numpy as np
 from ..agents import Driver
 from ..agents.body import possible_motion
 from ..agents.drivers import all_sensors, driver_count, driver_table, sensors_of
-from ..agents.state import ROBOT, Status, one_lane
+from ..agents.state import LaneCopy, Status, one_lane
 from ..arenas import Arena
 from ..neat.jit.compile import Array
 from ..neat.jit.simd import filled
@@ -60,7 +60,7 @@ class Bout:
         self.seat_drivers = tuple(self.drivers[side] for side in self.sides)
         """The driver of each seat."""
         self._measures = scenario.extra_measures if measures is None else measures
-        robots, seats = [scenario.robot_of(side) for side in range(len(drivers))], len(self.sides)
+        robots = [scenario.robot_of(side) for side in range(len(drivers))]
         self._table, self._fields = driver_table(self.drivers, robots), outcome_fields(scenario, self._measures)
         with_parts = uses_parts(scenario, self._measures, all_sensors(self.drivers, robots))
         worlds = Worlds(scenario, len(drivers), self._measures, 1, with_parts)
@@ -71,7 +71,7 @@ class Bout:
         )
         self._values, progress = self._stepper.values[0], worlds.groups.progress[0]
         self._ticks, self._running = progress["tick"], progress["running"]
-        self._robots, self._in_lane = np.zeros(seats, ROBOT), one_lane(worlds.groups.robots[0], 0)
+        self._copy, self._in_lane = LaneCopy(worlds.groups.robots[0], 0), one_lane(worlds.groups.robots[0], 0)
         self._view = WorldView(scenario, self.drivers, worlds.groups, self._stepper.values, 0)
         self._edits: list[_Edit] = []
         self._start()
@@ -89,10 +89,10 @@ class Bout:
 
     def step(self, ticks: int = 1) -> None:
         """Play this many ticks, or fewer if the bout ends first. Once it is over, this does nothing."""
-        if not isinstance(ticks, int | Integral):
+        if not isinstance(ticks, (int, Integral)):
             raise ValueError(f"ticks must be a whole number, not {ticks!r:.40}")
         self._stepper.step(int(ticks))
-        self._robots[:] = self._in_lane
+        self._copy.refresh()
 
     def observe(self, seat: int = 0) -> Array:
         """Return what the sensors of the robot in `seat` read now, in the shape (sensors,).
@@ -103,7 +103,7 @@ class Bout:
         self._check_seat(seat)
         self._edits.append((self.tick, "observe", (seat,)))
         self._stepper.observe()
-        self._robots[:] = self._in_lane
+        self._copy.refresh()
         sensors = sensors_of(self.seat_drivers[seat], self.scenario.robot_of(self.sides[seat]))
         return self._values[seat, : len(sensors), 0].copy()
 
@@ -129,7 +129,7 @@ class Bout:
         values = np.zeros_like(self.values) if values is None else np.array(values, np.float64)
         numbers = [robots["heading"], robots["outcome"]["energy"], lights["x"], lights["y"], values]
         numbers.append(pucks[~np.isnan(pucks).any(axis=-1)])
-        fitting = robots.shape == self._robots.shape and values.shape == self.values.shape
+        fitting = robots.shape == self.robots.shape and values.shape == self.values.shape
         fitting &= pucks.shape == self.pucks.shape
         if not fitting or len(lights) > self._groups.lights.shape[1]:
             raise ValueError(
@@ -164,7 +164,7 @@ class Bout:
                 self.scenario.robot_of(self.sides[seat]), filled(float(advance)), filled(float(turn))
             )
             robot["advance"], robot["turn"] = motion[0][0], motion[1][0]
-            self._robots[:] = self._in_lane
+            self._copy.refresh()
 
     def _check_seat(self, seat: int) -> None:
         if seat not in range(len(self.sides)):
@@ -172,7 +172,7 @@ class Bout:
 
     def _start(self) -> None:
         self._stepper.start()
-        self._robots[:] = self._in_lane
+        self._copy.refresh()
 
     @property
     def tick(self) -> int:
@@ -193,7 +193,7 @@ class Bout:
         `checkpoints` counts those that it has passed. `outcome` holds the score so far, with the fields of
         `Results.own`.
         """
-        return _read_only(self._robots)
+        return _read_only(self._copy.robots)
 
     @property
     def outcomes(self) -> Array:

@@ -1,5 +1,6 @@
 """What the three environments share: their task, their trials, and the rewards of their episodes."""
 
+import math
 from collections.abc import Sequence
 from operator import itemgetter
 from typing import Any, cast
@@ -47,15 +48,14 @@ class Episodes:
             raise InputError(f"render_mode must be human, rgb_array or None, not {render_mode!r:.40}")
         task.check_players(sides + len(opponents))
         self._task = task
-        self._scoring = [(each, each.fitness_plugin is not None) for each in map(task.task_of, range(sides))]
+        self._tasks = [task.task_of(side) for side in range(sides)]
         seat_sides = task.seat_sides(sides + len(opponents))
         self.agent_sides = [side for side in seat_sides if side < sides]
         firsts = [seat_sides.index(side) for side in range(sides + len(opponents))]
         self._teams = list(map(slice, firsts, [*firsts[1:], None]))
         """The seats of each side."""
-        traced = any(scores_whole_bouts for _, scores_whole_bouts in self._scoring)
+        traced = any(each.fitness_plugin for each in self._tasks)
         self._bouts = AgentBouts(task, count, sides, opponents, traced)
-        self._action_shape = count, len(self.agent_sides), -1
         self._first_trials, self._played = np.full(count, -1), np.zeros(count, np.int64)
         self._fitness = np.zeros((count, sides))
         self._never = np.zeros(count, np.bool_)
@@ -63,7 +63,12 @@ class Episodes:
         """Whether each world needs a new episode."""
         self.outcomes = self._bouts.outcomes
         """The outcomes so far, in the shape (worlds, seats)."""
-        self._info_of = itemgetter(*map((self.outcomes.dtype.names or ()).index, INFO_FIELDS))
+        place_of = (self.outcomes.dtype.names or ()).index
+        self._info_of = itemgetter(*map(place_of, INFO_FIELDS))
+        self._formulas = [None if each.fitness_plugin else each.fitness_formula() for each in self._tasks]
+        self._lone_formula = (
+            self._tasks[0].fitness_formula(place_of) if len(self.agent_sides) == 1 and not traced else None
+        )
         self.renderer = self._new_renderer(render_mode) if render_mode else None
 
     def _new_renderer(self, render_mode: str) -> Any:
@@ -124,7 +129,7 @@ class Episodes:
             self.renderer.begin(worlds)
 
     def observe(self) -> Array:
-        """The readings, in the shape (worlds, agents, sensors)."""
+        """The readings as a flat array, world by world and agent by agent."""
         readings = self._bouts.observe()
         if self.renderer:
             self.renderer.record()
@@ -136,16 +141,32 @@ class Episodes:
         Returns the rewards in the shape (worlds, sides), and for each world whether its episode has just been
         terminated, and whether it has just been truncated.
         """
-        self._bouts.act(outputs.reshape(self._action_shape))
+        self._bouts.act(outputs)
+        return self._rewards_and_endings()
+
+    def act_as_one(self, outputs: Array) -> tuple[float, bool, bool, dict[str, Any]]:
+        """`act` and `info` for one world and one side, in plain numbers."""
+        self._bouts.act(outputs)
+        # numpy takes longer to score a single outcome than the tick takes to play.
+        if self._lone_formula and self._bouts.first_is_running():
+            self.outcomes = self._bouts.outcomes
+            outcome = self.outcomes.item(0)
+            before, fitness = self._fitness.item(), float(self._lone_formula(outcome))
+            self._fitness[0, 0] = fitness
+            return fitness - before, False, False, self.info(outcome)
+        rewards, terminated, truncated = self._rewards_and_endings()
+        return rewards.item(), terminated.item(), truncated.item(), self.info(self.of_side(0).item())
+
+    def _rewards_and_endings(self) -> tuple[Array, Array, Array]:
         over, self.outcomes = self._bouts.over, self._bouts.outcomes
         ended, self.over = over > self.over, over
         truncated = self._bouts.timed_out(ended) if np.count_nonzero(ended) else self._never.copy()
         fitness = self._fitness.copy()
-        for side, (task, scores_whole_bouts) in enumerate(self._scoring):
-            if not scores_whole_bouts:
-                fitness[:, side] = task.bout_fitness(self.of_side(side))
+        for side, formula in enumerate(self._formulas):
+            if formula:
+                fitness[:, side] = formula(self.of_side(side))
             elif ended.any():
-                fitness[ended, side] = task.fitness_of(self._results(ended, side))[0]
+                fitness[ended, side] = self._tasks[side].fitness_of(self._results(ended, side))[0]
         rewards, self._fitness = fitness - self._fitness, fitness
         return rewards, ended ^ truncated, truncated
 
@@ -158,7 +179,8 @@ class Episodes:
         return Results(own, rival, *traces, members=np.roll(self.outcomes[worlds], -seat, axis=1)[None])
 
     def info(self, outcome: tuple[Any, ...]) -> dict[str, Any]:
-        return dict(zip(INFO_FIELDS, self._info_of(outcome), strict=True))
+        lights, energy, x, y, result = self._info_of(outcome)
+        return {"lights": lights, "energy": energy, "x": x, "y": y, "result": result}
 
     def picture(self, world: int) -> Array | None:
         if not self.renderer:
@@ -185,6 +207,6 @@ def checked_actions(actions: Any, shape: tuple[int, ...] | None) -> Array:
         raise InputError(f"an action must be an array of numbers, not {actions!r:.40}") from None
     if outputs.shape != shape:
         raise InputError(f"the actions must have the shape {shape}, not {outputs.shape}")
-    if np.count_nonzero(np.isfinite(outputs)) < outputs.size:
+    if not (all(map(math.isfinite, outputs.flat)) if outputs.size < 32 else np.isfinite(outputs).all()):
         raise InputError(f"an action must be finite, not {outputs[~np.isfinite(outputs)][0]}")
     return outputs

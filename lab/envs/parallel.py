@@ -86,7 +86,7 @@ class ArenaParallelEnv(ParallelEnv[str, Array, Array], EzPickle):
         return self._by_agent(map(self._episodes.info, self._episodes.outcomes[0].tolist()))
 
     def _observations(self) -> ByAgent:
-        rows = zip(self._episodes.observe()[0], self._widths, strict=True)
+        rows = zip(self._episodes.observe().reshape(len(self._widths), -1), self._widths, strict=True)
         return self._by_agent(row[:inputs] for row, (inputs, _) in rows)
 
     def _by_agent(self, rows: Any) -> ByAgent:

@@ -53,21 +53,18 @@ class ArenaEnv(gymnasium.Env[Array, Array], EzPickle):
         """
         super().reset(seed=seed)
         self._episodes.reset(np.arange(1), [seed], options)
-        return self._observation(), self._info()
+        return self._observation(), self._episodes.info(self._episodes.of_side(0).item())
 
     def step(self, action: Array) -> tuple[Array, float, bool, bool, dict[str, Any]]:
         """Play one tick. The action is what a network's outputs would be."""
         episodes = self._episodes
         if episodes.over[0]:
             raise ResetNeeded("no episode is running; call reset")
-        rewards, terminated, truncated = episodes.act(checked_actions(action, self.action_space.shape))
-        return self._observation(), rewards.item(), terminated.item(), truncated.item(), self._info()
+        reward, terminated, truncated, info = episodes.act_as_one(checked_actions(action, self.action_space.shape))
+        return self._observation(), reward, terminated, truncated, info
 
     def _observation(self) -> Array:
         return self._episodes.observe().reshape(self.observation_space.shape)
-
-    def _info(self) -> dict[str, Any]:
-        return self._episodes.info(self._episodes.of_side(0).item())
 
     def render(self) -> Any:
         """With `render_mode="rgb_array"`, return a picture in the shape (height, width, 3)."""

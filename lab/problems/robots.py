@@ -1,7 +1,8 @@
 """What all problems with robots share."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from operator import itemgetter
 from typing import Annotated, Any, ClassVar, Self, cast
 
 import numpy as np
@@ -298,30 +299,45 @@ class RobotProblem(Problem, Scenario):
         """
         if plugin := self.fitness_plugin:
             raise InputError(f"{plugin} scores whole bouts, so it cannot score their outcomes alone")
-        if self.fitness.measure != TERMS:
-            return self._measured(self.fitness.measure, outcomes)
-        total = np.zeros(outcomes.shape)
-        for name, weight in self.fitness.weights.items():
-            total += weight * (self._measured(name, outcomes) if name in MEASURES_AS_TERMS else outcomes[name])
-        return total
+        return self.fitness_formula()(outcomes)
 
-    def _measured(self, measure: str, outcomes: Array) -> Array:
+    def fitness_formula(self, key: Callable[[str], Any] = str) -> Callable[[Any], Any]:
+        """Returns `bout_fitness` as a function with the settings built in, which is quicker to call in every tick.
+
+        It reads the field `name` of an outcome as `outcome[key(name)]`, so it can also take one outcome as a tuple.
+        """
+        if self.fitness.measure != TERMS:
+            return self._formula_of(self.fitness.measure, key)
+        terms = [
+            (weight, self._formula_of(name, key) if name in MEASURES_AS_TERMS else itemgetter(key(name)))
+            for name, weight in self.fitness.weights.items()
+        ]
+
+        def weighted_sum(outcome: Any) -> Any:
+            total = 0.0
+            for weight, term in terms:
+                total = total + weight * term(outcome)
+            return total
+
+        return weighted_sum
+
+    def _formula_of(self, measure: str, key: Callable[[str], Any]) -> Callable[[Any], Any]:
         if measure in _FIELDS:
-            return outcomes[measure]
-        fitness, lights, eaten = self.fitness, self.arena.food, outcomes["lights"]
-        share = eaten / max(lights, 1)
+            return itemgetter(key(measure))
+        eaten, ticks, left, result = map(key, ("lights", "ticks", "energy", "result"))
+        lights = 1 if measure == "lights" else max(self.arena.food, 1)
         if measure == "survival":
             # Ticks lived plus those that the energy left would pay for. Where only lights change the energy, that
             # is all the energy ever held, and counting it so gives equal robots exactly equal scores.
-            energy = self.rules.energy
-            held = energy.start + energy.per_light * eaten
-            if not self._energy_follows_lights:
-                held = outcomes["ticks"] * energy.per_tick + outcomes["energy"]
-            return held / (energy.start + self._energy_of_all_lights)
+            energy, most = self.rules.energy, self.rules.energy.start + self._energy_of_all_lights
+            if self._energy_follows_lights:
+                return lambda outcome: (energy.start + energy.per_light * outcome[eaten]) / most
+            return lambda outcome: (outcome[ticks] * energy.per_tick + outcome[left]) / most
         if measure == "wins":
-            points = np.array([0.0, fitness.draw, 1.0])[outcomes["result"] + 1]
-            return (1 - fitness.light_bonus) * points + fitness.light_bonus * share
-        return share if measure == "share" else eaten.astype(np.float64)
+            bonus = self.fitness.light_bonus
+            points = (1 - bonus) * np.array([0.0, self.fitness.draw, 1.0])
+            return lambda outcome: points[outcome[result] + 1] + bonus * (outcome[eaten] / lights)
+        return lambda outcome: outcome[eaten] / lights
 
 
 class RobotEvaluator(Evaluator):

@@ -25,7 +25,7 @@ _UNUSED_PASSES = (
     typed_passes.InlineOverloads,
     typed_passes.NopythonRewrites,
 )
-"""They serve `with`, inner functions, `raise`, numba's own inlining, literal arguments and arithmetic on whole arrays."""
+"""They serve `with`, inner functions, `raise`, numba's own inlining, literal arguments and sums of whole arrays."""
 
 
 class _EntryCode(codegen.JITCodeLibrary):
@@ -37,7 +37,10 @@ class _EntryCode(codegen.JITCodeLibrary):
         for function in self._final_module.functions:
             if function.linkage == Linkage.linkonce_odr:
                 function.linkage = Linkage.internal
-        passes, builder = self._codegen._module_pass_manager()
+                # LLVM would optimise a `hot_call`, inline it after all, and optimise it again.
+                if not any(b"alwaysinline" in attribute for attribute in function.attributes):
+                    function.add_function_attribute("noinline")
+        passes, builder = self._codegen._module_pass_manager(opt=2)
         passes.run(self._final_module, builder)
 
 
@@ -105,6 +108,8 @@ class EntryCompiler(compiler.Compiler):
             return super().compile_extra(func)
         finally:
             if was_collecting:
+                gc.freeze()  # with the next line, this makes them all old, and the old are seldom searched
+                gc.unfreeze()
                 gc.enable()
 
 

@@ -53,9 +53,9 @@ class AgentBouts:
 
         everyone = self.stepper.robots
         by_world = np.lexsort((everyone.seat, everyone.world)).reshape(-1, len(sides))[:count, : len(inputs)]
-        self._inputs = value_places(everyone, self.stepper.values, np.arange(inputs.max()))[by_world]
-        self._outputs = value_places(everyone, self.stepper.values, np.arange(outputs.max()))[by_world]
-        self._outputs += LANES * inputs[:, None]
+        self._inputs = value_places(everyone, self.stepper.values, np.arange(inputs.max()))[by_world].ravel()
+        first_slots = value_places(everyone, self.stepper.values, np.arange(outputs.max()))[by_world]
+        self._outputs = (first_slots + LANES * inputs[:, None]).ravel()
 
     def view(self, world: int) -> WorldView:
         return WorldView(self.scenario, self.drivers, self.groups, self.stepper.values, world)
@@ -70,14 +70,14 @@ class AgentBouts:
         self.stepper.start()
 
     def observe(self) -> Array:
-        """The agents' readings, in the shape (worlds, agents, sensors). Robots that have stopped are read too."""
+        """The agents' readings, in the flat order (worlds, agents, sensors). Robots that have stopped are read too."""
         if self._observes_apart:
             self.stepper.observe()
-        return self._values.take(self._inputs)
+        return self._values[self._inputs]
 
     def act(self, outputs: Array) -> None:
-        """Play a tick of each bout that is running. `outputs` has the shape (worlds, agents, outputs)."""
-        self._values[self._outputs] = outputs
+        """Play a tick of each bout that is running. `outputs` is in the order (worlds, agents, outputs)."""
+        self._values[self._outputs] = outputs.ravel()
         self.stepper.step()
 
     @property
@@ -89,6 +89,9 @@ class AgentBouts:
     def over(self) -> Array:
         """Whether each world's bout has ended."""
         return (self._running == 0).reshape(-1)[: self.count]
+
+    def first_is_running(self) -> bool:
+        return self._running.item(0) > 0
 
     def timed_out(self, over: Array) -> Array:
         """Which of the bouts that are `over` would have gone on but for `rules.max_ticks`."""

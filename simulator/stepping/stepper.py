@@ -96,6 +96,8 @@ class Stepper:
 
     def step(self, ticks: int = 1) -> int:
         """Play this many ticks, or fewer if all bouts end. Returns their sum over the worlds."""
+        if ticks == 1 and not self._has_plugins and self._active_count.item():
+            return self._play(1, self._options)
         played = 0
         while ticks > 0 and self._active_count.item():
             at_once = 1 if self._has_plugins else min(ticks, self._longest_call)
