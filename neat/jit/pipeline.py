@@ -79,7 +79,7 @@ class _InferTypes(typed_passes.NopythonTypeInference):
 
     _name = "neatarena_type_inference"
 
-    def run_pass(self, state: Any) -> bool:
+    def run_pass(self, state: Any) -> Any:
         options: Any = compiler.Flags()
         options.nrt, options.forceinline = False, True
         with ConfigStack().enter(options):

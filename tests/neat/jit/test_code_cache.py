@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from neatarena.neat.jit import code_cache, helpers
+from neatarena.neat.jit import code_cache, pipeline
 from neatarena.neat.jit import compile as compiling
 
 CALLER = """
@@ -50,7 +50,7 @@ sys.addaudithook(lambda event, arguments: event == "tempfile.mkstemp" and os._ex
 @pytest.fixture
 def package(tmp_path):
     (package := tmp_path / "copy_of_ours" / "neat").mkdir(parents=True)
-    for module in (compiling, code_cache, helpers):
+    for module in (compiling, code_cache, pipeline):
         shutil.copy(Path(module.__file__), package)
     (package / "caller.py").write_text(CALLER)
     return package
@@ -144,7 +144,7 @@ def test_the_digest_covers_subfolders_wherever_the_cache_module_lies(tmp_path):
 
 def test_code_in_a_subfolder_is_cached_until_its_source_changes(package):
     (inner := package / "engine").mkdir()
-    for name in ("compile.py", "code_cache.py", "helpers.py", "caller.py"):
+    for name in ("compile.py", "code_cache.py", "pipeline.py", "caller.py"):
         (package / name).rename(inner / name)
     (package / "caller.py").write_text("from .engine.caller import ask")
     (package / "compile.py").write_text("from .engine.compile import hot")
