@@ -18,7 +18,6 @@ from ..lab.runs.run import Observer
 from ..simulator.recordings.file import SUFFIX
 from .export.highlights import evolved, highlights, race_highlights, raced
 from .export.media_file import MediaFile, Progress
-from .graphics.view_options import ViewOptions
 from .model.editing.surgery import mean_fitness
 from .model.playhead import SPEEDS
 from .model.race import is_race, ready_to_race
@@ -106,9 +105,8 @@ def watch(
         if not media:
             MediaFile.check_format(Path(GIF_NAME), size)
         monitor = evolved(create(workers=workers), observer)
-        path = (media or MediaFile(shortened(monitor.folder) / GIF_NAME, ViewOptions(panels=panels), size)).save(
-            highlights(monitor)
-        )
+        film = media or MediaFile.checked(shortened(monitor.folder) / GIF_NAME, panels, size, None, True, projector)
+        path = film.save(highlights(monitor))
         return [
             f"The run is saved in {shortened(monitor.folder)}",
             f"Saved {path}" + ("" if media else ", since there is no display"),

@@ -20,11 +20,13 @@ def wait_for(condition):
 
 
 def test_with_no_display_watch_evolves_and_saves_a_gif(command, configs):
-    result = command("watch", configs / "solo.yaml", "--generations", 2, "--workers", 1, "--size", "320x200")
+    options = "--generations", 2, "--workers", 1, "--size", "320x200", "--projector"
+    result = command("watch", configs / "solo.yaml", *options)
     film = Path("runs/solo-1/evolution.gif")
     assert (result.returncode, result.stdout.splitlines()[-1]) == (0, f"Saved {film}, since there is no display")
     with Image.open(film) as image:
         assert image.n_frames > 5
+        assert image.convert("L").getpixel((0, 0)) > 200  # the projector's light theme
 
 
 def test_a_damaged_recording_gets_one_line(command):
