@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from ..lab.errors import InputError
+from ..lab.errors import InputError, in_words
 from . import configs, evaluation, evolution, export, plugins, refinement, study, tournament, viewer
 from .options import Command
 
@@ -69,7 +69,7 @@ def main() -> None:
             raise
         _fail("\n".join([str(error), *getattr(error, "__notes__", ())]), 2)
     except OSError as error:
-        _fail(f"{error.filename}: {error.strerror}" if error.filename else error.strerror or str(error), 1)
+        _fail(in_words(error), 1)
     except MemoryError:
         _fail("out of memory; try a smaller population or fewer trials", 1)
 

@@ -12,6 +12,7 @@ from ..lab.io.paths import shortened
 from .options import Generations, Json, Overrides, RunFolder, Seed, TaskName, Workers
 from .output import (
     brain_size,
+    champion_figures,
     command_line,
     compilation_announced,
     counted,
@@ -106,14 +107,7 @@ def _print_figures(summary: "lab.Summary") -> None:
 
 
 def _figures_of(champion: "lab.Champion") -> dict[str, Any]:
-    score, genome = champion.score, champion.genome
-    figures = {
-        "fitness": score.fitness,
-        "lights": score.lights,
-        "hidden": genome.hidden_count,
-        "links": genome.link_count,
-    }
-    return figures | ({"side": champion.side} if champion.side else {})
+    return champion_figures(champion) | ({"side": champion.side} if champion.side else {})
 
 
 def _score_in_words(champion: "lab.Champion") -> str:

@@ -6,6 +6,7 @@ import shlex
 import subprocess
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -51,6 +52,11 @@ def brain_size(hidden: int, links: int) -> str:
     return f"{counted(hidden, 'hidden node')}, {counted(links, 'link')}"
 
 
+def champion_figures(champion: "lab.Champion") -> dict[str, Any]:
+    score, genome = champion.score, champion.genome
+    return {"fitness": score.fitness, "lights": score.lights, "hidden": genome.hidden_count, "links": genome.link_count}
+
+
 @contextmanager
 def resume_command_shown(verb: str) -> Iterator[None]:
     """If a second Ctrl-C stops the work at once, print the command that continues it. `verb` is that command's name."""
@@ -64,22 +70,10 @@ def resume_command_shown(verb: str) -> Iterator[None]:
 @contextmanager
 def compilation_announced() -> Iterator[None]:
     """Print a notice the first time that numba has to compile something, to explain the wait."""
-    from numba.core import event
+    from ..neat.jit.events import before_compiling
 
-    class Announcer(event.Listener):
-        announced = False
-
-        def on_start(self, event: Any) -> None:
-            if not self.announced:
-                self.announced = True
-                typer.echo(
-                    "Compiling a part of the engine. This happens only once, and takes up to a minute.", err=True
-                )
-
-        def on_end(self, event: Any) -> None:
-            pass
-
-    with event.install_listener("numba:compile", Announcer()):
+    notice = "Compiling a part of the engine. This happens only once, and takes up to a minute."
+    with before_compiling(cache(lambda: typer.echo(notice, err=True))):
         yield
 
 

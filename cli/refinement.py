@@ -7,7 +7,15 @@ import typer
 
 from .. import lab
 from .options import ChampionName, Force, Json, Seed, Workers
-from .output import brain_size, command_line, compilation_announced, print_json, print_table, progress_bar
+from .output import (
+    brain_size,
+    champion_figures,
+    command_line,
+    compilation_announced,
+    print_json,
+    print_table,
+    progress_bar,
+)
 
 Out = Annotated[Path, typer.Option(metavar="FILE", help="The champion file to write.")]
 
@@ -86,7 +94,7 @@ def _print_curve(result: "lab.Refinement") -> None:
 
 def _report(result: "lab.Refinement", out: Path, as_json: bool) -> None:
     if as_json:
-        figures = _figures(result.after) | {"before": _figures(result.before)}
+        figures = champion_figures(result.after) | {"before": champion_figures(result.before)}
         curve = [point._asdict() for point in result.curve]
         return print_json(figures | ({"curve": curve} if curve else {"evaluations": result.evaluations}))
     rows = {}
@@ -96,8 +104,3 @@ def _report(result: "lab.Refinement", out: Path, as_json: bool) -> None:
     if result.after.genome == result.before.genome:
         rows["After"] = "unchanged, since nothing better was found"
     print_table(rows | {"Watch it": command_line("replay", out)})
-
-
-def _figures(champion: "lab.Champion") -> dict[str, float | None]:
-    score, genome = champion.score, champion.genome
-    return {"fitness": score.fitness, "lights": score.lights, "hidden": genome.hidden_count, "links": genome.link_count}

@@ -24,6 +24,13 @@ def from_a_newer_release(path: object, version: int) -> InputError:
     return InputError(f"{path} has format version {version}, from a newer neatarena; upgrade to open it")
 
 
+def in_words(error: BaseException) -> str:
+    """An error's message, without the number that the system's errors have."""
+    if isinstance(error, OSError) and error.strerror:
+        return f"{error.filename}: {error.strerror}" if error.filename else error.strerror
+    return str(error)
+
+
 def suggestion(name: str, known: Iterable[str]) -> str:
     """The nearest known name as a question, or else all of them."""
     known = list(known)

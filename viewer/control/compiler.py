@@ -5,13 +5,13 @@ numba holds Python's global interpreter lock (GIL) for many seconds while it com
 
 import threading
 from collections.abc import Callable
-from typing import Any, TypeVar
+from typing import TypeVar
 
 import numpy as np
-from numba.core import event
 
 from ...agents import Brain
 from ...neat import Genome, Node
+from ...neat.jit.events import before_compiling
 from ...simulator import Scenario, Simulator
 from ...simulator.recordings.recorder import Recorder
 from .evolution_process import SPAWN, become_background_process
@@ -21,20 +21,6 @@ Result = TypeVar("Result")
 
 class _NotCompiledError(Exception):
     pass
-
-
-class _AbortOnCompile(event.Listener):
-    """Raises an error in the thread that made it, as soon as that thread needs a function that is not yet compiled."""
-
-    def __init__(self) -> None:
-        self._thread = threading.current_thread()
-
-    def on_start(self, event: Any) -> None:
-        if threading.current_thread() is self._thread:
-            raise _NotCompiledError
-
-    def on_end(self, event: Any) -> None:
-        pass
 
 
 class BackgroundCompiler:
@@ -51,9 +37,15 @@ class BackgroundCompiler:
 
     def run(self, work: Callable[[], Result]) -> Result:
         """Call `work`. If it needs code that is not yet compiled, wait for another process and then call it again."""
+        thread = threading.current_thread()
+
+        def abort_this_thread() -> None:
+            if threading.current_thread() is thread:
+                raise _NotCompiledError
+
         for process in self._processes:
             try:
-                with event.install_listener("numba:compile", _AbortOnCompile()):
+                with before_compiling(abort_this_thread):
                     return work()
             except _NotCompiledError:
                 with self._lock:

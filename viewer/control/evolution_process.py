@@ -8,14 +8,14 @@ import signal
 import time
 from collections.abc import Callable
 from contextlib import suppress
+from functools import cache
 from pathlib import Path
 from typing import Any, NamedTuple
-
-from numba.core import event
 
 from ...lab import InputError, Run
 from ...lab.plugins.sending import packed, receive
 from ...neat import PluginError, plugins
+from ...neat.jit.events import before_compiling
 
 PACES = (0.5, 1.0, 2.0, 5.0, 20.0, math.inf)
 """The paces that the user can choose, in generations a second."""
@@ -86,19 +86,6 @@ class EvolutionProcess:
             self.running()
 
 
-class _ReportCompiling(event.Listener):
-    def __init__(self, pipe: Any) -> None:
-        self._pipe = pipe
-
-    def on_start(self, event: Any) -> None:
-        if self._pipe:
-            self._pipe.send(None)
-        self._pipe = None
-
-    def on_end(self, event: Any) -> None:
-        pass
-
-
 def become_background_process(sent_plugins: bytes = b"") -> None:
     """Ignore Ctrl-C, which the window handles, take a lower priority than the window, and take up its plug-ins."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)
@@ -110,7 +97,7 @@ def become_background_process(sent_plugins: bytes = b"") -> None:
 def _evolve(pipe: Any, sent_plugins: bytes, start: bytes, settings: LiveSettings) -> None:
     become_background_process(sent_plugins)
     try:
-        with event.install_listener("numba:compile", _ReportCompiling(pipe)):
+        with before_compiling(cache(lambda: pipe.send(None))):
             run = pickle.loads(start)()
         with run:
             # A signal to the whole group reaches the window too, which then asks for a proper stop.

@@ -6,6 +6,7 @@ from collections.abc import Callable
 from concurrent.futures import BrokenExecutor, Future, ThreadPoolExecutor, wait
 from typing import Any, NamedTuple, TypeVar
 
+from ...lab.errors import in_words
 from .compiler import BackgroundCompiler
 
 Result = TypeVar("Result")
@@ -89,7 +90,7 @@ class Jobs:
         self.notice = Notice(text, False, time.monotonic())
 
     def report_error(self, error: Exception, lead: str = "") -> None:
-        self.notice = Notice(f"{lead}: {_in_words(error)}" if lead else _in_words(error), True, time.monotonic())
+        self.notice = Notice(f"{lead}: {in_words(error)}" if lead else in_words(error), True, time.monotonic())
 
     def close(self) -> None:
         """Wait for the running jobs, and for all saves, to finish."""
@@ -99,10 +100,4 @@ class Jobs:
         self._threads.shutdown()
         for name, (future, _) in self._running.items():
             if name.startswith("save") and (error := future.exception()):
-                self.saved.append(f"Not saved: {_in_words(error)}")
-
-
-def _in_words(error: BaseException) -> str:
-    if isinstance(error, OSError) and error.strerror:
-        return f"{error.filename}: {error.strerror}" if error.filename else error.strerror
-    return str(error)
+                self.saved.append(f"Not saved: {in_words(error)}")

@@ -6,12 +6,13 @@ from dataclasses import replace
 from ...lab import Matchup
 from ...neat import Archive, Genome
 from ...simulator.recordings.recording import Moment
-from ..model.bout_spec import BoutSpec, Driving, Rewiring
+from ..model.bout_spec import BoutSpec, Driving, Rewiring, side_by_side
 from ..model.editing.surgery import Part, SurgeryEffect, mean_fitness
-from ..model.playback import Playback, Playbacks, prepared, side_by_side
+from ..model.playback import Playback, Playbacks
 from ..model.playhead import Playhead, comfortable_speed
 from ..model.run_monitor import RunMonitor
 from ..model.snapshot import Snapshot
+from ..model.sources import prepared
 from .jobs import Jobs
 from .minimizer import Minimizer
 from .new_files import base_name
@@ -224,10 +225,8 @@ class Session:
         spec = replace(spec, driving=None if spec.driving == driving else driving)
         self.following = False
         self.playhead = Playhead(speed=comfortable_speed(scenario, crossing_seconds=7 if spec.driving else 3.5))
-        self.playhead.playing, playback = (
-            not spec.driving,
-            self.playback,
-        )  # a driver starts the clock with the first key
+        self.playhead.playing = not spec.driving  # a driver starts the clock with the first key
+        playback = self.playback
         self._change(lambda: (playback.again(spec),), playback.restart_for(spec))
 
     def compare(self, other: BoutSpec | None) -> None:

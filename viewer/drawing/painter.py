@@ -6,6 +6,7 @@ from ..graphics import theme
 from ..graphics.camera import Viewport
 from ..graphics.canvas import Canvas, Point
 from ..graphics.view_options import ChartTab, ViewOptions
+from ..model.brain_state import brain_states
 from ..model.snapshot import Snapshot
 from .arena import scoreboard
 from .arena.panel import ArenaPanel
@@ -57,13 +58,11 @@ class Painter:
             view.brain_alone and self.has_brain(snapshot)
         )
         wiring = view.wiring and bool(spec and spec.match.player.champion and spec.driving != "alone")
-        brain_states = [playback.brain_states(snapshot.time, probe, view.focus) for playback in playbacks]
-        brain_states = [each[0] for each in brain_states] if len(playbacks) == 2 else brain_states[0]
-        with_brain = [
-            at for at, state in enumerate(brain_states) if state.genome and (view.panels or only_brains or wiring)
-        ]
+        states = [brain_states(playback, snapshot.time, probe, view.focus) for playback in playbacks]
+        states = [each[0] for each in states] if len(playbacks) == 2 else states[0]
+        with_brain = [at for at, state in enumerate(states) if state.genome and (view.panels or only_brains or wiring)]
         with_brain = with_brain[:1] if wiring and len(playbacks) == 1 else with_brain
-        brain_states = [brain_states[at] for at in with_brain]
+        states = [states[at] for at in with_brain]
         offered = self.charts_for(snapshot)
         self.chart = self.view.chart if self.view.chart in offered else next(iter(offered), None)
         self.chart = self.chart if view.panels and not (wiring or view.brain_alone) else None
@@ -71,7 +70,7 @@ class Painter:
         if wiring and (only_brains or len(playbacks) == 2):
             area, self.wiring_rect = _without_bar(area)
         if only_brains:
-            tasks, brains, self.chart_rect = _divide_without_task(area, len(brain_states), self.chart)
+            tasks, brains, self.chart_rect = _divide_without_task(area, len(states), self.chart)
         else:
             tasks, brains, self.chart_rect = _divide(area, len(playbacks), with_brain, self.chart)
         if wiring and not self.wiring_rect:
@@ -84,8 +83,8 @@ class Painter:
 
         drawn = [self._draw_task(canvas, rect, snapshot, at, probe, hint) for at, rect in enumerate(tasks)]
         self.viewports = [viewport for viewport in drawn if viewport]
-        self.brains = list(self._brains[: len(brain_states)])
-        for panel, rect, state in zip(self.brains, brains, brain_states, strict=True):
+        self.brains = list(self._brains[: len(states)])
+        for panel, rect, state in zip(self.brains, brains, states, strict=True):
             panel.draw(canvas, rect, state, snapshot.effect if panel is self.brains[0] else None, pointer)
         if self.chart:
             canvas.fill(self.chart_rect, theme.PANEL, 10)
@@ -173,19 +172,19 @@ def _without_bar(rect: FRect) -> tuple[FRect, FRect]:
 
 
 def _divide(
-    area: FRect, playbacks: int, brain_states: list[int], chart: ChartTab | None
+    area: FRect, playbacks: int, with_brain: list[int], chart: ChartTab | None
 ) -> tuple[list[FRect], list[FRect], FRect]:
     """The rectangles of the arenas or examples, of the brains, and of the charts.
 
-    `brain_states` lists the playbacks, or the seats of a single playback, that have a brain to draw.
+    `with_brain` lists the playbacks, or the seats of a single playback, that have a brain to draw.
     """
     if playbacks == 2:
         pair, charts = _split(area, 0.7, down=False) if chart else (area, FRect())
         columns = [
-            _split(each, 0.62, down=True) if brain_states else (each, each) for each in _split(pair, 0.5, down=False)
+            _split(each, 0.62, down=True) if with_brain else (each, each) for each in _split(pair, 0.5, down=False)
         ]
-        return [arena for arena, _ in columns], [columns[at][1] for at in brain_states], charts
-    if not (brain_states or chart):
+        return [arena for arena, _ in columns], [columns[at][1] for at in with_brain], charts
+    if not (with_brain or chart):
         return [area], [], FRect()
     arena, side = _split(area, min(max(area.height / area.width, 0.54), 0.62), down=False)
     share = (
@@ -194,11 +193,11 @@ def _divide(
         else 0.42
         if chart in ("Visited", "Elites")
         else 0.55
-        if len(brain_states) == 1
+        if len(with_brain) == 1
         else 0.67
     )
-    brains, charts = _split(side, share, down=True) if brain_states and chart else (side, side)
-    return [arena], _shared(brains, len(brain_states), down=True), charts
+    brains, charts = _split(side, share, down=True) if with_brain and chart else (side, side)
+    return [arena], _shared(brains, len(with_brain), down=True), charts
 
 
 def _divide_without_task(area: FRect, brains: int, chart: ChartTab | None) -> tuple[list[FRect], list[FRect], FRect]:

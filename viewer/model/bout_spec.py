@@ -117,3 +117,13 @@ class BoutSpec:
         if match.opponent:
             return [self.player, match.opponent.driver], [name, match.opponent.name]
         return [self.player], [name]
+
+
+def side_by_side(spec: BoutSpec, other: BoutSpec | None) -> tuple[BoutSpec, ...]:
+    """`spec`, and if `other` is given, a bout of its player in the same trial with the same opponent."""
+    if not other:
+        return (spec,)
+    match = replace(spec.match, player=other.match.player)
+    return spec, BoutSpec(
+        match, spec.trial, other.generation, cuts=other.cuts, rewired=other.rewired, rewirings=other.rewirings
+    )

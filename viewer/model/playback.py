@@ -1,15 +1,12 @@
 """What is played back: a bout and its ghosts, or a network that works through a table of examples."""
 
 import time
-from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, replace
-from functools import lru_cache
-from typing import NamedTuple, Self
+from typing import Self
 
 import numpy as np
 
 from ...agents import Brain, Driver, Status
-from ...agents.drivers import sensors_of
 from ...lab import Problem
 from ...neat import Examples, Genome, Genomes
 from ...neat.jit.compile import Array
@@ -18,42 +15,11 @@ from ...simulator.recordings.recorder import Recorder
 from ...simulator.recordings.recording import Moment, Recording
 from .bout_spec import BoutSpec
 from .editing.arena_edits import Edits
-from .editing.surgery import Part, sensor_labels
 
 TICKS_PER_CASE = 20
 """Each row of a table of examples is shown for this many ticks."""
 _GHOST_FRAMES = 10_000
 _TICKS_AT_A_TIME = 16
-_PREPARING_SECONDS = 0.04
-
-
-class BrainState(NamedTuple):
-    """A driver at one moment, as the brain panel shows it."""
-
-    name: str
-    side: int
-    """0 for the player, 1 for the opponent."""
-    genome: Genome | None
-    """The genome without the user's cuts. A scripted driver or a person has none."""
-    labels: tuple[str, ...]
-    """The names of the inputs, then those of the outputs."""
-    values: Array
-    """The value of each node: first the inputs, then the outputs, then the hidden nodes."""
-    mean_sizes: Sequence[float]
-    """The mean of the absolute value of each node, over the whole bout."""
-    colour: int = 0
-    """An index into the theme's `SIDES`."""
-    family: Hashable = None
-    """It is the same for brains in which equal ids mean the same node."""
-    changes: str = ""
-    """As in `BoutSpec`."""
-    marks_losses: bool = True
-    cuts: frozenset[Part] = frozenset()
-    previous_champion: Genome | None = None
-    output_range: tuple[float, float] = (-np.inf, np.inf)
-    """The lowest and highest output that the motors accept."""
-    has_values: bool = True
-    """False if the task gives the viewer no inputs for the network, so that `values` means nothing."""
 
 
 @dataclass(eq=False)
@@ -67,7 +33,7 @@ class Episode:
 
     @classmethod
     def of(cls, spec: BoutSpec) -> Self | None:
-        genome = _genome_of(spec.player)
+        genome = genome_of(spec.player)
         if not genome or (rows := spec.match.task.inputs_in_trial(genome, spec.trial_seed)) is None:
             return None
         network, values = genome.network(), []
@@ -282,72 +248,13 @@ class Playback:
     @property
     def genome(self) -> Genome:
         """The player's genome, with any cuts applied."""
-        genome = _genome_of(self.spec.player) if self.spec else None
+        genome = genome_of(self.spec.player) if self.spec else None
         assert genome
         return genome
 
     @property
     def has_brain(self) -> bool:
-        return not self.recording or any(map(_genome_of, self.recording.segments[-1].drivers))
-
-    def brain_states(self, time: float, probe: tuple[float, ...] | None = None, focus: int = 0) -> list[BrainState]:
-        """The state of the player, then of any opponent. `probe` gives inputs to use in place of the current case.
-
-        A team is shown by its robot in the seat `focus`, or else by its first.
-        """
-        brain_states = (
-            self._robot_states(self.recording, time, focus) if self.recording else self._network_states(time, probe)
-        )
-        spec = self.spec
-        if spec and spec.driving != "alone":
-            brain_states = [_described(state, spec) for state in brain_states]
-            if spec.changes and time >= self.start:
-                own = brain_states[0]
-                values = np.where([slot in spec.cuts for slot in range(len(own.values))], 0, own.values)
-                values[spec.genome.shape.inputs :] = own.values[spec.genome.shape.inputs :]
-                brain_states[0] = own._replace(
-                    genome=spec.uncut_genome, values=values, cuts=spec.cuts, changes=spec.changes
-                )
-        return brain_states
-
-    def _network_states(self, time: float, probe: tuple[float, ...] | None) -> list[BrainState]:
-        assert self.spec
-        task, brain_states = self.spec.match.task, []
-        for seat, (driver, name) in enumerate(zip(*self.spec.drivers_and_names, strict=True)):
-            if genome := _genome_of(driver):
-                network, labels = genome.network(), task.input_names + task.output_names
-                for inputs in [probe] if probe else self._inputs_until(time, genome.shape.recurrent):
-                    network(inputs)
-                values = self.episode.values[min(int(time), self.length - 1)] if self.episode else network.values
-                brain_states.append(
-                    BrainState(
-                        name, seat, genome, labels, values, self._mean_sizes(genome), seat, has_values=self.has_timeline
-                    )
-                )
-        return brain_states
-
-    def _mean_sizes(self, genome: Genome) -> Sequence[float]:
-        if self.episode:
-            return _mean_sizes(self.episode)[0]
-        return _mean_sizes_on(self.examples, genome) if self.examples else ()
-
-    def _inputs_until(self, time: float, recurrent: bool) -> Array:
-        """The rows of inputs that bring a new network to its state at a time."""
-        if not self.examples:
-            return np.empty(0)
-        case = self.case_at(time)
-        # A recurrent network is scored on the cases as one sequence, so the earlier ones affect its state.
-        return self.examples.inputs[0 if recurrent else case : case + 1]
-
-    def _robot_states(self, recording: Recording, time: float, focus: int) -> list[BrainState]:
-        segment, values, states = recording.segment_at(time), recording.values_at(time), []
-        for side, seat in enumerate(seats_in_focus(recording, focus)):
-            driver, body, sizes = segment.drivers[seat], recording.scenario.robot_of(side), _mean_sizes(recording)[seat]
-            genome, inputs = _genome_of(driver), sensor_labels(sensors_of(driver, body))
-            labels = (*inputs, *(body.output_names if genome else ()))
-            state = BrainState(segment.names[seat], side, genome, labels, values[seat], sizes, side)
-            states.append(state._replace(output_range=body.output_range))
-        return states
+        return not self.recording or any(map(genome_of, self.recording.segments[-1].drivers))
 
 
 Playbacks = tuple[Playback, ...]
@@ -372,54 +279,5 @@ def _thinned(genomes: Genomes, team: int) -> Genomes:
     return Genomes.of(list(genomes)[:: 1 + team // 4]) if team >= 4 else genomes
 
 
-def side_by_side(spec: BoutSpec, other: BoutSpec | None) -> tuple[BoutSpec, ...]:
-    """`spec`, and if `other` is given, a bout of its player in the same trial with the same opponent."""
-    if not other:
-        return (spec,)
-    match = replace(spec.match, player=other.match.player)
-    return spec, BoutSpec(
-        match, spec.trial, other.generation, cuts=other.cuts, rewired=other.rewired, rewirings=other.rewirings
-    )
-
-
-def _described(state: BrainState, spec: BoutSpec) -> BrainState:
-    """Add what only the spec knows: the brain's ancestry, and its run in a race."""
-    player = spec.match.opponent if state.side else spec.match.player
-    origin = player.champion.origin if player and player.champion else None
-    return state._replace(
-        previous_champion=spec.previous_champions[state.side] if state.genome else None,
-        marks_losses=spec.marks_losses,
-        colour=state.side ^ spec.contender,
-        family=origin and (spec.contender, origin.preset, origin.seed, origin.population),
-    )
-
-
-def prepared(playbacks: Playbacks) -> Playbacks:
-    """Simulate all but the longest bouts, and load the compiled code that drawing needs.
-
-    This can take longer than a frame, so do not call it on the window's thread.
-    """
-    for playback in playbacks:
-        playback.record(_PREPARING_SECONDS)
-        playback.brain_states(0)
-    return playbacks
-
-
-@lru_cache(4)
-def _mean_sizes(source: Recording | Episode) -> list[list[float]]:
-    """For each seat, the mean absolute value of each node. A long bout is sampled."""
-    values = source.values[:: 1 + len(source.values) // 256]
-    return np.atleast_2d(abs(values).mean(axis=0)).tolist()
-
-
-@lru_cache(4)
-def _mean_sizes_on(examples: Examples, genome: Genome) -> list[float]:
-    network, values = genome.network(), []
-    for row in examples.inputs[:256]:
-        network(row)
-        values.append(network.values)
-    return np.abs(values).mean(axis=0).tolist()
-
-
-def _genome_of(driver: Driver) -> Genome | None:
+def genome_of(driver: Driver) -> Genome | None:
     return driver.genome if isinstance(driver, Brain) and isinstance(driver.genome, Genome) else None

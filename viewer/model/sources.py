@@ -10,10 +10,13 @@ from ...lab.runs.lookup import ChampionLike
 from ...simulator import Scenario
 from ...simulator.recordings.file import MAX_BYTES, SUFFIX, decode
 from ...simulator.recordings.recording import Recording
-from .bout_spec import BoutSpec
-from .playback import Playback, Playbacks, prepared, side_by_side
+from .bout_spec import BoutSpec, side_by_side
+from .brain_state import brain_states
+from .playback import Playback, Playbacks
 from .race import SUBFOLDERS, is_race
 from .run_monitor import NO_OPTIONS, MatchOptions, RunMonitor
+
+_PREPARING_SECONDS = 0.04
 
 
 class Opened(NamedTuple):
@@ -73,6 +76,17 @@ def open_replay(
     spec = spec.in_typical_trial() if trial is None else replace(spec, trial=trial)
     specs = side_by_side(spec, None if beside is None else spec_beside(spec, beside))
     return Opened(title, prepared(tuple(map(Playback.of, specs))), monitor)
+
+
+def prepared(playbacks: Playbacks) -> Playbacks:
+    """Simulate all but the longest bouts, and load the compiled code that drawing needs.
+
+    This can take longer than a frame, so do not call it on the window's thread.
+    """
+    for playback in playbacks:
+        playback.record(_PREPARING_SECONDS)
+        brain_states(playback, 0)
+    return playbacks
 
 
 def spec_beside(spec: BoutSpec, other: ChampionLike) -> BoutSpec:

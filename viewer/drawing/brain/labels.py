@@ -5,7 +5,7 @@ from itertools import groupby
 
 from ...graphics import theme
 from ...graphics.canvas import Canvas
-from ...model.playback import BrainState
+from ...model.brain_state import BrainState
 from .geometry import NetworkGeometry
 
 _LEAST_ROW = 10

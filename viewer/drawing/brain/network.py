@@ -7,8 +7,8 @@ from pygame import SRCALPHA, FRect, Surface
 
 from ...graphics import theme
 from ...graphics.canvas import Canvas, Point, toward
+from ...model.brain_state import BrainState
 from ...model.editing.surgery import Part, is_cut
-from ...model.playback import BrainState
 from .geometry import LinkPath, NetworkGeometry
 
 _LEVELS = 16

@@ -8,8 +8,8 @@ from ...graphics import theme
 from ...graphics.canvas import Canvas, Layer, Point
 from ...graphics.legend import draw_legend
 from ...graphics.view_options import ViewOptions
+from ...model.brain_state import BrainState
 from ...model.editing.surgery import Part, SurgeryEffect, is_cut, node_name, nodes_of
-from ...model.playback import BrainState
 from .geometry import NetworkGeometry
 from .labels import draw_labels, label_widths
 from .network import draw_links, draw_nodes, draw_thin_links, link_effect
