@@ -26,6 +26,8 @@ ENVIRONMENT = os.environ | {"SDL_VIDEODRIVER": "dummy", "DISPLAY": "unused"}
 
 SMALL = "population=20 fitness.trials=2 champion.validation_trials=2 champion.final_trials=10 champion.test_trials=20"
 CONTEST = f"coevolution {SMALL} --seed=1 --generations=35"
+NOVELTY = "hard-maze population=20 --seed=1 --generations=150"
+ELITES = f"obstacles {SMALL} selection.objective=map-elites diversity.behaviour=links --seed=1 --generations=60"
 SOLO = f"light-seeking {SMALL} --seed=1 --generations=2"
 STUDY = "{task: paper-xor, seeds: 6, arms: [stagprune], set: {population: 50, generations: 40}}"
 RUN_FILES = ("champion.json", "history.csv", "config.yaml")
@@ -45,11 +47,15 @@ class Subject(NamedTuple):
 
 
 def subjects() -> list[Subject]:
-    evolve, evolve_solo = [*COMMAND, "evolve", *CONTEST.split()], [*COMMAND, "evolve", *SOLO.split()]
+    evolve, novelty, elites, evolve_solo = (
+        [*COMMAND, "evolve", *run.split()] for run in (CONTEST, NOVELTY, ELITES, SOLO)
+    )
     study, watch = [*COMMAND, "study", "study.yaml"], ["watch", *SOLO.split(), "--size=640x400"]
     run = "resume", "run.sqlite", RUN_FILES
     return [
-        Subject("evolve", 9, evolve, evolve, *run),
+        Subject("evolve", 5, evolve, evolve, *run),
+        Subject("evolve, by novelty", 2, novelty, novelty, *run),
+        Subject("evolve, a map of elites", 2, elites, elites, *run),
         Subject("watch, in a window", 4, [sys.executable, "-c", WINDOW, *watch], evolve_solo, *run),
         Subject("watch, to a film", 2, [*COMMAND, *watch], evolve_solo, *run),
         Subject("study", 5, study, study, "study", "study.sqlite", ("runs.csv", "report.html")),

@@ -2,6 +2,7 @@
 
 import io
 import json
+import re
 import shutil
 import sqlite3
 import zipfile
@@ -13,8 +14,9 @@ import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from PIL import Image, ImageDraw
 
-from neatarena import lab
+from neatarena import lab, neat
 from neatarena.lab.reports.study.samples import Samples
 from neatarena.lab.studies.results import runs_csv
 from neatarena.lab.studies.store import StudyStore
@@ -24,6 +26,8 @@ from neatarena.simulator.recordings.recorder import Recorder
 RUN = Path(__file__).parent / "run-version-1"
 STUDY = Path(__file__).parents[1] / "studies/version-1.sqlite"
 RECORDING = Path(__file__).parents[2] / "simulator/recordings/version-1.bout"
+GENOME = Path(__file__).parents[2] / "neat/genetics/genome-version-1.json"
+MAZE = "0\n400\n3\n20 80\n0\n80 20\n50 50\n0 0 100 0\n100 0 100 100\n40 30 40 100\n"
 NONSENSE = [None, -1, 0, 1, 1e-9, 3, 0.5, 2**31, 2**70, 1e308, float("nan"), "x", "", [], [[]], {}, True]
 
 chances = given(chance=st.randoms(use_true_random=True))
@@ -95,6 +99,12 @@ def spoil_store(path, chance):
             store.execute(f"DELETE FROM {table} WHERE rowid = ?", row[:1])
 
 
+def spoil_checkpoint(path, chance):
+    with closing(sqlite3.connect(path)) as store, store:
+        (arrays,) = store.execute("SELECT arrays FROM checkpoint").fetchone()
+        store.execute("UPDATE checkpoint SET arrays = ?", [edited_value(arrays, chance)])
+
+
 def spoil_json(path, chance):
     content = path.read_bytes()
     path.write_bytes(garbled(content, chance) if chance.random() < 0.3 else edited_json(content, chance).encode())
@@ -111,6 +121,48 @@ def refusal_allowed(folder):
 @pytest.fixture(scope="module")
 def new_run(tmp_path_factory):
     return lambda: shutil.copytree(RUN, tmp_path_factory.mktemp("spoilt"), dirs_exist_ok=True)
+
+
+@pytest.fixture(scope="module")
+def short_run(small_config, tmp_path_factory):
+    return lab.evolve(
+        small_config("light-seeking"), generations=4, out=tmp_path_factory.mktemp("whole"), workers=1
+    ).folder
+
+
+@chances
+def test_a_genome_file(chance, tmp_path_factory):
+    spoil_json(path := shutil.copy(GENOME, tmp_path_factory.mktemp("spoilt") / "genome.json"), chance)
+    try:
+        genome = neat.load(path)
+    except ValueError as error:
+        assert "genome.json" in str(error) and "\n" not in str(error)
+        return
+    assert np.isfinite(genome.network()(np.ones(genome.shape.inputs))).all()
+
+
+def spoilt_picture(suffix, chance):
+    ImageDraw.Draw(picture := Image.new("L", (40, 30), 255)).ellipse((5, 5, 20, 15), fill=0)
+    picture.save(buffer := io.BytesIO(), Image.registered_extensions()[suffix])
+    return garbled(buffer.getvalue(), chance)
+
+
+def spoilt_maze(chance):
+    words = re.split(r"(\s+)", MAZE)
+    words[chance.randrange(len(words))] = str(chance.choice(NONSENSE))
+    return garbled(MAZE.encode(), chance) if chance.random() < 0.3 else "".join(words).encode()
+
+
+@chances
+def test_a_map_or_a_maze_file(chance, tmp_path_factory):
+    suffix = chance.choice([".txt", ".txt", ".txt", ".png", ".gif", ".jpg", ".bmp", ".tif"])
+    path = (folder := tmp_path_factory.mktemp("spoilt")) / f"{folder.name}{suffix}"
+    path.write_bytes(spoilt_maze(chance) if suffix == ".txt" else spoilt_picture(suffix, chance))
+    try:
+        task = lab.load_config("hard-maze" if suffix == ".txt" else "light-seeking", {"arena": str(path)})
+        assert np.isfinite(lab.evaluate("braitenberg", task, trials=1, workers=1).fitness)
+    except lab.InputError as error:
+        assert len(str(error)) < 400 and "\n" not in str(error)
 
 
 @chances
@@ -137,9 +189,27 @@ def test_a_runs_store(chance, new_run):
 
 @settings(max_examples=40)
 @chances
-def test_the_store_of_a_run_of_the_default_search(chance, small_config, tmp_path_factory):
-    run = lab.evolve(small_config("light-seeking"), generations=4, out=tmp_path_factory.mktemp("spoilt"), workers=1)
-    spoil_and_use_store(run.folder, chance)
+def test_the_store_of_a_run_of_the_default_search(chance, short_run, tmp_path_factory):
+    spoil_and_use_store(shutil.copytree(short_run, tmp_path_factory.mktemp("spoilt"), dirs_exist_ok=True), chance)
+
+
+@pytest.mark.parametrize("search", [{}, {"selection.objective": "map-elites"}, {"algorithm": "classic"}], ids=str)
+def test_the_store_of_a_run_with_an_archive(search, small_config, tmp_path_factory):
+    config = small_config("light-seeking", **{"selection.objective": "novelty"} | search)
+    run = lab.evolve(config, generations=4, out=tmp_path_factory.mktemp("whole"), workers=1)
+
+    @settings(max_examples=12)
+    @chances
+    def spoil_and_use(chance):
+        folder = shutil.copytree(run.folder, tmp_path_factory.mktemp("spoilt"), dirs_exist_ok=True)
+        spoil_checkpoint(folder / "run.sqlite", chance)
+        with refusal_allowed(folder), lab.RunReader(folder) as reader:
+            archive = reader.archive()
+            assert len(archive.elites) == len(archive.fitness) > archive.best_by()[0]
+        with refusal_allowed(folder):
+            assert lab.resume(folder, generations=6, workers=1).generations == 6
+
+    spoil_and_use()
 
 
 def spoil_and_use_store(folder, chance):
