@@ -84,7 +84,7 @@ class ClassicSearch(Search):
         sizes = self.genomes.link_counts if selection.prefer_smaller else self._membership
         ranker = rank_newer_first if selection.prefer_newer else rank
         ranking, leaders = ranker(fitness, sizes, self._membership, self._species)
-        leader = self._membership.item(leaders[0])
+        leader = self._membership.item(leaders.item(0))
         return Parents(self.genomes.pool, fitness, ranking, self._species, leader, activity), leaders
 
     @property
@@ -94,7 +94,7 @@ class ClassicSearch(Search):
 
     def _tune_weights(self, parents: Parents, leaders: Array, polish: Polisher | None) -> tuple[Parents, Array, int]:
         """Tune the leaders if the `freeze` settings call for it. Returns the new ranking, and the evaluations used."""
-        on_a_plateau = self._plateau.reached(float(parents.fitness[leaders[0]]), self.settings.freeze)
+        on_a_plateau = self._plateau.reached(parents.fitness.item(leaders.item(0)), self.settings.freeze)
         if polish is None or not (on_a_plateau or self._structure_is_frozen):
             return parents, leaders, 0
         self.genomes, evaluations = polish_leaders(self.genomes, parents.fitness, leaders, polish, self.settings)
@@ -132,8 +132,8 @@ class ClassicSearch(Search):
             return
         # Children are bred species by species.
         first_children = parents.species["offspring"].cumsum()[positions] - old["offspring"]
-        draws = np.array([derive_seed(self.seed, "representative", self.generation, each) for each in positions])
-        self._speciate(children, children, first_children + draws % old["offspring"], old)
+        draws = [derive_seed(self.seed, "representative", self.generation, each) for each in positions.tolist()]
+        self._speciate(children, children, first_children + np.array(draws) % old["offspring"], old)
 
     def _speciate(self, pool: Pool, parents: Pool, representatives: Integers, old: Records[Species]) -> None:
         settings = self.settings.species
@@ -146,7 +146,7 @@ class ClassicSearch(Search):
         speciation = Speciation(pool, parents, representatives, self._threshold, self._membership, scratch, stream)
         living = np.zeros(group(speciation, self._records), SPECIES)
         self._species = living[: update_species(self._membership, old, living, self._next_species)]
-        self._next_species = max(self._next_species, int(self._species["id"].max()) + 1)
+        self._next_species = max(self._next_species, self._species["id"].item(-1) + 1)
         if settings.target:
             self._threshold = adjusted_threshold(self._threshold, len(self._species), settings.target)
 

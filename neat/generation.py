@@ -4,6 +4,7 @@ import math
 from abc import ABC, abstractmethod
 from collections.abc import Mapping
 from dataclasses import dataclass
+from itertools import compress
 
 import numpy as np
 
@@ -59,12 +60,12 @@ class Generation:
     @property
     def best(self) -> Genome:
         """The fittest genome of this generation."""
-        return self.genomes[self.leaders[0]]
+        return self.genomes[self.leaders.item(0)]
 
     @property
     def best_fitness(self) -> float:
         """The fitness of `best`."""
-        return float(self.fitness[self.leaders[0]])
+        return self.fitness.item(self.leaders.item(0))
 
     def consensus(self, share: float) -> Genome:
         """Return the best genome, with each weight and bias averaged over the fittest members of its species.
@@ -84,7 +85,7 @@ class Generation:
     @property
     def pruning_share(self) -> float:
         """The fraction of the genomes, from 0 to 1, whose species is pruning."""
-        return float(self.species["size"] @ self.species["pruning"]) / len(self.fitness)
+        return sum(compress(self.species["size"].tolist(), self.species["pruning"].tolist())) / len(self.fitness)
 
 
 class Search(ABC):

@@ -172,16 +172,17 @@ class Population:
     def _checked_fitness(self, fitness: ArrayLike) -> Array:
         if not self._asked:
             raise RuntimeError("call ask() before each tell()")
-        if np.iscomplexobj(fitness):
+        given = np.asarray(fitness)
+        if given.dtype.kind == "c":
             raise ValueError(f"generation {self.generation + 1} has a fitness that is a complex number")
-        scores = np.array(fitness, np.float64)
+        scores = given.astype(np.float64)
         if scores.shape != (len(self._search.genomes),):
             raise ValueError(
                 f"generation {self.generation + 1} needs one fitness for each of its {len(self._search.genomes)} "
                 f"genomes, but got the shape {scores.shape}"
             )
-        if not np.isfinite(scores).all():
-            genome = int(np.argmin(np.isfinite(scores)))
+        genome = np.isfinite(scores).argmin()
+        if not math.isfinite(scores[genome]):
             raise ValueError(
                 f"genome {genome} of generation {self.generation + 1} has no finite fitness ({scores[genome]})"
             )
@@ -194,7 +195,7 @@ class Population:
             )
         if activity is None or not self.wants_activity:
             return None
-        return self._search.genomes.checked_activity(activity)
+        return np.ascontiguousarray(self._search.genomes.checked_activity(activity))
 
     def state(self) -> dict[str, Array]:
         """Return all that is needed to go on later, as a dict of arrays that `numpy.savez` can save.

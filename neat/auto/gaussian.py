@@ -7,6 +7,7 @@ Products use `einsum` and `math`, since BLAS and numpy's `exp` round differently
 import math
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import NamedTuple, Self
 
 import numpy as np
@@ -95,11 +96,11 @@ class Draws(NamedTuple):
         return cls(both[:, :size], variety * both[:, size])
 
     def chosen(self, rows: Array) -> "Draws":
-        return Draws(self.normals[rows], self.stretches[rows])
+        return Draws(self.normals.take(rows, axis=0), self.stretches[rows])
 
     @property
     def factors(self) -> Array:
-        return np.array([math.exp(each) for each in self.stretches.tolist()])
+        return np.fromiter(map(math.exp, self.stretches.tolist()), np.float64, len(self.stretches))
 
 
 @dataclass
@@ -136,9 +137,7 @@ class Gaussian:
         """Move towards the samples that these draws gave, the fittest first, and take on their spread."""
         normals = draws.normals
         count, size = normals.shape
-        weights = np.array([math.log((count + 0.5) / rank) for rank in range(1, count + 1)])
-        weights /= weights.sum()
-        parents, steps = 1 / float((weights * weights).sum()), self.steps(normals)
+        (weights, parents), steps = _weights_by_rank(count), self.steps(normals)
         path_rate, line_rate = (parents + 2) / (size + parents + 5), 2 / ((size + 1.3) ** 2 + parents)
         shape_rate = _SHAPE_RATE * 2 * (parents - 2 + 1 / parents) / ((size + 2) ** 2 + parents)
 
@@ -151,15 +150,15 @@ class Gaussian:
             self.factor = self.factor * (1 + rate / 2 * (np.einsum("s,si,si->i", weights, normals, normals) - 1))
         else:
             rate = min(shape_rate, 1 - line_rate)
-            along_path = np.outer(self.steps(self.path[None])[0], self.path)
+            along_path = self.steps(self.path[None]).T * self.path
             among_parents = np.einsum("si,sk->ik", steps * weights[:, None], normals)
             self.factor = (1 - (line_rate + rate) / 2) * self.factor + (
                 line_rate * along_path + rate * among_parents
             ) / 2
 
         damping = 1 + path_rate + 2 * max(0.0, math.sqrt((parents - 1) / (size + 1)) - 1)
-        length = math.sqrt(float((self.path * self.path).sum()) / (size - 0.5))
-        stretch = float((weights * draws.stretches).sum())
+        length = math.sqrt(float(np.add.reduce(self.path * self.path)) / (size - 0.5))
+        stretch = float(np.add.reduce(weights * draws.stretches))
         self.factor *= math.exp(min(path_rate / damping * (length - 1), 1.0) + stretch)
 
     def scale(self, factors: Array) -> None:
@@ -174,6 +173,14 @@ class Gaussian:
             self.factor = np.ascontiguousarray(linear(self.factor.T).T)
         else:
             self.factor = np.abs(linear(self.factor[None])[0])
+
+
+@lru_cache(64)
+def _weights_by_rank(count: int) -> tuple[Array, float]:
+    """The weight of each parent, the fittest first, and how many equal parents they are worth."""
+    weights = np.array([math.log((count + 0.5) / rank) for rank in range(1, count + 1)])
+    weights /= weights.sum()
+    return weights, 1 / float((weights * weights).sum())
 
 
 def _cholesky(covariance: Array) -> Array:

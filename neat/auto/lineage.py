@@ -65,7 +65,7 @@ class Lineage:
 
     def learn(self, draws: Draws, fitness: Array, breeding_share: float, inputs: int) -> None:
         """Move towards the fittest members. Each of the `draws` gave the member with that `fitness`."""
-        order, gaussian, progress = np.argsort(-fitness, kind="stable"), self.gaussian, self.progress
+        order, gaussian, progress = (-fitness).argsort(kind="stable"), self.gaussian, self.progress
 
         def best(share: float) -> Array:
             return order[: max(2, round(share * len(order)))]

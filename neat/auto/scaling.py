@@ -4,9 +4,11 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from ..genetics.arrays import Genes, Pool, repeated
-from ..genetics.genome import MAX_WEIGHT, Genomes
-from ..jit.compile import Array
+from ..genetics.activity import ACTIVITY
+from ..genetics.arrays import MAX_WEIGHT, Genes, LinkGene, NodeGene, Pool, repeated
+from ..genetics.genome import Genomes
+from ..jit.compile import Array, Records, entry, hot
+from ..jit.records import joined
 
 
 class InputStatistics(NamedTuple):
@@ -27,7 +29,8 @@ class InputStatistics(NamedTuple):
 
         It is None if they were run where neither could count.
         """
-        seen, genomes.inputs_seen = np.asarray(genomes.inputs_seen), None
+        seen = joined(genomes.inputs_seen or (), ACTIVITY).reshape(-1, genomes.shape.inputs)
+        genomes.inputs_seen = None
         if activity is not None and activity["steps"].any():
             seen = activity[genomes.pool.node_starts[:-1, None] + np.arange(genomes.shape.inputs)]
         return cls.measured(seen) if seen["steps"].any() else None
@@ -71,13 +74,8 @@ class InputScale(NamedTuple):
 
     def pool_of(self, structure: Genes, parameters: Array) -> Pool:
         """A genome of this structure for each row of parameters."""
-        (means, deviations), count = self._of_sources(structure), len(structure.links)
-        weights = np.clip(parameters[:, :count] / deviations, -MAX_WEIGHT, MAX_WEIGHT)
-        biases = np.zeros((len(parameters), len(structure.nodes)))
-        biases[:, len(self.means) :] = parameters[:, count:]
-        np.subtract.at(biases.T, structure.links["target"], (weights * means).T)
         pool = repeated(structure, len(parameters))
-        pool.links["weight"], pool.nodes["bias"] = weights.ravel(), np.clip(biases, -MAX_WEIGHT, MAX_WEIGHT).ravel()
+        _set_parameters(pool.nodes, pool.links, np.ascontiguousarray(parameters), self.means, self.deviations)
         return pool
 
     def parameters_of(self, genes: Genes) -> Array:
@@ -99,3 +97,27 @@ class InputScale(NamedTuple):
         """For each link. Neurons need no scaling, since their values are about 1 in size."""
         neurons, sources = len(genes.nodes) - len(self.means), genes.links["source"]
         return np.append(self.means, np.zeros(neurons))[sources], np.append(self.deviations, np.ones(neurons))[sources]
+
+
+@entry
+def _set_parameters(
+    nodes: Records[NodeGene], links: Records[LinkGene], parameters: Array, means: Array, deviations: Array
+) -> None:
+    """Give each of the equally large genomes in a pool one row of parameters, with the scale folded in."""
+    inputs = len(means)
+    for row in range(len(parameters)):
+        slots, count = len(nodes) // len(parameters), len(links) // len(parameters)
+        for slot in range(slots):
+            nodes[row * slots + slot].bias = parameters[row, count + slot - inputs] if slot >= inputs else 0.0
+        for index in range(count):
+            link = links[row * count + index]
+            mean, deviation = (means[link.source], deviations[link.source]) if link.source < inputs else (0.0, 1.0)
+            link.weight = _within_limit(parameters[row, index] / deviation)
+            nodes[row * slots + link.target].bias -= link.weight * mean
+    for node in nodes:
+        node.bias = _within_limit(node.bias)
+
+
+@hot
+def _within_limit(number: float) -> float:
+    return min(max(number, -MAX_WEIGHT), MAX_WEIGHT)

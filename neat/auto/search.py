@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Mapping
+from itertools import pairwise
 
 import numpy as np
 
@@ -14,7 +15,7 @@ from ..genetics.arrays import Genes, Shape, genes_at, pool_of
 from ..genetics.genome import Genome, Genomes
 from ..genetics.innovations import INNOVATION
 from ..jit.compile import Array
-from ..jit.records import as_records
+from ..jit.records import as_records, copies_of
 from ..pruning.schedules import SCHEDULES, Phase, ScheduleInput
 from ..settings import Settings
 from ..state import Counters, State, arrays_of
@@ -79,7 +80,7 @@ class AutoSearch(Search):
         ranking, leaders = rank(fitness, genomes.link_counts, self._membership, species)
         update_progress(species, ranking, fitness, self._records)
         # Squares of the very largest fitness values would overflow.
-        bounded, is_noisy, noisiness = np.clip(fitness, -1e150, 1e150), False, 0.0
+        bounded, is_noisy, noisiness = fitness.clip(-1e150, 1e150), False, 0.0
         if measures_inputs(self.generation):
             self._measure_inputs(activity)
         if self.generation == 1:
@@ -92,7 +93,7 @@ class AutoSearch(Search):
 
         leader, scheduled = self._rounds.leader(self._lineages), self._scheduled_direction(bounded)
         finalists = self._finalists(leader, int(ranking[species["first"][leader]] if is_noisy else leaders[0]))
-        scored, elite_species = species.copy(), int(species["id"][self._membership[leaders[0]]])
+        scored, elite_species = copies_of(species), int(species["id"][self._membership[leaders[0]]])
         if starts_a_round(self.generation):
             self._start_round(leader, scheduled)
         self._allot_children(elite_species)
@@ -141,11 +142,13 @@ class AutoSearch(Search):
         """The noisier the fitness, the more members each species averages over."""
         share = BREEDING_SHARES[0] + (BREEDING_SHARES[1] - BREEDING_SHARES[0]) * noisiness
         among_best, first = fitness >= np.sort(fitness)[int(len(fitness) * (1 - max(share, 0.1)))], 1
-        for lineage, draws, species in zip(self._lineages, self._draws, self._species, strict=True):
+        overall, shares = np.count_nonzero(among_best) / len(fitness), []
+        for lineage, draws in zip(self._lineages, self._draws, strict=True):
             members, first = slice(first, first + len(draws.normals)), first + len(draws.normals)
             lineage.learn(draws, fitness[members], share, self.shape.inputs)
-            species["share"] += (among_best[members].mean() / among_best.mean() - species["share"]) / 2
-            species["age"] += 1
+            shares.append(np.count_nonzero(among_best[members]) / len(draws.normals) / overall)
+        self._species["share"] += (shares - self._species["share"]) / 2
+        self._species["age"] += 1
 
     def _finalists(self, leader: int, best: int) -> tuple[Genome, ...]:
         if self.generation == 1:
@@ -192,9 +195,10 @@ class AutoSearch(Search):
         species = self._species
         claims = species["share"] + 1e-9
         shares = EVEN_SHARE / len(species) + (1 - EVEN_SHARE) * claims / claims.sum()
-        species["offspring"] = 1 + np.diff(np.round(shares.cumsum() * (children - len(species))), prepend=0)
-        drawn = np.repeat(np.arange(len(species)), species["offspring"])
-        self._membership = np.append((species["id"] == elite_species).argmax(), drawn)
+        due = [round(each) for each in (shares.cumsum() * (children - len(species))).tolist()]
+        species["offspring"] = [1 + end - start for start, end in pairwise([0, *due])]
+        drawn = np.arange(len(species)).repeat(species["offspring"])
+        self._membership = np.concatenate([[(species["id"] == elite_species).argmax()], drawn])
         species["size"] = np.bincount(self._membership)
         species["first"] = species["size"].cumsum() - species["size"]
 

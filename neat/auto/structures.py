@@ -23,6 +23,8 @@ _COMPENSATION = 3.0
 _WIDTHS = np.ones(len(ACTIVATIONS))
 """How far a weighted sum must move to swing each activation, relative to tanh."""
 _WIDTHS[[SIGMOID, STEEP_TANH]] = 0.5, 0.2
+_UNBOUNDED = np.isin(np.arange(len(ACTIVATIONS)), (RELU, IDENTITY))
+_MAX_GAINS = np.where(_UNBOUNDED, _MAX_UNBOUNDED_GAIN, _MAX_GAIN)
 
 
 class Design(NamedTuple):
@@ -44,18 +46,18 @@ def first_deviations(structure: Genes, inputs: int) -> Array:
 
 
 def is_unbounded(activations: Array | int) -> Array:
-    return np.isin(activations, (RELU, IDENTITY))
+    return _UNBOUNDED.take(activations)
 
 
 def gains(structure: Genes, inputs: int, mean: Array, variances: Array) -> Array:
     """For each slot, the typical length of its vector of parameters, in units of its activation's width."""
     squares = np.bincount(neurons_of_parameters(structure, inputs), mean * mean + variances, len(structure.nodes))
-    return np.sqrt(squares) / _WIDTHS[structure.nodes["activation"]]
+    return np.sqrt(squares) / _WIDTHS.take(structure.nodes["activation"])
 
 
 def gain_limits(structure: Genes, inputs: int, mean: Array, variances: Array) -> Array:
     """For each parameter, the factor of at most 1 that brings its neuron's gain within the limit."""
-    most = np.where(is_unbounded(structure.nodes["activation"]), _MAX_UNBOUNDED_GAIN, _MAX_GAIN)
+    most = _MAX_GAINS.take(structure.nodes["activation"])
     factors = most / np.maximum(gains(structure, inputs, mean, variances), most)
     return factors[neurons_of_parameters(structure, inputs)]
 

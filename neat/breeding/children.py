@@ -7,7 +7,7 @@ from ..genetics.activity import Activity
 from ..genetics.arrays import Genes, Pool, Shape, empty_pool, genes_at, put, trimmed
 from ..genetics.buffer import GenomeBuffer, genes_of, load, new_buffer
 from ..genetics.innovations import Innovations, innovations_of
-from ..jit.compile import Array, Integers, Records, entry, hot, new_integers
+from ..jit.compile import Array, Integers, Records, hot, new_integers, pinned_entry
 from ..jit.random import Stream, below, chance, stream_of
 from ..settings import SelectionSettings, Settings
 from .growth import enable_links
@@ -17,7 +17,7 @@ from .weights import add_difference, cross, cross_whole, mutate_weights
 
 
 class Parents(NamedTuple):
-    """A generation that has been scored and ranked, as breeding needs it."""
+    """A generation that has been scored and ranked, as breeding needs it. Every array must be contiguous."""
 
     pool: Pool
     fitness: Array
@@ -66,7 +66,7 @@ class Breeder:
                 self._allocate(2 * len(self._child.links), self.innovations)
 
 
-@entry
+@pinned_entry
 def _breed(
     parents: Parents,
     children: Pool,

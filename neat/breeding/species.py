@@ -5,13 +5,16 @@ from typing import NamedTuple
 import numpy as np
 
 from ..genetics.arrays import LinkGene, Pool, genes_at
-from ..jit.compile import Array, Integers, Records, entry, hot
+from ..jit.compile import Array, Integers, Records, entry, hot, pinned_entry
 from ..jit.random import Stream, below
 from ..jit.records import Record, dtype_of
+from ..jit.simd import count_bits
 from ..settings import Settings, SpeciesSettings
 
 MOST_PER_TARGET = 4
 """There are at most this many times `species.target` species."""
+_BLOCK = 32
+"""This many representatives can be ruled out at once by their signatures."""
 
 
 # Run stores hold the bytes of this record.
@@ -67,7 +70,7 @@ def distance(first: Records[LinkGene], second: Records[LinkGene], settings: Spec
 
 @hot
 def _signature(links: Records[LinkGene]) -> int:
-    """A 63-bit summary in which each link flips one bit.
+    """A 64-bit summary in which each link flips one bit.
 
     Two genomes differ in at least as many links as their signatures differ in bits, which gives a quick lower bound on
     their distance.
@@ -75,17 +78,22 @@ def _signature(links: Records[LinkGene]) -> int:
     signature = 0
     for link in links:
         signature ^= 1 << (link.innovation & 63)
-    return signature & (2**63 - 1)  # counting the sign bit would overflow
+    return signature
 
 
 @hot
 def _least_distance(differing_bits: int, longer: int, settings: SpeciesSettings) -> float:
-    unmatched = 0
-    while differing_bits:  # this compiles to one instruction
-        differing_bits &= differing_bits - 1
-        unmatched += 1
-    least = unmatched * min(settings.excess, settings.disjoint)
+    least = differing_bits * min(settings.excess, settings.disjoint)
     return least / max(longer, 1) if settings.normalise else least
+
+
+@hot
+def _fewest_differing_bits(signature: int, others: Integers) -> int:
+    """This loop compiles to SIMD instructions."""
+    fewest = 64
+    for index in range(len(others)):
+        fewest = min(fewest, count_bits(signature ^ others[index]))
+    return fewest
 
 
 class Speciation(NamedTuple):
@@ -113,7 +121,7 @@ def _most_species(settings: SpeciesSettings) -> float:
     return MOST_PER_TARGET * settings.target if settings.target else np.inf
 
 
-@entry
+@pinned_entry
 def group_by_representative(speciation: Speciation, records: Records[Settings]) -> int:
     """Label each genome with the first group whose representative is near enough, and count the labels."""
     labels, representatives, signatures, settings = (
@@ -124,22 +132,29 @@ def group_by_representative(speciation: Speciation, records: Records[Settings]) 
     )
     most = _most_species(settings)
     old = count = len(speciation.representatives)
+    longest = 0
     for label in range(old):
         representatives[label] = speciation.representatives[label]
-        signatures[label] = _signature(genes_at(speciation.parents, representatives[label]).links)
+        other = genes_at(speciation.parents, representatives[label]).links
+        signatures[label], longest = _signature(other), max(longest, len(other))
     for genome in range(len(labels)):
         own, least = genes_at(speciation.pool, genome).links, np.inf
-        signature = _signature(own)
-        for label in range(count):
-            other = genes_at(speciation.parents if label < old else speciation.pool, representatives[label]).links
-            # The nearest group matters only when no new one may be founded.
-            bound = speciation.threshold if count < most else least
-            if _least_distance(signature ^ signatures[label], max(len(own), len(other)), settings) < bound:
+        signature, longest, label = _signature(own), max(longest, len(own)), 0
+        # The nearest group matters only when no new one may be founded.
+        bound = speciation.threshold if count < most else np.inf
+        while label < count and least >= speciation.threshold:
+            if label % _BLOCK == 0 and label + _BLOCK <= count:
+                bits = _fewest_differing_bits(signature, signatures[label : label + _BLOCK])
+                if _least_distance(bits, longest, settings) >= bound:
+                    label += _BLOCK
+                    continue
+            bits = count_bits(signature ^ signatures[label])
+            if _least_distance(bits, longest, settings) < bound:
+                other = genes_at(speciation.parents if label < old else speciation.pool, representatives[label]).links
                 gap = distance(own, other, settings)
                 if gap < least:
-                    labels[genome], least = label, gap
-                if gap < speciation.threshold:
-                    break
+                    labels[genome], least, bound = label, gap, min(bound, gap)
+            label += 1
         if least >= speciation.threshold and count < most:
             labels[genome], representatives[count], signatures[count] = count, genome, signature
             count += 1

@@ -3,8 +3,7 @@
 import numpy as np
 
 from ..auto.scaling import InputScale
-from ..genetics.arrays import Pool
-from ..genetics.genome import MAX_WEIGHT
+from ..genetics.arrays import MAX_WEIGHT, Pool
 
 
 def for_standard_inputs(pool: Pool, scale: InputScale) -> Pool:

@@ -58,7 +58,7 @@ def _is_pair(returned: Any) -> bool:
 
 def _split(returned: Sequence[Any]) -> tuple[Sequence[float], Behaviours | None]:
     """What a function returned for each genome, as all the fitness values and any behaviours."""
-    if not any(map(_is_pair, returned)):
+    if set(map(type, returned)) == {float} or not any(map(_is_pair, returned)):
         return returned, None
     if not all(map(_is_pair, returned)):
         raise ValueError("the fitness function must return (fitness, behaviour) for every genome, or for none")

@@ -16,14 +16,16 @@ Figures = tuple[float, ...]
 
 
 def figures_of(generation: Generation, evaluations: int) -> Figures:
-    genomes, best, size = generation.genomes, generation.leaders[0], len(generation.fitness)
-    hidden, links = genomes.hidden_counts, genomes.link_counts
+    genomes, best, size = generation.genomes, generation.leaders.item(0), len(generation.fitness)
+    links, starts, fixed = genomes.link_counts, genomes.pool.node_starts, genomes.shape.inputs + genomes.shape.outputs
     return (
-        *(generation.number, evaluations, size, len(generation.species), int(hidden[best]), int(links[best])),
+        *(generation.number, evaluations, size, len(generation.species)),
+        starts.item(best + 1) - starts.item(best) - fixed,
+        links.item(best),
         generation.best_fitness,
         _mean(generation.fitness),
-        int(hidden.sum()) / size,
-        int(links.sum()) / size,
+        (len(genomes.pool.nodes) - fixed * size) / size,
+        int(np.add.reduce(links)) / size,
         generation.pruning_share,
         generation.noise,
     )
@@ -31,7 +33,7 @@ def figures_of(generation: Generation, evaluations: int) -> Figures:
 
 def _mean(fitness: Array) -> float:
     """A plain sum of the very largest numbers would overflow, and so could their mean, by rounding."""
-    mean = 2 * float((fitness / (2 * len(fitness))).sum())
+    mean = 2 * float(np.add.reduce(fitness / (2.0 * len(fitness))))
     return min(max(mean, -sys.float_info.max), sys.float_info.max)
 
 

@@ -1,5 +1,7 @@
 """The mean and the standard deviation of each node's values during scoring. Pruning by saliency needs them."""
 
+import numpy as np
+
 from ..jit.compile import Array, Records, entry, hot
 from ..jit.records import Record, dtype_of
 
@@ -15,6 +17,7 @@ class Activity(Record):
 
 
 ACTIVITY = dtype_of(Activity)
+NO_ACTIVITY = np.zeros(0, ACTIVITY)
 
 
 @hot

@@ -6,9 +6,10 @@ from typing import NamedTuple
 import numpy as np
 
 from ..jit.compile import Array, Integers, Records, entry, hot
-from ..jit.records import Int32, Record, dtype_of
+from ..jit.records import Int32, Record, copies_of, dtype_of, joined
 
 MAX_NODES = 10_000
+MAX_WEIGHT = 1e12
 
 
 # Run stores hold the bytes of these two records, so a change to either needs a new store version.
@@ -78,19 +79,18 @@ def pool_size(pool: Pool) -> int:
 
 def pool_of(parts: Sequence[Genes | Pool]) -> Pool:
     """Join single genomes and whole pools into one pool, in order."""
+    if len(parts) == 1 and isinstance(parts[0], Pool):
+        return parts[0]
     pools = [part if isinstance(part, Pool) else repeated(part, 1) for part in parts]
-    if len(pools) == 1:
-        return pools[0]
-    # As bytes, since numpy takes longer to compare structured types than to copy the genes.
     return Pool(
-        np.frombuffer(bytearray().join(pool.nodes.data for pool in pools), NODE),
-        np.frombuffer(bytearray().join(pool.links.data for pool in pools), LINK),
+        joined([pool.nodes for pool in pools], NODE),
+        joined([pool.links for pool in pools], LINK),
         _joined_starts([pool.node_starts for pool in pools]),
         _joined_starts([pool.link_starts for pool in pools]),
     )
 
 
-def _joined_starts(all_starts: list[Array]) -> Array:
+def _joined_starts(all_starts: Sequence[Array]) -> Array:
     return np.concatenate([[0], *(starts[1:] - starts[:-1] for starts in all_starts)]).cumsum()
 
 
@@ -111,7 +111,7 @@ def repeated(genes: Genes, count: int) -> Pool:
     """A pool of `count` copies of one genome."""
     starts = np.arange(count + 1)
     nodes, links = genes
-    return Pool(np.tile(nodes, count), np.tile(links, count), starts * len(nodes), starts * len(links))
+    return Pool(copies_of(nodes, count), copies_of(links, count), starts * len(nodes), starts * len(links))
 
 
 def empty_pool(size: int, nodes: int, links: int) -> Pool:
@@ -134,7 +134,7 @@ def put(pool: Pool, index: int, genes: Genes) -> bool:
 
 
 def trimmed(pool: Pool) -> Pool:
-    nodes, links = pool.nodes[: pool.node_starts[-1]], pool.links[: pool.link_starts[-1]]
+    nodes, links = pool.nodes[: pool.node_starts.item(-1)], pool.links[: pool.link_starts.item(-1)]
     return Pool(nodes, links, pool.node_starts, pool.link_starts)
 
 

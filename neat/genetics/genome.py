@@ -1,6 +1,5 @@
 """Genomes as users see them: immutable, checked, and ready to run."""
 
-import graphlib
 import itertools
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cached_property, partial
@@ -13,12 +12,13 @@ from numpy.typing import ArrayLike
 from ..arguments import bad_number, check_type, checked_array, checked_count
 from ..files import PathLike, checked_file, readable_json, write_atomically
 from ..jit.compile import Array
+from ..jit.records import copies_of
 from .activations import ACTIVATIONS, Activation
-from .activity import ACTIVITY, add_rows
-from .arrays import LINK, MAX_NODES, NODE, Genes, Pool, Shape, count_links, genes_at, pool_of, pool_size
-from .network import INPUT_LIMIT, MeasuredNetwork, Network, Networks, networks_of, new_values, run_rows
+from .activity import ACTIVITY, NO_ACTIVITY, add_rows
+from .arrays import LINK, MAX_NODES, MAX_WEIGHT, NODE, Genes, Pool, Shape, count_links, genes_at, pool_of, repeated
+from .checks import check_pool
+from .network import INPUT_LIMIT, Network, Networks, networks_of, new_values, run_rows
 
-MAX_WEIGHT = 1e12
 FILE_FORMAT, FILE_VERSION = "neatarena genome", 1
 MAX_FILE_BYTES = 100_000_000
 _MAX_NUMBER = 2**30
@@ -117,34 +117,13 @@ class Genome:
 
     def checked(self) -> Self:
         """Return this genome, or raise a `ValueError` if its genes do not form a network that is safe to run."""
-        (inputs, outputs, recurrent), (nodes, links) = self.shape, self._genes
-        ids, rows = nodes["id"].tolist(), links.tolist()
-        if ids[: inputs + outputs] != list(range(inputs + outputs)) or ids != sorted(set(ids)):
-            raise ValueError(f"node ids must be distinct, with outputs from {inputs} to {inputs + outputs - 1}")
-        if len(ids) > MAX_NODES:
-            raise ValueError(f"a genome has at most {MAX_NODES:,} nodes")
-        if not all(0 <= activation < len(ACTIVATIONS) for activation in nodes["activation"].tolist()):
-            raise ValueError("a node has an unknown activation")
-        if not all(abs(number) <= MAX_WEIGHT for number in nodes["bias"].tolist() + links["weight"].tolist()):
-            raise ValueError(f"weights and biases must be numbers within ±{MAX_WEIGHT:g}")
-        if len({(source, target) for _, source, target, _, _ in rows}) < len(rows):
-            raise ValueError("two links join the same pair of nodes")
-        order = graphlib.TopologicalSorter[int]()
-        for _, source, target, enabled, _ in rows:
-            if not (0 <= source < len(ids) and inputs <= target < len(ids) and enabled in (0, 1)):
-                raise ValueError("a link leads into an input, names a missing node, or is neither enabled nor disabled")
-            if enabled and not recurrent:
-                order.add(ids[target], ids[source])
-        try:
-            order.prepare()
-        except graphlib.CycleError as error:
-            raise ValueError(f"nodes {error.args[1]} form a cycle, which only a recurrent network may have") from None
+        check_pool(repeated(self._genes, 1), self.shape)
         return self
 
     @property
     def genes(self) -> Genes:
         """A copy of the genes as two numpy structured arrays, `nodes` (with the inputs) and `links`."""
-        return Genes(self._genes.nodes.copy(), self._genes.links.copy())
+        return Genes(copies_of(self._genes.nodes), copies_of(self._genes.links))
 
     @cached_property
     def nodes(self) -> tuple[Node, ...]:
@@ -189,12 +168,8 @@ class Genome:
 
     def network(self) -> Network:
         """Return a new `Network` that runs this genome one step at a time. All its nodes start at 0."""
-        return self._network_of(networks_of(pool_of([self._genes]), self.shape), len(self._genes.nodes))
-
-    def _network_of(self, networks: Networks, slots: int) -> Network:
-        if self.inputs_seen is None:
-            return Network(networks, slots, self.shape, check=False)
-        return MeasuredNetwork(networks, slots, self.shape, self.inputs_seen)
+        networks = networks_of(repeated(self._genes, 1), self.shape)
+        return Network(networks, len(self._genes.nodes), self.shape, check=False, activity=self.inputs_seen)
 
     def predict(self, rows: ArrayLike) -> Array:
         """Run the network on inputs of shape (rows, inputs), and return outputs of shape (rows, outputs).
@@ -284,13 +259,7 @@ class Genomes(Sequence[Genome]):
 
     def checked(self) -> Self:
         """Return these genomes, or raise a `ValueError` if any is not a network that is safe to run."""
-        nodes, links, node_starts, link_starts = self.pool
-        for genes, starts in ((nodes, node_starts), (links, link_starts)):
-            tiled = len(starts) > 0 and starts[0] == 0 and starts[-1] == len(genes) and (np.diff(starts) >= 0).all()
-            if not tiled or len(genes.shape) != 1 or starts.shape != (len(self) + 1,):
-                raise ValueError("the genes do not divide into genomes: their start indices do not match the arrays")
-        for genome in self:
-            genome.checked()
+        check_pool(self.pool, self.shape)
         return self
 
     def __setstate__(self, attributes: dict[str, object]) -> None:
@@ -300,7 +269,7 @@ class Genomes(Sequence[Genome]):
             self.inputs_seen = [each.copy() for each in self.inputs_seen]
 
     def __len__(self) -> int:
-        return pool_size(self.pool)
+        return len(self.pool.node_starts) - 1
 
     @overload
     def __getitem__(self, index: int) -> Genome: ...
@@ -311,7 +280,7 @@ class Genomes(Sequence[Genome]):
         if isinstance(chosen, range):
             return [self[each] for each in chosen]
         nodes, links = genes_at(self.pool, chosen)
-        genome = Genome(self.shape, Genes(nodes.copy(), links.copy()), check=False)
+        genome = Genome(self.shape, Genes(copies_of(nodes), copies_of(links)), check=False)
         if self.inputs_seen is not None:
             genome.inputs_seen = self.inputs_seen[chosen]
         return genome
@@ -370,7 +339,7 @@ class Genomes(Sequence[Genome]):
     def checked_activity(self, activity: Array | None) -> Array:
         """Return `activity`, or an empty array for None. Raises a `ValueError` if it does not fit these genomes."""
         if activity is None:
-            return np.zeros(0, ACTIVITY)
+            return NO_ACTIVITY
         if (
             not isinstance(activity, np.ndarray)
             or activity.dtype != ACTIVITY
@@ -393,8 +362,8 @@ class _Member(Genome):
         return self._genomes[self._index]._genes
 
     def network(self) -> Network:
-        headers, neurons, synapses = self._genomes.networks
-        return self._network_of(Networks(headers[self._index :], neurons, synapses), self._slots)
+        # Keywords would make this a third slower.
+        return Network(self._genomes.networks, self._slots, self.shape, False, self._index, self.inputs_seen)
 
 
 def checked_shape(inputs: int, outputs: int, recurrent: bool) -> Shape:

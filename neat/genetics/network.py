@@ -1,21 +1,23 @@
 """Turning genes into networks, and running them."""
 
 from collections.abc import Callable, Sequence
-from functools import cache
+from functools import cache, partial
 from typing import NamedTuple
 
 import numpy as np
 
 from ..arguments import bad_number
-from ..jit.compile import Array, Integers, Records, entry, hot, pinned
+from ..jit.compile import Array, Integers, Records, entry, entry_with_gil, hot, pinned
+from ..jit.lists import LIST, list_of
 from ..jit.records import Int32, Record, UInt32, dtype_of
 from ..jit.simd import Mask, filled, quad, store, update
 from .activations import activate
-from .activity import Activity, add_rows, add_value
+from .activity import NO_ACTIVITY, Activity, add_value
 from .arrays import Genes, Pool, Shape, genes_at, pool_size
 
 INPUT_LIMIT = 1e100
 """Inputs must be smaller than this, so that no weighted sum of them, nor any sum of their squares, can overflow."""
+_LISTS = frozenset((list, tuple))
 
 
 class Neuron(Record):
@@ -79,34 +81,59 @@ class Network:
     ```
     """
 
-    def __init__(self, networks: Networks, slots: int, shape: Shape, *, check: bool = True) -> None:
+    def __init__(
+        self,
+        networks: Networks,
+        slots: int,
+        shape: Shape,
+        check: bool = True,
+        index: int = 0,
+        activity: Array | None = None,
+    ) -> None:
+        """It runs network `index`. The values of its first nodes are counted in `activity`, one for each record."""
         if check:
-            networks = _checked_networks(networks, slots, shape)
-        self._networks, self._shape, self._step = networks, shape, _pinned_step()
-        self._values = np.zeros((2 * slots, 4))
-        # Inputs are kept in the spare half until they are checked, so a refused call changes nothing.
-        # They are stored as complex numbers, since numpy would otherwise drop an imaginary part, and looking for one
-        # in Python would slow every call.
-        self._inputs = self._values[slots : slots + shape.inputs].view(np.complex128)[:, 0]
-        self._outputs = self._values[shape.inputs : shape.inputs + shape.outputs, 0]
+            networks = _checked_networks(networks, slots, shape, index)
+        self._headers, self._neurons, self._synapses = networks
+        self._index, self._activity = index, NO_ACTIVITY if activity is None else activity
+        self._shape, self._outputs, self._values = shape, shape.outputs, np.zeros((2 * slots, 4))
+        self._step_on_list = _step_on_list()
 
     def __call__(self, inputs: Sequence[float] | Array) -> list[float]:
         """Run one step. Raises a `ValueError` for an input that is None, NaN, complex, or as large as ±1e100."""
+        step, row = (self._step_on_list, inputs) if type(inputs) in _LISTS else (_step_on_array(), self._row_of(inputs))
+        outputs = step(
+            self._headers, self._neurons, self._synapses, self._index, self._values, self._activity, self._outputs, row
+        )
+        if not outputs:
+            raise self._refusal(inputs)
+        return outputs
+
+    def _row_of(self, inputs: Sequence[float] | Array) -> Array:
+        """As complex numbers, since numpy would otherwise drop an imaginary part."""
         try:
-            if (count := len(inputs)) == len(self._inputs):
-                self._inputs[:] = inputs
+            row = np.array(inputs, np.complex128)
         except (TypeError, ValueError, OverflowError):
-            raise ValueError(f"inputs must be a list of {len(self._inputs)} numbers, not {inputs!r:.60}") from None
-        if count != len(self._inputs):
-            raise ValueError(f"this network takes {len(self._inputs)} inputs, not {count}")
-        refused = self._step(*self._networks, self._values)
-        if refused >= 0:
-            raise bad_number(f"inputs[{refused}]", list(inputs)[refused], INPUT_LIMIT)
-        return self._outputs.tolist()
+            raise self._not_numbers(inputs) from None
+        if row.ndim != 1:
+            raise self._not_numbers(inputs)
+        return row
+
+    def _refusal(self, inputs: Sequence[float] | Array) -> ValueError:
+        row = self._row_of(inputs)
+        if len(row) != self._shape.inputs:
+            return ValueError(f"this network takes {self._shape.inputs} inputs, not {len(row)}")
+        for slot, number in enumerate(row.tolist()):
+            if not _is_usable(number):
+                return bad_number(f"inputs[{slot}]", list(inputs)[slot], INPUT_LIMIT)
+        return self._not_numbers(inputs)
+
+    def _not_numbers(self, inputs: object) -> ValueError:
+        return ValueError(f"inputs must be a list of {self._shape.inputs} numbers, not {inputs!r:.60}")
 
     def __reduce__(self) -> tuple[type, tuple[Networks, int, Shape], Array]:
-        """A copy needs views of its own values."""
-        return Network, (self._networks, len(self._values) // 2, self._shape), self._values
+        """A copy needs its own values."""
+        networks = Networks(self._headers[self._index : self._index + 1], self._neurons, self._synapses)
+        return Network, (networks, len(self._values) // 2, self._shape), self._values
 
     def __setstate__(self, values: Array) -> None:
         self._values[:] = values
@@ -121,28 +148,17 @@ class Network:
         self._values[:] = 0
 
 
-class MeasuredNetwork(Network):
-    """A network that also counts its inputs in `seen`, which has an `ACTIVITY` record for each."""
-
-    def __init__(self, networks: Networks, slots: int, shape: Shape, seen: Array) -> None:
-        super().__init__(networks, slots, shape, check=False)
-        self._seen = seen
-
-    def __call__(self, inputs: Sequence[float] | Array) -> list[float]:
-        outputs = super().__call__(inputs)
-        add_rows(self._seen, self._inputs.real[None].copy())
-        return outputs
-
-
-def _checked_networks(networks: Networks, slots: int, shape: Shape) -> Networks:
-    """A copy. Raises ValueError unless compiled code can safely run the first network in `slots` values."""
+def _checked_networks(networks: Networks, slots: int, shape: Shape, index: int) -> Networks:
+    """A copy. Raises ValueError unless compiled code can safely run network `index` in `slots` values."""
     error = ValueError("these parts do not form a network; get one from genome.network()")
     if not (isinstance(networks, Networks) and isinstance(shape, Shape)):
         raise error
     headers, neurons, synapses = copies = [np.array(part) for part in networks]
-    if [(part.dtype, part.ndim) for part in copies] != [(NETWORK, 1), (NEURON, 1), (SYNAPSE, 1)] or not len(headers):
+    if [(part.dtype, part.ndim) for part in copies] != [(NETWORK, 1), (NEURON, 1), (SYNAPSE, 1)]:
         raise error
-    first, end, inputs, _, _ = headers[0].item()
+    if index not in range(len(headers)):
+        raise error
+    first, end, inputs, _, _ = headers[index].item()
     if end > len(neurons) or not 0 < inputs == shape.inputs < shape.inputs + shape.outputs <= slots:
         raise error
     for slot, _, first_synapse, end_synapse, _ in neurons[first:end].tolist():
@@ -284,28 +300,50 @@ def run_rows(networks: Networks, values: Array, rows: Array, outputs: Array, act
                         add_value(activity_of(network, slot, activity), values[slot, lane])
 
 
-@entry
+@entry_with_gil
 def run_step(
-    headers: Records[NetworkHeader], neurons: Records[Neuron], synapses: Records[Synapse], values: Array
-) -> int:
-    """One step of a single network, on the inputs in the spare half of `values`, each with its imaginary part.
+    headers: Records[NetworkHeader],
+    neurons: Records[Neuron],
+    synapses: Records[Synapse],
+    index: int,
+    values: Array,
+    activity: Records[Activity],
+    outputs: int,
+    inputs: Sequence[complex],
+) -> list[float]:
+    """One step of network `index`. Returns its outputs, or an empty list if it refuses the inputs.
 
-    Returns -1, or else the position of an input that it refuses to run on.
-    It takes plain arrays, since a tuple of them doubles the cost of a call.
+    It takes plain arrays, since a tuple of them makes a call slower.
     """
-    spare = values[len(values) // 2 :]
-    for slot in range(headers[0].inputs):
-        if not abs(spare[slot, 0]) < INPUT_LIMIT or spare[slot, 1] != 0:
-            return slot
-    for slot in range(headers[0].inputs):
+    count, spare = headers[index].inputs, values[len(values) // 2 :]
+    if len(inputs) != count:
+        return list_of(values[:0, 0])
+    # Inputs wait in the spare half until all are checked, so a refused call changes nothing.
+    for slot in range(len(inputs)):
+        number = inputs[slot]
+        if not _is_usable(number):
+            return list_of(values[:0, 0])
+        spare[slot, 0] = number.real
+    for slot in range(count):
         store(values[slot], filled(spare[slot, 0]))
-    forward_pass(Networks(headers, neurons, synapses), 0, values, filled(1.0) > 0.0)
-    return -1
+    forward_pass(Networks(headers, neurons, synapses), index, values, filled(1.0) > 0.0)
+    for slot in range(min(len(activity), len(spare))):
+        add_value(activity[slot], values[slot, 0])
+    return list_of(values[count : count + outputs, 0])
 
 
-@cache
-def _pinned_step() -> Callable[..., int]:
-    return pinned(run_step, *(np.zeros(0, dtype) for dtype in (NETWORK, NEURON, SYNAPSE)), np.zeros((2, 4)))
+@hot
+def _is_usable(number: complex) -> bool:
+    return abs(number.real) < INPUT_LIMIT and number.imag == 0
+
+
+def _pinned_step(inputs: object) -> Callable[..., list[float]]:
+    arrays = (np.zeros(0, dtype) for dtype in (NETWORK, NEURON, SYNAPSE))
+    return pinned(run_step, *arrays, 0, np.zeros((2, 4)), NO_ACTIVITY, 0, inputs)
+
+
+_step_on_list = cache(partial(_pinned_step, LIST))
+_step_on_array = cache(partial(_pinned_step, np.zeros(0, np.complex128)))
 
 
 @hot

@@ -6,6 +6,7 @@ would cost more than the work itself.
 
 from collections.abc import Callable, Iterator
 from contextlib import suppress
+from functools import wraps
 from typing import Any, Protocol, TypeAlias, TypeVar, cast, overload
 
 import numba
@@ -58,15 +59,41 @@ def new_integers(*shape: int) -> Array:
 
 def entry(function: Function) -> Function:
     """Compile a function that Python calls. It releases the GIL, and its machine code is kept on disk."""
-    dispatcher = cast(Any, numba.njit)(nogil=True, pipeline_class=EntryCompiler, **_OPTIONS)(function)
+    return _cached(function, nogil=True)
+
+
+def entry_with_gil(function: Function) -> Function:
+    """An entry that keeps the GIL, so that it may use Python's lists."""
+    return _cached(function, nogil=False)
+
+
+def _cached(function: Function, nogil: bool) -> Function:
+    dispatcher = cast(Any, numba.njit)(nogil=nogil, pipeline_class=EntryCompiler, **_OPTIONS)(function)
     with suppress(RuntimeError, OSError):  # with nowhere to write, each process compiles for itself
         dispatcher._cache = CodeCache(function)
     return dispatcher
 
 
 def pinned(function: Function, *examples: Any) -> Function:
-    """An entry that skips finding its arguments' types, so they must be exactly those of the examples."""
-    return cast(Any, function).compile(tuple(map(numba.typeof, examples)))
+    """An entry that skips finding its arguments' types, so they must be exactly those of the examples.
+
+    A numba type stands for itself.
+    """
+    kinds = (each if isinstance(each, numba.types.Type) else numba.typeof(each) for each in examples)
+    return cast(Any, function).compile(tuple(kinds))
+
+
+def pinned_entry(function: Function) -> Function:
+    """An entry that is pinned to the types of its first call. Finding those of a large tuple takes microseconds."""
+    dispatcher, compiled = entry(function), None
+
+    @wraps(function)
+    def call(*arguments: Any) -> Any:
+        nonlocal compiled
+        compiled = compiled or pinned(dispatcher, *arguments)
+        return compiled(*arguments)
+
+    return cast(Function, call)
 
 
 def hot(function: Function) -> Function:

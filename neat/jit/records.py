@@ -138,6 +138,16 @@ def new_records(kind: Any, rows: Iterable[dict[str, Any]]) -> Any:
     return records
 
 
+def copies_of(records: Any, count: int = 1) -> Any:
+    """`count` copies of an array of records, end to end. numpy would copy field by field, which is far slower."""
+    return np.frombuffer(bytearray(records.tobytes()) * count, records.dtype)
+
+
+def joined(arrays: Iterable[Any], dtype: np.dtype[Any]) -> Any:
+    """Arrays of records, end to end. numpy would take longer to compare their dtypes than to copy them."""
+    return np.frombuffer(bytearray().join(each.tobytes() for each in arrays), dtype)
+
+
 def values_of(value: Any, dtype: np.dtype[Any]) -> Any:
     """A settings model, or one of its values, as the nested tuples from which numpy builds this dtype."""
     if dtype.names is None:

@@ -114,6 +114,11 @@ def filled(number: float) -> Quad:
     return cast(Quad, np.full(LANES, number))
 
 
+def count_bits(number: int) -> int:
+    """How many of an integer's 64 bits are set. A loop over many integers compiles to SIMD instructions."""
+    return (number % 2**64).bit_count()
+
+
 @hot
 def clipped(value: Quad, lowest: Quad | float, highest: Quad | float) -> Quad:
     return lesser(greater(value, lowest), highest)
@@ -251,6 +256,7 @@ _define(least, _NUMBER, _reduce(_keep_if("<")), (_QUAD,))
 _define(any_of, types.boolean, _any, (_MASK,))
 _define(filled, _QUAD, lambda builder, spread: spread, (_NUMBER,))
 _define(with_lane, _QUAD, _insert, (_QUAD, types.int64, _NUMBER))
+_define(count_bits, types.int64, lambda builder, number: builder.ctpop(number), (types.int64,))
 
 type_callable(quad)(lambda context: lambda four: _QUAD)
 type_callable(store)(lambda context: lambda four, value: types.none)

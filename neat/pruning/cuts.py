@@ -6,9 +6,9 @@ from typing import Literal, NamedTuple
 import numpy as np
 
 from ..genetics.activity import Activity
-from ..genetics.arrays import Genes
+from ..genetics.arrays import MAX_WEIGHT, Genes
 from ..genetics.buffer import GenomeBuffer, find_link, load, new_buffer
-from ..genetics.genome import MAX_WEIGHT, Genome
+from ..genetics.genome import Genome
 from ..genetics.innovations import innovations_of, renumber
 from ..jit.compile import Records, entry, hot
 from .deletion import clear_dead_ends, delete_link, delete_node

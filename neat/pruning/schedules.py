@@ -189,8 +189,7 @@ SCHEDULES = plugins.Registered("schedule", _schedule_of)
 
 
 def _set_direction(species: Array, pruning: bool | Array) -> None:
-    species["pruning"] = pruning
-    species["growing"] = ~species["pruning"]
+    species["pruning"], species["growing"] = pruning, pruning ^ True
 
 
 def _coin_toss(scored: ScheduleInput, warmup: int, period: int) -> bool:

@@ -8,7 +8,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ..arguments import check_type, checked_array, checked_count, checked_number, checked_seed
-from ..genetics.genome import MAX_WEIGHT, Genome, Genomes
+from ..genetics.arrays import MAX_WEIGHT
+from ..genetics.genome import Genome, Genomes
 from ..jit.compile import Array
 from .gradient import Loss, loss_gradient
 from .lbfgs import visited_points

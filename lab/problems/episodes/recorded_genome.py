@@ -1,11 +1,8 @@
 """A genome that notes its nodes' values, whoever runs it. Pruning and the default search need those."""
 
-from collections.abc import Sequence
-
 from numpy.typing import ArrayLike
 
 from ....neat import Genome, Genomes, Network
-from ....neat.genetics.activity import add_rows
 from ....neat.jit.compile import Array
 
 
@@ -17,21 +14,10 @@ class RecordedGenome(Genome):
         """A record for each node, the inputs first."""
 
     def network(self) -> Network:
-        return _RecordedNetwork(self._alone, self.activity)
+        return Network(self._alone.networks, len(self.activity), self.shape, check=False, activity=self.activity)
 
     def predict(self, rows: ArrayLike) -> Array:
         return self._alone.predict(rows, self.activity)[0]
-
-
-class _RecordedNetwork(Network):
-    def __init__(self, alone: Genomes, activity: Array) -> None:
-        super().__init__(alone.networks, len(activity), alone.shape, check=False)
-        self._activity = activity
-
-    def __call__(self, inputs: Sequence[float] | Array) -> list[float]:
-        outputs = super().__call__(inputs)
-        add_rows(self._activity, self.values[None])
-        return outputs
 
 
 def add_activity(total: Array, more: Array) -> None:

@@ -1,10 +1,13 @@
 import copy
 import pickle
+import sys
+from fractions import Fraction
 
 import numpy as np
 import pytest
 
 from neatarena.neat import Genome, Genomes, Link, Network, Node
+from neatarena.neat.genetics.arrays import pool_of
 
 ROWS = np.random.default_rng(0).normal(size=(6, 3))
 
@@ -185,3 +188,47 @@ def test_edited_genes_are_checked_and_cannot_change_a_genome_afterwards(part, fi
 def test_parts_that_do_not_fit_are_refused(make, cause):
     with pytest.raises(ValueError, match=cause):
         make(adder(), Genomes.of([adder()]))
+
+
+@pytest.mark.parametrize(
+    "inputs",
+    [
+        [1, 2.0],
+        (True, np.float32(2)),
+        [Fraction(1), 2 + 0j],
+        range(1, 3),
+        np.array([1, 2], np.int8),
+        np.array([2.0, 7.0, 1.0])[::-2],
+    ],
+)
+def test_inputs_may_be_any_sequence_of_real_numbers(inputs):
+    assert adder().network()(inputs) == [3]
+
+
+@pytest.mark.parametrize("inputs", [[], [1], (1, 2, 3), np.ones(3)])
+def test_a_wrong_number_of_inputs_is_refused(inputs):
+    with pytest.raises(ValueError, match=f"takes 2 inputs, not {len(inputs)}"):
+        adder().network()(inputs)
+
+
+def test_a_call_keeps_no_reference_to_its_inputs_or_outputs():
+    network, number = adder().network(), float("1.5")
+    inputs, plain = [number, number], [float("2.5")]
+    before = sys.getrefcount(inputs), sys.getrefcount(number)
+    outputs = network(inputs)
+    with pytest.raises(ValueError, match="inputs"):
+        network([number, None])
+    after = sys.getrefcount(inputs), sys.getrefcount(number)
+    made, expected = ([sys.getrefcount(each), sys.getrefcount(each[0])] for each in (outputs, plain))
+    assert (after, made) == (before, expected)
+
+
+@pytest.mark.parametrize("length", [3, 100])
+def test_a_cycle_is_found_among_sound_genomes_however_deep(length):
+    nodes = [OUTPUT, *(Node(2 + at, 0, "tanh") for at in range(length))]
+    chain = [Link(0, 2, 1), *(Link(at, at + 1, 1) for at in range(2, length + 1)), Link(length + 1, 1, 1)]
+    sound = Genome.build(1, 1, nodes, chain)
+    looping = Genome.build(1, 1, nodes, [*chain, Link(length + 1, length, 1)], recurrent=True)
+    assert len(Genomes(sound.shape, pool_of([sound.genes, sound.genes]))) == 2
+    with pytest.raises(ValueError, match=rf"nodes \[(\d+, )?{length}, {length + 1}(, \d+)?\] form a cycle"):
+        Genomes(sound.shape, pool_of([sound.genes, looping.genes, sound.genes]))
