@@ -6,17 +6,16 @@ from ..neat import Settings, plugins
 from ..neat.jit.compile import Array
 from ..neat.settings import SIZES
 from ..simulator.measures import BUILT_IN_MEASURES, GOAL_MEASURES
+from .charts.elite_map import POSITION
 from .problems.base import Problem
 from .problems.fitness_function import Results, copy_of
-
-_LAST_POSITION = ("x", "y")
 
 
 def behaviour_names(settings: Settings) -> tuple[str, ...]:
     """Those that bouts must give. There are none in a search for fitness alone."""
     if settings.selection.objective == "fitness":
         return ()
-    return settings.diversity.measured_names if settings.diversity.behaviour else _LAST_POSITION
+    return settings.diversity.measured_names if settings.diversity.behaviour else POSITION
 
 
 def check_behaviours(settings: Settings, task: Problem) -> None:
@@ -33,7 +32,7 @@ def check_behaviours(settings: Settings, task: Problem) -> None:
             raise plugins.missing("behaviour", name, known, key="diversity.behaviour")
         if name in GOAL_MEASURES and not task.has_goal:
             raise ValueError(f"diversity.behaviour: {name} needs a goal zone, or a point as fitness.goal")
-    if not settings.diversity.behaviour and (unknown := settings.diversity.ranges.keys() - _LAST_POSITION):
+    if not settings.diversity.behaviour and (unknown := settings.diversity.ranges.keys() - POSITION):
         raise ValueError(f"diversity.ranges.{min(unknown)}: list it in diversity.behaviour too")
 
 
@@ -51,7 +50,7 @@ def behaviour_plugins(settings: Settings) -> list[plugins.Plugin]:
 def behaviour_ranges(task: Problem) -> dict[str, tuple[float, float]]:
     if not task.scenario:
         return {}
-    return {name: (0.0, float(size)) for name, size in zip(_LAST_POSITION, task.scenario.largest_size, strict=True)}
+    return {name: (0.0, float(size)) for name, size in zip(POSITION, task.scenario.largest_size, strict=True)}
 
 
 def behaviours_in(results: Results, names: tuple[str, ...]) -> dict[str, Array]:

@@ -190,13 +190,13 @@ def _decorate(kind: plugins.Kind, function: Function | None, name: str | None, *
     return function
 
 
-def _register(kind: plugins.Kind, code: Any, name: str | None, **options: Any) -> plugins.Plugin:
+def _register(kind: plugins.Kind, code: Any, name: str | None, **options: Any) -> None:
     # These come first, so that they never replace what the user defines.
     load_installed()
     name = str(name or getattr(code, "__name__", "")).lower()
     check_not_repeated(kind, name)
     try:
-        return plugins.register(kind, name, code, **options)
+        plugins.register(kind, name, code, **options)
     except ValueError as error:
         raise InputError(str(error)) from None
 

@@ -13,7 +13,7 @@ from ...simulator import Measures, Scenario, Simulator, trial_seeds
 from .fitness_function import BoutFitness, Results, checked_fitness
 from .metrics import behaviour, success
 from .scorer import Scorer
-from .search_refiner import SearchRefiner, TrialCounts
+from .search_refiner import NO_CHANCE, SearchRefiner
 
 _TRIALS_FOR_CHANCE = 512
 
@@ -148,7 +148,7 @@ class BoutScorer(Scorer):
             return bouts.fitness.reshape(len(genomes), len(trials), -1).mean(axis=2)
 
         if not opponents and self._has_no_chance(Brain(genome, sensors), seed):
-            return SearchRefiner(fitness, seed, TrialCounts(1, 1, 1))
+            return SearchRefiner(fitness, seed, NO_CHANCE)
         return SearchRefiner(fitness, seed)
 
     def _has_no_chance(self, brain: Brain, seed: int) -> bool:

@@ -23,6 +23,8 @@ class TrialCounts(NamedTuple):
 
 
 BOUT_TRIALS = TrialCounts(precise=2000, screening=128, search=32)
+NO_CHANCE = TrialCounts(precise=1, screening=1, search=1)
+"""Where all trials are alike, a single one gives a genome's true fitness."""
 
 
 class SearchRefiner:
@@ -33,14 +35,14 @@ class SearchRefiner:
     A problem with no opponents returns one column.
     """
 
-    repairs = 2
-
     def __init__(
         self, fitness: Callable[[Genomes, Array, Array | None], Array], seed: int, trials: TrialCounts = BOUT_TRIALS
     ) -> None:
         self._trials = trials
         self._fitness, self._seed, self._draws = fitness, seed, itertools.count()
         self.evaluations = 0
+        # With single trials, a repair is very little work.
+        self.repairs = 8 if trials == NO_CHANCE else 2
 
     def _play(self, genomes: Genomes, trials: Array, activity: Array | None = None) -> Array:
         self.evaluations += len(genomes)
@@ -73,7 +75,16 @@ class SearchRefiner:
         best = genome, self.precise_fitness(genome)
         yield best
         seed = derive_seed(self._seed, "search", next(self._draws))
-        guesses = search(genome, lambda genomes: self.screen(genomes, self._trials.search), _SEARCH_SIZE, seed)
+
+        def screen_batch(genomes: Genomes) -> Array:
+            """With no chance, the best of a batch was not just lucky, and may pass a gap that the centre does not."""
+            nonlocal best
+            scores = self.screen(genomes, self._trials.search)
+            if self._trials == NO_CHANCE and scores.max() > best[1].mean():
+                best = genomes[int(scores.argmax())], scores.max(keepdims=True)
+            return scores
+
+        guesses = search(genome, screen_batch, _SEARCH_SIZE, seed)
         for guess in itertools.islice(guesses, BATCHES_BETWEEN_CHECKS - 1, batches, BATCHES_BETWEEN_CHECKS):
             fitness = self.precise_fitness(guess)
             if fitness.sum() > best[1].sum():

@@ -42,7 +42,9 @@ def test_the_champion_reaches_the_goal_on_the_path_that_the_published_rules_give
 
 def test_novelty_solves_the_hard_maze_where_going_by_fitness_ends_in_the_dead_end(tmp_path):
     novel = lab.evolve("hard-maze", seed=102, generations=120, workers=1, out=tmp_path / "novel")
-    overrides, generations = {"diversity.fitness_weight": 1}, novel.generations
-    fit = lab.evolve("hard-maze", overrides, seed=102, generations=generations, workers=1, out=tmp_path / "fit")
-    assert novel.solved and not fit.solved
-    assert lab.minimize(novel.champion, workers=1).after.solved
+    assert novel.solved and lab.minimize(novel.champion, workers=1).after.solved
+    for key, value in {"selection.objective": "fitness", "diversity.fitness_weight": 1}.items():
+        fit = lab.evolve(
+            "hard-maze", {key: value}, seed=102, generations=novel.generations, workers=1, out=tmp_path / key
+        )
+        assert not fit.solved

@@ -1,6 +1,19 @@
+import numpy as np
 import pytest
 
 from neatarena import lab
+from neatarena.lab.problems.search_refiner import NO_CHANCE, SearchRefiner
+
+
+def test_with_no_chance_refining_keeps_the_best_genome_that_it_ever_scored():
+    seen = []
+
+    def rugged(genomes, trials, activity):
+        seen.extend(scores := [np.sin(1000 * genome.parameters).sum() for genome in genomes])
+        return np.array(scores)[:, None]
+
+    *_, (best, fitness) = SearchRefiner(rugged, 0, NO_CHANCE).improvements(lab.load_champion("maze").genome, 10)
+    assert fitness == [max(seen)] == [np.sin(1000 * best.parameters).sum()]
 
 
 def structure(champion):

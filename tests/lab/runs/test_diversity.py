@@ -108,3 +108,19 @@ def test_the_report_shows_the_map_and_lists_its_elites(small_config, tmp_path):
     table = np.genfromtxt(next(tmp_path.rglob("elites.csv")), delimiter=",", names=True)
     assert table[["links", "x", "y"]].tolist() == list(map(tuple, archive.behaviours))
     assert table["fitness"].tolist() == archive.fitness.tolist()
+
+
+def test_a_study_can_mix_objectives_and_each_row_is_that_objective_s_own_run(study_file, rows_of, tmp_path):
+    text = """
+    task: medium-maze
+    seeds: 1
+    set: {population: 20, generations: 4, rules.max_ticks: 80}
+    grid: {selection.objective: [fitness, novelty, map-elites]}
+    """
+    summary = lab.study(study_file(text), out=tmp_path / "study", workers=1)
+    rows, short = rows_of(summary.data), {"population": 20, "generations": 4, "rules.max_ticks": 80}
+    for row in rows:
+        objective = row["selection.objective"]
+        run = lab.evolve("medium-maze", short | {"selection.objective": objective}, seed=1, out=tmp_path / objective)
+        assert (float(row["fitness"]), int(row["evaluations"])) == (run.champion.fitness, run.evaluations)
+    assert len({row["fitness"] for row in rows}) == len(summary.report.findings["medium-maze"]) == 3
