@@ -13,8 +13,8 @@ import numpy as np
 
 PathLike = str | os.PathLike[str]
 
-_PARSING = threading.Lock()
-"""numpy parses an array's header with `ast`, which can fail in Python 3.11 if two threads use it at once."""
+PARSING = threading.RLock()
+"""Held while `ast` parses. Before Python 3.11.8, that can raise SystemError if two threads do it at once."""
 
 
 def checked_file(name: str, value: Any) -> Path:
@@ -84,5 +84,5 @@ def read_arrays(file: BinaryIO) -> dict[str, np.ndarray[Any, Any]]:
         if sum(member.file_size for member in archive.infolist()) > size or archive.testzip():
             raise ValueError("its checkpoint is not as it was written")
     file.seek(0)
-    with _PARSING, np.load(file, allow_pickle=False) as arrays:
+    with PARSING, np.load(file, allow_pickle=False) as arrays:  # numpy parses each header with `ast`
         return dict(arrays)

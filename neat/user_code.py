@@ -18,6 +18,8 @@ from typing import Any
 
 import numpy as np
 
+from .files import PARSING
+
 _PIECE = 2**20
 
 
@@ -227,7 +229,8 @@ def _source(function: FunctionType) -> str:
     code = function.__code__
     if code not in _SOURCES:
         try:
-            (definition,) = ast.parse(textwrap.dedent(inspect.getsource(code))).body
+            with PARSING:
+                (definition,) = ast.parse(textwrap.dedent(inspect.getsource(code))).body
         except (OSError, SyntaxError, ValueError):
             # A function that was typed at Python's prompt has no source.
             parts = [(each.co_code, each.co_names, _plain_constants(each)) for each in _nested_code(code)]
