@@ -14,8 +14,8 @@ class Result:
     """What `evolve` returns: the best genome, and how it was found. In a Jupyter notebook, it shows as curves."""
 
     genome: Genome
-    """The fittest of all the genomes that were scored. If fitness is noisy, it is the one that did best when the most
-    promising ones were scored several times more.
+    """The fittest of all the genomes that were scored, and in a tie the one with fewer links. If fitness is noisy, it
+    is the one that did best when the most promising ones were scored several times more.
     """
     fitness: float
     """The fitness of `genome`. If fitness is noisy, it is a mean over new scorings, so it holds no luck."""

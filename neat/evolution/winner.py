@@ -26,6 +26,13 @@ class Candidates:
     of_last_generation: tuple[Genome, ...] = ()
 
 
+def _improves_on(generation: Generation, best: Scored) -> bool:
+    """Whether its best genome is fitter, or just as fit with fewer links."""
+    if generation.best_fitness != best.fitness:
+        return generation.best_fitness > best.fitness
+    return generation.genomes.link_counts.item(generation.leaders.item(0)) < best.genome.link_count
+
+
 class WinnerChoice:
     def __init__(self, target: float, score_again: Scoring, may_be_noisy: bool) -> None:
         self._target, self._score_again, self._may_be_noisy = target, score_again, may_be_noisy
@@ -46,7 +53,7 @@ class WinnerChoice:
             earlier = (*earlier[-2:], *generation.finalists[-1:])
         if noisy:
             best = self._confirmed(generation.finalists) if reached else None
-        elif best is None or generation.best_fitness > best.fitness:
+        elif best is None or _improves_on(generation, best):
             best = Scored(generation.best, generation.best_fitness)
         self.candidates = Candidates(best, noisy, earlier, generation.finalists)
 

@@ -155,3 +155,11 @@ def test_the_advised_setting_fits_a_target_of_200():
 def test_each_output_is_held_to_its_own_targets_give_or_take_rounding():
     genome = neat.Genome.build(1, 2, [neat.Node(1, 0, "sigmoid"), neat.Node(2, 0, "identity")], [])
     assert neat.Examples([0], [[1 + 1e-15, 200]]).precise_fitness(genome) == pytest.approx(-(0.5**2) - 200**2)
+
+
+def test_of_equally_fit_genomes_the_result_is_the_smallest():
+    settings, sizes = neat.Settings(population=20, pruning={"strategy": "blended"}, mutation={"add_link": 0.5}), []
+    result = neat.evolve(
+        lambda genome: 1.0, 4, 2, settings, generations=10, observer=lambda each: sizes.append(each.best.link_count)
+    )
+    assert result.genome.link_count == min(sizes) < sizes[0]
