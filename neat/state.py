@@ -96,7 +96,7 @@ def genomes_in(arrays: Mapping[str, Array], shape: Shape) -> Genomes:
     )
     if len(pool.node_starts) < 2:
         raise ValueError("the state has no genomes")
-    return Genomes(shape, pool)
+    return Genomes(shape, pool, check=False).checked()
 
 
 def saved_array(arrays: Mapping[str, Array], name: str) -> Array:
@@ -110,6 +110,8 @@ def checked_column(arrays: Mapping[str, Array], name: str, dtype: np.dtype[Any])
     if array.ndim != 1 or array.dtype.names != dtype.names or not np.can_cast(array.dtype, dtype):
         raise ValueError(f"the state's {name} are not the kind of array that state() gives")
     # A loaded dtype has lost its aligned flag, which numba needs and which `np.array(array, dtype)` would not restore.
+    if array.dtype == dtype:
+        return np.ascontiguousarray(array).view(np.uint8).copy().view(dtype)  # far quicker than field by field
     column = np.zeros(len(array), dtype)
     column[:] = array
     return column

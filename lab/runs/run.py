@@ -112,14 +112,14 @@ class Run:
         self.store = store
         self._fitness, self._sidecars = fitness, Sidecars(store)
         compile_for(store.config)
-        self._clock = self._saved_at = time.perf_counter()
-        self._pause = CHECKPOINT_SECONDS
+        self._clock = time.perf_counter()
         self.evolution = Evolution(store, workers, fitness)
         if self.evolution.totals.generations:
             store.best_of(self.evolution.totals.generations)  # so that damage shows before anything is written
         self.evolution.notice_new_function()
         self._sidecars.write_history()
         self._sidecars.write_config()
+        self._saved_at, self._pause = time.perf_counter(), CHECKPOINT_SECONDS
         self._held = held.pop_all()
 
     @classmethod
