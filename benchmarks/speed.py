@@ -26,6 +26,7 @@ PARTS = {
     "vector": speed_plugins.vector,
     "steps": speed_plugins.steps,
     "core": speed_core.core,
+    "populations": speed_core.populations,
     "start": speed_commands.start,
     "scale": speed_commands.scale,
     "tools": speed_commands.tools,

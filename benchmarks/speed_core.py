@@ -122,3 +122,19 @@ def rows() -> Iterator[Sequence[object]]:
 
 def core(_: Path) -> None:
     print_table(("microseconds", "genoxide", "neatarena", "ratio"), rows())
+
+
+def populations(folder: Path) -> None:
+    """Whole runs of `paper-xor`, saving included. It has no limit on species, so they grow with the population."""
+
+    def ours(size: int) -> float:
+        changes = {"population": size, "generations": GENERATIONS}
+        return lab.evolve("paper-xor", changes, seed=1, out=folder / f"paper-xor {size}").seconds
+
+    def row(size: int) -> Sequence[object]:
+        own, theirs = ours(size), seconds(partial(peer_runs, size, peer_xor))
+        per_genome = f"{own / size / GENERATIONS * 1e6:.1f}"
+        return f"{size:,} genomes", f"{theirs:.1f}", f"{own:.2f}", f"**{theirs / own:.1f}x**", per_genome
+
+    heading = f"seconds for {GENERATIONS} generations", "genoxide", "`paper-xor`", "ratio", "microseconds for a genome"
+    print_table(heading, map(row, (6000, 25_000, 100_000)))

@@ -98,8 +98,8 @@ def first_frames(folder: Path) -> dict[str, float]:
     return {name: statistics.median(first_frame(folder, words) for _ in range(3)) for name, words in commands.items()}
 
 
-def save_times(folder: Path) -> dict[str, float]:
-    """Seconds for each whole command."""
+def save_costs(folder: Path) -> dict[str, dict[str, float]]:
+    """The seconds and the peak memory of each whole command."""
     large, commands = large_run(folder), {}
     for ticks in (50, 500):
         rules = {"max_ticks": ticks, "on_stall": "bump", "energy": {"per_tick": 0}}
@@ -108,10 +108,11 @@ def save_times(folder: Path) -> dict[str, float]:
             words = ["replay", "light-seeking", "--task", task, "--speed", 5, "--save", f"film.{kind}"]
             commands[f"{kind.upper()} of {ticks} ticks at 5×"] = words
     commands["GIF of those 500 ticks with 200 nodes"] = ["replay", large, *words[2:-1], "film.gif"]
+    commands["the longest GIF, of 20 seconds"] = [*words[:4], "--speed", 1, "--save", "film.gif"]
     for kind in ("c", "svg"):
         commands[f"`export` of 200 nodes as {kind.upper()}"] = ["export", large, "--out", f"brain.{kind}"]
     commands["`report` on 10,000 generations"] = ["report", long_run(folder)]
-    return {name: neatarena(folder, *words, "--force")["wall"] for name, words in commands.items()}
+    return {name: neatarena(folder, *words, "--force") for name, words in commands.items()}
 
 
 def timed_frames(app: App, act: Callable[[Session], object]) -> FrameTimes:
@@ -215,12 +216,10 @@ def frames(folder: Path) -> None:
 
 
 def windows(folder: Path) -> None:
-    _print_seconds("until it is on show", first_frames(folder))
+    rows = ([what, f"{took:.1f}"] for what, took in first_frames(folder).items())
+    print_table(["until it is on show", "seconds"], rows)
 
 
 def saves(folder: Path) -> None:
-    _print_seconds("from start to exit", save_times(folder))
-
-
-def _print_seconds(heading: str, times: dict[str, float]) -> None:
-    print_table([heading, "seconds"], ([what, f"{took:.1f}"] for what, took in times.items()))
+    rows = ([what, f"{cost['wall']:.1f}", f"{cost['megabytes']:.0f}"] for what, cost in save_costs(folder).items())
+    print_table(["from start to exit", "seconds", "MB"], rows)
