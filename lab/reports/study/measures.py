@@ -86,7 +86,9 @@ def described(samples: Samples) -> list[Measure]:
     config = samples.experiment.arms[0].final_config
     if config.fitness.measure != "lights" and _has_food(config):
         columns.add("lights")
-    if not samples.experiment.config.task.has_trials and "last_hidden" in columns:
+    if config.task.has_trials and "evaluations_to_solve" in columns:
+        columns.remove("solved_generation")  # it is the champion's, which may come long after the first solution
+    if not config.task.has_trials and "last_hidden" in columns:
         columns |= {"last_fitness", "solved_hidden", "solved_added_links"}
     return [measure for measure in _measures_in(samples) if measure.column in columns]
 
