@@ -12,7 +12,7 @@ from ..genetics.buffer import (
     sort_links,
 )
 from ..genetics.innovations import NO_ROOM, number_of
-from ..jit.compile import hot
+from ..jit.compile import hot, hot_call
 from ..jit.random import Stream, below, chance, normal
 from ..settings import MutationSettings
 from .weights import limited, new_weight
@@ -20,7 +20,7 @@ from .weights import limited, new_weight
 _ATTEMPTS = 20
 
 
-@hot
+@hot_call
 def add_link(buffer: GenomeBuffer, mutation: MutationSettings, stream: Stream) -> None:
     source, target = _missing_pair(buffer, stream) if mutation.new_link == "missing" else _unjoined_pair(buffer, stream)
     if source >= 0:
@@ -70,7 +70,7 @@ def enable_links(buffer: GenomeBuffer, rate: float, stream: Stream) -> None:
             link.enabled = 1
 
 
-@hot
+@hot_call
 def add_node(buffer: GenomeBuffer, activation: int, mutation: MutationSettings, stream: Stream) -> None:
     """Add a hidden node on a random link.
 

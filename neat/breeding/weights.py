@@ -2,7 +2,7 @@
 
 from ..genetics.arrays import Genes, LinkGene, NodeGene, Pool, Shape, genes_at
 from ..genetics.buffer import GenomeBuffer, closes_loop
-from ..jit.compile import Integers, Records, entry, hot
+from ..jit.compile import Integers, Records, entry, hot, hot_call
 from ..jit.random import Stream, between, chance, normal, uniform
 from ..jit.simd import filled, pick
 from ..settings import MutationSettings
@@ -22,7 +22,7 @@ def cross(child: Genes, other: Genes, share: float, average: bool, stream: Strea
     _cross_biases(child.nodes, other.nodes, share, average, stream)
 
 
-@hot
+@hot_call
 def cross_whole(child: GenomeBuffer, other: Genes, share: float, stream: Stream) -> None:
     """Like `cross`, but a link that takes the other parent's weight is also enabled or disabled as it is there."""
     at = 0
@@ -61,7 +61,7 @@ def average_into(genes: Genes, pool: Pool, members: Integers, stream: Stream) ->
         cross(genes, genes_at(pool, members[count]), 1 / (count + 1), True, stream)
 
 
-@hot
+@hot_call
 def add_difference(child: Genes, first: Genes, second: Genes, mutation: MutationSettings) -> None:
     """Add `mutation.difference` × (first - second) to each weight and bias.
 
@@ -114,7 +114,7 @@ def mutate_weights(genes: Genes, shape: Shape, mutation: MutationSettings, strea
         _mutate_slopes(genes, shape, mutation, stream)
 
 
-@hot
+@hot_call
 def _mutate_slopes(genes: Genes, shape: Shape, mutation: MutationSettings, stream: Stream) -> None:
     """Scaling all that a neuron adds up changes its output just as scaling the slope of its activation would."""
     for slot in range(shape.inputs, len(genes.nodes)):

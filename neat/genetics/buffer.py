@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..jit.compile import Integers, Records, hot, new_integers
+from ..jit.compile import Integers, Records, hot, hot_call, new_integers
 from ..jit.records import Record, dtype_of
 from .arrays import LINK, NODE, Genes, LinkGene, NodeGene, Shape, copy_genes
 from .innovations import NO_ROOM, Innovations, number_of
@@ -58,7 +58,7 @@ def genes_of(buffer: GenomeBuffer) -> Genes:
     return Genes(buffer.nodes[: buffer.size.nodes], buffer.links[: buffer.size.links])
 
 
-@hot
+@hot_call
 def mark_reached(buffer: GenomeBuffer, first: int, end: int, forwards: bool) -> None:
     """Mark the slots from `first` to `end` - 1, and every slot that enabled links lead to from them.
 
@@ -99,7 +99,7 @@ def find_link(buffer: GenomeBuffer, source: int, target: int) -> int:
     return -1
 
 
-@hot
+@hot_call
 def add_weight(buffer: GenomeBuffer, source: int, target: int, weight: float, limit: float) -> None:
     """Add `weight` to the enabled link between two slots. If there is none, make or enable one with that weight.
 
@@ -123,7 +123,7 @@ def add_weight(buffer: GenomeBuffer, source: int, target: int, weight: float, li
     link.weight, link.enabled = min(max(weight + (link.weight if link.enabled else 0.0), -limit), limit), 1
 
 
-@hot
+@hot_call
 def sort_links(buffer: GenomeBuffer) -> None:
     """Sort by innovation number. Insertion sort is fastest, since all but the last few links are in order."""
     links, spare = buffer.links, buffer.size.links

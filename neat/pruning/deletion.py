@@ -16,7 +16,7 @@ from ..genetics.buffer import (
     remove_link,
     sort_links,
 )
-from ..jit.compile import Records, hot
+from ..jit.compile import Records, hot, hot_call
 from ..jit.random import Stream, uniform
 
 
@@ -26,7 +26,7 @@ def importance_of(link: LinkGene, activity: Records[Activity]) -> float:
     return abs(link.weight) * (spread_of(activity[link.source]) if len(activity) else 1.0)
 
 
-@hot
+@hot_call
 def choose_link(buffer: GenomeBuffer, at_random: bool, activity: Records[Activity], stream: Stream) -> int:
     """The index of the enabled link to delete, or -1 if there is none."""
     chosen, least = -1, math.inf
@@ -38,7 +38,7 @@ def choose_link(buffer: GenomeBuffer, at_random: bool, activity: Records[Activit
     return chosen
 
 
-@hot
+@hot_call
 def choose_node(buffer: GenomeBuffer, at_random: bool, activity: Records[Activity], stream: Stream) -> int:
     """The slot of the hidden node to delete, or -1. A node's importance is the sum of its outgoing links'."""
     chosen, least = -1, math.inf
@@ -59,7 +59,7 @@ def _jittered(importance: float, at_random: bool, stream: Stream) -> float:
     return uniform(stream) * (1.0 if at_random else importance)
 
 
-@hot
+@hot_call
 def delete_link(buffer: GenomeBuffer, index: int, activity: Records[Activity]) -> None:
     """Remove a link, unless that cuts an output off from every input."""
     link = buffer.links[index]
@@ -73,7 +73,7 @@ def delete_link(buffer: GenomeBuffer, index: int, activity: Records[Activity]) -
     clear_dead_ends(buffer)
 
 
-@hot
+@hot_call
 def delete_node(buffer: GenomeBuffer, slot: int, activity: Records[Activity], limit: float, bridge: bool) -> None:
     """Remove a hidden node. With `bridge`, each path A → node → B becomes a link A → B.
 
@@ -93,7 +93,7 @@ def delete_node(buffer: GenomeBuffer, slot: int, activity: Records[Activity], li
     clear_dead_ends(buffer)
 
 
-@hot
+@hot_call
 def clear_dead_ends(buffer: GenomeBuffer) -> None:
     """Remove the hidden nodes that reach no output."""
     mark_reached(buffer, 0, buffer.shape.inputs + buffer.shape.outputs, False)
