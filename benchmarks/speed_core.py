@@ -21,6 +21,7 @@ CASES = [((0.0, 0.0), 0.0), ((0.0, 1.0), 1.0), ((1.0, 0.0), 1.0), ((1.0, 1.0), 0
 GENERATIONS = 30
 XOR = Xor.table
 SIZES = 150, 1000, 10_000
+LARGE_SIZES = 6000, 25_000, 100_000
 ALGORITHMS: tuple[Algorithm, ...] = "classic", "auto"
 
 
@@ -137,4 +138,4 @@ def populations(folder: Path) -> None:
         return f"{size:,} genomes", f"{theirs:.1f}", f"{own:.2f}", f"**{theirs / own:.1f}x**", per_genome
 
     heading = f"seconds for {GENERATIONS} generations", "genoxide", "`paper-xor`", "ratio", "microseconds for a genome"
-    print_table(heading, map(row, (6000, 25_000, 100_000)))
+    print_table(heading, map(row, LARGE_SIZES))

@@ -6,6 +6,7 @@ import numpy as np
 
 from .breeding.children import Breeder, Parents
 from .breeding.initial import initialise_weights, minimal_genes
+from .breeding.members import new_members
 from .breeding.offspring import allot_offspring, update_progress
 from .breeding.ranking import rank, rank_newer_first
 from .breeding.species import (
@@ -33,7 +34,7 @@ from .settings import Settings
 from .state import Counters, State, arrays_of
 from .tuning.freeze import Plateau, Polisher, polish_leaders
 
-_UNUSED_STREAM = stream_of(0)
+_NO_DRAWS = stream_of(0), new_members(0, 0)
 
 
 class ClassicSearch(Search):
@@ -141,9 +142,11 @@ class ClassicSearch(Search):
         self.genomes = Genomes(self.shape, pool, check=False)
         self._membership = new_integers(len(self.genomes))
         scratch = new_integers(2, len(old) + len(self._membership))
-        at_random = settings.representative == "random"
-        stream = stream_of(derive_seed(self.seed, "grouping", self.generation)) if at_random else _UNUSED_STREAM
-        speciation = Speciation(pool, parents, representatives, self._threshold, self._membership, scratch, stream)
+        draws = _NO_DRAWS
+        if settings.representative == "random":
+            stream = stream_of(derive_seed(self.seed, "grouping", self.generation))
+            draws = stream, new_members(scratch.shape[1], len(self._membership))
+        speciation = Speciation(pool, parents, representatives, self._threshold, self._membership, scratch, *draws)
         living = np.zeros(group(speciation, self._records), SPECIES)
         self._species = living[: update_species(self._membership, old, living, self._next_species)]
         self._next_species = max(self._next_species, self._species["id"].item(-1) + 1)

@@ -10,11 +10,14 @@ from ..jit.random import Stream, below
 from ..jit.records import Record, dtype_of
 from ..jit.simd import count_bits
 from ..settings import Settings, SpeciesSettings
+from .members import Members, add_member, random_member
 
 MOST_PER_TARGET = 4
 """There are at most this many times `species.target` species."""
 _BLOCK = 32
 """This many representatives can be ruled out at once by their signatures."""
+_DRAWN_BY_REJECTION = 1000
+"""Rejection is slow in a large population. The first genomes use it, so that a smaller one's seeds keep their runs."""
 
 
 # Run stores hold the bytes of this record.
@@ -113,6 +116,8 @@ class Speciation(NamedTuple):
     """Two rows of scratch space, each with a number for every representative and every genome."""
     stream: Stream
     """Draws random representatives. That works only if `parents` is `pool`."""
+    members: Members
+    """For random representatives, it must start empty, with room for every label and every genome."""
 
 
 @hot
@@ -155,21 +160,28 @@ def group_by_representative(speciation: Speciation, records: Records[Settings]) 
                 if gap < least:
                     labels[genome], least, bound = label, gap, min(bound, gap)
             label += 1
-        if least >= speciation.threshold and count < most:
+        is_founder = least >= speciation.threshold and count < most
+        if is_founder:
             labels[genome], representatives[count], signatures[count] = count, genome, signature
             count += 1
-        elif settings.representative == "random":
+        if settings.representative == "random":
             label = labels[genome]
-            representatives[label] = _random_member(labels[: genome + 1], label, speciation.stream)
-            signatures[label] = _signature(genes_at(speciation.pool, representatives[label]).links)
+            add_member(speciation.members, label, genome)
+            if not is_founder:
+                representatives[label] = _draw_representative(speciation, genome)
+                signatures[label] = _signature(genes_at(speciation.pool, representatives[label]).links)
     return count
 
 
 @hot
-def _random_member(labels: Integers, label: int, stream: Stream) -> int:
+def _draw_representative(speciation: Speciation, newest: int) -> int:
+    """Any member of the newest genome's species, each being equally likely."""
+    labels = speciation.labels
+    if newest >= _DRAWN_BY_REJECTION:
+        return random_member(speciation.members, labels[newest], speciation.stream)
     while True:
-        genome = below(stream, len(labels))
-        if labels[genome] == label:
+        genome = below(speciation.stream, newest + 1)
+        if labels[genome] == labels[newest]:
             return genome
 
 

@@ -9,6 +9,7 @@ from ..jit.compile import Array
 
 _COUNTS = ("generation", "evaluations", "size", "species", "best_hidden", "best_links")
 _MEASURES = ("best_fitness", "mean_fitness", "mean_hidden", "mean_links", "pruning_share", "noise")
+_NAMES = _COUNTS + _MEASURES
 ROW = np.dtype([(name, "<i8") for name in _COUNTS] + [(name, "<f8") for name in _MEASURES])
 
 Figures = tuple[float, ...]
@@ -38,4 +39,4 @@ def _mean(fitness: Array) -> float:
 
 
 def named(figures: Figures) -> dict[str, float]:
-    return dict(zip(_COUNTS + _MEASURES, figures, strict=True))
+    return dict(zip(_NAMES, figures, strict=True))

@@ -7,8 +7,9 @@ import numpy as np
 
 from ..arguments import checked_array
 from ..genetics.activations import slope
+from ..genetics.activity import NO_ACTIVITY
 from ..genetics.genome import Genome, Genomes
-from ..genetics.network import Networks, networks_of, new_values, run_rows
+from ..genetics.network import Networks, new_values, run_rows
 from ..jit.compile import Array, entry
 from ..jit.sums import dot
 
@@ -28,14 +29,13 @@ def loss_gradient(genome: Genome, rows: Array, loss: Loss) -> tuple[float, Array
     """The loss on inputs (rows, inputs), and its derivative by each of `genome.parameters`."""
     batch, (inputs, outputs, _) = Genomes.of([genome]), genome.shape
     rows, (nodes, links, _, _) = batch.checked_rows(rows), batch.pool
-    networks = networks_of(batch.pool, genome.shape)
     node_values = np.empty((1, len(rows), len(nodes) - inputs))
-    run_rows(networks, new_values(batch.pool), rows, node_values, batch.checked_activity(None))
+    run_rows(batch.networks, new_values(batch.pool), rows, node_values, NO_ACTIVITY)
 
     errors = np.zeros((len(rows), len(nodes)))
     value, errors[:, inputs : inputs + outputs] = _checked_loss(loss, node_values[0, :, :outputs].copy())
     by_link, by_bias = np.zeros(len(links)), np.zeros(len(nodes))
-    _propagate(networks, np.concatenate([rows, node_values[0]], axis=1), errors, by_link, by_bias)
+    _propagate(batch.networks, np.concatenate([rows, node_values[0]], axis=1), errors, by_link, by_bias)
     return value, np.concatenate([by_link[links["enabled"] == 1], by_bias[inputs:]])
 
 
