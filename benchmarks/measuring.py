@@ -32,6 +32,17 @@ def seconds(work: Callable[[], object]) -> float:
     return time.perf_counter() - began
 
 
+def least_seconds(work: Callable[[], object], repeats: int = 5) -> float:
+    """Of processor time."""
+
+    def once() -> float:
+        began = time.process_time()
+        work()
+        return time.process_time() - began
+
+    return min(once() for _ in range(repeats))
+
+
 def print_table(heading: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
     for row in (heading, ["---"] * len(heading)):
         print(f"| {' | '.join(row)} |")

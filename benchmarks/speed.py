@@ -20,7 +20,7 @@ from measuring import neatarena
 PARTS = {
     "robots": speed_robots.presets,
     "sizes": speed_robots.sizes,
-    "tick": speed_robots.tick,
+    "same-tasks": speed_robots.same_tasks,
     "worlds": speed_worlds.worlds,
     "plugins": speed_plugins.plugins,
     "vector": speed_plugins.vector,

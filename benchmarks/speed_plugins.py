@@ -9,14 +9,14 @@ import os
 import subprocess
 import tempfile
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
 from typing import Any
 
 import gymnasium
 import numpy as np
-from measuring import print_table
+from measuring import least_seconds, print_table
 
 from neatarena import lab
 from neatarena.lab.envs import ArenaEnv, ArenaVectorEnv
@@ -51,15 +51,6 @@ KHEPERAX_MAZE = {
     "fitness": {"measure": "terms", "terms": {"distance": -1}},
 }
 """The walls, body, speeds and lasers of Kheperax's standard maze. Two short rays stand for its two bumpers."""
-
-
-def least_seconds(work: Callable[[], object], repeats: int = 5) -> float:
-    def once() -> float:
-        began = time.process_time()
-        work()
-        return time.process_time() - began
-
-    return min(once() for _ in range(repeats))
 
 
 def plugins(folder: Path) -> None:
