@@ -6,13 +6,13 @@ from typing import Any, NamedTuple
 from ..arenas import Energy
 from ..neat.jit.compile import hot, hot_call
 from ..neat.jit.random import between
-from ..neat.jit.simd import LANES, Mask, Quad, any_of, clipped, filled, greater, lesser, pick, quad, with_lane
+from ..neat.jit.simd import LANES, Mask, Quad, any_of, clipped, filled, greater, lesser, pick, quad, root, with_lane
 from .geometry.polygons import gap_to_line
 from .geometry.walls import Walls, faces_wall, has_inner, in_sight, in_view, ray_to_walls
 from .neighbours import find_neighbours, gap_between, nearest_rival, neighbour, polygon_of, ray_to_bodies
 from .sensors import Bumper, IntensitySensor, NearestSensor, RaySensor, RimSensor
 from .state import BodyLanes, Parts, Scene
-from .zones import lies_in, way_to
+from .zones import lies_in, vector_to
 
 _BUMPER_GAP = 0.01
 """A bumper is pressed by anything within this share of the robot's radius."""
@@ -64,20 +64,20 @@ def _read_parts(sensor: Any, scene: Scene, parts: Parts, seat: int, lanes: Mask)
         return pick(_is_pressed(sensor, scene, parts, seat, mount, lanes), 1.0, 0.0)
     if sensor.kind == "puck" or sensor.kind == "teammate" or sensor.kind == "rival":
         return 1.0 - greater(_nearest_in_view(sensor, scene, parts, seat, mount, lanes), 0.0) / sensor.range
-    reading = filled(0.0)
+    role = int(sensor.role)
+    if sensor.kind == "floor":
+        x, y, reading = mount.x + sensor.offset * mount.cos, mount.y + sensor.offset * mount.sin, filled(0.0)
+        for lane in range(LANES):
+            if lanes[lane] and lies_in(parts, lane, role, robot.checkpoints[lane], x[lane], y[lane]):
+                reading = with_lane(reading, lane, 1.0)
+        return reading
+    dx = dy = filled(0.0)
     for lane in range(LANES):
-        if not lanes[lane]:
-            continue
-        x, y, cos, sin, role = mount.x[lane], mount.y[lane], mount.cos[lane], mount.sin[lane], int(sensor.role)
-        if sensor.kind == "floor":
-            over = lies_in(parts, lane, role, robot.checkpoints[lane], x + sensor.offset * cos, y + sensor.offset * sin)
-            reading = with_lane(reading, lane, 1.0 if over else 0.0)
-            continue
-        dx, dy, distance = way_to(parts, lane, role, robot.checkpoints[lane], x, y)
-        cosine = (dx * cos + dy * sin) / (distance + 1e-300)
-        in_slice = distance > 0.0 and cosine * abs(cosine) > sensor.edge
-        reading = with_lane(reading, lane, cosine if sensor.kind == "goal" else 1.0 if in_slice else 0.0)
-    return reading
+        way = vector_to(parts, lane, role, robot.checkpoints[lane], robot.x[lane], robot.y[lane])
+        dx, dy = with_lane(dx, lane, way[0]), with_lane(dy, lane, way[1])
+    distance = root(dx * dx + dy * dy)
+    cosine = (dx * mount.cos + dy * mount.sin) / (distance + 1e-300)
+    return cosine if sensor.kind == "goal" else pick((distance > 0.0) & (cosine * abs(cosine) > sensor.edge), 1.0, 0.0)
 
 
 @hot

@@ -4,7 +4,7 @@ import math
 
 from ..arenas.plan import Role
 from ..neat.jit.compile import Array, hot, hot_call
-from .geometry.polygons import Polygon, meets_line
+from .geometry.polygons import Polygon, meets_line, square, squared_distance
 from .state import Parts, PlacedItem
 
 
@@ -17,8 +17,9 @@ def outline_of(item: PlacedItem) -> Polygon:
 def covers(points: Array, item: PlacedItem, x: float, y: float, dx: float, dy: float) -> bool:
     """Whether any of the line from (x, y) to (x + dx, y + dy) is in an item. The line may be a point."""
     to_x, to_y = item.x - x, item.y - y
-    share = min(max((to_x * dx + to_y * dy) / (dx * dx + dy * dy + 1e-300), 0.0), 1.0) if dx or dy else 0.0
-    if not (to_x - share * dx) ** 2 + (to_y - share * dy) ** 2 <= item.radius**2:
+    if max(abs(to_x) - abs(dx), abs(to_y) - abs(dy)) > 1.001 * item.radius:
+        return False
+    if not squared_distance(to_x, to_y, dx, dy) <= square(item.radius):
         return False
     return item.corners == 0 or meets_line(points, outline_of(item), x, y, dx, dy)
 
@@ -50,11 +51,17 @@ def lies_in(parts: Parts, lane: int, role: int, passed: float, x: float, y: floa
 @hot_call
 def way_to(parts: Parts, lane: int, role: int, passed: float, x: float, y: float) -> tuple[float, float, float]:
     """The vector from a point to the centre of the nearest zone of this role, and its length. With none, all are 0."""
+    dx, dy = vector_to(parts, lane, role, passed, x, y)
+    return dx, dy, math.sqrt(dx * dx + dy * dy)
+
+
+@hot
+def vector_to(parts: Parts, lane: int, role: int, passed: float, x: float, y: float) -> tuple[float, float]:
     first, end = rows_of(parts, lane, role, passed)
     dx, dy, least = 0.0, 0.0, math.inf
     for row in range(first, end):
         item = parts.items[lane, row]
-        squared = (item.x - x) ** 2 + (item.y - y) ** 2
+        squared = square(item.x - x) + square(item.y - y)
         if item.role == role and squared < least:
             dx, dy, least = item.x - x, item.y - y, squared
-    return dx, dy, math.sqrt(dx * dx + dy * dy)
+    return dx, dy

@@ -173,6 +173,11 @@ class Room:
                 return dx * vx + dy * vy > 0
         return False
 
+    def _is_blocked(self, start: tuple[float, float], end: tuple[float, float], radius: float) -> bool:
+        """The space's own query of a thick line misses walls that its centre line does not come near."""
+        wall = self.space.point_query_nearest(end, math.hypot(radius, math.dist(start, end)), WALLS)
+        return bool(wall and (wall.distance < radius or wall.shape.segment_query(start, end, radius)))
+
     def play(self, networks: Sequence[Network]) -> Outcome:
         """What the first robot did, as far as the presets' fitness needs it."""
         rules, space, (robots, pucks) = self.task.rules, self.space, self._start(networks)
@@ -235,7 +240,7 @@ class Room:
                 if fatal and self._stalls(robot, vx, vy, wall):
                     robot.active, robot.body.mass, robot.body.angular_velocity = False, 1e9, 0
                     continue
-                if not slides and nearest((x + vx * tick, y + vy * tick), radius, WALLS):
+                if not slides and self._is_blocked((x, y), (x + vx * tick, y + vy * tick), radius):
                     vx = vy = 0.0
                 if avoids and advance > 0:
                     robot.avoided += advance * (1 - math.sqrt(abs(turn))) * (1 - max(readings))

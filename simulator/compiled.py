@@ -27,6 +27,9 @@ class CompiledScenario(Record):
     most_hold: int
     changing_lights: bool
     """Whether any light moves, comes back, or shows only for a time."""
+    has_zones: bool
+    exchanges_energy: bool
+    """Whether a zone gives or takes energy, or a robot can hold only so much."""
     pools_walls: bool
     """Whether pymunk gets its walls from `physics.wall_pool`."""
     substeps: int
@@ -50,6 +53,7 @@ class Seat(Record):
 def compile_scenario(scenario: Scenario, sides: int, measures: Measures) -> Records[CompiledScenario]:
     rules, robots = scenario.rules, [scenario.robot_of(side) for side in range(sides)]
     groups = [group for layout in scenario.arena.layouts for group in layout.light_groups]
+    zones = [zone for layout in scenario.arena.layouts for zone in layout.zones]
     alone = sum(robot.count for robot in robots) + most_pucks(scenario.arena) == 1
     step, speed = rules.tick / scenario.substeps, max(robot.speed for robot in robots)
     # In a sharp corner the solver may leave a body faster than two robots' motors together could make it.
@@ -64,6 +68,8 @@ def compile_scenario(scenario: Scenario, sides: int, measures: Measures) -> Reco
         "least_hold": rules.least_hold,
         "most_hold": rules.most_hold,
         "changing_lights": any(group.speed or group.respawn or group.shown for group in groups),
+        "has_zones": bool(zones),
+        "exchanges_energy": bool(rules.energy.capacity) or any(zone.kind == "charger" or zone.energy for zone in zones),
         "pools_walls": not has_few_walls(scenario.arena),
         "substeps": scenario.substeps,
         "step": step,

@@ -53,6 +53,5 @@ def contains(edges: Array, x: float, y: float) -> bool:
     inside = False
     for index in range(len(edges)):
         x1, y1, x2, y2 = edges[index, 0], edges[index, 1], edges[index, 2], edges[index, 3]
-        if (y1 > y) != (y2 > y) and x < x1 + (y - y1) / (y2 - y1) * (x2 - x1):
-            inside = not inside
+        inside ^= ((y1 > y) != (y2 > y)) & (x < x1 + (y - y1) / (y2 - y1) * (x2 - x1))
     return inside

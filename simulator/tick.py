@@ -151,7 +151,8 @@ def act(
         if scenario.sides == 2:
             resolve_meetings(scenario, lanes, parts)
     if parts is not None:
-        exchange_energy(scenario, lanes, parts)
+        if scenario.exchanges_energy:
+            exchange_energy(scenario, lanes, parts)
         if scenario.changing_lights:
             update_lights(scenario, tables, lanes, parts, running)
     end_finished_bouts(scenario, lanes)

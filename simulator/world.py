@@ -212,7 +212,7 @@ class Worlds:
         groups: Any = self.groups
         walls, parts, pool, seats = groups.walls, groups.parts, groups.pool, groups.seats
         if parts is not None:
-            walls = walls._replace(rooms=walls.rooms[at])
+            walls = walls._replace(rooms=walls.rooms[at], listed=walls.listed[at])
             parts = parts._replace(rows=parts.rows[at], items=parts.items[at], strips=parts.strips[at])
             pool = pool._replace(slots=pool.slots[at], states=pool.states[at], slot_of=pool.slot_of[at])
         bodies, lights, scenario = groups.bodies[at], groups.lights[at], self.compiled[0]

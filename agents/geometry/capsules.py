@@ -43,9 +43,9 @@ def ray_to_disc(dx: Quad, dy: Quad, radius: Quad | float, cos: Quad, sin: Quad) 
 @hot
 def on_line(wall: Capsule, x: Quad, y: Quad, cos: Quad, sin: Quad) -> Mask:
     """Whether a ray's endless line comes near a wall: a quick test that rules most walls out."""
-    half = wall.length / 2.0
-    aside = (x - (wall.x + half * wall.along_x)) * sin - (y - (wall.y + half * wall.along_y)) * cos
-    return abs(aside) < 1.001 * (half + wall.radius)
+    to_middle = wall.length / 2.0 * (wall.along_x * sin - wall.along_y * cos)
+    aside = (x - wall.x) * sin - (y - wall.y) * cos - to_middle
+    return abs(aside) < abs(to_middle) + (1.001 * wall.radius + 0.0005 * wall.length)
 
 
 @hot

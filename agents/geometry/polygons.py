@@ -25,10 +25,16 @@ def corner_of(points: Array, polygon: Polygon, index: int) -> tuple[float, float
 
 
 @hot
-def _squared_distance(x: float, y: float, dx: float, dy: float) -> float:
+def square(number: float) -> float:
+    """For `number ** 2`, numba would call a function."""
+    return number * number
+
+
+@hot
+def squared_distance(x: float, y: float, dx: float, dy: float) -> float:
     """From the point (x, y) to the line from (0, 0) to (dx, dy)."""
     share = min(max((x * dx + y * dy) / (dx * dx + dy * dy + 1e-300), 0.0), 1.0)
-    return (x - share * dx) ** 2 + (y - share * dy) ** 2
+    return square(x - share * dx) + square(y - share * dy)
 
 
 @hot_call
@@ -46,9 +52,9 @@ def gap_to_line(points: Array, polygon: Polygon, x: float, y: float, dx: float, 
         apart = max(apart, outside / math.sqrt(side_x * side_x + side_y * side_y))
         beside = start_y * dx - start_x * dy
         lowest, highest = min(lowest, beside), max(highest, beside)
-        squared = min(squared, _squared_distance(start_x, start_y, side_x, side_y))
-        squared = min(squared, _squared_distance(start_x + dx, start_y + dy, side_x, side_y))
-        squared = min(squared, _squared_distance(-start_x, -start_y, dx, dy))
+        squared = min(squared, squared_distance(start_x, start_y, side_x, side_y))
+        squared = min(squared, squared_distance(start_x + dx, start_y + dy, side_x, side_y))
+        squared = min(squared, squared_distance(-start_x, -start_y, dx, dy))
         from_x, from_y = to_x, to_y
     if dx or dy:
         apart = max(apart, max(lowest, -highest) / math.sqrt(dx * dx + dy * dy))

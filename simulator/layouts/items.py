@@ -3,7 +3,8 @@
 import math
 
 from ...agents.geometry.grid_filling import fill_grid
-from ...agents.geometry.polygons import corner_of
+from ...agents.geometry.polygons import corner_of, square
+from ...agents.geometry.wall_grid import list_walls
 from ...agents.state import Parts, PlacedItem
 from ...agents.zones import covers, outline_of
 from ...arenas.plan import Role
@@ -28,6 +29,7 @@ def place_items(
     layout = tables.layouts[row]
     rooms.width[lane], rooms.height[lane], parts.rows[lane] = layout.width, layout.height, layout.rows
     rooms.fixed[lane], rooms.scattered[lane].walls = grids.fixed[row], 0
+    list_walls(lanes.walls, lane)
     for _ in range(_ROUNDS):
         for index in range(layout.rows.end):
             parts.items[lane, index] = tables.items[row, index]
@@ -84,11 +86,11 @@ def _is_solid(item: PlacedItem) -> bool:
 @hot
 def _clash(parts: Parts, new: PlacedItem, other: PlacedItem, robot_radius: float) -> bool:
     """Solids keep their gap. Obstacles keep off the zones' centres, zones off each other's, and pucks off depots."""
-    squared = (new.x - other.x) ** 2 + (new.y - other.y) ** 2
+    squared = square(new.x - other.x) + square(new.y - other.y)
     if _is_solid(new) and _is_solid(other):
-        return squared < (new.radius + other.radius + new.gap) ** 2
+        return squared < square(new.radius + other.radius + new.gap)
     if new.role == Role.OBSTACLE.value:
-        return squared < (new.radius + max(new.gap, robot_radius)) ** 2
+        return squared < square(new.radius + max(new.gap, robot_radius))
     for first, second in ((new, other), (other, new)):
         matters = first.role == Role.DEPOT.value if _is_solid(second) else not _is_solid(first)
         marks = first.role == Role.MARK.value or second.role == Role.MARK.value
@@ -140,6 +142,7 @@ def _sort_obstacles(grids: GridTables, lanes: Lanes, parts: Parts, lane: int) ->
     )
     if count:
         fill_grid(grid, lanes.walls.starts, lanes.walls.packs, outlines, grids.fixed[row].walls)
+        list_walls(lanes.walls, lane)
 
 
 @hot

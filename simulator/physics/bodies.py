@@ -4,7 +4,7 @@ import math
 from typing import Any
 
 from ...agents.geometry.walls import wall_distance
-from ...agents.neighbours import nearest_gap, sort_into_grid
+from ...agents.neighbours import FEW_BODIES, nearest_gap, sort_into_grid
 from ...agents.state import BodyLanes, Parts, Status
 from ...neat.jit.compile import hot, hot_call
 from ...neat.jit.simd import (
@@ -153,7 +153,7 @@ def read_poses(scenario: CompiledScenario, lanes: Lanes, parts: Parts | None, po
     if parts is not None and scenario.pools_walls and any_at_wall:
         add_touched_walls(pool, lanes)
     if len(lanes.bodies) > 1:
-        if parts is not None:
+        if parts is not None and len(lanes.bodies) > FEW_BODIES:
             sort_into_grid(lanes.bodies, parts, moved)
         for seat in range(seats):
             clearance = lanes.bodies[seat].clearance

@@ -7,30 +7,34 @@ from ...agents.state import BodyLanes, Parts, Status
 from ...agents.zones import covers, lies_in, rows_of
 from ...arenas.plan import Role
 from ...neat.jit.compile import hot, hot_call
-from ...neat.jit.simd import LANES, only_lane
+from ...neat.jit.simd import LANES, add, is_set, only_lane, quad, root
 from ..compiled import CompiledScenario
 from ..physics.bodies import deactivate, make_ghost
 from ..world import Lanes
 
 
-@hot_call
+@hot
 def visit_zones(scenario: CompiledScenario, lanes: Lanes, parts: Parts) -> None:
     """Call it after each step of pymunk."""
-    for lane in range(LANES):
-        if not lanes.progress.running[lane]:
-            continue
-        for seat in range(len(lanes.seats)):
-            robot = lanes.bodies[seat]
+    for seat in range(len(lanes.seats)):
+        robot = lanes.bodies[seat]
+        roaming, dx, dy = is_set(robot.active) & (quad(robot.push) > 0.0), quad(robot.moved_x), quad(robot.moved_y)
+        for lane in range(LANES if scenario.has_zones else 0):
             if robot.active[lane]:
-                status = _visit(scenario, lanes, parts, robot, lane)
+                status, in_charger = _visit(scenario, lanes, parts, robot, lane)
+                if in_charger:
+                    roaming = roaming & ~only_lane(lane)
                 if status != Status.ACTIVE:
                     deactivate(robot, only_lane(lane), status)
                 if status == Status.FINISHED:
                     make_ghost(lanes, seat, lane)
-        deliver_pucks(scenario, lanes, parts, lane, False)
+        add(robot.roamed, roaming, root(dx * dx + dy * dy))
+    for lane in range(LANES if len(lanes.bodies) > len(lanes.seats) else 0):
+        if lanes.progress.running[lane]:
+            deliver_pucks(scenario, lanes, parts, lane, False)
 
 
-@hot
+@hot_call
 def deliver_pucks(scenario: CompiledScenario, lanes: Lanes, parts: Parts, lane: int, resting_too: bool) -> None:
     undelivered = 0.0
     for index in range(len(lanes.seats), len(lanes.bodies)):
@@ -45,8 +49,8 @@ def deliver_pucks(scenario: CompiledScenario, lanes: Lanes, parts: Parts, lane: 
 
 
 @hot
-def _visit(scenario: CompiledScenario, lanes: Lanes, parts: Parts, robot: BodyLanes, lane: int) -> Status:
-    """Returns the robot's status after its last move."""
+def _visit(scenario: CompiledScenario, lanes: Lanes, parts: Parts, robot: BodyLanes, lane: int) -> tuple[Status, bool]:
+    """Returns the robot's status after its last move, and whether that took it through a charger."""
     x, y, back_x, back_y = robot.x[lane], robot.y[lane], -robot.moved_x[lane], -robot.moved_y[lane]
     at_goal = in_hazard = in_charger = False
     for row in range(parts.rows[lane].first_checkpoint):
@@ -55,18 +59,16 @@ def _visit(scenario: CompiledScenario, lanes: Lanes, parts: Parts, robot: BodyLa
             at_goal |= zone.role == Role.GOAL.value
             in_charger |= zone.role == Role.CHARGER.value
             in_hazard |= zone.role == Role.HAZARD.value and math.isnan(zone.energy)
-    if robot.push[lane] > 0.0 and not in_charger:
-        robot.roamed[lane] += math.sqrt(back_x * back_x + back_y * back_y)
     if in_hazard:
-        return Status.IN_HAZARD
+        return Status.IN_HAZARD, in_charger
     tick, lapped = lanes.progress.tick[lane], _ends_last_lap(scenario, parts, robot, lane)
     if at_goal and not scenario.tracking.goal_radius and not robot.extras.goal_reached[lane]:
         robot.extras.goal_reached[lane], robot.extras.goal_time[lane] = 1.0, tick * scenario.rules.tick
     if (lapped if scenario.aim == "laps" else at_goal) and not robot.finish[lane]:
         robot.finish[lane] = scenario.rules.max_ticks + 1 - tick
     if (lapped and scenario.aim != "goal") or (at_goal and scenario.rules.on_goal == "stop"):
-        return Status.FINISHED
-    return Status.ACTIVE
+        return Status.FINISHED, in_charger
+    return Status.ACTIVE, in_charger
 
 
 @hot

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ...agents.geometry.grid_filling import fill_grids, grid_layout
-from ...agents.geometry.wall_grid import Grid, Rooms, WallGrids, WallPack
+from ...agents.geometry.wall_grid import MOST_LISTED, Grid, ListedWall, Rooms, WallGrids, WallPack
 from ...arenas import Arena
 from ...arenas.plan import Plan, Role, plan_of
 from ...neat.jit.compile import Array, Records
@@ -24,7 +24,7 @@ class GridTables(NamedTuple):
 
 
 def new_wall_grids(arenas: Sequence[Arena], groups: int) -> tuple[WallGrids, GridTables]:
-    """`WallGrids.rooms` is an array here, with a record for each group of lanes."""
+    """`WallGrids.rooms` and `listed` have one more axis here, for the group of lanes."""
     plans, fixed, starts, packs = [plan_of(arena) for arena in arenas], [], [], []
     for arena, plan in zip(arenas, plans, strict=True):
         grid, own_starts, own_packs = _filled(arena.size, plan.solids)
@@ -45,7 +45,8 @@ def new_wall_grids(arenas: Sequence[Arena], groups: int) -> tuple[WallGrids, Gri
 
     tables = GridTables(new_records(Grid, fixed), scattered, np.zeros((scattered["walls"].max(), 5)))
     near = np.zeros((tables.fixed["walls"] + scattered["walls"]).max(), dtype_of(WallPack))
-    return WallGrids(rooms, np.concatenate(starts), np.concatenate(packs, dtype=near.dtype), near), tables
+    listed = np.zeros((groups, len(near) if len(near) <= MOST_LISTED else 0), dtype_of(ListedWall))
+    return WallGrids(rooms, np.concatenate(starts), np.concatenate(packs, dtype=near.dtype), near, listed), tables
 
 
 def _filled(size: tuple[float, float], solids: Array) -> tuple[dict[str, Any], Array, Array]:
