@@ -122,7 +122,7 @@ def driver_table(drivers: Sequence[Driver], robots: Sequence[Robot]) -> DriverTa
     records = np.concatenate(rows, dtype=DRIVER)
     ends = np.flatnonzero(np.diff(records["first_sensor"], append=-1) | np.diff(records["sensors"], append=-1))
     records["last_alike"] = ends[ends.searchsorted(np.arange(len(records)))]
-    return DriverTable(records, sensor_records(sensors), build_networks(pool, inputs, recurrent), slots)
+    return DriverTable(records, sensor_records(tuple(sensors)), build_networks(pool, inputs, recurrent), slots)
 
 
 def _fitting_genomes(brain: Brain, robot: Robot) -> Genomes:

@@ -1,5 +1,6 @@
 """The robot: a body with a list of sensors."""
 
+from functools import lru_cache
 from typing import Annotated
 
 from pydantic import AfterValidator, Field
@@ -16,6 +17,7 @@ _OUTPUT_NAMES = {
 }
 
 
+@lru_cache
 def paper_sensors(radius: float = 0.2) -> tuple[Sensor, ...]:
     """Dolson and Park's sensors: two light sensors and a wall warning. Their distances scale with the radius."""
     return (

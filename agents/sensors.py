@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable, Sequence
+from functools import lru_cache
 from typing import Annotated, Any, Literal, Self, get_args
 
 import numpy as np
@@ -283,7 +284,9 @@ SENSOR = struct([("kind", choice_dtype(_NUMBERS)), *((name, float) for name in _
 """A sensor as compiled code sees it: its kind, and every number of every model. Those that it lacks are 0."""
 
 
-def sensor_records(sensors: Sequence[Sensor]) -> Records[Sensor]:
+@lru_cache
+def sensor_records(sensors: tuple[Sensor, ...]) -> Records[Sensor]:
+    """The array is shared between callers, so do not write to it."""
     return np.array([_row_of(sensor) for sensor in sensors], SENSOR)
 
 

@@ -20,10 +20,11 @@ from kheperax.tasks.main import KheperaxTask  # noqa: E402
 
 worlds, steps = map(int, sys.argv[1:])
 config = KheperaxConfig.get_default()
-env, _, _ = KheperaxTask.create_default_task(config, jax.random.PRNGKey(0))
+env, policy, _ = KheperaxTask.create_default_task(config, jax.random.PRNGKey(0))
 actions = np.random.default_rng(0).uniform(-1, 1, (steps, worlds, 2)).astype(np.float32)
 step = jax.jit(jax.vmap(env.step))
 start = step(jax.vmap(env.reset)(jax.random.split(jax.random.PRNGKey(0), worlds)), actions[0])
+networks = jax.vmap(policy.init)(jax.random.split(jax.random.PRNGKey(1), worlds), start.obs)
 
 
 def from_python() -> None:
@@ -42,6 +43,18 @@ def whole_episode(state: Any, actions: Any) -> Any:
     return jax.lax.scan(one_step, state, actions)[1]
 
 
+@jax.jit
+@jax.vmap
+def final_place(weights: Any, state: Any) -> Any:
+    """Kheperax's own scoring function also keeps every transition, which is slower."""
+    last, _ = jax.lax.scan(lambda now, _: (env.step(now, policy.apply(weights, now.obs)), None), state, length=steps)
+    return last.info["state_descriptor"]
+
+
+def with_networks() -> None:
+    np.asarray(final_place(networks, start))
+
+
 def rate(work: Callable[[], None]) -> float:
     began = time.process_time()
     work()
@@ -52,4 +65,4 @@ def compiled() -> None:
     np.asarray(whole_episode(start, actions))
 
 
-print(json.dumps({work.__name__: max(rate(work) for _ in range(4)) for work in (from_python, compiled)}))
+print(json.dumps({work.__name__: max(rate(work) for _ in range(4)) for work in (from_python, compiled, with_networks)}))

@@ -2,6 +2,7 @@
 
 It reads its numbers from our presets, and gives pymunk the same settings as we do. Where arithmetic beats a query of
 pymunk, it uses arithmetic. It does not cut a move short at a contact, as we do, which spares it some work.
+Its robots therefore sink into pucks, and push them somewhat differently.
 """
 
 import math

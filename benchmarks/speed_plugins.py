@@ -11,6 +11,7 @@ import tempfile
 import time
 from collections.abc import Sequence
 from functools import partial
+from itertools import product
 from pathlib import Path
 from typing import Any
 
@@ -19,8 +20,10 @@ import numpy as np
 from measuring import least_seconds, print_table
 
 from neatarena import lab
+from neatarena.agents import Brain
 from neatarena.lab.envs import ArenaEnv, ArenaVectorEnv
-from neatarena.simulator import Bout
+from neatarena.neat import Genome, Genomes, Link, Node
+from neatarena.simulator import Bout, Simulator
 
 WORLDS, STEPS = 256, 1000
 
@@ -76,25 +79,45 @@ def plugins(folder: Path) -> None:
     print_table(heading, [(*row, f"**{with_plugins / built_in:.0%}**")])
 
 
+def kheperax_network(random: np.random.Generator) -> Genome:
+    """Random, with Kheperax's five inputs, eight hidden nodes and two outputs. The biases keep the robot moving."""
+    inputs, outputs, hidden = range(5), range(5, 7), range(7, 15)
+    nodes = [Node(node, random.normal(0, 0.3), "relu" if node in hidden else "tanh") for node in (*outputs, *hidden)]
+    pairs = *product(inputs, hidden), *product(hidden, outputs)
+    return Genome.build(5, 2, nodes, [Link(*pair, random.normal(0, 0.4)) for pair in pairs])
+
+
 def vector(_: Path, kheperax: str | None = None) -> None:
-    """Both get the same random actions. Without Kheperax's interpreter, only our own rate is printed."""
-    env = ArenaVectorEnv(WORLDS, "light-seeking", KHEPERAX_MAZE)
-    actions = np.random.default_rng(0).uniform(-1, 1, (STEPS, WORLDS, 2))
+    """Both get the same random actions, or random networks. Without Kheperax's interpreter, only we are timed."""
+    env, random = ArenaVectorEnv(WORLDS, "light-seeking", KHEPERAX_MAZE), np.random.default_rng(0)
+    actions, scenario = random.uniform(-1, 1, (STEPS, WORLDS, 2)), env.task.scenario
+    assert scenario
+    brains = Brain(Genomes.of([kheperax_network(random) for _ in range(WORLDS)]), scenario.robot.sensors)
+    simulator = Simulator(scenario, workers=1)
 
     def episode() -> None:
         env.reset(seed=0)
         for action in actions:
             env.step(action)
 
-    own = WORLDS * STEPS / least_seconds(episode)
-    rows: list[Sequence[object]] = [("neatarena's vector environment", f"{round(own, -4):,.0f}", "")]
+    stepped, evolving = least_seconds(episode), least_seconds(lambda: simulator.play(brains, np.arange(1)))
+    peer: dict[str, float] = {}
     if kheperax:
         line = [kheperax, Path(__file__).with_name("peer_kheperax.py"), str(WORLDS), str(STEPS)]
         one_core = partial(os.sched_setaffinity, 0, {min(os.sched_getaffinity(0))})
-        rates = json.loads(subprocess.check_output(line, preexec_fn=one_core))
-        names = {"from_python": "Kheperax, stepped from Python", "compiled": "Kheperax, a whole episode compiled"}
-        rows += [(names[way], f"{round(peer, -4):,.0f}", f"**{own / peer:.1f}x**") for way, peer in rates.items()]
-    print_table((f"Kheperax's maze, {WORLDS} worlds", "steps a second", "ours ÷ theirs"), rows)
+        peer = json.loads(subprocess.check_output(line, preexec_fn=one_core))
+
+    def row(name: str, way: str, seconds: float) -> Sequence[object]:
+        own = WORLDS * STEPS / seconds
+        theirs = (f"{round(peer[way], -4):,.0f}", f"**{own / peer[way]:.1f}x**") if peer else ("", "")
+        return name, f"{round(own, -4):,.0f}", *theirs
+
+    rows = [
+        row("a network in each world, as in evolution", "with_networks", evolving),
+        row("the vector environment, stepped from Python", "from_python", stepped),
+        row("the same, but Kheperax compiles the whole episode", "compiled", stepped),
+    ]
+    print_table((f"steps a second in Kheperax's maze, {WORLDS} worlds", "neatarena", "Kheperax", "ratio"), rows)
 
 
 def steps(_: Path) -> None:

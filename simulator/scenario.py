@@ -145,9 +145,12 @@ class Scenario(Section):
             )
         teams = [Team(robot.radius, robot.count) for robot in (self.robot, self.robot_of(1))]
         zones = {zone.kind for _, layout in self.arena.keyed_layouts() for zone in layout.zones}
+        has_pucks = any(layout.pucks for _, layout in self.arena.keyed_layouts())
         for key, robot in (("robot", self.robot), ("rival_robot", self.robot_of(1))):
             for kind in {sensor.zone for sensor in robot.sensors if isinstance(sensor, GoalSensor)} - zones:
                 raise ValueError(f"{key}.sensors: a goal sensor looks for a {kind}, but arena.zones has none")
+            if not has_pucks and any(sensor.kind == "puck" for sensor in robot.sensors):
+                raise ValueError(f"{key}.sensors: a puck sensor looks for pucks, but arena.pucks has none")
         for prefix, layout in self.arena.keyed_layouts():
             for fault in faults_of(layout, *teams):
                 raise ValueError(f"arena.{prefix}{fault}")

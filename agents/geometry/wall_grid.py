@@ -244,7 +244,8 @@ def _runs_in_list(walls: WallGrids, x: Quad, y: Quad, cos: Quad, sin: Quad, most
         close = greater(abs(dx * cos + dy * sin) - half, abs(dx * sin - dy * cos)) < quad(wall.reach)
         candidates = 2 * candidates + any_of(close)
     while candidates:
-        four = capsules_of(walls.listed[len(walls.listed) - 1 - trailing_zeros(candidates)])  # pyright: ignore
+        from_end = trailing_zeros(candidates)  # pyright: ignore[reportCallIssue]
+        four = capsules_of(walls.listed[len(walls.listed) - 1 - from_end])
         most = lesser(ray_to_wall(four, four.radius, x, y, cos, sin), most)
         candidates &= candidates - 1
     return most

@@ -92,6 +92,9 @@ class _Record(types.Record):
     def __init__(self, plain: Any) -> None:
         vars(self).update(vars(plain), name=_short_name("Record", plain))
 
+    def __repr__(self) -> str:
+        return self.name
+
     def typeof(self, key: str) -> Any:
         return _lean(super().typeof(key))
 

@@ -67,6 +67,11 @@ def test_a_goal_sensor_needs_its_zone():
         read({"kind": "goal", "zone": "depot"}, zones=[GOAL])
 
 
+def test_a_puck_sensor_needs_pucks():
+    with pytest.raises(ValueError, match=r"looks for pucks, but arena\.pucks has none"):
+        read({"kind": "puck"})
+
+
 def test_the_way_to_a_checkpoint_is_to_the_next_one():
     zones = [{"kind": "checkpoint", "circle": 0.3, "at": [(4, 3), (2, 3)]}]
     bout = bout_with({"kind": "goal", "zone": "checkpoint"}, zones=zones)

@@ -27,6 +27,14 @@ def busy(count):
     return Scenario(arena=BUSY, robot=robot, rules=ENDLESS | {"max_ticks": 120, "hold": (0, 3)})
 
 
+def test_a_list_of_the_walls_gives_the_same_bouts_as_their_grids(monkeypatch):
+    scenario = busy(2)
+    first, second = random_brains(scenario.robot)
+    listed = Simulator(scenario, 1).play(first, np.arange(14), [second]).members
+    monkeypatch.setattr("neatarena.simulator.tables.grids.MOST_LISTED", 0)
+    assert Simulator(scenario, 1).play(first, np.arange(14), [second]).members.tolist() == listed.tolist()
+
+
 @pytest.mark.parametrize("count", [1, 3, 9])
 def test_a_bout_repeats_whatever_the_workers_the_batch_or_the_seats(count):
     scenario, trials = busy(count), np.arange(14)
