@@ -18,6 +18,8 @@ from .arrays import Genes, Pool, Shape, genes_at, pool_size
 INPUT_LIMIT = 1e100
 """Inputs must be smaller than this, so that no weighted sum of them, nor any sum of their squares, can overflow."""
 _LISTS = frozenset((list, tuple))
+_FEW_INPUTS = 24
+"""An array of up to this many is read sooner as a list."""
 
 
 class Neuron(Record):
@@ -100,7 +102,13 @@ class Network:
 
     def __call__(self, inputs: Sequence[float] | Array) -> list[float]:
         """Run one step. Raises a `ValueError` for an input that is None, NaN, complex, or as large as ±1e100."""
-        step, row = (self._step_on_list, inputs) if type(inputs) in _LISTS else (_step_on_array(), self._row_of(inputs))
+        step = self._step_on_list
+        if type(inputs) in _LISTS:
+            row = inputs
+        elif type(inputs) is np.ndarray and inputs.ndim == 1 and len(inputs) <= _FEW_INPUTS:
+            row = inputs.tolist()
+        else:
+            step, row = _step_on_array(), self._row_of(inputs)
         outputs = step(
             self._headers, self._neurons, self._synapses, self._index, self._values, self._activity, self._outputs, row
         )

@@ -116,7 +116,7 @@ def test_a_bad_input_is_named_and_leaves_the_memory_as_it_was(bad):
             runner.predict([[0, 0], [0, 0], [0, bad]])
 
 
-@pytest.mark.parametrize("bad", [None, 3, ["a", 1], [1j, 1], [[1, 2], 1], [10**400, 1]])
+@pytest.mark.parametrize("bad", [None, 3, np.array(3), np.ones((2, 1)), ["a", 1], [1j, 1], [[1, 2], 1], [10**400, 1]])
 def test_inputs_that_are_not_numbers_are_refused(bad):
     with pytest.raises(ValueError, match="inputs"):
         adder().network()(bad)
@@ -205,7 +205,13 @@ def test_inputs_may_be_any_sequence_of_real_numbers(inputs):
     assert adder().network()(inputs) == [3]
 
 
-@pytest.mark.parametrize("inputs", [[], [1], (1, 2, 3), np.ones(3)])
+@pytest.mark.parametrize("dtype", [np.float32, np.int64])
+def test_a_long_array_of_inputs_is_read_in_order(dtype):
+    genome = Genome.build(99, 1, [Node(99, 0, "identity")], [Link(at, 99, at) for at in range(99)])
+    assert genome.network()(np.arange(99, dtype=dtype)) == [sum(at * at for at in range(99))]
+
+
+@pytest.mark.parametrize("inputs", [[], [1], (1, 2, 3), np.ones(3), np.ones(99)])
 def test_a_wrong_number_of_inputs_is_refused(inputs):
     with pytest.raises(ValueError, match=f"takes 2 inputs, not {len(inputs)}"):
         adder().network()(inputs)
