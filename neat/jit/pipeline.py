@@ -4,12 +4,14 @@ numba would optimise each helper together with all that it calls, and turn the w
 That work is repeated at every level of the calls. Here it is done once, for the function that Python calls.
 """
 
+import copy
 import gc
+import operator
 from types import SimpleNamespace
 from typing import Any
 
 from llvmlite.binding import Linkage
-from numba.core import codegen, compiler, typed_passes, untyped_passes
+from numba.core import codegen, compiler, lowering, typed_passes, types, untyped_passes
 from numba.core.compiler_machinery import register_pass
 from numba.core.targetconfig import ConfigStack
 
@@ -24,13 +26,24 @@ _UNUSED_PASSES = (
     untyped_passes.LiteralPropagationSubPipelinePass,
     typed_passes.InlineOverloads,
     typed_passes.NopythonRewrites,
+    typed_passes.IRLegalization,
 )
-"""They serve `with`, inner functions, `raise`, numba's own inlining, literal arguments and sums of whole arrays."""
+"""They serve `with`, inner functions, `raise`, numba's own inlining, literal arguments, sums of whole arrays, and
+the counting of references.
+"""
+_signatures: dict[Any, Any] = {}
 
 
 class _EntryCode(codegen.JITCodeLibrary):
     def _optimize_functions(self, ll_module: Any) -> None:
         ll_module.data_layout = self._codegen._data_layout
+
+    def finalize(self) -> None:
+        """The helpers are linked as one, or those that several of them call would be copied as often."""
+        helpers, called = _HelperCode(self._codegen, self.name), self._linking_libraries
+        helpers._linking_libraries = [each for each in called if isinstance(each, _HelperCode)]
+        self._linking_libraries = [helpers, *(each for each in called if not isinstance(each, _HelperCode))]
+        super().finalize()
 
     def _optimize_final_module(self) -> None:
         """numba has two more rounds, which only remove the counting of references."""
@@ -82,8 +95,50 @@ class _InferTypes(typed_passes.NopythonTypeInference):
     def run_pass(self, state: Any) -> Any:
         options: Any = compiler.Flags()
         options.nrt, options.forceinline = False, True
-        with ConfigStack().enter(options):
-            return super().run_pass(state)
+        context, state.typingctx = state.typingctx, _remembering(state.typingctx)
+        try:
+            with ConfigStack().enter(options):
+                return super().run_pass(state)
+        finally:
+            state.typingctx = context
+
+
+def _remembering(context: Any) -> Any:
+    """numba tries every definition of an operator or a function anew, at each call and in each round of inference."""
+
+    def resolve(function: Any, arguments: Any, keywords: Any) -> Any:
+        if keywords or not isinstance(function, types.Function):
+            return context.resolve_function_type(function, arguments, keywords)
+        if not _signatures.get(key := (function, *arguments)):
+            _signatures[key] = context.resolve_function_type(function, arguments, keywords)
+        return _signatures[key]
+
+    remembering = copy.copy(context)
+    remembering.resolve_function_type = resolve
+    return remembering
+
+
+class _Lower(lowering.Lower):
+    def lower_binop(self, resty: Any, expr: Any, op: Any) -> Any:
+        """numba would infer the types up to four more times, in search of special code that only powers have."""
+        if op is operator.pow or op is not expr.fn:  # the second is a `+=` that stands for a `+`
+            return super().lower_binop(resty, expr, op)
+        context, signature = self.context, self.fndesc.calltypes[expr]
+        operands = [
+            context.cast(self.builder, self.loadvar(operand.name), self.typeof(operand.name), kind)
+            for operand, kind in zip((expr.lhs, expr.rhs), signature.args, strict=True)
+        ]
+        result = context.get_function(context.typing_context.resolve_value_type(op), signature)(self.builder, operands)
+        return context.cast(self.builder, result, signature.return_type, resty)
+
+
+@register_pass(mutates_CFG=True, analysis_only=False)
+class _Lowering(typed_passes.NativeLowering):
+    _name = "neatarena_lowering"
+    lowering_class: Any = _Lower
+
+
+_OWN_PASSES = {typed_passes.NopythonTypeInference: _InferTypes, typed_passes.NativeLowering: _Lowering}
 
 
 class EntryCompiler(compiler.Compiler):
@@ -92,7 +147,7 @@ class EntryCompiler(compiler.Compiler):
     def define_pipelines(self) -> Any:
         (pipeline,) = super().define_pipelines()
         pipeline.passes = [
-            (_InferTypes if step is typed_passes.NopythonTypeInference else step, description)
+            (_OWN_PASSES.get(step, step), description)
             for step, description in pipeline.passes
             if step not in _UNUSED_PASSES
         ]
