@@ -51,6 +51,7 @@ def presets(folder: Path, names: Sequence[str] = tuple(PRESETS)) -> None:
         times = f"{bare * 1e9:.0f}", f"{whole * 1e9:.0f} (**{whole / bare:.2f}x**)"
         return f"`{' '.join(words)}`", f"{round(peer, -2):,.0f}", *(beside(own, peer) for own in rates), *times
 
+    rate(folder, "t-maze", "generations=40", "population=20")  # so that no row compiles what only later rounds need
     rates = "ticks a second", "neat-python + pymunk", "one core", "two cores"
     print_table((*rates, "pymunk's bare steps, ns", "a whole tick, ns"), map(row, names))
 
