@@ -1,9 +1,9 @@
 """Printing results, progress bars and notices."""
 
 import json
-import os
+import re
 import shlex
-import subprocess
+import sys
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from functools import cache
@@ -29,19 +29,26 @@ def print_table(rows: Mapping[str, str], indent: str = "") -> None:
 
 def command_line(*words: object) -> str:
     """A command that can be pasted into this system's shell."""
-    parts = [
-        "neatarena",
-        *map(_as_argument, words),
-        *(word for file in given_files for word in ("--plugin", str(file))),
-    ]
-    return subprocess.list2cmdline(parts) if os.name == "nt" else shlex.join(parts)
+    plugins = [word for file in given_files for word in ("--plugin", file)]
+    return " ".join(_quoted(_as_argument(word)) for word in ("neatarena", *words, *plugins))
 
 
 def _as_argument(word: object) -> str:
-    """A bare `maze` means the built-in one, so a user's own file or folder of that name is written `./maze`."""
-    if isinstance(word, Path) and any(str(word).lower() in names for names in catalogue().values()):
-        return f"{os.curdir}{os.sep}{word}"
-    return str(word)
+    """A bare `maze` means the built-in one, so a user's own file or folder of that name is written `./maze`.
+
+    Paths have forward slashes, which work in every shell of Windows too. Git Bash would swallow backslashes.
+    """
+    if not isinstance(word, Path):
+        return str(word)
+    is_built_in = any(str(word).lower() in names for names in catalogue().values())
+    return f"./{word}" if is_built_in else word.as_posix()
+
+
+def _quoted(word: str) -> str:
+    if sys.platform != "win32":
+        return shlex.quote(word)
+    # cmd and PowerShell both know double quotes, which no name of a file can hold there.
+    return word if re.fullmatch(r"[\w./:=+-]+", word) else f'"{word}"'
 
 
 def counted(count: int, noun: str) -> str:

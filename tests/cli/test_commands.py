@@ -1,5 +1,6 @@
 import json
 import os
+import re
 import signal
 import subprocess
 import sys
@@ -25,7 +26,7 @@ def test_init_evolve_resume_evaluate(command, tmp_path):
     assert command("init", "light-seeking", "--out", "my robot.yaml").returncode == 0
     first = command("evolve", "my robot.yaml", *QUICK, "--seed", 3, "--generations", 2)
     assert "the last generation was reached" in first.stdout
-    assert "neatarena replay 'runs/my robot-1'" in first.stdout
+    assert re.search("neatarena replay (['\"])runs/my robot-1\\1", first.stdout)
     assert "generation 2/2: best" in first.stderr and "ticks/s" in first.stderr and "\x1b" not in first.stderr
 
     figures = json.loads(command("resume", "runs/my robot-1", "--generations", 4, "--json").stdout)
@@ -40,7 +41,8 @@ def test_init_evolve_resume_evaluate(command, tmp_path):
 
 def test_a_terminal_gets_a_live_display(command):
     shown = command("evolve", "paper-xor", env={"TTY_COMPATIBLE": "1", "TERM": "xterm"}).stderr
-    assert "\x1b[" in shown and "species" in shown and "generation 100/100" in shown
+    assert re.search(r"generation 100/100 .*\n.*best +.*mean +.*species", shown) and "generation 100/100:" not in shown
+    assert "\x1b[" in shown or os.name == "nt"  # there, a console can also be redrawn through calls to the system
 
 
 def test_contest_commands(quick_command):

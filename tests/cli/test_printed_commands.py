@@ -2,6 +2,7 @@
 
 import shlex
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 
@@ -29,3 +30,8 @@ def test_a_study_is_found_even_with_a_built_in_name(tmp_path, monkeypatch):
 def test_other_words_are_left_as_they_are():
     assert command_line("evolve", "maze") == "neatarena evolve maze"
     assert command_line("replay", Path("mine")) == "neatarena replay mine"
+
+
+def test_on_windows_a_path_with_signs_of_the_shell_is_quoted(monkeypatch):
+    monkeypatch.setattr("neatarena.cli.output.sys", SimpleNamespace(platform="win32"))
+    assert command_line("resume", Path("runs", "R&D(2)"), "a.b=false") == 'neatarena resume "runs/R&D(2)" a.b=false'
