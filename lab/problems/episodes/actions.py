@@ -30,7 +30,7 @@ class Actions(ABC):
 
 
 class _OneChoice(Actions):
-    def __init__(self, space: spaces.Discrete[Any]) -> None:
+    def __init__(self, space: "spaces.Discrete[Any]") -> None:
         self._first = int(space.start)
         self.names = tuple(f"action {self._first + index}" for index in range(space.n))
 
