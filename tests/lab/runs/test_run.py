@@ -76,7 +76,7 @@ def test_the_history_has_a_row_for_each_generation_and_population(small_run):
 def test_ctrl_c_saves_everything(small_run, small_config, tmp_path):
     def press_ctrl_c(run, rows):
         if rows[0]["generation"] == 3:
-            os.kill(os.getpid(), signal.SIGINT)
+            signal.raise_signal(signal.SIGINT)
 
     with pytest.raises(lab.Interrupted) as caught:
         lab.evolve(small_config("maze"), out=tmp_path, observer=press_ctrl_c)
