@@ -11,9 +11,10 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
+from blinding import with_fixed_input
 from measuring import print_table
 
-from neatarena import lab, neat
+from neatarena import lab
 from neatarena.simulator import Measures, Simulator, trial_seeds
 
 Figures = dict[str, float]
@@ -41,13 +42,6 @@ def blinding(run: Path, seed: int) -> Figures:
     stuck = [with_fixed_input(champion.genome, battery, reading) for reading in (0, 0.5)]
     empty, half = lab.score(stuck, champion.task, TRIALS, seed)
     return success(run, seed) | {"fitness if the battery reads 0": empty, "if it reads 0.5": half}
-
-
-def with_fixed_input(genome: neat.Genome, source: int, reading: float) -> neat.Genome:
-    weights = {link.target: link.weight for link in genome.links if link.source == source and link.enabled}
-    nodes = [node._replace(bias=node.bias + reading * weights.get(node.id, 0)) for node in genome.nodes]
-    links = [link for link in genome.links if link.source != source]
-    return neat.Genome.build(*genome.shape[:2], nodes, links, genome.shape.recurrent)
 
 
 def progress(run: Path, seed: int) -> Figures:

@@ -48,11 +48,12 @@ class Generation:
     """The number of times that a genome was scored: once for each, plus those of any gradient descent."""
     noise: float = 0.0
     """The standard deviation of a genome's fitness from one scoring to the next, as the `auto` algorithm estimates it.
-    It is 0 if fitness has always repeated exactly, and with the `classic` algorithm.
+    It is 0 if fitness has always repeated exactly, with the `classic` algorithm, and in a `coevolving` population.
     """
     finalists: tuple[Genome, ...] = ()
     """With the `auto` algorithm, the genomes that are the most likely to do well if they are scored again: the leading
-    species' best member (or `best`, if fitness has no noise), and from generation 2 on that species' average.
+    species' best member (or `best`, if fitness has no noise), and from generation 2 on that species' average. A
+    `coevolving` population gives only the last of these.
     """
     archive: Archive | None = None
     """With novelty search or MAP-Elites, all that has been found up to and including this generation."""

@@ -1,4 +1,4 @@
-"""A population as users see it: it checks what they pass, and hands the breeding to one of the two searches."""
+"""A population as users see it: it checks what they pass, and hands the breeding to one of the searches."""
 
 import copy
 import math
@@ -12,6 +12,7 @@ from numpy.typing import ArrayLike
 
 from .archive.behaviours import Behaviours
 from .archive.elites import Archive
+from .auto.contest import ContestSearch
 from .auto.search import AutoSearch
 from .classic import ClassicSearch
 from .diversity.search import ArchiveSearch, ClassicNoveltySearch, DiversitySearch, kind_of
@@ -20,7 +21,7 @@ from .genetics.arrays import Shape
 from .genetics.genome import Genome, Genomes, checked_shape
 from .jit.compile import Array
 from .settings import Settings, classic_keys
-from .state import ROUNDS_KEY, state_of
+from .state import CONTEST_KEY, is_auto, state_of
 from .tuning.freeze import Polisher
 
 MAX_FIRST_LINKS = 50_000_000
@@ -28,9 +29,9 @@ MAX_FIRST_NODES = 100_000_000
 """The most links and nodes that a whole population may have when it is made, or when it is enlarged."""
 
 
-def _new_search(shape: Shape, settings: Settings, seed: int, ancestor: Genome | None) -> Search:
+def _new_search(shape: Shape, settings: Settings, seed: int, ancestor: Genome | None, coevolving: bool) -> Search:
     search = {
-        ("auto", "fitness"): AutoSearch,
+        ("auto", "fitness"): ContestSearch if coevolving else AutoSearch,
         ("classic", "fitness"): ClassicSearch,
         ("classic", "novelty"): ClassicNoveltySearch,
     }.get((settings.algorithm or "auto", settings.selection.objective), DiversitySearch)
@@ -48,6 +49,8 @@ class Population:
     - `fitness_range` is the (lowest, highest) possible fitness. Only `pruning.scale_rates` uses it.
     - With an `ancestor`, the first generation is that genome and copies of it with mutated weights (with `classic`,
       all kept within `mutation.limit`). Without one, every input is linked to every output by a random weight.
+    - Set `coevolving` if the genomes are scored against opponents that evolve too. The `auto` algorithm then takes
+      many small steps with one species, which suits a score that is mostly luck and that has no fixed meaning.
 
     ```python
     from neatarena import neat
@@ -69,6 +72,7 @@ class Population:
         seed: int | None = 0,
         fitness_range: tuple[float, float] = (0.0, 1.0),
         ancestor: Genome | None = None,
+        coevolving: bool = False,
     ) -> None:
         settings = Settings.model_validate(settings or {})
         self.shape = checked_shape(inputs, outputs, settings.network.recurrent)
@@ -81,7 +85,7 @@ class Population:
         self.fitness_range, self._asked = fitness_range, False
         self.behaviour_ranges: dict[str, tuple[float, float]] = {}
         """What the problem knows about the ranges of its behaviours. `diversity.ranges` comes before it."""
-        self._search = _new_search(self.shape, _search_settings(settings), _checked_seed(seed), ancestor)
+        self._search = _new_search(self.shape, _search_settings(settings), _checked_seed(seed), ancestor, coevolving)
 
     @property
     def seed(self) -> int:
@@ -207,12 +211,12 @@ class Population:
     def restore(self, state: Mapping[str, Array]) -> Self:
         """Go on from a saved `state`, and return this population.
 
-        The seed, the `population` setting and the `algorithm` come from the state, and the other settings stay as they
-        are. If the state is damaged, or its networks have other inputs or outputs, this raises a `ValueError` and
-        changes nothing.
+        The seed, the `population` setting, the `algorithm` and `coevolving` come from the state, and the other settings
+        stay as they are. If the state is damaged, or its networks have other inputs or outputs, this raises a
+        `ValueError` and changes nothing.
         """
         saved = state_of(state, self.shape, self.seed, self.settings.population)
-        algorithm, objective = kind_of(state) or ("auto" if ROUNDS_KEY in state else "classic", "fitness")
+        algorithm, objective = kind_of(state) or ("auto" if is_auto(state) else "classic", "fitness")
         settings = self.settings
         if objective != settings.selection.objective:
             raise ValueError(f"the state has selection.objective {objective}, not {settings.selection.objective}")
@@ -221,7 +225,8 @@ class Population:
         if algorithm != settings.algorithm:
             settings = settings.for_algorithm(algorithm)
         # It starts tiny, since its genomes are replaced at once.
-        search = _new_search(self.shape, settings.model_copy(update={"population": 2}), saved.seed, None)
+        tiny = settings.model_copy(update={"population": 2})
+        search = _new_search(self.shape, tiny, saved.seed, None, CONTEST_KEY in state)
         search.adopt(settings.model_copy(update={"population": saved.size}))
         search.restore(saved, state)
         self._search, self._asked = search, False

@@ -18,8 +18,8 @@ from .sections import Count, Positive, PositiveCount
 from .settings import PopulationSize
 from .tuning.freeze import Plateau
 
-ROUNDS_KEY = "rounds"
-"""Only a state of the `auto` algorithm has this key."""
+ROUNDS_KEY, CONTEST_KEY = "rounds", "contest_counters"
+"""A state of the `auto` algorithm has one of these keys, and no other state has either."""
 
 
 class Counters(NamedTuple):
@@ -50,8 +50,8 @@ class _Arguments(NamedTuple):
     recurrent: bool
 
 
-_STRICT = ConfigDict(strict=True, allow_inf_nan=False, defer_build=True)
-_COUNTERS, _ARGUMENTS = TypeAdapter(Counters, config=_STRICT), TypeAdapter(_Arguments, config=_STRICT)
+STRICT = ConfigDict(strict=True, allow_inf_nan=False, defer_build=True)
+_COUNTERS, _ARGUMENTS = TypeAdapter(Counters, config=STRICT), TypeAdapter(_Arguments, config=STRICT)
 
 
 def arrays_of(state: State) -> dict[str, Array]:
@@ -82,9 +82,13 @@ def state_of(arrays: Mapping[str, Array], shape: Shape, seed: int, size: int) ->
     )
     _check_counters(state.counters)
     _check_species(state)
-    if ROUNDS_KEY not in arrays:
+    if not is_auto(arrays):
         check_innovations(state.genomes, state.innovations)
     return state
+
+
+def is_auto(arrays: Mapping[str, Array]) -> bool:
+    return ROUNDS_KEY in arrays or CONTEST_KEY in arrays
 
 
 def genomes_in(arrays: Mapping[str, Array], shape: Shape) -> Genomes:

@@ -1,7 +1,7 @@
 # Two robots that sense each other race for random lights
 preset: light-seeking
 problem: contest
-generations: 160
+generations: 150
 fitness: {measure: wins, trials: 6, light_bonus: 0.5, yardstick: braitenberg}
 opponents: {species_champions: 1, hall_of_fame: 3}
 champion: {validation_trials: 32, final_trials: 400}

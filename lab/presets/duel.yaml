@@ -3,7 +3,7 @@ preset: light-seeking
 problem: contest
 arena: board
 population: 100
-generations: 250
+generations: 600
 fitness: {measure: wins, trials: 4, draw: 0.2, light_bonus: 0.55, yardstick: hunter}
 opponents: {species_champions: 1, hall_of_fame: 3}
 champion: {validation_trials: 32, final_trials: 400}
@@ -12,20 +12,19 @@ robot:
   speed: 1.33
   turn: 0.24
   drive: steering
-  # The other robot and the lead in energy read as faintly as distant food, which suits `algorithm: classic`.
   sensors:
     - {kind: light, angle: 90, view: 180, gain: 1, near: 20, noise: 0}
     - {kind: light, angle: 30, view: 60, gain: 1, near: 20, noise: 0}
     - {kind: light, angle: 0, view: 30, gain: 1, near: 20, noise: 0}
     - {kind: light, angle: -30, view: 60, gain: 1, near: 20, noise: 0}
     - {kind: light, angle: -90, view: 180, gain: 1, near: 20, noise: 0}
-    - {kind: robot, angle: 90, view: 180, gain: 0.003, near: 400, noise: 0}
-    - {kind: robot, angle: 30, view: 60, gain: 0.003, near: 400, noise: 0}
-    - {kind: robot, angle: 0, view: 30, gain: 0.003, near: 400, noise: 0}
-    - {kind: robot, angle: -30, view: 60, gain: 0.003, near: 400, noise: 0}
-    - {kind: robot, angle: -90, view: 180, gain: 0.003, near: 400, noise: 0}
+    - {kind: robot, angle: 90, view: 180, gain: 1, near: 100, noise: 0}
+    - {kind: robot, angle: 30, view: 60, gain: 1, near: 100, noise: 0}
+    - {kind: robot, angle: 0, view: 30, gain: 1, near: 100, noise: 0}
+    - {kind: robot, angle: -30, view: 60, gain: 1, near: 100, noise: 0}
+    - {kind: robot, angle: -90, view: 180, gain: 1, near: 100, noise: 0}
     - {kind: range, range: 3}
-    - {kind: energy_lead, scale: 100000}
+    - {kind: energy_lead, scale: 200}
 rules:
   tick: 1
   max_ticks: 750

@@ -2,7 +2,7 @@
 problem: contest
 sides: [predator, prey]
 population: 100
-generations: 100
+generations: 150
 fitness: {measure: pursuit, trials: 2, yardstick: hunter}
 rival_fitness: {measure: evasion}
 opponents: {species_champions: 1, hall_of_fame: 3}

@@ -132,14 +132,18 @@ class Evaluator(ABC):
         fitness, sizes = play(genomes), genomes.link_counts
         means = fitness.mean(axis=1)
         if prefers_small and np.ptp(fitness, axis=1).any():
-            price = _PRICE_OF_DOUBLING * max(means.max() - archive.validation_score_of(since), 0.0)
-            means = means - price * np.array([math.log2(max(size, 1)) for size in sizes.tolist()])
+            means = less_price_of_size(means, sizes, max(means.max() - archive.validation_score_of(since), 0.0))
         return finalists[np.lexsort((sizes, -means))[0]]
 
     @property
     def test_trials(self) -> int:
         """How many trials give a champion its stored score."""
         return 1
+
+
+def less_price_of_size(scores: Array, links: Array, gained: float) -> Array:
+    """`gained` is by how much the score has risen in the run."""
+    return scores - _PRICE_OF_DOUBLING * gained * np.array([math.log2(max(size, 1)) for size in links.tolist()])
 
 
 def _ever_smaller(champions: list[StoredChampion]) -> list[StoredChampion]:

@@ -45,6 +45,7 @@ class Evolution(GenerationLoop[Row]):
                     config,
                     seed=derive_seed(config.seed or 0, "population", index),
                     ancestor=ancestor.built if ancestor else None,
+                    coevolving=len(config.ancestors) == 2,
                 )
                 for index, ancestor in enumerate(config.ancestors)
             ]

@@ -2,11 +2,10 @@
 
 import numpy as np
 
-from ..genetics.activations import ACTIVATIONS
 from ..genetics.arrays import Shape
 from ..settings import NetworkSettings
 from .gaussian import MAX_CORRELATED
-from .growth import Growth, Numbers, blank, grown, parameters_for_rates, sensing_rates
+from .growth import Growth, Numbers, blank, grown, new_activations, parameters_for_rates, sensing_rates
 from .lineage import Lineage
 from .structures import Design, pruned
 
@@ -66,7 +65,6 @@ class Challengers:
         return allowed and parameters_for_rates(self._shape) <= MAX_CORRELATED
 
     def _grown(self, design: Design, growth: Growth) -> Design:
-        # An identity neuron adds nothing but a delay, which is of use only to sense rates.
-        names = [name for name in self._settings.hidden_activations if name != "identity"] or ["identity"]
-        activation = ACTIVATIONS.index(names[self._random.integers(len(names))])
+        activations = new_activations(self._settings)
+        activation = activations[self._random.integers(len(activations))]
         return grown(design, self._shape, growth, activation, self._numbers, self._random)

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..breeding.initial import minimal_genes
-from ..genetics.activations import IDENTITY
+from ..genetics.activations import ACTIVATIONS, IDENTITY
 from ..genetics.arrays import LINK, MAX_NODES, NODE, Genes, Shape
 from ..jit.compile import Array
 from ..settings import NetworkSettings
@@ -15,6 +15,7 @@ from .structures import Design, first_deviations, is_unbounded, neurons_of_param
 _NEW_NEURON_MEAN = 0.5
 """A new neuron's incoming parameters start about this many first deviations from 0, so that it computes something."""
 _NEW_NEURON_INPUTS = 4
+_MOST_NEW_LINKS = 3000
 _MEMORY_CHANCE = 0.5
 """In a recurrent network, this share of the new neurons are memories, which have a link to themselves."""
 _MEMORY_LOOP = 2.0
@@ -44,6 +45,11 @@ class Numbers:
     def take(self, count: int) -> range:
         self.next += count
         return range(self.next - count, self.next)
+
+
+def new_activations(settings: NetworkSettings) -> list[int]:
+    """Those that a new neuron may have. An identity neuron adds only a delay, which is of use only to sense rates."""
+    return [ACTIVATIONS.index(name) for name in settings.hidden_activations if name != "identity"] or [IDENTITY]
 
 
 def blank(shape: Shape, settings: NetworkSettings, share: float, numbers: Numbers) -> Design:
@@ -81,6 +87,19 @@ def grown(
         shares[quiet] *= 0.1
         shares[loop] *= 0.3
     return Design(structure, design.moments.widened(old, mean, shares * step_sizes(design, structure, inputs)))
+
+
+def fully_grown(
+    structure: Genes, shape: Shape, activations: list[int], numbers: Numbers, random: np.random.Generator
+) -> tuple[Genes, Array]:
+    """With these neurons and the links that are missing, and the positions that the old parameters then have."""
+    nodes, outputs = len(structure.nodes), range(shape.inputs, shape.inputs + shape.outputs)
+    activations = activations[: MAX_NODES - nodes]
+    pairs = [(nodes + index, output) for index in range(len(activations)) for output in outputs]
+    structure, old = _extended(structure, shape.inputs, activations, pairs, numbers)
+    pairs = _missing_links(structure, shape, _MOST_NEW_LINKS, random)
+    structure, positions = _extended(structure, shape.inputs, [], pairs, numbers)
+    return structure, positions[old]
 
 
 def sensing_rates(shape: Shape, settings: NetworkSettings, numbers: Numbers) -> Design:

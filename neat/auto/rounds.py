@@ -98,7 +98,7 @@ class Rounds:
 
         return max(filter(is_promising, range(len(lineages))), key=outlooks.__getitem__, default=None)
 
-    def close(self, lineages: list[Lineage], winner: int) -> Direction:
+    def close(self, lineages: list[Lineage], winner: int, survivor: int | None) -> Direction:
         """End a round, and give the direction in which the strategy `adaptive` goes next.
 
         It prunes after growth has won, and for as long as pruning wins. Growth that loses is tried once more.
@@ -113,6 +113,8 @@ class Rounds:
         self.levels = [*self.levels[:1], *self.levels[1:][-1:], level]
         kept = lineages[winner]
         kept.progress.rival, kept.progress.exploring = False, kept.progress.exploring and fast
+        if survivor is not None:
+            lineages[survivor].progress.rival = True
         for each in lineages:
             each.progress.levels = []
         pruning = pruning and len(kept.structure.links) > 1

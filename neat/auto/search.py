@@ -6,72 +6,41 @@ from itertools import pairwise
 
 import numpy as np
 
-from ..breeding.initial import minimal_genes
 from ..breeding.offspring import update_progress
 from ..breeding.ranking import rank
 from ..breeding.species import SPECIES
-from ..generation import Generation, Search
+from ..generation import Generation
 from ..genetics.arrays import Genes, Shape, genes_at, pool_of
 from ..genetics.genome import Genome, Genomes
-from ..genetics.innovations import INNOVATION
 from ..jit.compile import Array
-from ..jit.records import as_records, copies_of
-from ..pruning.schedules import SCHEDULES, Phase, ScheduleInput
+from ..jit.records import copies_of
 from ..settings import Settings
-from ..state import Counters, State, arrays_of
-from ..tuning.freeze import Plateau, Polisher
-from .gaussian import Draws, Moments
+from ..state import State
+from ..tuning.freeze import Polisher
+from .gaussian import Draws
 from .lineage import Lineage
-from .rounds import Direction, Rounds, measures_inputs, species_count, starts_a_round
-from .scaling import InputStatistics
+from .measuring import MeasuringSearch, blank_species
+from .rounds import Direction, Rounds, species_count, starts_a_round
+from .scaling import InputScale
 from .state import AutoState, LastGeneration, auto_arrays, auto_state_of
-from .structures import Design, first_deviations
 
 BREEDING_SHARES = 0.05, 0.3
 """The share of a species that it learns from when fitness has no noise, and when fitness is mostly noise."""
 EVEN_SHARE = 0.75
 """This part of the children is shared evenly among the species, and the rest by how many of the best each has."""
-CAUTION = 0.5
-"""The first species starts with this share of a first deviation, so that its neurons are not saturated."""
 _NOISE_MEMORY = 15
 """The estimate of the noise is a mean over about this many generations."""
 
 
-class AutoSearch(Search):
+class AutoSearch(MeasuringSearch):
     """The first genome of every generation but the first is the last one's best. The others are drawn anew."""
 
     def __init__(self, shape: Shape, settings: Settings, seed: int, ancestor: Genome | None) -> None:
-        super().__init__(shape, settings, seed)
-        self._records, self._phase, self._next_species = as_records(Settings()), Phase(), 1
-        self._rounds, self._last = Rounds(descended=ancestor is not None), LastGeneration(0.0, 0.0, 0.0)
-        self._adopt_inputs(InputStatistics.unknown(shape.inputs))
+        super().__init__(shape, settings, seed, ancestor)
+        self._rounds = Rounds(descended=ancestor is not None, next_number=self._genes_of_founders)
+        self._last, self._whole = LastGeneration(0.0, 0.0, 0.0), blank_species(1)
         self._lineages: list[Lineage] = []
         self._draws: list[Draws] = []
-        self._species, self._whole = self._new_species(1), _blank_species(1)
-        self._species["size"], self._membership = settings.population, np.zeros(settings.population, np.int64)
-        self._offer(self._founders(ancestor))
-
-    def _founders(self, ancestor: Genome | None) -> Genomes:
-        """The units of the inputs are not known yet, so the weights are of many sizes."""
-        nodes, links = ancestor.genes if ancestor else minimal_genes(self.shape, self.settings.network)
-        genes = Genes(nodes, links[links["enabled"] == 1])
-        genes.nodes["id"], genes.links["innovation"] = np.arange(len(nodes)), np.arange(len(genes.links))
-        self._rounds.next_number = len(nodes) + len(genes.links)
-        start, random = self._scale.parameters_of(genes), self._random("founders")
-        normals = random.standard_normal((self.settings.population, len(start)))
-        if ancestor:
-            normals[0] = 0
-            parameters = start * (1 + 0.1 * normals) + 0.01 * normals
-        else:
-            parameters = normals * np.array([math.exp(x) for x in random.uniform(-1.5, 1.5, len(normals))])[:, None]
-        return Genomes(self.shape, self._scale.pool_of(genes, parameters), check=False)
-
-    def _adopt_inputs(self, inputs: InputStatistics) -> None:
-        self._inputs, self._scale = inputs, inputs.scale._replace(means=inputs.usual_values)
-
-    @property
-    def wants_activity(self) -> bool:
-        return measures_inputs(self.generation + 1)
 
     def breed(
         self, fitness: Array, activity: Array | None, polish: Polisher | None, fitness_range: tuple[float, float]
@@ -81,17 +50,17 @@ class AutoSearch(Search):
         update_progress(species, ranking, fitness, self._records)
         # Squares of the very largest fitness values would overflow.
         bounded, is_noisy, noisiness = fitness.clip(-1e150, 1e150), False, 0.0
-        if measures_inputs(self.generation):
-            self._measure_inputs(activity)
+        self._measure_inputs(activity)
         if self.generation == 1:
-            self._found_first_species(bounded)
+            self._lineages = [Lineage.of(self._first_design(bounded, self._rounds.descended))]
+            self._lineages[0].progress.levels.append(float(np.median(bounded)))
         else:
             is_noisy = self._measure_noise(bounded)
             noisiness = min(1.0, 2 * math.sqrt(self._rounds.noise_variance) / (float(bounded.std()) + 1e-300))
             self._learn(bounded, noisiness)
         self._last = LastGeneration(float(bounded[leaders[0]]), float(bounded.mean()), noisiness)
 
-        leader, scheduled = self._rounds.leader(self._lineages), self._scheduled_direction(bounded)
+        leader, scheduled = self._rounds.leader(self._lineages), self._scheduled_direction(bounded, self._whole)
         finalists = self._finalists(leader, int(ranking[species["first"][leader]] if is_noisy else leaders[0]))
         scored, elite_species = copies_of(species), int(species["id"][self._membership[leaders[0]]])
         if starts_a_round(self.generation):
@@ -102,28 +71,9 @@ class AutoSearch(Search):
         noise = math.sqrt(self._rounds.noise_variance)
         return Generation(self.generation, genomes, fitness, scored, leaders, ranking, len(fitness), noise, finalists)
 
-    def _measure_inputs(self, activity: Array | None) -> None:
-        if seen := InputStatistics.of_generation(self.genomes, activity):
-            earlier = self._scale
-            self._adopt_inputs(seen if self.generation == 1 else self._inputs.mixed_with(seen))
-            for lineage in self._lineages:
-                lineage.rescale(earlier, self._scale)
-
-    def _found_first_species(self, fitness: Array) -> None:
-        """It is centred on the ancestor, or else on the best founders."""
-        genomes, inputs, structure = self.genomes, self.shape.inputs, self.genomes[0].genes
-        if self._rounds.descended:
-            # The founders' own spread. One in the units of the inputs could wreck an ancestor with large weights.
-            founders = np.array([self._scale.parameters_of(genome.genes) for genome in genomes])
-            design = Design(structure, Moments.around(founders[0], founders))
-        else:
-            best = np.argsort(-fitness, kind="stable")[: max(2, len(fitness) // 20)]
-            mean = np.mean([self._scale.parameters_of(genes_at(genomes.pool, each)) for each in best], axis=0)
-            deviations = CAUTION * first_deviations(structure, inputs)
-            mean /= max(1.0, math.sqrt(float(np.square(mean / deviations).mean())))
-            design = Design(structure, Moments.independent(mean, deviations))
-        self._lineages = [Lineage.of(design)]
-        self._lineages[0].progress.levels.append(float(np.median(fitness)))
+    def _rescale(self, earlier: InputScale) -> None:
+        for lineage in self._lineages:
+            lineage.rescale(earlier, self._scale)
 
     def _measure_noise(self, fitness: Array) -> bool:
         """Any change in the fitness of the genome that was kept is noise. Returns whether there was one.
@@ -154,23 +104,12 @@ class AutoSearch(Search):
         if self.generation == 1:
             return (self.genomes[best],)
         lineage = self._lineages[leader]
-        centre = genes_at(self._scale.pool_of(lineage.structure, lineage.centre[None]), 0)
-        return self.genomes[best], Genome(self.shape, centre, check=False)
-
-    def _scheduled_direction(self, fitness: Array) -> Direction:
-        """What `pruning.strategy` would do now. It sees the whole population as one species."""
-        whole, settings = self._whole, self.settings.pruning
-        whole["size"] = len(fitness)
-        membership = np.zeros(len(fitness), np.int64)
-        update_progress(whole, rank(fitness, membership, membership, whole)[0], fitness, self._records)
-        scored = ScheduleInput(self.seed, self.generation, self.genomes.link_counts, fitness, membership, whole)
-        SCHEDULES[settings.strategy](self._phase, scored, settings)
-        return Direction(bool(whole["growing"][0]), bool(whole["pruning"][0]))
+        return self.genomes[best], self._genome_of(lineage.structure, lineage.centre)
 
     def _start_round(self, winner: int, scheduled: Direction) -> None:
         rounds, lineages, room = self._rounds, self._lineages, species_count(self.settings.population)
         survivor = rounds.survivor(lineages, winner) if room > 2 else None
-        others, own_choice = [] if survivor is None else [survivor], rounds.close(lineages, winner)
+        others, own_choice = [] if survivor is None else [survivor], rounds.close(lineages, winner, survivor)
         direction = own_choice if self.settings.pruning.strategy == "adaptive" else scheduled
         challengers = rounds.challengers(
             lineages[winner], room - 1 - len(others), direction, self.shape, self.settings, self._random("structure")
@@ -178,15 +117,7 @@ class AutoSearch(Search):
         self._lineages = [lineages[winner], *challengers, *(lineages[index] for index in others)]
         parts = self._species[[winner]], self._new_species(len(challengers)), self._species[others]
         self._species = np.concatenate(parts, dtype=SPECIES)
-        for index in others:
-            lineages[index].progress.rival = True
         self._species["share"], (self._species["growing"], self._species["pruning"]) = 1, direction
-
-    def _new_species(self, count: int) -> Array:
-        species = _blank_species(count)
-        species["id"] = self._next_species + np.arange(count)
-        self._next_species += count
-        return species
 
     def _allot_children(self, elite_species: int) -> None:
         """Every species gets at least one. The best genome stays too, in its own species or else in the first."""
@@ -217,23 +148,13 @@ class AutoSearch(Search):
         scored["growing"], scored["pruning"] = self._species[["growing", "pruning"]][0].item()
 
     def state(self) -> dict[str, Array]:
-        counters = Counters(self.generation, 1.0, self._next_species, self._phase, Plateau())
-        shared = self.genomes, self._membership, self._species, np.zeros(0, INNOVATION), counters
         own = AutoState(self._rounds, self._last, self._lineages, self._inputs, self._whole)
-        return arrays_of(State(*shared, self.seed, self.settings.population)) | auto_arrays(own)
+        return self._shared_state() | auto_arrays(own)
 
     def restore(self, saved: State, arrays: Mapping[str, Array]) -> None:
         self._rounds, self._last, self._lineages, inputs, self._whole = auto_state_of(arrays, saved)
-        self._adopt_inputs(inputs)
-        self.generation, _, self._next_species, self._phase, _ = saved.counters
-        self._membership, self._species = saved.membership, saved.species
+        self._restore_shared(saved, inputs)
         if self.generation == 0:
             self._offer(saved.genomes)
         else:
             self._draw_children(genes_at(saved.genomes.pool, 0))
-
-
-def _blank_species(count: int) -> Array:
-    species = np.zeros(count, SPECIES)
-    species["record"], species["growing"], species["share"], species["rate_scale"] = -np.inf, True, 1, 1
-    return species

@@ -6,14 +6,15 @@ from dataclasses import asdict
 from typing import NamedTuple
 
 import numpy as np
-from pydantic import ConfigDict, TypeAdapter
+from pydantic import TypeAdapter
 
 from ..breeding.species import SPECIES
 from ..genetics.arrays import LINK, NODE, Genes, Shape
 from ..genetics.genome import Genome
 from ..jit.compile import Array
-from ..sections import Rate
-from ..state import ROUNDS_KEY, State, checked_column, parsed, saved_array
+from ..sections import Count, Rate
+from ..state import CONTEST_KEY, ROUNDS_KEY, STRICT, State, checked_column, parsed, saved_array
+from .ascent import Ascent
 from .gaussian import Gaussian
 from .lineage import Lineage, Progress
 from .rounds import Rounds
@@ -36,10 +37,15 @@ class AutoState(NamedTuple):
     """One `SPECIES` record for the whole population, as the pruning schedule sees it."""
 
 
-_NUMBERS = TypeAdapter(
-    tuple[Rounds, LastGeneration, list[Progress]],
-    config=ConfigDict(strict=True, allow_inf_nan=False, defer_build=True),
-)
+class ContestState(NamedTuple):
+    descended: bool
+    next_number: int
+    ascent: Ascent
+    inputs: InputStatistics
+
+
+_NUMBERS = TypeAdapter(tuple[Rounds, LastGeneration, list[Progress]], config=STRICT)
+_CONTEST_NUMBERS = TypeAdapter(tuple[bool, Count], config=STRICT)
 
 
 def auto_arrays(state: AutoState) -> dict[str, Array]:
@@ -54,29 +60,59 @@ def auto_arrays(state: AutoState) -> dict[str, Array]:
 def auto_state_of(arrays: Mapping[str, Array], saved: State) -> AutoState:
     """The reverse. Raises ValueError if the arrays are damaged, or do not fit the rest of the state."""
     (rounds, last, progress), shape = parsed(arrays, ROUNDS_KEY, _NUMBERS), saved.genomes.shape
-    inputs = InputStatistics(*_floats(arrays, "inputs", (2, shape.inputs)))
     whole = checked_column(arrays, "whole", SPECIES)
-    if len(whole) != 1 or whole["first"][0] or (inputs.variances < 0).any():
+    if len(whole) != 1 or whole["first"][0]:
         raise ValueError("the state's record of its rounds is damaged")
     drawn = np.bincount(saved.membership[1:], minlength=len(saved.species))
     fits = len(progress) == len(drawn) and drawn.all() and (drawn == saved.species["offspring"]).all()
     if not (fits if saved.counters.generation else len(saved.species) == 1):
         raise ValueError("the species do not match the genomes")
-    lineages = [_lineage(arrays, f"species_{index}_", shape, each) for index, each in enumerate(progress)]
-    numbers = (part for each in lineages for part in (each.structure.nodes["id"], each.structure.links["innovation"]))
-    if any((part >= rounds.next_number).any() for part in numbers):
-        raise ValueError("the state's record of its rounds would give a new gene the number of an old one")
-    return AutoState(rounds, last, lineages, inputs, whole)
+    lineages = [
+        _lineage(arrays, f"species_{index}_", shape, rounds.next_number, each) for index, each in enumerate(progress)
+    ]
+    return AutoState(rounds, last, lineages, _inputs(arrays, shape), whole)
 
 
-def _lineage(arrays: Mapping[str, Array], prefix: str, shape: Shape, progress: Progress) -> Lineage:
+def contest_arrays(state: ContestState) -> dict[str, Array]:
+    ascent = state.ascent
+    parts = ascent.structure._asdict() | {"mean": ascent.mean, "centre": ascent.centre}
+    arrays = {CONTEST_KEY: np.array(json.dumps(state[:2])), "inputs": np.array(state.inputs)}
+    return arrays | {f"species_0_{name}": part.copy() for name, part in parts.items()}
+
+
+def contest_state_of(arrays: Mapping[str, Array], saved: State) -> ContestState:
+    """The reverse. Raises ValueError if the arrays are damaged, or do not fit the rest of the state."""
+    (descended, next_number), shape = parsed(arrays, CONTEST_KEY, _CONTEST_NUMBERS), saved.genomes.shape
+    if len(saved.species) != 1:
+        raise ValueError("the species do not match the genomes")
+    genes, size = _structure(arrays, "species_0_", shape, next_number)
+    mean, centre = (_floats(arrays, f"species_0_{name}", (size,)) for name in ("mean", "centre"))
+    return ContestState(descended, next_number, Ascent(genes, mean, centre), _inputs(arrays, shape))
+
+
+def _inputs(arrays: Mapping[str, Array], shape: Shape) -> InputStatistics:
+    inputs = InputStatistics(*_floats(arrays, "inputs", (2, shape.inputs)))
+    if (inputs.variances < 0).any():
+        raise ValueError("the state's record of its inputs is damaged")
+    return inputs
+
+
+def _lineage(arrays: Mapping[str, Array], prefix: str, shape: Shape, next_number: int, progress: Progress) -> Lineage:
+    genes, size = _structure(arrays, prefix, shape, next_number)
+    mean, path, centre = (_floats(arrays, prefix + name, (size,)) for name in ("mean", "path", "centre"))
+    factor = _floats(arrays, f"{prefix}factor", (size,), (size, size))
+    return Lineage(genes, Gaussian(mean, factor, path), centre, progress)
+
+
+def _structure(arrays: Mapping[str, Array], prefix: str, shape: Shape, next_number: int) -> tuple[Genes, int]:
+    """With its number of parameters."""
     genes = Genes(checked_column(arrays, f"{prefix}nodes", NODE), checked_column(arrays, f"{prefix}links", LINK))
     size = len(Genome(shape, genes).parameters)
     if not genes.links["enabled"].all():
         raise ValueError(f"the state's {prefix}links are damaged")
-    mean, path, centre = (_floats(arrays, prefix + name, (size,)) for name in ("mean", "path", "centre"))
-    factor = _floats(arrays, f"{prefix}factor", (size,), (size, size))
-    return Lineage(genes, Gaussian(mean, factor, path), centre, progress)
+    if (genes.nodes["id"] >= next_number).any() or (genes.links["innovation"] >= next_number).any():
+        raise ValueError("the state's record of its rounds would give a new gene the number of an old one")
+    return genes, size
 
 
 def _floats(arrays: Mapping[str, Array], name: str, *shapes: tuple[int, ...]) -> Array:

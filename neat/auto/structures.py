@@ -86,20 +86,28 @@ def pruned(design: Design, shape: Shape, counts: Sequence[int]) -> list[Design]:
     The link whose mean weight is the fewest deviations from 0 goes first, since selection has had the least use for it.
     """
     (nodes, links), moments = design.structure, design.moments
-    alive, useful, designs = np.ones(len(links), np.bool_), np.ones(len(nodes), np.bool_), []
+    alive, designs = np.ones(len(links), np.bool_), []
     for count in counts:
         while len(links) - alive.sum() < count and alive.sum() > 1:
             deviations = np.sqrt(np.maximum(moments.variances[: len(links)], 1e-300))
             weakest = int(np.where(alive, np.abs(moments.mean[: len(links)]) / deviations, math.inf).argmin())
             moments, alive[weakest] = moments.with_zero_at(weakest, _COMPENSATION), False
-            useful = _leads_to_output(Genes(nodes, links[alive]), shape)
-            alive &= useful[links["target"]]
-        kept_links, slots = links[alive], np.cumsum(useful) - 1
-        kept_links["source"], kept_links["target"] = slots[kept_links["source"]], slots[kept_links["target"]]
+            alive &= _leads_to_output(Genes(nodes, links[alive]), shape)[links["target"]]
+        structure, kept = without_links(design.structure, shape, ~alive)
         # Half of the old spread stays, so that the rest has room to make up for what was deleted.
         mixed = Moments(moments.mean, (moments.covariance + design.moments.covariance) / 2)
-        designs.append(Design(Genes(nodes[useful], kept_links), mixed.kept(np.append(alive, useful[shape.inputs :]))))
+        designs.append(Design(structure, mixed.kept(kept)))
     return designs
+
+
+def without_links(structure: Genes, shape: Shape, deleted: Array) -> tuple[Genes, Array]:
+    """Neurons that then lead to no output go too. It also gives, for each of the old parameters, whether it stays."""
+    nodes, links = structure
+    useful = _leads_to_output(Genes(nodes, links[~deleted]), shape)
+    alive = ~deleted & useful[links["target"]]
+    kept, slots = links[alive], np.cumsum(useful) - 1
+    kept["source"], kept["target"] = slots[kept["source"]], slots[kept["target"]]
+    return Genes(nodes[useful], kept), np.append(alive, useful[shape.inputs :])
 
 
 def _leads_to_output(genes: Genes, shape: Shape) -> Array:

@@ -12,12 +12,13 @@ from ....neat.jit.compile import Array
 from ....neat.jit.random import derive_seed
 from ....simulator import trial_seeds
 from ..bout_scorer import BoutScorer, ScoredBouts
-from ..evaluator import Evaluator, Rivals, RunContext, StoredChampion, Validation
+from ..evaluator import Evaluator, Rivals, RunContext, StoredChampion, Validation, less_price_of_size
 from ..metrics import behaviour, points, success
 from ..robots import RobotEvaluator, RobotProblem
 from ..scorer import Progress
 
 _PLAY_OFF_TRIALS = 96
+_CANDIDATES_FOR_A_PLACE, _SCREENING_TRIALS = 3, 8
 _BEHAVIOUR = ("lights", "spinning", "idle", "forced_stalls")
 
 
@@ -40,20 +41,27 @@ class ContestEvaluator(RobotEvaluator):
     def _opponents(self, generation: int, rivals: Rivals | None) -> list[Genome]:
         assert rivals
         settings = self.run.options.opponents
-        opponents = rivals.leaders[: settings.species_champions]
         # The last generation's champion is among the leaders already.
-        earlier = generation - 2
-        places = min(settings.hall_of_fame, earlier)
-        for place in range(places):
-            # One from each equal part of the run so far, so that chance leaves no part out.
-            first, end = place * earlier // places, (place + 1) * earlier // places
-            drawn = first + derive_seed(self.run.seed, "hall of fame", generation, place) % (end - first)
-            opponents.append(self.run.archive.best_of(1 + drawn, rivals.population).genome)
-        return opponents
+        places = min(settings.hall_of_fame, generation - 2)
+        earlier = self._hall_of_fame(generation, rivals.population, places) if places > 0 else []
+        return rivals.leaders[: settings.species_champions] + earlier
+
+    def _hall_of_fame(self, generation: int, population: int, places: int) -> list[Genome]:
+        """One from each equal part of the run so far, so that chance leaves no part out."""
+        ends = [place * (generation - 2) // places for place in range(places + 1)]
+        return self._one_from_each(ends, generation, population)
+
+    def _one_from_each(self, ends: list[int], generation: int, population: int) -> list[Genome]:
+        """A random champion from each span of generations. A span begins after one of the `ends`, and has the next."""
+        drawn = (
+            first + 1 + derive_seed(self.run.seed, "hall of fame", generation, place) % (end - first)
+            for place, (first, end) in enumerate(itertools.pairwise(ends))
+        )
+        return [self.run.archive.best_of(each, population).genome for each in drawn]
 
     def _best_of(self, generation: Generation, rivals: Rivals | None) -> Genome:
-        if len(self.candidates_of(generation)) == 1:
-            return generation.best
+        if len(candidates := self.candidates_of(generation)) == 1:
+            return candidates[0]
         # The champion enters the hall of fame, so the scripted drivers must have no say in its choice.
         opponents = [self._rival_brain(each) for each in self._opponents(generation.number, rivals)]
         layouts = max(1, _PLAY_OFF_TRIALS // (2 * len(opponents)))
@@ -82,7 +90,13 @@ class ContestEvaluator(RobotEvaluator):
         finalists = [self.run.archive.best_of(generation, side) for generation in generations for side in (0, 1)]
         trials = trial_seeds(self.settings.final_trials, self.run.seed, "final")
         matrix = cross_play(self.bouts, [self.problem.brain(entry.genome) for entry in finalists], trials)
-        return finalists[int(matrix.sum(axis=1).argmax())]
+        return self._winner(finalists, matrix.sum(axis=1))
+
+    def _winner(self, finalists: list[StoredChampion], scores: Array) -> StoredChampion:
+        if self.run.search.algorithm == "auto":
+            links = np.array([each.genome.link_count for each in finalists])
+            scores = less_price_of_size(scores, links, float(np.ptp(scores)))
+        return finalists[int(scores.argmax())]
 
     def champion_of(self, generation: int) -> StoredChampion:
         """The winner of a play-off between the two populations' champions."""
@@ -107,6 +121,20 @@ class SideEvaluator(ContestEvaluator):
     def _rival_brain(self, genome: Genome) -> Brain:
         return self._other.problem.brain(genome)
 
+    def _hall_of_fame(self, generation: int, population: int, places: int) -> list[Genome]:
+        """Those of some candidates against which this side's champion has the most varied results.
+
+        One side often runs far ahead, and nothing is learnt from an opponent that is never beaten, or always.
+        """
+        candidates = self._one_from_each(
+            [0, *_ever_further_apart(generation - 2, _CANDIDATES_FOR_A_PLACE * places)], generation, population
+        )
+        champion = self.problem.brain(self.run.archive.best_of(generation - 1, self._population).genome)
+        trials = self._trials(_SCREENING_TRIALS, len(candidates), "screening", generation)
+        fitness = self.bouts.play(champion, trials, [self._rival_brain(each) for each in candidates]).fitness
+        variety = fitness.reshape(len(candidates), -1).std(axis=1)
+        return [candidates[index] for index in np.argsort(-variety, kind="stable")[:places]]
+
     def validate(self, generation: Generation, rivals: Rivals | None) -> Validation:
         genome = self._best_of(generation, rivals)
         bouts = self.bouts.play(self.problem.brain(genome), self.validation_trials, [self.problem.fitness.yardstick])
@@ -115,18 +143,26 @@ class SideEvaluator(ContestEvaluator):
         return Validation(genome, score, columns | success(self.problem, bouts.own))
 
     def choose_champion(self, since: int) -> StoredChampion:
-        """The finalist with the highest mean fitness against the other side's finalists."""
-        finalists, rivals = (
-            [self.run.archive.best_of(generation, population) for generation in self._final_generations(since)]
-            for population in (self._population, 1 - self._population)
-        )
+        """The finalist with the highest mean fitness against the other side's champions, both early and late."""
+        late, best_of = self._final_generations(since), self.run.archive.best_of
+        early = [since - 1 + each for each in _ever_further_apart(late[0] - since + 1, len(late))]
+        finalists = [best_of(generation, self._population) for generation in late]
+        rivals = [best_of(generation, 1 - self._population) for generation in sorted({*early, *late})]
         brain = self.problem.brain(Genomes.of([each.genome for each in finalists]))
         trials = trial_seeds(self.settings.final_trials, self.run.seed, "final")
         fitness = self.bouts.play(brain, trials, [self._rival_brain(each.genome) for each in rivals]).fitness
-        return finalists[int(fitness.mean(axis=1).argmax())]
+        return self._winner(finalists, fitness.mean(axis=1))
 
     def champion_of(self, generation: int) -> StoredChampion:
         return self.run.archive.best_of(generation, self._population)
+
+
+def _ever_further_apart(last: int, count: int) -> list[int]:
+    """Up to `count` generations, like 2, 4, 8, that end with `last`. Behaviour changes fastest early in a run."""
+    generations = [0]
+    while generations[-1] < last:
+        generations.append(max(generations[-1] + 1, round(last ** (len(generations) / count))))
+    return generations[1:]
 
 
 def bouts_against(

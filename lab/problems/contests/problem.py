@@ -33,11 +33,13 @@ class Opponents(Section):
 
     species_champions: Annotated[int, Field(ge=1, le=100)] = 1
     """Each genome plays the best genome of each of this many species of the other population, as they were in the last
-    generation. The species with the fittest genomes are taken first. At 1, it plays only the fittest genome."""
+    generation. The species with the fittest genomes are taken first. At 1, it plays only the fittest genome.
+    With `algorithm: auto`, a population in a contest has only one species."""
     hall_of_fame: Annotated[int, Field(ge=0, le=100)] = 0
     """Each genome also plays this many of the other population's champions from earlier generations. This keeps a
     population from forgetting how to beat old strategies. The run so far is cut into this many equal parts, and every
-    generation draws one champion at random from each. Early generations have fewer.
+    generation draws one champion at random from each. Early generations have fewer. With unequal sides, those are
+    chosen that the side sometimes beats and sometimes does not.
     """
     drivers: Annotated[tuple[DriverName, ...], Field(max_length=100)] = ()
     """Each genome also plays each of these drivers, which are scripted ones or plug-ins. Use this to evolve against a

@@ -2,13 +2,15 @@
 
 import json
 import shutil
+from types import SimpleNamespace
 
 import jsonschema
 import numpy as np
 import pytest
 import yaml
 
-from neatarena import lab
+from neatarena import lab, neat
+from neatarena.lab.problems.evaluator import Rivals, StoredChampion
 
 SIDES = {
     "sides": ["eater", "runner"],
@@ -147,9 +149,9 @@ def test_either_side_is_refined_exported_and_started_from(config, run, tmp_path,
 
 def test_a_study_compares_both_sides(config, run, rows_of, study_file, tmp_path):
     lab.init(config, tmp_path / "task.yaml")
-    study = study_file("task: task.yaml\nseeds: 1\narms: {long: {}, short: {generations: 1}}")
+    study = study_file("task: task.yaml\nseeds: 1\narms: {long: {generations: 25}, short: {}}")
     long, short = rows_of(lab.study(study, out=tmp_path / "out", workers=1).folder / "runs.csv")
-    assert float(long["rival_fitness"]) == lab.load_champion(run).rival.fitness
+    assert float(short["rival_fitness"]) == lab.load_champion(run).rival.fitness
     assert (
         float(long["cross_play"]) == pytest.approx(1 - float(short["cross_play"])) and float(long["cross_play"]) > 0.5
     )
@@ -184,3 +186,19 @@ lab.reward(lambda robots: 0 * robots["x"] + 2, name="two")
     plugin_file(source.replace("+ 2", "+ 3"))
     result = lab.evaluate(f"{tmp_path}/run:runner")
     assert result.changed_plugins == ["reward two"] and result.fitness == pytest.approx(result.ticks)
+
+
+def test_the_hall_of_fame_holds_the_opponents_that_are_sometimes_beaten():
+    def prey(left, right):
+        return neat.Genome.build(8, 2, [neat.Node(8, left, "identity"), neat.Node(9, right, "identity")], [], True)
+
+    # A predator that stands still never meets a prey that does, and meets a moving one only in some layouts.
+    still, moving = prey(0, 0), prey(1, 0.9)
+
+    def best_of(generation, population):
+        return StoredChampion(generation, population, moving if (generation, population) == (2, 1) else still)
+
+    starts = {"arena.starts.within": [0.5, 0.5, 1, 1.5], "arena.rival_starts.within": [1.5, 0.5, 2, 1.5]}
+    config = lab.load_config("predator-prey", {"opponents.hall_of_fame": 2, "arena.size": [2.5, 2]} | starts)
+    evaluator = config.evaluator(SimpleNamespace(best_of=best_of), 1, None)
+    assert evaluator._opponents(8, Rivals(1, neat.Genomes.of([still]))) == [still, moving, still]
