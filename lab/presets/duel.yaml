@@ -18,11 +18,11 @@ robot:
     - {kind: light, angle: 0, view: 30, gain: 1, near: 20, noise: 0}
     - {kind: light, angle: -30, view: 60, gain: 1, near: 20, noise: 0}
     - {kind: light, angle: -90, view: 180, gain: 1, near: 20, noise: 0}
-    - {kind: robot, angle: 90, view: 180, gain: 1, near: 100, noise: 0}
-    - {kind: robot, angle: 30, view: 60, gain: 1, near: 100, noise: 0}
-    - {kind: robot, angle: 0, view: 30, gain: 1, near: 100, noise: 0}
-    - {kind: robot, angle: -30, view: 60, gain: 1, near: 100, noise: 0}
-    - {kind: robot, angle: -90, view: 180, gain: 1, near: 100, noise: 0}
+    - {kind: robot, angle: 90, view: 180, gain: 1, near: 200, noise: 0}
+    - {kind: robot, angle: 30, view: 60, gain: 1, near: 200, noise: 0}
+    - {kind: robot, angle: 0, view: 30, gain: 1, near: 200, noise: 0}
+    - {kind: robot, angle: -30, view: 60, gain: 1, near: 200, noise: 0}
+    - {kind: robot, angle: -90, view: 180, gain: 1, near: 200, noise: 0}
     - {kind: range, range: 3}
     - {kind: energy_lead, scale: 200}
 rules:

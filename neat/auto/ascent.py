@@ -18,17 +18,17 @@ from .structures import first_deviations, neurons_of_parameters, without_links
 
 NEURONS = 8
 """Growth brings the network up to this many hidden neurons."""
-SPREAD = 0.35
+SPREAD = 0.48
 """How far the first genomes lie from the mean, in first deviations. It is never learnt, since noise would shrink it."""
-STEP = 0.35
+STEP = 0.3
 """How far a parameter typically moves in a generation, as a share of its spread."""
-DECAY = 0.0005
+DECAY = 0.001
 """In each of the first generations, the parameters shrink by this share. Those that do not matter drift to 0."""
 SLOWING, SLOWEST = 300, 0.3
 AVERAGING_RATE = 0.05
 WEAK = 0.3
 """A link is deleted when its weight is within this many first deviations of 0."""
-NEW_NEURON = 0.35
+NEW_NEURON = 0.5
 """The typical size of a new neuron's parameters, in first deviations."""
 INPUT_GAINS = 0.7, 8.0
 """The least and the most by which the spread of an input's weights is multiplied."""
@@ -51,13 +51,14 @@ class Ascent:
         """The spread of each parameter.
 
         An input with rare, high peaks has a large standard deviation, so its usual readings seem fainter than they
-        are. Selection then makes its weights large, and their spread follows.
+        are. Selection then makes its weights large, and their spread follows. It follows only by the square root,
+        or the first input to prove useful would drown out the others.
         """
         first, sources = first_deviations(self.structure, inputs), self.structure.links["source"]
         nodes = len(self.structure.nodes)
         squares = np.bincount(sources, np.square(self.centre / first)[: len(sources)], nodes)[:inputs]
         sizes, gains = np.sqrt(squares / (nodes - inputs)) + 0.1, np.ones(nodes)
-        gains[:inputs] = (sizes / np.median(sizes)).clip(*INPUT_GAINS)
+        gains[:inputs] = np.sqrt(sizes / np.median(sizes)).clip(*INPUT_GAINS)
         return pace(generation) * SPREAD * first * np.append(gains[sources], np.ones(nodes - inputs))
 
     def learn(self, normals: Array, fitness: Array, inputs: int, generation: int) -> None:
