@@ -83,9 +83,23 @@ tasks:
       new layouts: {cart.poles: [1.2, 0.12]}
   duel:
     note: >-
-      Classic NEAT has the settings that were tuned for this preset. Every champion's fitness is against the same scripted
-      hunter. In the new layouts the board is oblong, with 15 foods and random starts.
-    seeds: 5
+      These runs have an eighth of the preset's bouts. All arms have the faint sensors that classic NEAT needs, and
+      classic NEAT has the rates that were tuned for them. Every champion's fitness is against the same scripted hunter.
+      In the new layouts the board is oblong, with 15 foods and random starts.
+    seeds: 12
+    set:
+      generations: 150
+      fitness.trials: 2
+      champion: {validation_trials: 16, finalists: 8, final_trials: 200}
+      robot.sensors:
+        - {kind: light, angles: [90, -90], view: 180, gain: 1, near: 20, noise: 0}
+        - {kind: light, angles: [30, -30], view: 60, gain: 1, near: 20, noise: 0}
+        - {kind: light, view: 30, gain: 1, near: 20, noise: 0}
+        - {kind: robot, angles: [90, -90], view: 180, gain: 0.003, near: 400, noise: 0}
+        - {kind: robot, angles: [30, -30], view: 60, gain: 0.003, near: 400, noise: 0}
+        - {kind: robot, view: 30, gain: 0.003, near: 400, noise: 0}
+        - {kind: range, range: 3}
+        - {kind: energy_lead, scale: 100000}
     arms:
       none: &tuned {algorithm: classic, pruning.choose: random, species.stagnation: 14}
       threshold: *tuned
