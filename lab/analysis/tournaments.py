@@ -19,7 +19,6 @@ from ..io.files import check_writable, read_bytes, write_atomically
 from ..problems.base import Problem
 from ..problems.evaluator import StoredChampion
 from ..problems.fitness_function import BoutFitness, function_needed
-from ..problems.metrics import points
 from ..problems.scorer import Progress
 from ..runs.reader import RunReader
 
@@ -213,17 +212,17 @@ def _between_sides(
 ) -> dict[str, Any]:
     """The fields of a `Tournament` with unequal sides. Each side's fitness takes bouts of its own."""
     count = len(brains[0])
-    fitness, shares = np.zeros((2, 2, count, count))
+    fitness, results = np.zeros((2, 2, count, count))
     for side, own_task in enumerate(task.side_tasks):
         played = own_task.bouts_against(brains[side], brains[1 - side], trials, workers, function)
         for column, (scores, outcomes) in enumerate(played):
-            fitness[side, :, column], shares[side, :, column] = scores.mean(axis=1), points(outcomes)
+            fitness[side, :, column], results[side, :, column] = scores.mean(axis=1), outcomes.mean(axis=1)
             if progress:
                 progress((side + (column + 1) / count) / 2)
     return {
         "version": 2,
         "sides": task.side_names,
-        "points": shares[0].tolist(),
+        "points": ((results[0] + 1) / 2).tolist(),
         "fitness": fitness.tolist(),
     }
 

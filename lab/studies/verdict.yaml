@@ -1,6 +1,6 @@
 # Does pruning give better behaviour on tasks that need structure?
 title: The verdict on pruning
-seeds: 24
+seeds: 18
 # The first three arms are classic NEAT, and differ only in when they prune. The last is another search.
 arms:
   # These did best of three sets that were tried without pruning, on seeds from 100.
@@ -76,7 +76,7 @@ tasks:
     note: >-
       A run stops once it passes Stanley and Miikkulainen's test. Genomes breed by how calmly they balance, which the
       curves show, while a champion's fitness is its score in that test. In the new layouts both poles are a fifth longer.
-    seeds: 40
+    seeds: 30
     set: {generations: 300}
     retests:
       sensor noise: {sensor_noise: 0.01}

@@ -63,7 +63,7 @@ class Comparison:
     def words(self) -> str:
         measure, verdict = self.measure, self.verdict
         subject = "cross-play" if measure.column == "cross_play" else f"fitness{measure.place}"
-        seeds = f" (it would take about {more:,} more seed{'s' * (more > 1)})" if (more := self.more_seeds) else ""
+        seeds = f" (needs about {more:,} more seed{'s' * (more > 1)})" if (more := self.more_seeds) else ""
         if verdict in ("higher", "lower"):
             slight = ", but too little to matter" if self.p_equivalent < ALPHA else ""
             return f"{getattr(measure, verdict)} ({numeral(self.difference.mean, '+')}{slight})"

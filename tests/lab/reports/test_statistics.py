@@ -234,5 +234,5 @@ def test_only_an_undecided_result_asks_for_more_seeds():
     # 0.97 to the 99th is the first power below 0.05.
     (few,), (enough,) = (compared(fitness=np.ones((2, seeds))) for seeds in (6, 99))
     assert (few.row()["more_seeds"], enough.row()["more_seeds"]) == (93, None)
-    assert few.words == "fitness undecided (it would take about 93 more seeds)"
+    assert few.words == "fitness undecided (needs about 93 more seeds)"
     assert compared(fitness=np.ones((2, 6)), links=np.ones((2, 6)))[1].more_seeds is None
