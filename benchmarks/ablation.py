@@ -22,7 +22,7 @@ from neatarena import neat
 AUTO = "neatarena.neat.auto."
 PARTS = {
     "nothing": nullcontext,
-    "measuring inputs": partial(patch, AUTO + "search.AutoSearch._measure_inputs", lambda *_: None),
+    "measuring inputs": partial(patch, AUTO + "measuring.MeasuringSearch._measure_inputs", lambda *_: None),
     "measuring them again": partial(patch, AUTO + "search.measures_inputs", lambda generation: generation == 1),
     "measuring noise": partial(patch, AUTO + "search.AutoSearch._measure_noise", lambda *_: False),
     "correlations": partial(patch, AUTO + "gaussian._SHAPE_RATE", 0.0),
