@@ -106,3 +106,8 @@ def test_approach_is_the_speed_towards_a_near_opponent_by_who_leads():
     assert (result.approach_ahead, result.approach_behind) == pytest.approx([*map(fmean, speeds.values())])
     assert lab.evaluate("hunter", "duel", vs="forager", trials=8).approach_ahead > 0.5
     assert lab.evaluate("coevolution", trials=2).approach_ahead is None
+
+
+def test_the_bundled_duel_champion_attacks_when_ahead_and_flees_when_behind():
+    result = lab.evaluate("duel", vs="hunter", trials=200)
+    assert result.approach_ahead > 0.4 and result.approach_behind < -0.4
