@@ -177,4 +177,5 @@ def test_a_terminal_gets_one_line_that_is_redrawn(clock, monkeypatch):
     monkeypatch.setattr("sys.stderr", terminal := Terminal())
     result = evolve()
     _, *drawn, last = terminal.getvalue().split("\r")
-    assert [len(line) for line in drawn] == [39] * 12 and last == result.summary + "\n"
+    # rich takes an old console of Windows for a column narrower.
+    assert [len(line) for line in drawn] in ([39] * 12, [38] * 12) and last == result.summary + "\n"

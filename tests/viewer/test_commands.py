@@ -1,3 +1,4 @@
+import os
 import subprocess
 import sys
 import time
@@ -39,7 +40,7 @@ def test_a_damaged_recording_gets_one_line(command):
 def test_plain_pygame_gets_the_command_that_repairs_it(command, seeker):
     (found := Path("site/pygame-2.6.1.dist-info")).mkdir(parents=True)
     (found / "METADATA").write_text("Name: pygame\nVersion: 2.6.1\n")
-    result = command("replay", seeker, env={"PYTHONPATH": "site"})
+    result = command("replay", seeker, env={"PYTHONPATH": f"site{os.pathsep}{os.getenv('PYTHONPATH', '')}"})
     assert result.returncode == 2
     assert "pip uninstall -y pygame pygame-ce" in result.stderr
 

@@ -1,5 +1,6 @@
 import base64
 import math
+import os
 import shutil
 from html.parser import HTMLParser
 from urllib.parse import unquote
@@ -86,14 +87,15 @@ def test_every_link_leads_to_a_file_that_the_product_reads(mixed):
     ],
 )
 def test_a_run_has_a_report(small_run, tmp_path, preset, pictures):
-    run = shutil.copytree(small_run(preset), tmp_path / "<b>run")
+    name = "&lt;b&gt;run" if os.name == "nt" else "<b>run"  # Windows allows no < in a name
+    run = shutil.copytree(small_run(preset), tmp_path / name)
     report = lab.report(run)
     page = Parsed(report.page)
     assert page.pictures.keys() >= pictures | {"Its network", "Curves"}
     assert "Hunter" not in page.pictures
     with lab.RunReader(run) as reader:
         assert ("Species and pruning phases" in page.pictures) == any(row["species"] > 1 for row in reader.history())
-    assert "b" not in page.tags
+    assert "b" not in page.tags and name in page.text
     assert f"Links: {lab.load_champion(run).genome.link_count}." in page.text
     assert {run / link for link in page.links} == set(report.files.iterdir())
     assert (report.files / "history.csv").read_bytes() == (run / "history.csv").read_bytes()

@@ -56,7 +56,8 @@ def test_an_open_cursor_does_not_hold_up_a_study(tmp_path):
 
 
 def test_reading_a_read_only_run_creates_no_file(small_run, tmp_path, monkeypatch):
-    folder = shutil.copytree(small_run("xor"), tmp_path / "a run #1?", ignore=shutil.ignore_patterns("*-wal", "*-shm"))
+    name = "a run #1%20" if os.name == "nt" else "a run #1?"  # signs with a meaning in SQLite's URIs
+    folder = shutil.copytree(small_run("xor"), tmp_path / name, ignore=shutil.ignore_patterns("*-wal", "*-shm"))
     before = set(folder.iterdir())
     monkeypatch.setattr(os, "access", lambda path, mode: path != folder)
     with lab.RunReader(folder) as run:
