@@ -14,7 +14,7 @@ from .output import command_line, compilation_announced, print_json, print_table
 def study(
     source: Annotated[
         str,
-        typer.Argument(metavar="STUDY", help="A built-in study (paper or pruning), a YAML file, or a study's folder."),
+        typer.Argument(metavar="STUDY", help="A built-in study such as paper, a YAML file, or a study's folder."),
     ],
     overrides: Overrides = None,
     seeds: Annotated[

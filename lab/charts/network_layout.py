@@ -44,7 +44,8 @@ def _add(nodes: list[int], genome: Genome, places: Positions, spacing: float) ->
     inputs, outputs, _ = genome.shape
     sources, targets = defaultdict[int, list[int]](list), defaultdict[int, list[int]](list)
     pairs = [(link.source, link.target) for link in genome.links if link.enabled]
-    for source, target in pairs:
+    # A loop among the outputs would make them seem several layers deep.
+    for source, target in (pair for pair in pairs if not inputs <= min(pair) <= max(pair) < inputs + outputs):
         sources[target].append(source)
         targets[source].append(target)
     before, after = _depths(range(inputs), targets), _depths(range(inputs, inputs + outputs), sources)

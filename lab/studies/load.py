@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from pathlib import Path
+from textwrap import shorten
 
 from ...neat.pruning.schedules import SCHEDULES
 from ...neat.sections import Rate, Section
@@ -13,12 +14,13 @@ from ..config.parse import Document, Key, dotted, find_named
 from ..errors import InputError, suggestion
 from ..problems.base import Problem
 from ..runs.setup import first_config
-from .layers import Point, layers_of, leaves, points_of
+from .layers import Point, label_of, layers_of, leaves, points_of
 from .plan import MAX_ARMS, Arm, Experiment, Plan, check_runs
 from .study_file import Design, read_study_file
 
 MAX_NAME = 100
 _NOISE_KEY = "sensor_noise"
+_MAX_CHANGES = 200
 
 
 class _Noise(Section):
@@ -118,12 +120,15 @@ class _Task:
         _check_name(name, place)
         layers = layers_of(settings, self._folder)
         known = [*(key for key in type(task).model_fields if key != "problem"), _NOISE_KEY]
-        for layer in layers:
-            if (key := next(iter(layer.data))) not in known:
-                raise InputError(
-                    f"{layer.place_of((key,))}: a retest changes only the task, which has no {key}; "
-                    f"{suggestion(key, known)}"
-                )
+        for key, value in (leaf for layer in layers for leaf in leaves(layer)):
+            where = value.place_of(())
+            if _NOISE_KEY in key[1:]:
+                raise InputError(f"{where}: in a retest, {_NOISE_KEY} stands by itself, and not as {dotted(key)}")
+            if key[0] not in known:
+                hint = suggestion(str(key[0]), known)
+                raise InputError(f"{where}: a retest changes only the task, which has no key {key[0]}; {hint}")
+            if key == ("fitness", "trials") or (key == ("fitness", "yardstick") and not task.default_opponent):
+                raise InputError(f"{where}: {dotted(key)} has no effect on how a champion of {self.name} is tested")
         others = [layer for layer in layers if _NOISE_KEY not in layer.data]
         changed = load_config(config.model_copy(update={"changes": ()}), others)
         for layer in (layer for layer in layers if _NOISE_KEY in layer.data):
@@ -169,7 +174,11 @@ class _Task:
                     "or their sides or their networks' outputs differ; make them two tasks"
                 )
         shared = {key: getattr(design, key) for key in ("seeds", "equivalence", "note", "captions")}
-        return Experiment(task=self.name, name=name, arms=(control, *others), **shared)
+        changes = {
+            retest: shorten(", ".join(f"{key}: {label_of(value)}" for key, value in settings.items()), _MAX_CHANGES)
+            for retest, settings in design.retests.items()
+        }
+        return Experiment(task=self.name, name=name, arms=(control, *others), retest_changes=changes, **shared)
 
 
 def _roles(contest: Problem) -> object:

@@ -72,6 +72,8 @@ class Experiment(Section):
     """Two arms are as fit if they differ by less than this share of the range of fitness."""
     note: str = ""
     captions: dict[FigureName, str] = Field(default_factory=dict)
+    retest_changes: dict[str, str] = Field(default_factory=dict)
+    """By the name of each retest, its settings as a line for the report."""
 
     @property
     def config(self) -> Config:

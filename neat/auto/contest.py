@@ -71,7 +71,8 @@ class ContestSearch(MeasuringSearch):
     def _reshape(self, direction: Direction) -> None:
         if direction.pruning:
             self._ascent = self._ascent.pruned(self.shape)
-        if direction.growing:
+        # Growth brings back every link, so in every round it would undo all pruning.
+        if direction.growing and (not direction.pruning or _adaptive_direction(self.generation).growing):
             activations = new_activations(self.settings.network)
             self._ascent = self._ascent.grown(self.shape, activations, self._numbers, self._random("structure"))
 

@@ -43,3 +43,9 @@ def test_two_nodes_that_once_had_the_same_place_do_not_share_it():
     places = node_positions(network([3, 4], [(0, 3), (3, 2), (1, 4), (4, 2)]), {3: (0.5, 0.5), 4: (0.5, 0.5)})
     assert places[3] == (0.5, 0.5)
     assert math.dist(places[3], places[4]) > 0.1
+
+
+def test_links_among_the_outputs_do_not_push_hidden_nodes_aside():
+    nodes = [Node(node, 0.0, "tanh") for node in (1, 2, 3, 4)]
+    links = [Link(*pair, 1.0) for pair in [(0, 4), (4, 1), (1, 2), (2, 3), (3, 1), (4, 2), (4, 3)]]
+    assert node_positions(Genome.build(1, 3, nodes, links, recurrent=True))[4][0] == pytest.approx(0.5, abs=0.03)

@@ -43,13 +43,18 @@ def test_retests_are_added_with_no_new_run_and_score_as_evaluate_does(study_file
     found = [float(row[name]) for name in ("fitness", "fitness with few lights", "fitness with noise")]
     assert found == pytest.approx([run.champion.fitness, few.fitness, under_noise]) and len(set(found)) == 3
     assert {"fitness with few lights", "fitness with noise"} < {each["measure"] for each in summary.report.comparisons}
-    assert "Fitness with few lights" in summary.report.page.read_text(encoding="utf-8")
+    page = summary.report.page.read_text(encoding="utf-8")
+    assert "Fitness with few lights" in page and "sensor_noise: 0.9" in page
 
 
 @pytest.mark.parametrize(
     ("task", "retest", "message"),
     [
-        ("maze", "{population: 5}", r":2: a retest changes only the task, which has no population"),
+        ("maze", "{population: 5}", r":2: a retest changes only the task, which has no key population"),
+        ("maze", "{sensor_noise: 0,3}", "has no key 3"),
+        ("maze", "{robot.sensor_noise: 0.3}", "stands by itself"),
+        ("maze", "{fitness: {trials: 100}}", "fitness.trials has no effect"),
+        ("maze", "{fitness.yardstick: forager}", "fitness.yardstick has no effect"),
         ("maze", "{sensor_nois: 0.1}", "did you mean sensor_noise"),
         ("maze", "{sensor_noise: 2}", r":2: sensor_noise"),
         ("maze", "{arena.size: [-1, 3]}", r":2: arena.size"),

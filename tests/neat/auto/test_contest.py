@@ -43,6 +43,7 @@ def test_links_go_between_rounds_of_growth_unless_pruning_is_off():
     links = [each.best.link_count for each in evolved(154)]
     assert links[:4] == [6, 6, 6, whole] and links[73] == links[153] == whole and links[152] < 0.75 * whole
     assert {each.best.link_count for each in evolved(120, pruning={"strategy": "none"})[3:]} == {whole}
+    assert evolved(70, pruning={"strategy": "blended"})[-1].best.link_count < 0.75 * whole
 
 
 def test_a_descendant_starts_as_its_ancestor():
