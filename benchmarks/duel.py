@@ -35,10 +35,8 @@ def points(result: lab.Evaluation) -> float:
 def against_itself_blinded(champion: lab.Champion, seed: int) -> float:
     task = champion.task
     blinded = Brain(with_fixed_input(champion.genome, task.input_names.index("energy lead"), 0), task.robot.sensors)
-    return (
-        50
-        + 50 * Simulator(task).play(champion.brain, trial_seeds(TRIALS, seed, "test"), [blinded]).own["result"].mean()
-    )
+    bouts = Simulator(task).play(champion.brain, trial_seeds(TRIALS, seed, "test"), [blinded])
+    return 50 + 50 * bouts.own["result"].mean()
 
 
 def figures(run: Path, seed: int) -> dict[str, float]:

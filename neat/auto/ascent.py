@@ -23,8 +23,9 @@ SPREAD = 0.48
 STEP = 0.3
 """How far a parameter typically moves in a generation, as a share of its spread."""
 DECAY = 0.001
-"""In each of the first generations, the parameters shrink by this share. Those that do not matter drift to 0."""
+"""In each of the first generations, the parameters shrink by this share. Otherwise chance would keep enlarging them."""
 SLOWING, SLOWEST = 300, 0.3
+"""The `pace` has fallen by √2 after this many generations, and never falls below this share."""
 AVERAGING_RATE = 0.05
 WEAK = 0.3
 """A link is deleted when its weight is within this many first deviations of 0."""
@@ -76,10 +77,8 @@ class Ascent:
     def grown(self, shape: Shape, activations: list[int], numbers: Numbers, random: np.random.Generator) -> Self:
         """With its missing neurons and links. Weights into old neurons start at 0, so it behaves as it did."""
         nodes = len(self.structure.nodes)
-        missing = max(shape.inputs + shape.outputs + NEURONS - nodes, 0)
-        structure, old = fully_grown(
-            self.structure, shape, random.choice(activations, missing).tolist(), numbers, random
-        )
+        neurons = random.choice(activations, max(shape.inputs + shape.outputs + NEURONS - nodes, 0)).tolist()
+        structure, old = fully_grown(self.structure, shape, neurons, numbers, random)
         first = first_deviations(structure, shape.inputs)
         is_new = neurons_of_parameters(structure, shape.inputs) >= nodes
         mean = np.where(is_new, NEW_NEURON * first * random.standard_normal(len(first)), 0.0)

@@ -126,9 +126,8 @@ class SideEvaluator(ContestEvaluator):
 
         One side often runs far ahead, and nothing is learnt from an opponent that is never beaten, or always.
         """
-        candidates = self._one_from_each(
-            [0, *_ever_further_apart(generation - 2, _CANDIDATES_FOR_A_PLACE * places)], generation, population
-        )
+        ends = [0, *_ever_further_apart(generation - 2, _CANDIDATES_FOR_A_PLACE * places)]
+        candidates = self._one_from_each(ends, generation, population)
         champion = self.problem.brain(self.run.archive.best_of(generation - 1, self._population).genome)
         trials = self._trials(_SCREENING_TRIALS, len(candidates), "screening", generation)
         fitness = self.bouts.play(champion, trials, [self._rival_brain(each) for each in candidates]).fitness

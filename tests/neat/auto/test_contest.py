@@ -53,6 +53,11 @@ def test_a_descendant_starts_as_its_ancestor():
     assert error_of(history[-1]) < 1.5 * error_of(ancestor)
 
 
+def test_an_ancestor_with_no_links_grows_and_learns():
+    empty = neat.Genome.build(6, 1, [neat.Node(6, 0.0, "sigmoid")], [])
+    assert error_of(evolved(60, ancestor=empty)[-1]) < 0.8 * CHOICE.var()
+
+
 def saved(population):
     np.savez(file := io.BytesIO(), **population.state())
     file.seek(0)
