@@ -1,4 +1,5 @@
 import os
+import signal
 import subprocess
 import sys
 
@@ -11,6 +12,9 @@ from neatarena.neat import plugins
 
 # For the processes that tests start. BLAS's idle threads would spin on the cores that other tests need.
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+
+# A shell starts a background job with Ctrl-C ignored, and some tests press it.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 
 # Seeded, and with no deadline: the first example may have to compile.
 settings.register_profile("neatarena", derandomize=True, deadline=None, max_examples=60, database=None)

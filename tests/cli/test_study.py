@@ -59,6 +59,6 @@ def test_report_prints_its_findings(quick_command, small_run, tmp_path):
 
 
 def test_studies_are_listed_and_a_near_name_is_corrected(quick_command):
-    assert json.loads(quick_command("list", "--json").stdout)["studies"].keys() == {"paper", "pruning"}
+    assert json.loads(quick_command("list", "--json").stdout)["studies"].keys() == {"paper", "pruning", "verdict"}
     result = quick_command("study", "papr")
     assert (result.returncode, result.stderr) == (2, "error: no study or file is named 'papr'; did you mean paper?\n")

@@ -114,7 +114,7 @@ def test_a_spoilt_state_is_refused_and_changes_nothing(name, spoil, cause):
         ("rounds", item(0, {"next_number": 3}), "number of an old one"),
         ("rounds", item(0, {"noise_variance": -1}), "rounds"),
         ("rounds", item(2, []), "do not match"),
-        ("inputs", lambda inputs: -1 - inputs, "rounds"),
+        ("inputs", lambda inputs: -1 - inputs, "its inputs"),
         ("species_0_mean", lambda mean: mean * np.nan, "species_0_mean"),
         ("species_1_factor", lambda factor: factor[1:], "species_1_factor"),
         ("species_1_links", field("target", 99), "missing node|same pair"),
