@@ -11,7 +11,7 @@ from pydantic import Field
 
 from ...agents import Brain, Driver
 from ...neat import Generation, Genome, Genomes
-from ...neat.genetics.activity import ACTIVITY
+from ...neat.genetics.activity import NO_ACTIVITY
 from ...neat.genetics.network import new_values
 from ...neat.jit.compile import Array
 from ...neat.jit.random import stream_of
@@ -27,7 +27,6 @@ SHORT_TRIAL, LONG_TRIAL = 1000, 100_000
 LEANING = np.array([0, 0, math.radians(4), 0, 0, 0])
 _TEST_RANGES = np.array([2.16, 1.35, math.radians(3.6), math.radians(8.6), 0, 0])
 _TEST_STARTS = _TEST_RANGES * [[*each, 0, 0] for each in itertools.product((-0.9, -0.5, 0, 0.5, 0.9), repeat=4)]
-_UNCOUNTED = np.zeros(0, ACTIVITY)
 
 PoleLength = Annotated[float, Field(ge=0.05, le=10)]
 
@@ -53,7 +52,7 @@ class Balancers:
     def __init__(self, cart: Cart, genomes: Genomes) -> None:
         self._cart, self._networks, self._values = cart, genomes.networks, new_values(genomes.pool)
 
-    def trial(self, index: int, steps: int, start: Array = LEANING, seen: Array = _UNCOUNTED) -> tuple[int, float]:
+    def trial(self, index: int, steps: int, start: Array = LEANING, seen: Array = NO_ACTIVITY) -> tuple[int, float]:
         """How many of the steps a genome lasts, and how much the cart and the first pole moved in the last 100."""
         cart, motion, self._values[:] = self._cart, np.zeros(100), 0
         lasted = balance(
@@ -61,7 +60,7 @@ class Balancers:
         )
         return lasted, float(motion.cumsum()[-1])
 
-    def calmness(self, index: int, seen: Array = _UNCOUNTED) -> float:
+    def calmness(self, index: int, seen: Array = NO_ACTIVITY) -> float:
         """Lasting earns little, since a network with no memory can do that by shaking the cart."""
         steps, motion = self.trial(index, SHORT_TRIAL, seen=seen)
         return 0.1 * steps / SHORT_TRIAL + (0.9 * 0.75 / motion if steps >= 100 else 0)
@@ -110,7 +109,7 @@ class Poles(Problem):
 
     def score(self, genomes: Genomes, activity: Array | None) -> Array:
         balancers, starts = Balancers(self.cart, genomes), genomes.pool.node_starts
-        seen = [_UNCOUNTED] * len(genomes) if activity is None else np.split(activity, starts[1:-1])
+        seen = [NO_ACTIVITY] * len(genomes) if activity is None else np.split(activity, starts[1:-1])
         return np.array([balancers.calmness(index, own) for index, own in enumerate(seen)])
 
     def scorer(self, workers: int | None = None, function: BoutFitness | None = None) -> DirectScorer:
