@@ -120,13 +120,14 @@ class _Task:
         _check_name(name, place)
         layers = layers_of(settings, self._folder)
         known = [*(key for key in type(task).model_fields if key != "problem"), _NOISE_KEY]
+        for layer in layers:
+            if (section := next(iter(layer.data))) not in known:
+                where, hint = layer.place_of((section,)), suggestion(str(section), known)
+                raise InputError(f"{where}: a retest changes only the task, which has no key {section}; {hint}")
         for key, value in (leaf for layer in layers for leaf in leaves(layer)):
             where = value.place_of(())
             if _NOISE_KEY in key[1:]:
                 raise InputError(f"{where}: in a retest, {_NOISE_KEY} stands by itself, and not as {dotted(key)}")
-            if key[0] not in known:
-                hint = suggestion(str(key[0]), known)
-                raise InputError(f"{where}: a retest changes only the task, which has no key {key[0]}; {hint}")
             if key == ("fitness", "trials") or (key == ("fitness", "yardstick") and not task.default_opponent):
                 raise InputError(f"{where}: {dotted(key)} has no effect on how a champion of {self.name} is tested")
         others = [layer for layer in layers if _NOISE_KEY not in layer.data]

@@ -51,6 +51,7 @@ def test_retests_are_added_with_no_new_run_and_score_as_evaluate_does(study_file
     ("task", "retest", "message"),
     [
         ("maze", "{population: 5}", r":2: a retest changes only the task, which has no key population"),
+        ("maze", "{mutation: {}}", "has no key mutation"),
         ("maze", "{sensor_noise: 0,3}", "has no key 3"),
         ("maze", "{robot.sensor_noise: 0.3}", "stands by itself"),
         ("maze", "{fitness: {trials: 100}}", "fitness.trials has no effect"),
