@@ -7,14 +7,14 @@ import numpy as np
 
 from neatarena import neat
 from neatarena.lab.problems.poles import LONG_TRIAL, Balancers, Cart
-from neatarena.neat.genetics.activity import ACTIVITY, add_value
+from neatarena.neat.genetics.activity import NO_ACTIVITY, add_value
 from neatarena.neat.genetics.network import Networks, forward_pass, new_values
 from neatarena.neat.jit.simd import filled
 
 
 def _parts(genomes: neat.Genomes) -> tuple[Networks, np.ndarray, np.ndarray]:
     """The last counts the inputs while the search measures them, as a `Network` does."""
-    seen = genomes.inputs_seen[0] if genomes.inputs_seen else np.zeros(0, ACTIVITY)
+    seen = genomes.inputs_seen[0] if genomes.inputs_seen else NO_ACTIVITY
     return genomes.networks, new_values(genomes.pool), seen
 
 

@@ -9,7 +9,7 @@ import numpy as np
 
 from ..agents.drivers import DriverTable, decide, record_activity, sense
 from ..agents.state import BODIES, OUTCOME, Outcome, Parts, complete_outcome, copy_outcome
-from ..neat.genetics.activity import ACTIVITY, Activity
+from ..neat.genetics.activity import NO_ACTIVITY, Activity
 from ..neat.jit.compile import Array, Records, entry, hot, hot_call
 from ..neat.jit.simd import LANES, Mask, any_of, filled, is_set, quad, store, total, update
 from .compiled import CompiledScenario
@@ -102,7 +102,7 @@ def new_batch(
         paths,
         readings,
         motors,
-        np.zeros(0, ACTIVITY) if activity is None else activity,
+        NO_ACTIVITY if activity is None else activity,
     )
 
 

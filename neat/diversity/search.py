@@ -20,7 +20,7 @@ from ..breeding.species import SPECIES
 from ..classic import ClassicSearch
 from ..generation import Generation, Search
 from ..genetics.activations import ACTIVATIONS
-from ..genetics.activity import ACTIVITY
+from ..genetics.activity import NO_ACTIVITY
 from ..genetics.arrays import Pool, Shape, pool_of, pool_size, repeated
 from ..genetics.genome import Genome, Genomes
 from ..genetics.innovations import innovations_of, renumber
@@ -244,7 +244,7 @@ class DiversitySearch(ArchiveSearch):
             groups[["offspring", "growing", "pruning"]] = [(count - pruning, True, False), (pruning, False, True)]
         self._records["population"] = count
         pool, everyone = for_standard_inputs(parents.genomes.pool, self._scale), np.arange(len(parents.fitness))
-        chosen = Parents(pool, parents.fitness, cast(Array, everyone), groups, 0, np.zeros(0, ACTIVITY))
+        chosen = Parents(pool, parents.fitness, cast(Array, everyone), groups, 0, NO_ACTIVITY)
         seed = derive_seed(self.seed, "breeding", self.generation)
         return self._breeder.breed(chosen, self._activations, self._records, seed)
 
